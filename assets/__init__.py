@@ -1,0 +1,1 @@
+"""Card art, language packs and deal lists, installed as `patience_assets`."""

@@ -1,0 +1,79 @@
+"""What was said, and the lessons that pair it with what was meant."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grammar_learner.frames import Frame
+
+Words = tuple[str, ...]
+
+TYPED = "typed"
+UNKNOWN = "[unk]"  # A recogniser's mark for speech that it has no word for.
+
+
+def split_words(text: str) -> Words:
+    """Lower-case words in any script, without punctuation."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    # Marks are kept because `\w` alone would cut Hindi or Thai words at every vowel.
+    kept = "".join(c if c == "'" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    return tuple(re.findall(r"[^\s']+(?:'[^\s']+)*", kept))
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """One guess at the words. The weights of one source's guesses sum to 1."""
+
+    words: Words
+    source: str = TYPED
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Utterance:
+    """Each source's guesses, best first. The very first is the transcript that is shown and kept."""
+
+    hypotheses: tuple[Hypothesis, ...]
+    # Acoustic features, one row for each step in time.
+    sound: NDArray[np.float32] | None = field(default=None, compare=False)
+
+    @classmethod
+    def typed(cls, text: str) -> Self:
+        return cls((Hypothesis(split_words(text)),))
+
+    @property
+    def words(self) -> Words:
+        return self.hypotheses[0].words if self.hypotheses else ()
+
+
+class Origin(StrEnum):
+    """How the meaning of an utterance came to be known."""
+
+    SHOWN = "shown"  # An action followed it, which may be chance.
+    CONFIRMED = "confirmed"  # The speaker chose it from a question, or said it when prompted.
+    ACCEPTED = "accepted"  # The learner's own reading was carried out, and stood.
+    DISMISSED = "dismissed"  # The speaker said that it did not mean this.
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How each source of evidence scored the likeliest meanings, before the answer was known."""
+
+    sources: tuple[str, ...]
+    # A row for each meaning, the true one first: its log prior, then each source's log score.
+    scores: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    utterance: Utterance
+    frame: Frame
+    origin: Origin = Origin.CONFIRMED
+    # A person's tags for `utterance.words`, which the tagger then takes as they are.
+    tags: tuple[str, ...] | None = None
+    trial: Trial | None = None

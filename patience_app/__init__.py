@@ -1,0 +1,1 @@
+"""Klondike played by voice."""

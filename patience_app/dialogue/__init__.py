@@ -1,0 +1,1 @@
+"""What to do with an utterance, and which correction teaches what."""

@@ -1,0 +1,1 @@
+"""The rules of Klondike, as immutable values with no input or output."""

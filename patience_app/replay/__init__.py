@@ -1,0 +1,1 @@
+"""Scripted players: replay files and the demo."""

@@ -1,0 +1,1 @@
+"""A sitting at the game: screens, controls and settings, as data for the window to draw."""

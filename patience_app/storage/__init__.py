@@ -1,0 +1,1 @@
+"""Profiles: everything kept about a player, in SQLite."""
