@@ -1,0 +1,73 @@
+"""Opening, checking, copying and locking a profile's SQLite file."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from patience_app.errors import PatienceError
+from patience_app.storage import schema
+from patience_app.storage.faults import ProfileDamaged, explained
+from patience_app.storage.files import private_file
+
+_WAL_BYTES = 8_000_000
+
+
+def connect(path: Path | None) -> Database:
+    """A database brought up to date, in memory if there is no path. `check` an old file first."""
+    db = Database(path or ":memory:", execute_plugins=False)
+    try:
+        db.enable_wal()
+        # With WAL, NORMAL survives a kill and spares each move a wait for the disk.
+        for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+            db.execute(f"PRAGMA {pragma}")
+        db.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+        schema.migrations.apply(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def connect_to_read(path: Path) -> Database:
+    return Database(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True), execute_plugins=False)
+
+
+def check(path: Path) -> int:
+    """The version of a sound profile, found without changing a byte of it."""
+    with explained(path):
+        # SQLite would take an emptied file for a new database, and the loss would go unnoticed.
+        if not path.is_file() or not path.stat().st_size:
+            raise ProfileDamaged(path)
+        with connect_to_read(path) as db:
+            version: int = db.execute("PRAGMA user_version").fetchone()[0]
+            if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+                raise ProfileDamaged(path)
+            if version > schema.VERSION:
+                raise PatienceError(
+                    f"This profile was saved by a newer Patience (format {version}; this one reads up to "
+                    f"{schema.VERSION}). Update Patience, or choose another profile. Nothing was changed."
+                )
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise ProfileDamaged(path)
+    return version
+
+
+def copy(path: Path, empty_file: Path) -> None:
+    """One moment of a database that may be in use, with none of its free pages."""
+    with closing(connect_to_read(path).conn) as connection:
+        connection.execute("VACUUM INTO ?", [str(empty_file.absolute())])
+
+
+def lock(path: Path, wait: float = 0) -> sqlite3.Connection:
+    """Held until it is closed. SQLite's own lock works on every platform and dies with its process."""
+    with explained(path.parent):
+        connection = sqlite3.connect(private_file(path), timeout=wait)
+        try:
+            connection.execute("PRAGMA journal_mode = OFF")
+            connection.execute("BEGIN EXCLUSIVE")
+        except BaseException:
+            connection.close()
+            raise
+    return connection

@@ -1,0 +1,117 @@
+"""One player's folder: the database, its automatic backups, and copies that were set aside."""
+
+import logging
+import shutil
+import sqlite3
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from patience_app.errors import PatienceError
+from patience_app.storage import database
+from patience_app.storage.faults import explained
+from patience_app.storage.files import private_file, remove_drafts, replacing
+
+BACKUP_DAYS = 3
+BACKUP_SECONDS = 3600
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ProfileFolder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "profile.db"
+
+    @property
+    def name_file(self) -> Path:
+        return self.path / "name.txt"
+
+    @property
+    def name(self) -> str:
+        """Kept outside the database, so that a damaged profile can still be found."""
+        with suppress(OSError, UnicodeError):
+            return self.name_file.read_text(encoding="utf-8-sig").strip() or self.path.name
+        return self.path.name
+
+    def lock(self) -> sqlite3.Connection:
+        return database.lock(self.path / "lock")
+
+    def backups(self) -> list[Path]:
+        """Newest first, by time of writing."""
+        return sorted(self.path.glob("backup-*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def back_up(self, label: str = "") -> Path:
+        """Write today's backup. It takes the place of an earlier one only once it is known to be sound."""
+        backup = self.path / f"backup-{date.today()}{label}.db"
+        with explained(backup):
+            with replacing(backup) as draft:
+                database.copy(self.database, draft)
+                database.check(draft)
+            for old in [path for path in self.backups() if path != backup][BACKUP_DAYS - 1 :]:
+                old.unlink()
+        return backup
+
+    def try_back_up(self) -> Path | None:
+        """A backup that nobody asked for must not stop the game."""
+        try:
+            return self.back_up()
+        except PatienceError as error:
+            _log.warning("No automatic backup was made. %s", error)
+            return None
+
+    def renew_copies(self) -> None:
+        """Leave no copy of the past, and a backup of the present if there is room for one."""
+        fresh = self.try_back_up()
+        for backup in self.backups():
+            if backup != fresh:
+                backup.unlink()
+        for kept in self.path.glob("set-aside-*"):
+            shutil.rmtree(kept)
+        remove_drafts(self.path)
+
+    def set_aside(self) -> Path:
+        """Keep the database as it is, however damaged, and clear the way for another."""
+        kept = Path(tempfile.mkdtemp(dir=self.path, prefix=f"set-aside-{date.today()}-"))
+        for file in self.path.glob(f"{self.database.name}*"):
+            shutil.copyfile(file, private_file(kept / file.name))
+        # Closing a sound database empties its WAL into it, so that a kill from here on loses nothing.
+        with suppress(PatienceError), explained(self.database):
+            database.check(self.database)
+            database.connect(self.database).close()
+        for file in self.path.glob(f"{self.database.name}-*"):
+            file.unlink()
+        return kept
+
+
+class Tenancy:
+    """The sole use of a folder, and the duty to keep its backup fresh."""
+
+    def __init__(self, folder: ProfileFolder) -> None:
+        self.folder = folder
+        self._lock = folder.lock()
+        self._backing_up: threading.Thread | None = None
+        self._backed_up_at = max((path.stat().st_mtime for path in folder.backups()), default=0.0)
+
+    def back_up_if_due(self) -> None:
+        """On a thread, so that no move waits for it."""
+        if abs(time.time() - self._backed_up_at) > BACKUP_SECONDS:
+            self.wait()
+            self._backed_up_at = time.time()
+            self._backing_up = threading.Thread(target=self.folder.try_back_up, name="backup")
+            self._backing_up.start()
+
+    def wait(self) -> None:
+        if self._backing_up:
+            self._backing_up.join()
+
+    def end(self) -> None:
+        self.wait()
+        self._lock.close()

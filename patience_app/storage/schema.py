@@ -1,0 +1,41 @@
+"""The stored format. A released migration never changes: add another, and raise VERSION."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = int.from_bytes(b"PTNC")
+VERSION = 1
+
+migrations = Migrations("patience")
+
+_NOW = "at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
+
+
+@migrations()
+def first_tables(db: Database) -> None:
+    for statement in (
+        # AUTOINCREMENT, so that the id of a withdrawn lesson never comes to mean another.
+        f"""CREATE TABLE lessons (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW},
+            words TEXT NOT NULL, frame TEXT NOT NULL, slots TEXT NOT NULL, origin TEXT NOT NULL,
+            hypotheses TEXT NOT NULL, tags TEXT, trial TEXT)""",
+        """CREATE TABLE recordings (
+            lesson INTEGER PRIMARY KEY REFERENCES lessons ON DELETE CASCADE,
+            size INTEGER NOT NULL, sound_width INTEGER, sound BLOB, flac BLOB)""",
+        # Lets the total size be summed without reading a page of every recording.
+        "CREATE INDEX recording_sizes ON recordings (lesson, size)",
+        "CREATE TABLE model (id INTEGER PRIMARY KEY, sha256 TEXT NOT NULL, blob BLOB NOT NULL)",
+        f"""CREATE TABLE games (
+            id INTEGER PRIMARY KEY, {_NOW},
+            number INTEGER, draw INTEGER NOT NULL, deck TEXT NOT NULL,
+            moves TEXT NOT NULL DEFAULT '', undone TEXT NOT NULL DEFAULT '',
+            begun INTEGER NOT NULL DEFAULT 0, won_in INTEGER)""",
+        f"""CREATE TABLE moves (
+            id INTEGER PRIMARY KEY, {_NOW}, game INTEGER REFERENCES games,
+            move TEXT NOT NULL, frame TEXT NOT NULL, slots TEXT NOT NULL, made_by TEXT NOT NULL)""",
+        f"CREATE TABLE commands (id INTEGER PRIMARY KEY, {_NOW}, understood TEXT NOT NULL)",
+        "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        "PRAGMA user_version = 1",
+    ):
+        db.execute(statement)
