@@ -1,0 +1,81 @@
+"""What listening reports. Times are seconds on the audio clock, which counts samples and never runs back."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from patience_app.speech.heard import Heard
+
+
+@dataclass(frozen=True)
+class Level:
+    """The beat of the audio clock. Everything heard before `time` has already been reported."""
+
+    time: float
+    loudness: float  # For a meter: 0 is silence and 1 is full scale, in equal steps of decibels.
+    speaking: bool  # An utterance is open.
+
+
+@dataclass(frozen=True)
+class SpeechBegan:
+    """An utterance has opened. Exactly one `Heard` or `NothingHeard` closes it."""
+
+    time: float
+
+
+@dataclass(frozen=True)
+class Partial:
+    """The open utterance so far, with one guess from each recogniser and no sound features."""
+
+    heard: Heard
+    time: float
+
+    @property
+    def silence(self) -> float:
+        """How long the speaker has been silent."""
+        return self.time - self.heard.ended
+
+
+@dataclass(frozen=True)
+class NothingHeard:
+    """The open utterance proved to be noise, was cut off by a fault, or had no model to hear it."""
+
+    time: float
+
+
+class MicrophoneState(StrEnum):
+    STARTING = "starting"
+    LISTENING = "listening"
+    NO_SIGNAL = "no signal"  # Still listening, but probably muted.
+    LOST = "lost"
+    MISSING = "missing"
+    NO_PORTAUDIO = "no PortAudio"
+
+
+@dataclass(frozen=True)
+class MicrophoneStatus:
+    state: MicrophoneState
+    message: str  # For the player: what is so, and what to do about it.
+    device: str | None = None  # The one in use.
+    devices: tuple[str, ...] = ()  # Those there were to choose from when it was opened.
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (MicrophoneState.LISTENING, MicrophoneState.NO_SIGNAL)
+
+
+class ModelState(StrEnum):
+    LOADING = "loading"
+    DOWNLOADING = "downloading"
+    READY = "ready"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    state: ModelState
+    message: str
+    progress: float | None = None  # From 0 to 1, while downloading.
+
+
+SpeechEvent = Level | SpeechBegan | Partial | Heard | NothingHeard
+Event = SpeechEvent | MicrophoneStatus | ModelStatus

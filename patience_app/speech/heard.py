@@ -1,0 +1,57 @@
+"""A stretch of speech with the guesses at its words, and how two such pieces join."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grammar_learner.examples import Hypothesis, Utterance, Words
+
+OPEN = "open"  # The recogniser that knows the whole language.
+RESTRICTED = "restricted"  # The one that knows only the expected phrases.
+ALTERNATIVES = 5  # The most guesses kept from each.
+
+
+@dataclass(frozen=True)
+class Heard:
+    """Speech between two pauses. The audio has a margin around `began` and `ended`."""
+
+    utterance: Utterance
+    audio: bytes = field(repr=False)
+    began: float
+    ended: float
+
+
+def best_guesses(source: str, guesses: Iterable[tuple[Words, float]]) -> tuple[Hypothesis, ...]:
+    """The heaviest few, with repeats merged and weights that sum to 1."""
+    weights: dict[Words, float] = defaultdict(float)
+    for words, weight in guesses:
+        weights[words] += weight
+    kept = sorted(weights, key=lambda words: -weights[words])[:ALTERNATIVES]
+    total = sum(weights[words] for words in kept)
+    return tuple(Hypothesis(words, source, weights[words] / total) for words in kept)
+
+
+def join(first: Heard, second: Heard) -> Heard:
+    """The two pieces as one utterance, without the pause between them."""
+    head, tail = first.utterance, second.utterance
+    hypotheses: list[Hypothesis] = []
+    for source in dict.fromkeys(guess.source for guess in head.hypotheses + tail.hypotheses):
+        hypotheses += best_guesses(
+            source,
+            (
+                (start.words + end.words, start.weight * end.weight)
+                for start in _guesses(head, source)
+                for end in _guesses(tail, source)
+            ),
+        )
+    sound = None if head.sound is None or tail.sound is None else np.concatenate([head.sound, tail.sound])
+    return Heard(Utterance(tuple(hypotheses), sound), first.audio + second.audio, first.began, second.ended)
+
+
+def _guesses(utterance: Utterance, source: str) -> list[Hypothesis]:
+    """Where a source missed one piece, the transcript stands in, so that no guess is half a command."""
+    return [guess for guess in utterance.hypotheses if guess.source == source] or [
+        Hypothesis(utterance.words)
+    ]
