@@ -1,4 +1,8 @@
-"""What listening reports. Times are seconds on the audio clock, which counts samples and never runs back."""
+"""What listening reports.
+
+Times are seconds on the audio clock. It counts samples, so a stalled window distorts no pause, and it
+never runs back. In live play it keeps close to `time.monotonic`.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -48,6 +52,7 @@ class MicrophoneState(StrEnum):
     NO_SIGNAL = "no signal"  # Still listening, but probably muted.
     LOST = "lost"
     MISSING = "missing"
+    REFUSED = "refused"
     NO_PORTAUDIO = "no PortAudio"
 
 

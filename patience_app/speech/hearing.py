@@ -1,62 +1,46 @@
-"""Two Vosk recognisers on one model: one open, and one restricted to the phrases expected."""
+"""From the audio of one utterance to guesses at its words, for live play and replays alike."""
 
-import json
-import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from grammar_learner.examples import UNKNOWN, Hypothesis, Utterance, Words, split_words
-from patience_app.speech.audio import BYTES_PER_SECOND, RATE
+from grammar_learner.examples import Utterance, Words
 from patience_app.speech.features import mfccs
-from patience_app.speech.heard import ALTERNATIVES, OPEN, RESTRICTED, best_guesses
+from patience_app.speech.recognisers import Recognisers
+from patience_app.speech.trial import check_model
 
 
 class Hearing:
-    """Hears one utterance at a time: whole with `hear`, or as it comes with `feed` and `finish`."""
+    """Hears an utterance whole with `hear`, or as it comes with `feed` and then `finish`."""
 
     def __init__(self, model_folder: Path) -> None:
-        import vosk
-
-        vosk.SetLogLevel(-2)
-        self._model = vosk.Model(str(model_folder))
-        self._has_grammar = (model_folder / "graph" / "HCLr.fst").exists()
-        self._recognisers = {OPEN: self._recogniser()}
-        self._grammar: list[str] = []
+        check_model(model_folder)
+        self._recognisers = Recognisers(model_folder)
+        self._expected: tuple[Words, ...] = ()
+        self._restricted_to: tuple[Words, ...] = ()
+        self._audio = bytearray()
 
     def expect(self, phrases: Sequence[Words]) -> None:
-        """Restrict the second recogniser to these phrases. Repeats add weight."""
-        known = {w for w in {w for p in phrases for w in p} if self._model.vosk_model_find_word(w) >= 0}
-        grammar = [" ".join(w if w in known else UNKNOWN for w in p) for p in phrases if known & set(p)]
-        if self._has_grammar and grammar and grammar != self._grammar:
-            self._grammar = grammar
-            self._recognisers[RESTRICTED] = self._recogniser(
-                json.dumps([*grammar, UNKNOWN], ensure_ascii=False)
-            )
+        """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
+        self._expected = tuple(phrases)
 
     def hear(self, audio: bytes) -> Utterance:
-        hypotheses: list[Hypothesis] = []
-        for source, recogniser in self._recognisers.items():
-            for start in range(0, len(audio), BYTES_PER_SECOND):
-                recogniser.AcceptWaveform(audio[start : start + BYTES_PER_SECOND])
-            found = json.loads(recogniser.FinalResult()).get("alternatives") or [
-                {"text": "", "confidence": 0}
-            ]
-            best = max(a["confidence"] for a in found)
-            hypotheses += best_guesses(
-                source, ((_words(a["text"]), math.exp(a["confidence"] - best)) for a in found)
-            )
-        return Utterance(tuple(hypotheses), mfccs(audio))
+        self.feed(audio)
+        return self.finish()
 
-    def _recogniser(self, *grammar: str) -> Any:
-        import vosk
+    def feed(self, audio: bytes) -> bool:
+        """True if the recognisers have heard no word for half a second or more."""
+        if not self._audio:
+            if self._expected != self._restricted_to:
+                self._restricted_to = self._expected
+                self._recognisers.restrict(self._restricted_to)
+            self._recognisers.begin()
+        self._audio += audio
+        return self._recognisers.feed(audio)
 
-        recogniser = vosk.KaldiRecognizer(self._model, RATE, *grammar)
-        recogniser.SetMaxAlternatives(2 * ALTERNATIVES)
-        return recogniser
+    def partial(self) -> Utterance:
+        """Each recogniser's best guess so far. It lags the audio, and may be revised."""
+        return Utterance(self._recognisers.partial())
 
-
-def _words(text: str) -> Words:
-    return tuple(
-        word for token in text.split() for word in ((token,) if token == UNKNOWN else split_words(token))
-    )
+    def finish(self) -> Utterance:
+        audio, self._audio = bytes(self._audio), bytearray()
+        return Utterance(self._recognisers.finish(), mfccs(audio))

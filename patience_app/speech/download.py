@@ -1,0 +1,103 @@
+"""Fetching a speech model, so that it is installed whole and sound or not at all."""
+
+import hashlib
+import shutil
+import time
+import zipfile
+import zlib
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+
+import requests
+
+from patience_app.errors import PatienceError
+from patience_app.speech.models import Model, model_within
+from patience_app.speech.trial import survives_trial
+
+TIMEOUT = 20.0  # Seconds without a byte.
+LARGEST = 500_000_000  # Bytes, packed or unpacked. The models take under a fifth of this.
+_STAGING = ".download-"
+_ABANDONED_AFTER = 24 * 3600
+
+
+class Interrupted(PatienceError):
+    """The network failed, so a later try may work."""
+
+
+def install(model: Model) -> Generator[float, None, None]:
+    """Yields the share downloaded, from 0 to 1. Closing the generator abandons the download."""
+    home = model.folder.parent
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        _clear_abandoned(home)
+        with TemporaryDirectory(prefix=_STAGING, dir=home) as name:
+            staging = Path(name)
+            yield from _fetch(model, staging / "model.zip")
+            unpacked = _unpack(model, staging / "model.zip", staging / "unpacked")
+            if not survives_trial(unpacked):
+                raise PatienceError(_failure(model, "it does not load"))
+            with suppress(FileNotFoundError):
+                model.folder.rename(staging / "replaced")
+            unpacked.rename(model.folder)
+    except OSError as error:
+        raise PatienceError(
+            f"Cannot save the speech model in {home}: {error.strerror}. "
+            "Free 150 MB there and make it writable, or give --model a Vosk model folder."
+        ) from error
+
+
+def _fetch(model: Model, archive: Path) -> Generator[float, None, None]:
+    digest = hashlib.sha256()
+    yield 0.0
+    try:
+        with requests.get(model.address, stream=True, timeout=TIMEOUT) as reply, archive.open("wb") as file:
+            if not reply.ok:
+                raise Interrupted(_failure(model, f"the site answered with error {reply.status_code}"))
+            if not model.sha256 and not all(
+                step.url.startswith("https:") for step in [*reply.history, reply]
+            ):
+                raise PatienceError(_failure(model, "it has no known checksum and did not come by HTTPS"))
+            stated = reply.headers.get("Content-Length", "")
+            size = int(stated) if stated.isdecimal() else 0
+            for block in reply.iter_content(128 * 1024):
+                file.write(block)
+                digest.update(block)
+                if max(size, file.tell()) > LARGEST:
+                    raise PatienceError(_failure(model, "it is far too large"))
+                yield min(file.tell() / size, 1.0) if size else 0.0
+    except requests.RequestException as error:
+        raise Interrupted(_failure(model, "the connection failed. Check the internet connection")) from error
+    if model.sha256 and digest.hexdigest() != model.sha256:
+        raise PatienceError(_failure(model, "its checksum is wrong"))
+    yield 1.0
+
+
+def _unpack(model: Model, archive: Path, folder: Path) -> Path:
+    try:
+        with zipfile.ZipFile(archive) as members:
+            # Windows' rules are the stricter: both kinds of slash, and drives.
+            paths = [PureWindowsPath(name) for name in members.namelist()]
+            if any(path.anchor or ".." in path.parts for path in paths):
+                raise PatienceError(_failure(model, "it holds files that would land outside its folder"))
+            if sum(member.file_size for member in members.infolist()) > LARGEST:
+                raise PatienceError(_failure(model, "it is far too large"))
+            members.extractall(folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise PatienceError(_failure(model, "the archive is damaged")) from error
+    return model_within(folder)
+
+
+def _clear_abandoned(home: Path) -> None:
+    """A killed program leaves its download behind. A recent one may be another copy's, still at work."""
+    for staging in home.glob(f"{_STAGING}*"):
+        if time.time() - staging.stat().st_mtime > _ABANDONED_AFTER:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _failure(model: Model, cause: str) -> str:
+    return (
+        f"The speech model was not installed: {cause}. "
+        f"You can also fetch {model.address} yourself, unpack it and give --model its folder."
+    )

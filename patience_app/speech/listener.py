@@ -1,0 +1,152 @@
+"""Live hearing, on threads of its own. The window only polls it."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from grammar_learner.examples import Words
+from patience_app.errors import PatienceError
+from patience_app.speech.capture import BLOCKS_PER_SECOND
+from patience_app.speech.events import Event, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
+from patience_app.speech.hearing import Hearing
+from patience_app.speech.microphone import Microphone, Sound
+from patience_app.speech.models import Model, chosen_folder, language_model
+from patience_app.speech.transcriber import Transcriber
+from patience_app.speech.trial import check_model
+
+Tap = Callable[[float, bytes], None]
+
+FIRST_RETRY = 5.0  # Seconds before a failed download is tried again. The wait then doubles.
+_LONGEST_RETRY = 300.0
+_LONGEST_BACKLOG = 60 * BLOCKS_PER_SECOND
+_LOADING = ModelStatus(ModelState.LOADING, "Loading the speech model.")
+
+_log = logging.getLogger(__name__)
+
+
+class Listener:
+    """Starts at once and never raises: whatever goes wrong arrives as a status."""
+
+    def __init__(
+        self, language: str = "en", model_folder: Path | None = None, device: str | None = None
+    ) -> None:
+        # Both are as of the last poll.
+        self.microphone = MicrophoneStatus(MicrophoneState.STARTING, "Opening the microphone.")
+        self.model = _LOADING
+        self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | None] = queue.SimpleQueue()
+        self._transcriber = Transcriber()
+        self._phrases: tuple[Words, ...] = ()
+        self._tap: Tap | None = None
+        self._closed = threading.Event()
+        self._loading = threading.Lock()
+        self._thread = threading.Thread(target=self._transcribe, name="hearing", daemon=True)
+        self._thread.start()
+        self._microphone = Microphone(device, self._inbox.put)
+        threading.Thread(target=self._load, args=(language, model_folder), name="model", daemon=True).start()
+
+    @property
+    def listening(self) -> bool:
+        """Whether a command spoken now would be heard."""
+        return self.microphone.is_open and self.model.state is ModelState.READY
+
+    def poll(self) -> list[Event]:
+        """All that has happened since the last poll, in order."""
+        events = [self._events.get() for _ in range(self._events.qsize())]
+        for event in events:
+            if isinstance(event, MicrophoneStatus):
+                self.microphone = event
+            elif isinstance(event, ModelStatus):
+                self.model = event
+        return events
+
+    def expect(self, phrases: Sequence[Words]) -> None:
+        """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
+        self._phrases = tuple(phrases)
+
+    def choose_device(self, device: str | None) -> None:
+        """One of `microphone.devices`, or None for the default. That list is refreshed as well."""
+        self._microphone.choose(device)
+
+    def set_closing_silence(self, seconds: float) -> None:
+        self._transcriber.closing_silence = seconds
+
+    def tap(self, receive: Tap | None) -> None:
+        """Have all audio, with the time of its first sample, passed to `receive` on the hearing thread."""
+        self._tap = receive
+
+    def close(self) -> None:
+        self._closed.set()
+        self._microphone.close()
+        self._inbox.put(None)
+        # Python must not exit while a thread is inside Vosk.
+        with self._loading:
+            self._thread.join()
+
+    def _transcribe(self) -> None:
+        transcriber = self._transcriber
+        while (item := self._inbox.get()) and not self._closed.is_set():
+            events: list[Event] = []
+            if isinstance(item, Hearing):
+                transcriber.hearing = item
+                events.append(ModelStatus(ModelState.READY, "The speech model is ready."))
+            elif isinstance(item, MicrophoneStatus):
+                events += [item] if item.is_open else [*transcriber.interrupt(), item]
+            else:
+                self._pass_to_tap(item)
+                if transcriber.hearing:
+                    transcriber.hearing.expect(self._phrases)
+                # A computer that cannot keep up must not play commands from minutes ago.
+                behind = self._inbox.qsize() > _LONGEST_BACKLOG
+                events += transcriber.interrupt() if behind else transcriber.feed(item.audio, item.time)
+            for event in events:
+                self._events.put(event)
+
+    def _pass_to_tap(self, sound: Sound) -> None:
+        if tap := self._tap:
+            try:
+                tap(sound.time, sound.audio)
+            except Exception:  # A recording that fails must not leave the game deaf.
+                self._tap = None
+                _log.exception("The audio tap failed, and has been removed")
+
+    def _load(self, language: str, given: Path | None) -> None:
+        try:
+            folder = chosen_folder(given) or self._installed(language_model(language))
+            check_model(folder)  # Outside the lock, so that closing need not wait for a trial.
+            with self._loading:
+                if not self._closed.is_set():
+                    self._inbox.put(Hearing(folder))
+        except PatienceError as error:
+            self._events.put(ModelStatus(ModelState.FAILED, str(error)))
+
+    def _installed(self, model: Model) -> Path:
+        """The model's folder, after downloading it if it is absent or damaged."""
+        with suppress(PatienceError):
+            check_model(model.folder)
+            return model.folder
+        from patience_app.speech.download import Interrupted
+
+        wait = FIRST_RETRY
+        while not self._closed.is_set():
+            try:
+                self._download(model)
+                break
+            except Interrupted as error:
+                self._events.put(ModelStatus(ModelState.FAILED, f"{error} The game will keep trying."))
+                self._closed.wait(wait)
+                wait = min(2 * wait, _LONGEST_RETRY)
+        return model.folder
+
+    def _download(self, model: Model) -> None:
+        from patience_app.speech.download import install
+
+        with closing(install(model)) as shares:
+            for share in shares:
+                if self._closed.is_set():
+                    return
+                self._events.put(ModelStatus(ModelState.DOWNLOADING, "Downloading the speech model.", share))
+        self._events.put(_LOADING)

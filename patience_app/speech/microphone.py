@@ -1,0 +1,181 @@
+"""A microphone that keeps itself open: it says what is wrong, and comes back unaided."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import IO
+
+import numpy as np
+
+from patience_app.speech import capture
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_audio, to_samples
+from patience_app.speech.capture import Fault, Opened
+from patience_app.speech.events import MicrophoneState, MicrophoneStatus
+
+# Some headsets send pure silence between words, so one that has been heard from gets longer.
+MUTED_AT_START = 5.0
+MUTED_LATER = 30.0
+LOOK_FOR_CHOSEN_EVERY = 10.0
+_FAINTEST_SIGNAL = 2 / 32768
+_RETRY_WAITS = (0.2, 0.5, 1.0, 1.0, 2.0, 2.0, 4.0)
+_GREATEST_DRIFT = 0.001
+_CAPTURE = (sys.executable, "-P", "-m", capture.__name__)
+
+_ADVICE = {
+    MicrophoneState.NO_PORTAUDIO: (
+        "The microphone needs PortAudio. Install it with `sudo apt install libportaudio2` "
+        "or `sudo dnf install portaudio`, and listening will start by itself."
+    ),
+    MicrophoneState.MISSING: "No microphone was found. Plug one in, and listening will start by itself.",
+    MicrophoneState.REFUSED: (
+        "The microphone will not open. Close other programs that use it, and allow it "
+        "in the system's privacy settings. Listening will then start by itself."
+    ),
+    MicrophoneState.LOST: "The microphone has stopped. Check its plug, and listening will resume by itself.",
+}
+
+
+@dataclass(frozen=True)
+class Sound:
+    time: float  # Of its first sample, on the audio clock.
+    audio: bytes = field(repr=False)
+
+
+def list_microphones() -> list[str]:
+    """Those plugged in now. This takes a moment, so keep it off the drawing thread."""
+    try:
+        listing = subprocess.run([*_CAPTURE, "list"], capture_output=True, check=True, timeout=15)
+    except (subprocess.SubprocessError, OSError):
+        return []
+    return list(json.loads(listing.stdout))
+
+
+class Microphone:
+    """Passes sound and changes of status to `report`, in order, from a thread of its own."""
+
+    def __init__(self, device: str | None, report: Callable[[Sound | MicrophoneStatus], None]) -> None:
+        self._wanted = device
+        self._report = report
+        self._status: MicrophoneStatus | None = None
+        self._clock = 0.0
+        self._process: subprocess.Popen[bytes] | None = None
+        self._reopening = False
+        self._changing = threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._keep_open, name="microphone", daemon=True)
+        self._thread.start()
+        threading.Thread(target=self._await_chosen, name="microphone search", daemon=True).start()
+
+    def choose(self, device: str | None) -> None:
+        """None is the system's default, which also stands in while the one chosen is away."""
+        self._wanted = device
+        self._reopen()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._reopen()
+        self._thread.join()
+
+    def _reopen(self) -> None:
+        with self._changing:
+            if self._process:
+                self._reopening = True
+                self._process.kill()
+
+    def _await_chosen(self) -> None:
+        while not self._closed.wait(LOOK_FOR_CHOSEN_EVERY):
+            status, wanted = self._status, self._wanted
+            absent = status and status.is_open and wanted and wanted not in status.devices
+            if absent and wanted in list_microphones():
+                self._reopen()
+
+    def _keep_open(self) -> None:
+        failures = 0
+        ever_opened = False
+        while not self._closed.is_set():
+            opened, fault = self._capture()
+            ever_opened |= opened
+            if self._reopening:
+                self._set(MicrophoneStatus(MicrophoneState.STARTING, "Opening the microphone."))
+                continue
+            if fault == Fault.NO_PORTAUDIO:
+                state = MicrophoneState.NO_PORTAUDIO
+            elif fault == Fault.REFUSED:
+                state = MicrophoneState.REFUSED
+            elif fault == Fault.NO_DEVICE and not ever_opened:
+                state = MicrophoneState.MISSING
+            else:
+                state = MicrophoneState.LOST
+            self._set(MicrophoneStatus(state, _ADVICE[state]))
+            failures = 0 if opened else min(failures + 1, len(_RETRY_WAITS) - 1)
+            self._closed.wait(_RETRY_WAITS[failures])
+
+    def _capture(self) -> tuple[bool, int]:
+        """Listen until the device fails. Returns whether it gave any sound, and the fault."""
+        with self._changing:
+            self._reopening = self._closed.is_set()
+            if self._reopening:
+                return False, Fault.STOPPED
+            try:
+                process = self._process = subprocess.Popen(
+                    [*_CAPTURE, "open", self._wanted or ""],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,  # ALSA complains at length even when all is well.
+                )
+            except OSError:  # Out of memory or processes, which may pass.
+                return False, Fault.STOPPED
+        clock = self._clock
+        with process:
+            assert process.stdout
+            if header := process.stdout.readline():
+                self._relay(Opened(**json.loads(header)), process.stdout)
+        with self._changing:
+            self._process = None
+        return self._clock > clock, process.returncode
+
+    def _relay(self, opened: Opened, pipe: IO[bytes]) -> None:
+        import soxr
+
+        resampler = soxr.ResampleStream(opened.rate, RATE, 1, quality="MQ") if opened.rate != RATE else None
+        listening, muted = self._statuses(opened)
+        size = opened.rate // capture.BLOCKS_PER_SECOND * opened.channels * 2
+        muted_at = None
+        while len(block := pipe.read(size)) == size:
+            samples = to_samples(block).reshape(-1, opened.channels).mean(axis=1)
+            if muted_at is None:
+                self._clock = max(self._clock, time.monotonic() - len(samples) / opened.rate)
+                muted_at = self._clock + MUTED_AT_START
+            if np.ptp(samples) > _FAINTEST_SIGNAL:
+                muted_at = self._clock + MUTED_LATER
+            self._set(muted if self._clock > muted_at else listening)
+            self._pass_on(to_audio(resampler.resample_chunk(samples) if resampler else samples))
+
+    def _pass_on(self, audio: bytes) -> None:
+        self._report(Sound(self._clock, audio))
+        seconds = len(audio) / BYTES_PER_SECOND
+        self._clock += seconds
+        # Leaning gently towards the computer's clock cancels a day's drift, and leaves pauses true.
+        lean = seconds * _GREATEST_DRIFT
+        self._clock += lean if time.monotonic() > self._clock else -lean
+
+    def _statuses(self, opened: Opened) -> tuple[MicrophoneStatus, MicrophoneStatus]:
+        name = "the default microphone" if opened.device == "default" else opened.device
+        instead = f", as {self._wanted} is not available" if self._wanted not in (None, opened.device) else ""
+        listening = MicrophoneStatus(
+            MicrophoneState.LISTENING,
+            f"Listening with {name}{instead}.",
+            opened.device,
+            tuple(opened.devices),
+        )
+        advice = f"No sound is coming from {name}. Unmute it, turn it up, or choose another in the settings."
+        return listening, replace(listening, state=MicrophoneState.NO_SIGNAL, message=advice)
+
+    def _set(self, status: MicrophoneStatus) -> None:
+        if status != self._status:
+            self._status = status
+            self._report(status)

@@ -1,0 +1,161 @@
+"""From continuous audio to utterances. It has no thread or device, so a recording can be fed at any pace."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grammar_learner.examples import UNKNOWN, Utterance
+from patience_app.speech.audio import BYTES_PER_SECOND, to_samples
+from patience_app.speech.events import Level, NothingHeard, Partial, SpeechBegan, SpeechEvent
+from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
+from patience_app.speech.heard import RESTRICTED, Heard
+from patience_app.speech.hearing import Hearing
+
+CLOSING_SILENCE = 0.3
+LONGEST_UTTERANCE = 15.0
+_STEP_BYTES = 2 * STEP
+_STEPS_PER_BEAT = 2
+_OPENING_STEPS = 3  # A click is shorter.
+_PRE_ROLL_STEPS = 12  # Soft first sounds come before the gate opens.
+_ECHO = 35.0  # Decibels below an utterance's loudest step at which sound is only its echo, or breath.
+_VOSK_SILENCE = 0.5
+_SHORTEST_VOWEL = 0.05
+_METER_RANGE = 70.0
+
+
+@dataclass(frozen=True)
+class _Step:
+    time: float
+    audio: bytes
+    bands: Bands
+
+    @property
+    def end(self) -> float:
+        return self.time + STEP_SECONDS
+
+
+@dataclass
+class _Speech:
+    """The open utterance."""
+
+    steps: list[_Step]
+    began: float
+    ended: float
+    loudest: float
+    fed: int = 0  # Steps that the recognisers have had.
+    wordless: float = 0.0  # Seconds since they held that the speaker had stopped.
+    words: Utterance = field(default_factory=lambda: Utterance(()))
+
+    def audio(self, first_step: int = 0) -> bytes:
+        return b"".join(step.audio for step in self.steps[first_step:])
+
+
+class Transcriber:
+    """Vosk runs only while the gate is open. Without `hearing` there are levels, but no words."""
+
+    def __init__(self, hearing: Hearing | None = None, closing_silence: float = CLOSING_SILENCE) -> None:
+        self.hearing = hearing
+        self.closing_silence = closing_silence
+        self._gate = Gate()
+        self._time = 0.0  # Of the first sample in `_rest`.
+        self._rest = b""
+        self._steps = 0
+        self._peak = 0.0
+        self._before: deque[_Step] = deque(maxlen=_PRE_ROLL_STEPS + _OPENING_STEPS)
+        self._loud_steps = 0
+        self._speech: _Speech | None = None
+
+    def feed(self, audio: bytes, time: float | None = None) -> list[SpeechEvent]:
+        """Take in audio of any length. `time` is that of its first sample; by default it follows on."""
+        if time is not None:
+            self._time = time - len(self._rest) / BYTES_PER_SECOND
+        audio = self._rest + audio
+        whole = len(audio) - len(audio) % _STEP_BYTES
+        self._rest = audio[whole:]
+        events: list[SpeechEvent] = []
+        for start in range(0, whole, _STEP_BYTES):
+            events += self._step(audio[start : start + _STEP_BYTES])
+        return events
+
+    def interrupt(self) -> list[SpeechEvent]:
+        """The audio has broken off. Half a command could mean another move, so it is dropped."""
+        speech, self._speech = self._speech, None
+        self._gate, self._rest, self._loud_steps = Gate(), b"", 0
+        self._before.clear()
+        if speech and speech.fed and self.hearing:
+            self.hearing.finish()
+        return [NothingHeard(self._time)] if speech else []
+
+    def _step(self, audio: bytes) -> list[SpeechEvent]:
+        samples = to_samples(audio)
+        step = _Step(self._time, audio, self._gate.measure(samples))
+        self._time = step.end
+        self._steps += 1
+        self._peak = max(self._peak, float(np.ptp(samples)) / 2)
+        on_beat = self._steps % _STEPS_PER_BEAT == 0
+        events = self._follow(self._speech, step, on_beat) if self._speech else self._await_speech(step)
+        if on_beat:
+            loudness = max(0.0, 1 + 20 * float(np.log10(self._peak + 1e-9)) / _METER_RANGE)
+            events.append(Level(self._time, loudness, self._speech is not None))
+            self._peak = 0.0
+        return events
+
+    def _await_speech(self, step: _Step) -> list[SpeechEvent]:
+        self._before.append(step)
+        self._loud_steps = self._loud_steps + 1 if self._gate.rise(step.bands) > OPENS else 0
+        if self._loud_steps < _OPENING_STEPS:
+            return []
+        steps = list(self._before)
+        self._before.clear()
+        self._loud_steps = 0
+        self._speech = _Speech(steps, steps[-_OPENING_STEPS].time, step.end, step.bands.max())
+        return [SpeechBegan(self._speech.began)]
+
+    def _follow(self, speech: _Speech, step: _Step, on_beat: bool) -> list[SpeechEvent]:
+        speech.steps.append(step)
+        speech.loudest = max(speech.loudest, step.bands.max())
+        if self._gate.rise(step.bands) > HOLDS and step.bands.max() > speech.loudest - _ECHO:
+            speech.ended = step.end
+        if (
+            step.end - speech.ended > self.closing_silence - STEP_SECONDS / 2
+            # Clatter can hold the gate open long after the last word.
+            or speech.wordless > max(0.0, self.closing_silence - _VOSK_SILENCE)
+            or step.end - speech.began >= LONGEST_UTTERANCE
+        ):
+            return [self._close(speech)]
+        return self._recognise(speech, self.hearing) if on_beat and self.hearing else []
+
+    def _recognise(self, speech: _Speech, hearing: Hearing) -> list[SpeechEvent]:
+        stopped = hearing.feed(speech.audio(speech.fed))
+        speech.fed = len(speech.steps)
+        speech.wordless = speech.wordless + _STEPS_PER_BEAT * STEP_SECONDS if stopped else 0.0
+        before, speech.words = speech.words, hearing.partial()
+        has_words = any(guess.words for guess in speech.words.hypotheses)
+        if has_words and (speech.words != before or speech.ended < self._time):
+            return [Partial(Heard(speech.words, speech.audio(), speech.began, speech.ended), self._time)]
+        return []
+
+    def _close(self, speech: _Speech) -> Heard | NothingHeard:
+        self._speech = None
+        self._before.extend(step for step in speech.steps if step.time >= speech.ended)
+        if not self.hearing:
+            return NothingHeard(self._time)
+        self.hearing.feed(speech.audio(speech.fed))
+        utterance = self.hearing.finish()
+        # A fan that has just been switched on opened the gate, but is known for background by now.
+        rises = self._gate.rise(np.array([step.bands for step in speech.steps]))
+        loud = [step for step, rise in zip(speech.steps, rises, strict=True) if rise > OPENS]
+        if len(loud) < _OPENING_STEPS or not _is_speech(utterance, b"".join(step.audio for step in loud)):
+            return NothingHeard(self._time)
+        began = min(max(speech.began, loud[0].time), speech.ended)
+        return Heard(utterance, speech.audio(), began, speech.ended)
+
+
+def _is_speech(utterance: Utterance, audio: bytes) -> bool:
+    """A voice counts even with no words, for its sound may be learned. A whisper needs better proof."""
+    if voiced_seconds(to_samples(audio)) >= _SHORTEST_VOWEL:
+        return True
+    expected = next((guess.words for guess in utterance.hypotheses if guess.source == RESTRICTED), ())
+    words = [word for word in utterance.words if word != UNKNOWN]
+    return len(words) > 1 or bool(set(words) & set(expected))
