@@ -1,0 +1,57 @@
+"""Fixtures for all tests, and the guards that keep them from the user's files, microphone and network."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.speech_desk import Desk, VirtualMicrophone
+from tests.support.speech_model import ModelSite, obtain_model
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _apart_from_the_user(tmp_path_factory):
+    """It is all in the environment, so it holds for the programs that tests start as well."""
+    folder = tmp_path_factory.mktemp("user")
+    (folder / "no-devices.conf").touch()
+    with pytest.MonkeyPatch.context() as patch, ModelSite() as empty_site:
+        patch.delenv("PATIENCE_MODEL", raising=False)
+        patch.setenv("PATIENCE_HOME", str(folder / "home"))
+        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patch.setenv("ALSA_CONFIG_PATH", str(folder / "no-devices.conf"))
+        patch.setenv("PATIENCE_MODEL_SITE", empty_site.address)
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """This test's own PATIENCE_HOME."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PATIENCE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    """The small English Vosk model. Do not change its files."""
+    return obtain_model()
+
+
+@pytest.fixture
+def microphone(monkeypatch):
+    """A virtual microphone, plugged in, for this process and those it starts."""
+    with VirtualMicrophone() as microphone:
+        for name, value in microphone.environment.items():
+            monkeypatch.setenv(name, value)
+        yield microphone
+
+
+@pytest.fixture
+def desk(microphone, model_folder, tmp_path):
+    """A screen, a microphone and the model, for running the real program."""
+    with Desk(microphone, model_folder, tmp_path) as desk:
+        yield desk

@@ -1,0 +1,54 @@
+"""Speech for tests: synthetic clips, and waiting for things to happen."""
+
+import os
+import shutil
+import time
+
+import numpy as np
+import pytest
+
+from patience_app.speech.audio import RATE, read_audio, to_audio
+from tests.support.make_clips import clip_path
+
+TIMEOUT = 120
+
+
+def clip(phrase):
+    """The phrase in a synthetic voice, as 16 kHz PCM."""
+    if not clip_path(phrase).exists():
+        pytest.fail(f'No such clip yet. Make it with: uv run tests/support/make_clips.py "{phrase}"')
+    return read_audio(clip_path(phrase))
+
+
+def silence(seconds):
+    return bytes(2 * round(seconds * RATE))
+
+
+def hiss(seconds, level=0.01):
+    return to_audio(np.random.default_rng(0).normal(0, level, round(seconds * RATE)))
+
+
+def recording(*parts):
+    """Phrases, pauses in seconds and PCM, one after another."""
+    makers = {str: clip, int: silence, float: silence, bytes: bytes}
+    return b"".join(makers[type(part)](part) for part in parts)
+
+
+def wait_for(condition, what="the condition"):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + TIMEOUT
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            pytest.fail(f"Gave up waiting for {what}")
+        time.sleep(0.02)
+    return value
+
+
+def unavailable(reason):
+    """Skip on a developer's computer; in CI, these tests must run."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def need_tools(*tools):
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
+        unavailable(f"Needs {', '.join(missing)}: see docs/hearing.md for the packages")
