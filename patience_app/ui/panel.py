@@ -1,0 +1,165 @@
+"""The toolbar, and the panel beside the table where the game says what it heard and did."""
+
+from enum import IntEnum
+from functools import partial
+from itertools import groupby
+
+from pygame import Rect
+
+from patience_app.session.view import Button, Transcript, View
+from patience_app.ui import widgets
+from patience_app.ui.blocks import (
+    Block,
+    Piece,
+    boxed,
+    column,
+    fitted,
+    flow,
+    line,
+    painted,
+    paragraph,
+    row,
+    widened,
+)
+from patience_app.ui.look import Look
+from patience_app.ui.text import ending
+from patience_app.ui.widgets import Attention
+
+# What each of the learner's tags is called under a word.
+TAG_NAMES = {
+    "I_FS": "suit",
+    "I_FV": "card",
+    "I_FF": "from foundation",
+    "I_FC": "from column",
+    "I_FH": "from waste",
+    "I_TS": "onto suit",
+    "I_TV": "onto card",
+    "I_TF": "to foundation",
+    "I_TFE": "to empty foundation",
+    "I_TC": "to column",
+    "I_TCE": "to empty column",
+    "I_DC": "deal",
+}
+_MOST_LETTERS = 120  # Of long talk, only the end is shown.
+
+
+class _Detail(IntEnum):
+    """With large text in a small window, the panel says less before it lets the text shrink."""
+
+    LEAST = 0  # What was heard gives way to what the game made of it.
+    NO_LIST = 1  # The numbered moves are on the table alone.
+    BRIEF = 2  # No tags, deal number or empty typing field.
+    FULL = 3
+
+
+def toolbar(look: Look, view: View, attention: Attention, area: Rect) -> tuple[Piece, ...]:
+    inside = area.inflate(-look.px(1), -look.px(0.6))
+
+    def layout(look: Look) -> Block:
+        buttons = [widgets.short_button(look, button, attention) for button in view.toolbar]
+        return flow(buttons, inside.width, look.px(0.4))
+
+    block = fitted(look, inside.size, layout)
+    return block.at(inside.x, inside.centery - block.height // 2)
+
+
+def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) -> tuple[Piece, ...]:
+    margin = min(look.px(0.8), area.width // 24)
+    inside = area.inflate(-2 * margin, -2 * margin)
+    # A standing notice may shrink by itself, so that it never crowds out the conversation.
+    room = (inside.width, inside.height // 3)
+    notice = fitted(look, room, lambda look: widgets.notice_box(look, view.notice, inside.width))
+
+    def layout(detail: _Detail, look: Look) -> Block:
+        gap = look.px(0.8 if detail is _Detail.FULL else 0.4)
+        top = column(_conversation(look, view, attention, inside.width, detail), gap)
+        foot = [notice]
+        if typed or detail is _Detail.FULL:
+            foot.append(widgets.text_field(look, typed, "Or type a command", inside.width))
+        if detail is _Detail.FULL:
+            foot.append(paragraph(_game_line(view), look.px(0.85), look.palette.quiet, inside.width))
+        bottom = column(foot, look.px(0.5))
+        return column([top, bottom], max(gap, inside.height - top.height - bottom.height))
+
+    layouts = (partial(layout, detail) for detail in reversed(_Detail))
+    return fitted(look, inside.size, *layouts).at(*inside.topleft)
+
+
+def _conversation(look: Look, view: View, attention: Attention, width: int, detail: _Detail) -> list[Block]:
+    palette = look.palette
+    icon = widgets.microphone_icon(look, view.microphone, view.asleep)
+    level = widgets.meter(width - icon.width - look.px(0.5), look.px(0.9))
+    hearing = [row([icon, level], look.px(0.5))]
+    if detail > _Detail.LEAST:
+        hearing.append(paragraph(view.microphone.status, look.px(0.85), palette.quiet, width))
+    blocks = [column(hearing, look.px(0.2))]
+    if detail is _Detail.FULL:
+        blocks.append(painted(width, look.px(0.05), lambda surface, rect: surface.fill(palette.hover, rect)))
+
+    said = " ".join(view.transcript.words) if view.transcript else ""
+    if detail is _Detail.LEAST:
+        if view.partial:
+            blocks.append(line(ending(f"{view.partial}…", look.em, width), look.em, palette.text))
+    elif view.partial:
+        blocks.append(paragraph(f"{_shortened(view.partial)}…", look.px(1.1), palette.text, width, bold=True))
+    elif view.transcript and detail is _Detail.FULL and len(said) <= _MOST_LETTERS:
+        if said != view.waiting or any(tag in TAG_NAMES for tag in view.transcript.tags):
+            blocks.append(_tagged(look, view.transcript, width))
+    elif said and said != view.waiting:
+        blocks.append(paragraph(f"“{_shortened(said)}”", look.em, palette.text, width, bold=True))
+
+    if view.waiting and not (view.choices and detail < _Detail.FULL):
+        blocks.append(_waiting(look, view.waiting, width))
+    blocks.append(widgets.reply_line(look, view.reply, width))
+    if detail >= _Detail.BRIEF:
+        blocks.append(_choices(look, view, attention, width))
+    return blocks
+
+
+def _tagged(look: Look, transcript: Transcript, width: int) -> Block:
+    """Each stretch of words with one tag, over that tag's name."""
+    palette, padding = look.palette, (look.px(0.3), look.px(0.15))
+    chips = []
+    for tag, pairs in groupby(zip(transcript.words, transcript.tags, strict=True), key=lambda pair: pair[1]):
+        words = [word for word, _ in pairs]
+        if name := TAG_NAMES.get(tag):
+            colour = palette.focus if tag.startswith("I_T") else palette.accent
+            said = paragraph(" ".join(words), look.px(1.1), palette.text, width - 2 * padding[0], bold=True)
+            chip = column([said, line(name, look.px(0.8), colour)], centre=True)
+            chips.append(boxed(chip, look, padding, palette.raised))
+        else:
+            plain = (paragraph(word, look.px(1.1), palette.quiet, width) for word in words)
+            chips += [word.centred(word.width, word.height + 2 * padding[1]) for word in plain]
+    return flow(chips, width, look.px(0.3))
+
+
+def _waiting(look: Look, words: str, width: int) -> Block:
+    palette, padding = look.palette, (look.px(0.5), look.px(0.35))
+    inner = width - 2 * padding[0]
+    heading = paragraph("Waiting to be shown", look.px(0.85), palette.accent, inner)
+    quoted = paragraph(f"“{_shortened(words)}”", look.px(1.1), palette.text, inner, bold=True)
+    return boxed(widened(column([heading, quoted]), inner), look, padding, palette.panel, palette.accent)
+
+
+def _choices(look: Look, view: View, attention: Attention, width: int) -> Block:
+    small = look.scaled(0.9) if len(view.choices) > 3 else look
+    rows = []
+    for choice in view.choices:
+        button = Button("", choice.wording, number=choice.number)
+        face = widgets.button_face(small, button, attention.focus == choice.number, width)
+        rows.append(widgets.pressable(small, choice.number, attention, face))
+    return column(rows, small.px(0.4))
+
+
+def _game_line(view: View) -> str:
+    moves, number = len(view.game.moves), view.game.number
+    parts = (
+        view.player,
+        "" if number is None else f"Deal {number}",
+        f"{moves} move{'' if moves == 1 else 's'}",
+    )
+    return " · ".join(part for part in parts if part)
+
+
+def _shortened(words: str) -> str:
+    return words if len(words) <= _MOST_LETTERS else "…" + words[-_MOST_LETTERS:]

@@ -1,0 +1,134 @@
+"""A table that draws itself and follows the mouse. It needs no session, so any window can hold one."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface
+
+from patience_app.game.cards import Card
+from patience_app.game.table import Table
+from patience_app.ui.card_art import CORNER, card_image, card_size, suit_image
+from patience_app.ui.hand import Hand
+from patience_app.ui.look import Look
+from patience_app.ui.marks import Marks, draw_marks
+from patience_app.ui.motion import Motion, Pose
+from patience_app.ui.palette import Palette
+from patience_app.ui.shapes import Icon, Point, icon_image, svg_image
+from patience_app.ui.table_layout import CARRIED, STOCK, Spot, TableLayout
+from patience_app.ui.text import text_image
+
+
+class TableView:
+    def __init__(self, area: Rect, table: Table) -> None:
+        self.layout = TableLayout(area, table)
+        self.hand = Hand()
+        self._motion = Motion()
+        self._motion.jump(self.layout.spots)
+
+    @property
+    def moving(self) -> bool:
+        return self._motion.moving
+
+    def show(self, area: Rect, table: Table) -> None:
+        """The cards will glide to this table, unless its size has changed."""
+        resized = area != self.layout.area
+        if resized or table != self.layout.table:
+            self.layout = TableLayout(area, table)
+            self.hand.let_go()
+        if resized:
+            self._motion.jump(self.layout.spots)
+
+    def deal_out(self, now: float) -> None:
+        self._motion.deal(self.layout.spots, Spot(*self.layout.stock.topleft, False, STOCK), now)
+
+    def draw(self, surface: Surface, look: Look, marks: Marks, now: float) -> None:
+        layout, hand = self.layout, self.hand
+        if look.still:
+            self._motion.jump(self._spots())
+        else:
+            self._motion.glide(self._spots(), now)
+        poses = self._motion.poses(now)
+
+        surface.set_clip(layout.area)
+        surface.blit(felt(layout.area.size, look.palette), layout.area)
+        self._draw_places(surface, look)
+        # Of cards squared up in a pile, only the top one can be seen.
+        resting = {(pose.x, pose.y, pose.breadth < 1): pose for pose in poses if not pose.lifted}
+        for pose in resting.values():
+            self._draw_card(surface, look, pose)
+        if hand.chosen:
+            marks = Marks(marks.choices, named=(hand.chosen,))
+        draw_marks(surface, look, layout, marks, carried=hand.offset is not None)
+        for pose in poses:
+            if pose.lifted:
+                self._draw_card(surface, look, pose)
+        surface.set_clip(None)
+
+    def _spots(self) -> dict[Card, Spot]:
+        spots, card, offset = self.layout.spots, self.hand.chosen, self.hand.offset
+        if card is None or offset is None:
+            return spots
+        run = self.layout.run(card)
+        return spots | {c: Spot(spots[c].x + offset[0], spots[c].y + offset[1], True, CARRIED) for c in run}
+
+    def _draw_places(self, surface: Surface, look: Look) -> None:
+        layout, palette = self.layout, look.palette
+
+        def centre(image: Surface, point: Point) -> None:
+            surface.blit(image, image.get_rect(center=point))
+
+        for place in (layout.stock, layout.waste, *layout.foundations.values(), *layout.columns.values()):
+            surface.blit(_empty_place(layout.width, palette.outline), place)
+        for suit, place in layout.foundations.items():
+            centre(suit_image(suit, layout.px(0.46), palette.outline), place.center)
+        if layout.table.waste:
+            centre(icon_image(Icon.AGAIN, layout.px(0.55), palette.outline), layout.stock.center)
+        size = min(layout.px(0.34), max(layout.px(0.24), look.em))
+        for number, place in layout.columns.items():
+            centre(
+                text_image(str(number), size, palette.text, True),
+                (place.centerx, place.top - layout.px(0.19)),
+            )
+
+    def _draw_card(self, surface: Surface, look: Look, pose: Pose) -> None:
+        width, height = self.layout.size
+        image = card_image(pose.card if pose.face_up else None, width, look.pack)
+        if pose.breadth < 1:
+            image = pygame.transform.smoothscale(image, (max(1, round(width * pose.breadth)), height))
+        else:
+            shadow = _shadow(width)
+            drop = self.layout.px(0.06 if pose.lifted else 0.008)
+            surface.blit(shadow, shadow.get_rect(center=(pose.x + width // 2, pose.y + height // 2 + drop)))
+        surface.blit(image, (pose.x + (width - image.width) // 2, pose.y))
+
+
+@lru_cache(maxsize=2)
+def felt(size: Point, palette: Palette) -> Surface:
+    glow = svg_image(
+        '<radialGradient id="glow" gradientUnits="userSpaceOnUse" cx="32" cy="24" r="56">'
+        f'<stop offset="0.2" stop-color="{palette.felt}"/><stop offset="1" stop-color="{palette.felt_edge}"/>'
+        '</radialGradient><rect width="64" height="64" fill="url(#glow)"/>',
+        (64, 64),
+    )
+    return pygame.transform.smoothscale(glow.convert(Surface((1, 1), depth=32)), size)
+
+
+@lru_cache(maxsize=2)
+def _empty_place(width: int, colour: str) -> Surface:
+    size, line = card_size(width), max(1.5, width / 60)
+    return svg_image(
+        f'<rect x="{line}" y="{line}" width="{size[0] - 2 * line}" height="{size[1] - 2 * line}" '
+        f'rx="{CORNER * width}" fill="#000" fill-opacity=".13" stroke="{colour}" stroke-width="{line}"/>',
+        size,
+    )
+
+
+@lru_cache(maxsize=2)
+def _shadow(width: int) -> Surface:
+    (_, height), spread = card_size(width), max(2, width // 32)
+    layers = (
+        f'<rect x="{spread - reach}" y="{spread - reach}" width="{width + 2 * reach}" '
+        f'height="{height + 2 * reach}" rx="{CORNER * width + reach}" fill="#000" fill-opacity=".06"/>'
+        for reach in (spread * step / 4 for step in range(1, 5))
+    )
+    return svg_image("".join(layers), (width + 2 * spread, height + 2 * spread))

@@ -1,0 +1,103 @@
+"""The window and its loop."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import pygame
+
+from patience_app.errors import PatienceError
+from patience_app.game.cards import ACE, Card
+from patience_app.session.session import Session
+from patience_app.session.settings import Settings
+from patience_app.ui import sounds
+from patience_app.ui.card_art import card_image
+from patience_app.ui.inputs import Inputs
+from patience_app.ui.look import SMALLEST_WINDOW, Look
+from patience_app.ui.scene import Scene
+
+_BUSY_RATE, _STILL_RATE = 60, 30  # Turns of the loop in a second.
+_REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
+
+
+def has_display() -> bool:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    # A click that only brings the window forward is still a press of the switch.
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    # With no screen, SDL falls back on a driver that shows nothing. That will do only if it was asked for.
+    return pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
+
+
+@contextmanager
+def open_window(title: str) -> Iterator[pygame.Window]:
+    if not has_display():
+        raise PatienceError(
+            "There is no display to open the window on. Start Patience from a desktop, or connect with "
+            "`ssh -X`. `patience demo` and `patience replay` work without one."
+        )
+    if pygame.display.get_driver() == "x11":
+        # Otherwise SDL loads OpenGL just to copy our pixels, which is slow to start and large.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    desktop = pygame.display.get_desktop_sizes()[0]
+    height = max(SMALLEST_WINDOW[1], round(desktop[1] * 0.85))
+    width = max(SMALLEST_WINDOW[0], min(round(desktop[0] * 0.9), round(height * 1.6)))
+    window = pygame.Window(title, (width, height), resizable=True, allow_high_dpi=True)
+    try:
+        window.minimum_size = SMALLEST_WINDOW
+        window.set_icon(_icon())
+        pygame.key.set_repeat(500, 60)
+        pygame.key.start_text_input()
+        yield window
+    finally:
+        window.destroy()
+
+
+def run(session: Session, each_frame: Callable[[], bool] = lambda: True) -> None:
+    """Plays until the player quits or closes the window, or until `each_frame` returns False."""
+    with open_window("Patience") as window:
+        scene = Scene(session.view, window.get_surface().size)
+        inputs, clock = Inputs(session, scene), pygame.Clock()
+        sounded = session.view.reply.serial
+        while each_frame():
+            session.tick()
+            inputs.tick(time.monotonic())
+            if session.view.closed:
+                return
+            _show(window, scene, session)
+            reply = session.view.reply
+            if reply.serial != sounded and session.view.settings.sound:
+                sounds.play(reply.tone)
+            sounded = reply.serial
+
+            clock.tick(_BUSY_RATE if scene.moving or scene.table.hand.offset else _STILL_RATE)
+            for event in pygame.event.get():
+                if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                    return
+                if event.type in _REDRAW_EVENTS:
+                    scene.damage()
+                if event.type == pygame.MOUSEBUTTONDOWN:
+                    # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
+                    _show(window, scene, session)
+                inputs.handle(event, time.monotonic(), _density(window))
+
+
+def _show(window: pygame.Window, scene: Scene, session: Session) -> None:
+    if scene.draw(window.get_surface(), session.view, time.monotonic(), _density(window)):
+        window.flip()
+
+
+def _density(window: pygame.Window) -> float:
+    """Pixels to a point. The mouse is reported in points."""
+    return window.get_surface().width / window.size[0]
+
+
+def _icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    ace = card_image(Card(ACE, "H"), 45, Look.of(Settings(), SMALLEST_WINDOW).pack)
+    icon.blit(ace, ace.get_rect(center=(32, 32)))
+    return icon
