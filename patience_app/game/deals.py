@@ -1,6 +1,7 @@
-"""Numbered deals."""
+"""Numbered deals, and those among them that are known to be winnable."""
 
 from hashlib import sha256
+from importlib.resources import files
 from random import Random
 
 from patience_app.errors import PatienceError
@@ -21,5 +22,12 @@ def numbered_game(number: int, draw: int) -> Game:
     return Game.dealt(numbered_deck(number), draw, number)
 
 
+def winnable_deals(draw: int) -> dict[int, str]:
+    """Each deal's number, with its solution as tools/find_winnable_deals.py writes it."""
+    text = (files("patience_assets") / "deals" / f"draw-{draw}.txt").read_text(encoding="utf-8")
+    return {int(number): solution for number, solution in map(str.split, text.splitlines())}
+
+
 def new_game(draw: int, winnable: bool, rng: Random) -> Game:
-    return numbered_game(rng.randint(1, LAST_DEAL), draw)
+    number = rng.choice(list(winnable_deals(draw))) if winnable else rng.randint(1, LAST_DEAL)
+    return numbered_game(number, draw)

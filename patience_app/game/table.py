@@ -78,14 +78,14 @@ class Table:
             return None if self.stock or self.waste else Obstacle.NOTHING_TO_DEAL
         if move.card not in self.within_reach():
             return Obstacle.OUT_OF_REACH
-        return self._landing_obstacle(move.card, move.to)
+        return self.landing_obstacle(move.card, move.to)
 
     def legal_moves(self) -> list[Move]:
         moves = [
             Move(card, to)
             for card in self.within_reach()
             for to in (FOUNDATION, *COLUMNS)
-            if self._landing_obstacle(card, to) is None
+            if self.landing_obstacle(card, to) is None
         ]
         return moves if self.obstacle(DEAL) else [*moves, DEAL]
 
@@ -117,7 +117,8 @@ class Table:
             columns[move.to - 1] = Column(hidden, shown + lifted)
         return replace(self, columns=tuple(columns), foundations=tuple(foundations), waste=waste)
 
-    def _landing_obstacle(self, card: Card, to: int) -> Obstacle | None:
+    def landing_obstacle(self, card: Card, to: int) -> Obstacle | None:
+        """What would forbid the move even if the card were within reach."""
         if to == FOUNDATION:
             reached = self.foundations[SUITS.index(card.suit)]
             if card.rank != reached + 1:

@@ -1,0 +1,160 @@
+"""A depth-first solver that sees the face-down cards.
+
+Every step it considers is progress that cannot be reversed, and steps are ranked by the position
+alone. So it finds the first win in one fixed order, and asked again a move later it finds the rest
+of that same win, with no more work. That lets hints follow a plan without remembering one.
+
+It never takes a card back from a foundation, so finding no win does not prove that there is none.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+from patience_app.game.cards import FULL_DECK, KING, SUITS, Card
+from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.table import Table
+
+# For speed a card is its index in FULL_DECK, and a pile is a string of bytes.
+_INDEX = {card: index for index, card in enumerate(FULL_DECK)}
+_KINGS = frozenset(index for card, index in _INDEX.items() if card.rank == KING)
+_TAKES = [
+    [index for card, index in _INDEX.items() if card.rank == top.rank - 1 and card.red != top.red]
+    for top in FULL_DECK
+]
+
+
+def is_safe(card: Card, foundations: Sequence[int]) -> bool:
+    """Whether no card could still need this one to lie on."""
+    return card.rank <= 2 or all(
+        reached >= card.rank - (2 if Card(reached, suit).red == card.red else 1)
+        for suit, reached in zip(SUITS, foundations, strict=True)
+    )
+
+
+@cache
+def deals_to_reach(cards: int, dealt: int, draw: int) -> dict[int, int]:
+    """For each size that the waste can come to have, nearest first, how many deals that takes."""
+    deals: dict[int, int] = {}
+    while dealt not in deals:
+        deals[dealt] = len(deals)
+        dealt = 0 if dealt == cards else min(dealt + draw, cards)
+    return {size: count for size, count in deals.items() if size}
+
+
+class _Step(NamedTuple):
+    deals: int
+    moves: tuple[tuple[int, int], ...]  # Each card, and the place it goes to.
+    after: "_Position"
+
+
+class _Position(NamedTuple):
+    columns: tuple[tuple[bytes, bytes], ...]  # Hidden and shown.
+    foundations: tuple[int, ...]
+    talon: bytes  # The waste, then the stock.
+    dealt: int  # The size of the waste.
+    draw: int
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        def pack(cards: tuple[Card, ...]) -> bytes:
+            return bytes(_INDEX[card] for card in cards)
+
+        columns = tuple((pack(hidden), pack(shown)) for hidden, shown in table.columns)
+        return cls(columns, table.foundations, pack(table.waste + table.stock), len(table.waste), table.draw)
+
+    def key(self) -> object:
+        """Equal for positions that play alike. Where every card can be dealt to, the waste is no matter."""
+        aligned = self.dealt % self.draw == 0 or self.dealt == len(self.talon)
+        return frozenset(self.columns), self.talon, 0 if aligned else self.dealt
+
+    def steps(self) -> Iterator[_Step]:
+        """The likeliest first."""
+        going_up = {suit * KING + rank for suit, rank in enumerate(self.foundations) if rank < KING}
+        piles = [(place, *column) for place, column in enumerate(self.columns, 1) if column[1]]
+        ready = sorted((shown[-1], place) for place, _, shown in piles if shown[-1] in going_up)
+        for card, place in ready:
+            if is_safe(FULL_DECK[card], self.foundations):
+                yield self._from_column(card, place, FOUNDATION)
+                return
+
+        homes = self._homes()
+        for place, hidden, shown in sorted(piles, key=lambda pile: -len(pile[1])):
+            if shown[0] in homes and (hidden or (shown[0] not in _KINGS and self._king_waits())):
+                for home in homes[shown[0]]:
+                    yield self._from_column(shown[0], place, home)
+        for card, place in ready:
+            yield self._from_column(card, place, FOUNDATION)
+        for size, deals in deals_to_reach(len(self.talon), self.dealt, self.draw).items():
+            card = self.talon[size - 1]
+            if card in going_up:
+                yield self._from_talon(size, deals, FOUNDATION)
+            for home in homes.get(card, ()):
+                yield self._from_talon(size, deals, home)
+        # Splitting a run can be reversed, so it is one step with sending up the card that it frees.
+        # It comes last, so that halfway through it the second half outranks going back.
+        for place, _, shown in piles:
+            for freed, card in pairwise(shown):
+                if freed in going_up and card in homes:
+                    split = self._from_column(card, place, homes[card][0])
+                    up = split.after._from_column(freed, place, FOUNDATION)
+                    yield _Step(0, split.moves + up.moves, up.after)
+
+    def _homes(self) -> dict[int, list[int]]:
+        """The columns where each card could land. One empty column is as good as another."""
+        homes: dict[int, list[int]] = {}
+        for place, (_, shown) in enumerate(self.columns, 1):
+            if shown:
+                for card in _TAKES[shown[-1]]:
+                    homes.setdefault(card, []).append(place)
+            else:
+                for card in _KINGS:
+                    homes.setdefault(card, [place])
+        return homes
+
+    def _king_waits(self) -> bool:
+        return not _KINGS.isdisjoint(self.talon) or any(
+            hidden and not _KINGS.isdisjoint(hidden[1:] + shown[:1]) for hidden, shown in self.columns
+        )
+
+    def _from_column(self, card: int, place: int, to: int) -> _Step:
+        columns = list(self.columns)
+        hidden, shown = columns[place - 1]
+        cut = shown.index(card)
+        columns[place - 1] = (hidden, shown[:cut]) if cut else (hidden[:-1], hidden[-1:])
+        return _Step(0, ((card, to),), self._land(shown[cut:], to, columns, self.talon, self.dealt))
+
+    def _from_talon(self, size: int, deals: int, to: int) -> _Step:
+        lifted, rest = self.talon[size - 1 : size], self.talon[: size - 1] + self.talon[size:]
+        return _Step(deals, ((lifted[0], to),), self._land(lifted, to, list(self.columns), rest, size - 1))
+
+    def _land(
+        self, lifted: bytes, to: int, columns: list[tuple[bytes, bytes]], talon: bytes, dealt: int
+    ) -> "_Position":
+        foundations = list(self.foundations)
+        if to == FOUNDATION:
+            foundations[lifted[0] // KING] += 1
+        else:
+            hidden, shown = columns[to - 1]
+            columns[to - 1] = (hidden, shown + lifted)
+        return _Position(tuple(columns), tuple(foundations), talon, dealt, self.draw)
+
+
+def solve(table: Table, limit: int) -> list[Move] | None:
+    """Moves that win, or None if none were found within `limit` positions."""
+    seen: set[object] = set()
+
+    def search(position: _Position) -> list[Move] | None:
+        if sum(position.foundations) == len(FULL_DECK):
+            return []
+        for deals, moves, after in position.steps():
+            if len(seen) >= limit:
+                return None
+            if (key := after.key()) not in seen:
+                seen.add(key)
+                if (rest := search(after)) is not None:
+                    return [*[DEAL] * deals, *(Move(FULL_DECK[card], to) for card, to in moves), *rest]
+        return None
+
+    return search(_Position.of(table))
