@@ -51,7 +51,19 @@ def check(path: Path) -> int:
                 )
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise ProfileDamaged(path)
+            if version == schema.VERSION and not has_our_tables(db):
+                raise ProfileDamaged(path)
     return version
+
+
+def has_our_tables(db: Database) -> bool:
+    """Our tables and columns, and no trigger to act on them. A researcher's own tables may be there too."""
+    with connect(None) as ours:
+        return _columns(ours) <= _columns(db) and not db.triggers
+
+
+def _columns(db: Database) -> set[tuple[str, str]]:
+    return {(table.name, column.name) for table in db.tables for column in table.columns}
 
 
 def copy(path: Path, empty_file: Path) -> None:

@@ -22,7 +22,7 @@ _LIST_WAIT_SECONDS = 30
 def open_profile(name: str) -> Profile:
     """For this program's sole use, created if it is absent. It does not become the current profile."""
     with _changing_list():
-        folder = _find(name) or _create(name)
+        folder = find_folder(name) or _create(name)
     with explained(folder.database), ExitStack() as undo:
         tenancy = Tenancy(folder)
         undo.callback(tenancy.end)
@@ -80,7 +80,7 @@ def rename_profile(name: str, new_name: str) -> None:
     """It may be open meanwhile."""
     with _changing_list():
         folder = profile_folder(name)
-        if _find(new_name) not in (None, folder):
+        if find_folder(new_name) not in (None, folder):
             raise _taken(new_name)
         write_text(folder.name_file, tidy_name(new_name))
 
@@ -94,8 +94,13 @@ def delete_profile(name: str) -> None:
         shutil.rmtree(folder.path.rename(folder.path.with_suffix(".part")))
 
 
+def find_folder(name: str) -> ProfileFolder | None:
+    key = name_key(tidy_name(name))
+    return next((folder for folder in _folders() if name_key(folder.name) == key), None)
+
+
 def profile_folder(name: str) -> ProfileFolder:
-    if folder := _find(name):
+    if folder := find_folder(name):
         return folder
     raise PatienceError(f"There is no profile called {tidy_name(name)}. `patience profiles list` shows them.")
 
@@ -109,7 +114,7 @@ def new_folder(name: str) -> Iterator[ProfileFolder]:
 
 @contextmanager
 def _new_folder(name: str) -> Iterator[ProfileFolder]:
-    if _find(name):
+    if find_folder(name):
         raise _taken(name)
     first = not _folders()
     draft = ProfileFolder(private_folder(_root() / f"{secrets.token_hex(4)}.part"))
@@ -147,11 +152,6 @@ def _folders() -> list[ProfileFolder]:
     with explained(_root()):
         paths = sorted(_root().iterdir()) if _root().exists() else []
         return [ProfileFolder(path) for path in paths if path.is_dir() and not path.suffix]
-
-
-def _find(name: str) -> ProfileFolder | None:
-    key = name_key(tidy_name(name))
-    return next((folder for folder in _folders() if name_key(folder.name) == key), None)
 
 
 def _taken(name: str) -> PatienceError:

@@ -1,0 +1,161 @@
+"""Backups that a person asks for, restoring from them, and recovering a damaged profile."""
+
+import shutil
+import sqlite3
+import unicodedata
+from contextlib import closing, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from patience_app.errors import PatienceError
+from patience_app.folders import data_folder
+from patience_app.storage import database
+from patience_app.storage.faults import ProfileDamaged, explained
+from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing
+from patience_app.storage.folder import ProfileFolder
+from patience_app.storage.profile import Profile
+from patience_app.storage.profiles import find_folder, new_folder, profile_folder
+
+LARGEST_BACKUP = 1_000_000_000
+_LETTERS_IN_FILE_NAME = 30
+
+
+def backups_folder() -> Path:
+    return data_folder() / "backups"
+
+
+def saved_backups() -> list[Path]:
+    """Those made with no place named, newest first."""
+    with explained(backups_folder()):
+        return sorted(backups_folder().glob("*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
+
+
+def back_up_profile(name: str, path: Path | None = None) -> Path:
+    """Copy a profile, open or not, to a new file or into a folder. Forgetting never reaches this copy."""
+    folder = profile_folder(name)
+    database.check(folder.database)
+    with explained(path or backups_folder()):
+        path = path or private_folder(backups_folder())
+        if path.is_dir():
+            path = _unused_file(path, folder.name)
+        elif path.exists():
+            raise PatienceError(f"{path} already exists. Choose another name for the backup.")
+        with replacing(path) as draft:
+            database.copy(folder.database, draft)
+            with Database(draft, execute_plugins=False) as db:
+                db.execute("REPLACE INTO notes VALUES ('name', ?)", [folder.name])
+    return path
+
+
+def restore_profile(path: Path, name: str | None = None, replace: bool = False) -> str:
+    """Make a profile from a backup, by default under the name it had. Returns that name.
+
+    With `replace`, a closed profile of that name gives way, and its database is set aside.
+    """
+    with explained(path):
+        if not path.is_file():
+            raise PatienceError(f"{path} is not a file. Give a backup made by `patience profiles backup`.")
+        if path.stat().st_size > LARGEST_BACKUP:
+            raise PatienceError(
+                f"{path} is over 1 GB, too large for a backup. Check that it is the right file."
+            )
+    try:
+        name = _name_in(path) if name is None else name
+        if replace and (folder := find_folder(name)):
+            with closing(folder.lock()):
+                _replace(folder, path)
+        else:
+            with new_folder(name) as folder:
+                _copy_checked(path, private_file(folder.database))
+    except ProfileDamaged as error:
+        raise PatienceError(
+            f"{path} is damaged, or is not a backup of a Patience profile. Try another. Nothing was changed."
+        ) from error
+    return profile_folder(name).name
+
+
+def recover_profile(name: str) -> str:
+    """Put a damaged profile back to its newest sound backup, and say what was done.
+
+    With no sound backup it starts afresh, so that the player can at least play. The damaged file is kept.
+    """
+    folder = profile_folder(name)
+    with explained(folder.database), closing(folder.lock()):
+        with suppress(ProfileDamaged):
+            database.check(folder.database)
+            _read_through(folder.database)
+            return f"{folder.name} is not damaged. Nothing was changed."
+        for backup in folder.backups():
+            with suppress(ProfileDamaged):
+                made = datetime.fromtimestamp(backup.stat().st_mtime)
+                _replace(folder, backup)
+                return (
+                    f"{folder.name} is back as it was on {made:%Y-%m-%d at %H:%M}. The damaged file is kept."
+                )
+        _replace(folder, None)
+        return f"{folder.name} had no sound backup, and starts afresh. The damaged file is kept."
+
+
+def _replace(folder: ProfileFolder, backup: Path | None) -> None:
+    with explained(folder.database):
+        remove_drafts(folder.path)
+        with replacing(folder.database) as draft:
+            if backup:
+                _copy_checked(backup, draft)
+            else:
+                database.connect(draft).close()
+            folder.set_aside()
+
+
+def _copy_checked(backup: Path, draft: Path) -> None:
+    """Only the copy is opened for writing, and it is read right through before it is trusted."""
+    shutil.copyfile(backup, draft)
+    # A profile.db copied by hand from a running or killed game has its last moves in a second file.
+    if (wal := Path(f"{backup}-wal")).is_file():
+        shutil.copyfile(wal, private_file(Path(f"{draft}-wal")))
+    database.check(draft)
+    with explained(draft):
+        try:
+            db = database.connect(draft)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+                raise
+            raise ProfileDamaged(backup) from error  # A migration met tables that it did not expect.
+        with db:
+            if not database.has_our_tables(db):
+                raise ProfileDamaged(backup)
+            # A model from elsewhere could crash CRFsuite whatever its checksum, and the lessons rebuild it.
+            db.execute("DELETE FROM model")
+        _read_through(draft)
+        # The last to close a database removes its WAL and SHM files, but only if it could write.
+        database.connect(draft).close()
+
+
+def _read_through(path: Path) -> None:
+    with Profile("", database.connect_to_read(path), path) as profile:
+        profile.settings()
+        profile.statistics()
+        profile.commands()
+        ids = profile.lesson_ids()
+        for start in range(0, len(ids), 1000):
+            profile.lessons(ids[start : start + 1000])
+
+
+def _name_in(backup: Path) -> str:
+    """An automatic backup holds no name, so it goes by that of its file."""
+    # `immutable` keeps SQLite from writing anything beside a file that is not ours.
+    address = f"{backup.absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+        if row := connection.execute("SELECT value FROM notes WHERE key = 'name'").fetchone():
+            return str(row[0])
+    return backup.stem
+
+
+def _unused_file(folder: Path, name: str) -> Path:
+    letters = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in name)
+    stem = "-".join([*letters[:_LETTERS_IN_FILE_NAME].split(), f"{datetime.now():%Y-%m-%d-%H%M}"])
+    paths = (folder / (f"{stem}-{copy}.db" if copy > 1 else f"{stem}.db") for copy in count(1))
+    return next(path for path in paths if not path.exists())
