@@ -56,7 +56,8 @@ def draw_marks(surface: Surface, look: Look, layout: TableLayout, marks: Marks, 
     def point_out(move: Move, colour: str, weight: float, label: Rect | None = None) -> None:
         ring(layout.source(move.card), colour, weight)
         if move.card:
-            ring(layout.target(move), colour, weight, dashed=True)
+            if label is None:
+                ring(layout.target(move), colour, weight, dashed=True)
             _arrow(surface, look, layout, move.card, label or layout.target(move), colour, weight * 1.7)
 
     for move in layout.table.legal_moves():
@@ -91,9 +92,13 @@ def _arrow(
     surface: Surface, look: Look, layout: TableLayout, card: Card, goal: Rect, colour: str, weight: float
 ) -> None:
     source = layout.rect(card)
-    # A covered card shows only its top, where there is room between the rank and the suit.
-    covered = len(layout.run(card)) > 1
-    start = (source.centerx, source.top + layout.px(INDEX_BAND / 2)) if covered else source.center
+    start = source.center
+    if len(layout.run(card)) > 1:
+        # A covered card shows only its index, which the arrow must not hide.
+        edge = (
+            source.left - layout.px(0.06) if goal.centerx < source.centerx else source.right + layout.px(0.06)
+        )
+        start = (edge, source.top + layout.px(INDEX_BAND / 2))
     end = Vector2(goal.center)
     if goal.height < source.height and (inside := goal.clipline(start, goal.center)):
         end = Vector2(inside[0])  # Stop at the edge of a label.

@@ -27,7 +27,7 @@ class Palette:
 ORDINARY = Palette(
     felt="#1d6247",
     felt_edge="#124231",
-    outline="#8fbba6",
+    outline="#b2d6c4",
     panel="#11261f",
     raised="#213f34",
     hover="#2f5647",

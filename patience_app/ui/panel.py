@@ -53,13 +53,13 @@ class _Detail(IntEnum):
 
 
 def toolbar(look: Look, view: View, attention: Attention, area: Rect) -> tuple[Piece, ...]:
-    inside = area.inflate(-look.px(1), -look.px(0.6))
+    inside = area.inflate(-min(look.px(1.6), area.width // 40), -look.px(0.6))
 
-    def layout(look: Look) -> Block:
-        buttons = [widgets.short_button(look, button, attention) for button in view.toolbar]
-        return flow(buttons, inside.width, look.px(0.4))
+    def layout(padding: float, look: Look) -> Block:
+        buttons = (widgets.short_button(look, button, attention, padding) for button in view.toolbar)
+        return row(buttons, look.px(padding * 0.6))
 
-    block = fitted(look, inside.size, layout)
+    block = fitted(look, inside.size, partial(layout, 0.8), partial(layout, 0.35))
     return block.at(inside.x, inside.centery - block.height // 2)
 
 

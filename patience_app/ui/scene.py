@@ -21,7 +21,7 @@ _VEIL = 150  # How much the table darkens under a screen, out of 255.
 def regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
     """The toolbar, the table and the panel. They depend on nothing that happens in play."""
     width, height = size
-    bar = look.px(2.7 if width >= look.px(36) else 4.8)
+    bar = look.px(2.6)
     side = min(look.px(15 if width < look.px(60) else 17), round(width * 0.4))
     return (
         Rect(0, 0, width, bar),
@@ -119,6 +119,8 @@ class Scene:
         view, area, (width, height) = self._view, self.table.layout.area, surface.size
         surface.fill(look.palette.panel, (0, 0, width, area.top))
         surface.fill(look.palette.panel, (area.right, 0, width - area.right, height))
+        surface.fill(look.palette.hover, (0, area.top - look.px(0.05), width, look.px(0.05)))
+        surface.fill(look.palette.hover, (area.right, area.top, look.px(0.05), height))
         if view.screen:
             if self._celebration:
                 self._celebration.draw(surface, look, self._stage, self.table.layout, now)

@@ -81,9 +81,9 @@ def _ring(size: Point, radius: int, line: int, colour: str, rim: str, dashed: bo
         f'<rect x="{1.5 * line}" y="{1.5 * line}" width="{size[0] + line}" height="{size[1] + line}" '
         f'rx="{radius + line / 2}" fill="none"'
     )
-    dashes = f'stroke-dasharray="{3 * line} {2 * line}"' if dashed else ""
+    dashes = f'stroke-dasharray="{3 * line} {2.5 * line}" stroke-linecap="round"' if dashed else ""
     return svg_image(
-        f'{shape} stroke="{rim}" stroke-width="{line * 1.7}"/>'
+        f'{shape} stroke="{rim}" stroke-width="{line * 1.7}" {dashes}/>'
         f'{shape} stroke="{colour}" stroke-width="{line}" {dashes}/>',
         (size[0] + 4 * line, size[1] + 4 * line),
     )

@@ -13,7 +13,7 @@ from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks, draw_marks
 from patience_app.ui.motion import Motion, Pose
 from patience_app.ui.palette import Palette
-from patience_app.ui.shapes import Icon, Point, icon_image, svg_image
+from patience_app.ui.shapes import Icon, Point, box, icon_image, svg_image
 from patience_app.ui.table_layout import CARRIED, STOCK, Spot, TableLayout
 from patience_app.ui.text import text_image
 
@@ -56,6 +56,7 @@ class TableView:
         resting = {(pose.x, pose.y, pose.breadth < 1): pose for pose in poses if not pose.lifted}
         for pose in resting.values():
             self._draw_card(surface, look, pose)
+        self._draw_stock_count(surface, look)
         if hand.chosen:
             marks = Marks(marks.choices, named=(hand.chosen,))
         draw_marks(surface, look, layout, marks, carried=hand.offset is not None)
@@ -89,6 +90,15 @@ class TableView:
                 text_image(str(number), size, palette.text, True),
                 (place.centerx, place.top - layout.px(0.19)),
             )
+
+    def _draw_stock_count(self, surface: Surface, look: Look) -> None:
+        layout, palette = self.layout, look.palette
+        if count := len(layout.table.stock):
+            rect = Rect(0, 0, layout.px(0.42), layout.px(0.27)).move_to(midbottom=layout.stock.midbottom)
+            rect.y -= layout.px(0.1)
+            box(surface, rect, rect.height, palette.paper)
+            image = text_image(str(count), layout.px(0.21), palette.dark, True)
+            surface.blit(image, image.get_rect(center=rect.center))
 
     def _draw_card(self, surface: Surface, look: Look, pose: Pose) -> None:
         width, height = self.layout.size

@@ -26,6 +26,7 @@ from patience_app.ui.shapes import Icon, icon_image
 from patience_app.ui.text import ending, line_height, text_width
 
 _METER_STEPS = 16
+_PADDING = 0.5  # Ems beside the words on a button.
 
 
 @dataclass(frozen=True)
@@ -36,32 +37,34 @@ class Attention:
     hover: Target | None = None
 
 
-def pressable(look: Look, target: Target, attention: Attention, face: Block) -> Block:
+def pressable(
+    look: Look, target: Target, attention: Attention, face: Block, padding: float = _PADDING
+) -> Block:
     """The focus is shown three ways: a bright fill, dark text and a ring."""
     palette, focused = look.palette, attention.focus == target
     fill = palette.focus if focused else palette.hover if attention.hover == target else palette.raised
     block = boxed(
-        face, look, (look.px(0.6), look.px(0.3)), fill, fill if focused else palette.outline, target
+        face, look, (look.px(padding), look.px(0.3)), fill, fill if focused else palette.outline, target
     )
     if not focused:
         return block
 
     def paint(surface: Surface, rect: Rect) -> None:
-        shapes.box(surface, rect.inflate(2 * look.px(0.28), 2 * look.px(0.28)), look.px(0.7), palette.text)
-        shapes.box(surface, rect.inflate(2 * look.px(0.1), 2 * look.px(0.1)), look.px(0.55), palette.dark)
+        shapes.box(surface, rect.inflate(2 * look.px(0.2), 2 * look.px(0.2)), look.px(0.7), palette.text)
+        shapes.box(surface, rect.inflate(2 * look.px(0.08), 2 * look.px(0.08)), look.px(0.55), palette.dark)
 
     return Block(block.width, block.height, (Piece(block.pieces[0].rect, paint), *block.pieces))
 
 
-def short_button(look: Look, button: Button, attention: Attention) -> Block:
+def short_button(look: Look, button: Button, attention: Attention, padding: float) -> Block:
     colour = look.palette.dark if attention.focus == button.key else look.palette.text
-    return pressable(look, button.key, attention, line(button.label, look.em, colour, bold=True))
+    return pressable(look, button.key, attention, line(button.label, look.em, colour, bold=True), padding)
 
 
 def button_face(look: Look, button: Button, focused: bool, width: int) -> Block:
     """The number, the label and the value, for a button `width` wide. The value drops below if it must."""
     palette = look.palette
-    width -= 2 * look.px(0.6)
+    width -= 2 * look.px(_PADDING)
     number = number_disc(look, button.number) if button.number else Block()
     room = width - (number.width + look.px(0.5) if button.number else 0)
     label = paragraph(button.label, look.em, palette.dark if focused else palette.text, room, bold=True)

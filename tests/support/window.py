@@ -1,0 +1,59 @@
+"""Finding cards in the window, and playing in a real one with a real mouse and keyboard."""
+
+import time
+
+import pygame
+
+from patience_app.session.settings import Settings
+from patience_app.ui import window
+from patience_app.ui.look import Look
+from patience_app.ui.scene import regions
+from patience_app.ui.table_layout import TableLayout
+from tests.support.speech import TIMEOUT
+
+SIZE = (1280, 800)
+
+
+def layout_of(size, table):
+    return TableLayout(regions(Look.of(Settings(), size), size)[1], table)
+
+
+def card_point(size, table, card):
+    """On the card's index, which is never covered. None is the stock."""
+    layout = layout_of(size, table)
+    rect = layout.rect(card) if card else layout.stock
+    return rect.centerx, rect.top + layout.px(0.15)
+
+
+def place_point(size, table, move):
+    """Where the move lands."""
+    return layout_of(size, table).target(move).center
+
+
+def place_window(desk, size=SIZE):
+    """Does what a window manager would, so that screen and window coordinates are the same."""
+    found = desk.xdotool("search", "--sync", "--onlyvisible", "--name", "^Patience$")
+    desk.xdotool(
+        "windowmove", found, 0, 0, "windowsize", "--sync", found, *size, "windowfocus", "--sync", found
+    )
+
+
+def until(condition):
+    """For a script: lets the window run until the condition holds."""
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline, "The window never got there"
+        yield
+    yield  # One more frame, so that it is drawn too.
+
+
+def run_script(desk, monkeypatch, session, script):
+    """Runs the real window on the desk's screen, with one step of the script for each frame."""
+    for name in ("DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.setenv(name, desk.environment[name])
+    pygame.display.quit()
+    ended = object()
+    try:
+        window.run(session, lambda: next(script, ended) is not ended)
+    finally:
+        pygame.display.quit()

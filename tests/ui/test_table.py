@@ -1,0 +1,139 @@
+from itertools import pairwise
+from random import Random
+
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from patience_app.game.cards import FULL_DECK, Card, parse_card
+from patience_app.game.deals import numbered_game
+from patience_app.game.moves import DEAL, parse_move
+from patience_app.game.table import Column, Table
+from patience_app.session.settings import Settings
+from patience_app.session.view import Choice, View
+from patience_app.ui.card_art import INDEX_BAND
+from patience_app.ui.hand import Hand
+from patience_app.ui.look import Look
+from patience_app.ui.marks import label_rects
+from patience_app.ui.scene import Scene, regions
+from patience_app.ui.table_layout import TableLayout
+
+AREA = pygame.Rect(0, 40, 800, 700)
+
+
+def cards(names):
+    return tuple(map(parse_card, names.split()))
+
+
+SMALL = Table(
+    tuple(Column((), cards(names)) for names in ("6S 5H 4C", "6C", "", "AD", "9D", "3S", "7D")),
+    (0, 0, 2, 0),
+    cards("QD"),
+    cards("KS"),
+)
+LAYOUT = TableLayout(AREA, SMALL)
+
+
+def played_table(seed):
+    rng, table = Random(seed), numbered_game(seed, 1 + seed % 2 * 2).table
+    for _ in range(rng.randrange(150)):
+        table = table.play(rng.choice(table.legal_moves()))
+    return table
+
+
+def on(name, layout=LAYOUT):
+    rect = layout.rect(parse_card(name))
+    return rect.centerx, rect.top + layout.px(0.1)
+
+
+def click(hand, point, now=0.0, layout=LAYOUT):
+    hand.press(layout, point)
+    return hand.release(layout, now)
+
+
+def drag(hand, start, end, layout=LAYOUT):
+    hand.press(layout, start)
+    hand.drag(layout, end)
+    return hand.release(layout, 0.0)
+
+
+@given(st.integers(1, 10_000))
+def test_every_legal_move_can_be_clicked_and_dragged(seed):
+    layout = TableLayout(AREA, played_table(seed))
+    for move in layout.table.legal_moves():
+        hand, end = Hand(), layout.target(move).center
+        if move == DEAL:
+            assert click(hand, end, layout=layout) == DEAL
+            continue
+        start = on(str(move.card), layout)
+        assert click(hand, start, layout=layout) is None
+        assert click(hand, end, layout=layout) == move
+        assert drag(hand, start, (end[0], end[1] - layout.px(0.5)), layout) == move
+
+
+def test_a_wrong_target_is_reported_unless_it_could_be_moved_itself():
+    hand = Hand()
+    click(hand, on("5H"))
+    assert click(hand, on("9D")) == parse_move("5H>5")
+    click(hand, on("5H"))
+    assert click(hand, on("AD")) is None
+    assert hand.chosen == parse_card("AD")
+
+
+def test_a_double_click_sends_a_card_up_and_a_slow_second_click_puts_it_down():
+    hand = Hand()
+    click(hand, on("AD"), now=1.0)
+    assert click(hand, on("AD"), now=1.2) == parse_move("AD>F")
+    click(hand, on("AD"), now=2.0)
+    assert click(hand, on("AD"), now=3.0) is None
+    assert hand.chosen is None
+
+
+def test_an_unsteady_click_still_chooses_the_card():
+    hand, (x, y) = Hand(), on("5H")
+    assert drag(hand, (x, y), (x + 25, y + 9)) is None
+    assert hand.chosen == parse_card("5H")
+
+
+def test_a_card_dropped_between_two_columns_goes_to_the_one_that_takes_it():
+    x, y = on("6C")
+    assert drag(Hand(), on("5H"), (x + LAYOUT.px(0.7), y)) == parse_move("5H>2")
+
+
+@pytest.mark.parametrize("size", [(800, 600), (1366, 768), (2560, 700), (800, 1400), (3840, 2160)])
+@pytest.mark.parametrize("text_size", [100, 200])
+def test_every_index_of_the_longest_column_shows(size, text_size):
+    run = tuple(Card(rank, "SH"[rank % 2]) for rank in range(13, 0, -1))
+    rest = tuple(card for card in FULL_DECK if card not in run)
+    table = Table((*[Column((), ())] * 6, Column(rest[:6], run)), (0, 0, 0, 0), rest[6:], ())
+    area = regions(Look.of(Settings(text_size=text_size), size), size)[1]
+    layout = TableLayout(area, table)
+    tops = [layout.rect(card).top for card in run] + [area.bottom]
+    assert min(below - above for above, below in pairwise(tops)) >= layout.px(INDEX_BAND) >= 18
+
+
+@given(st.integers(1, 10_000))
+def test_numbered_moves_never_cover_one_another(seed):
+    layout = TableLayout(AREA, played_table(seed))
+    choices = tuple(Choice(n, move, "") for n, move in enumerate(layout.table.legal_moves()[:9], 1))
+    rects = list(label_rects(layout, choices).values())
+    assert all(AREA.contains(rect) and len(rect.collidelistall(rects)) == 1 for rect in rects)
+
+
+def frames(settings, times):
+    """The pictures at these times after a deal from the stock."""
+    game, surface = numbered_game(1, 1), pygame.Surface((800, 600), depth=32)
+    scene = Scene(View(game, settings), surface.size)
+    scene.draw(surface, View(game, settings), 0.0)
+    pictures = []
+    for now in times:
+        scene.draw(surface, View(game.play(DEAL), settings), now)
+        pictures.append(pygame.image.tobytes(surface, "RGB"))
+    return pictures
+
+
+def test_a_card_glides_to_where_reduced_motion_puts_it_at_once():
+    gliding = frames(Settings(), (1.0, 1.1, 1.2, 2.0))
+    assert len(set(gliding)) == 4
+    assert set(frames(Settings(reduced_motion=True), (1.0, 1.1))) == {gliding[-1]}
