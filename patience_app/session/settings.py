@@ -15,9 +15,9 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "auto_play": _ON_OFF,
     "auto_finish": _ON_OFF,
     "caution": {caution: caution.value for caution in (Caution.NORMAL, Caution.CAREFUL, Caution.BOLD)},
-    "pause": {seconds: f"{seconds:g} s" for seconds in (0.0, 1.5, 3.0, 5.0, 8.0)},
+    "pause": {seconds: f"{seconds:g} s" for seconds in (1.0, 2.0, 3.0, 5.0, 8.0)},
     "language": {"en": "English", "nl": "Nederlands"},
-    "keep_audio": _ON_OFF,
+    "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
@@ -37,7 +37,7 @@ class Settings:
     caution: Caution = Caution.NORMAL
     pause: float = 3.0  # The longest silence, in seconds, inside one command.
     language: str = "en"
-    keep_audio: bool = True
+    keeps_audio: bool = True
     microphone: str | None = None  # A device's name, or None for the system's choice.
     four_colours: bool = False
     high_contrast: bool = False

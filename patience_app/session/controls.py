@@ -1,0 +1,21 @@
+"""Which controls can be spoken when. Their phrases are data, in each language's controls.toml."""
+
+NUMBERS = tuple("123456789")
+
+# These lead to a screen, or away from listening, and work wherever the player is.
+ANYWHERE = (
+    "new_game",
+    "restart",
+    "help",
+    "sleep",
+    "menu",
+    "settings",
+    "profiles",
+    "guide",
+    "words",
+    "statistics",
+    "quit",
+)
+
+# On offer at the table even when there is nothing to answer.
+TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWHERE)

@@ -1,0 +1,123 @@
+"""Give each utterance to the table or to the open page, and carry out the controls that it names."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from grammar_learner.examples import Utterance, Words, split_words
+from grammar_learner.frames import OUTSIDE
+from patience_app.dialogue.decision import Action, Controls, Decision
+from patience_app.dialogue.dialogue import STALE_AFTER
+from patience_app.game.cards import Card
+from patience_app.session import buttons
+from patience_app.session.controls import NUMBERS, TABLE_CONTROLS
+from patience_app.session.room import Room
+from patience_app.session.view import Transcript
+
+Observer = Callable[[Decision], None]
+
+# After words that were not understood, these are how a player goes on to show the move.
+_NEVER_THE_MEANING = ("show_moves", "cancel", "more")
+_ANSWERS = ("yes", "no", "cancel", "back", "more", *NUMBERS)
+
+
+class Conversation:
+    def __init__(self, room: Room, observer: Observer | None) -> None:
+        self.transcript: Transcript | None = None
+        self._room, self._observer = room, observer
+        self._unexplained: tuple[Utterance, bytes | None, float] | None = None
+        self._phrases: set[Words] = set()
+        self._phrases_of: object = None
+
+    @property
+    def _at_table(self) -> bool:
+        return not self._room.asleep and not self._room.pages
+
+    def controls(self) -> Controls:
+        known = self._room.player.language.controls
+        return {
+            name: known.get(name) or (item.label,)
+            for name, item in buttons.on_offer(self._room, "voice").items()
+        }
+
+    def control_phrases(self) -> list[Words]:
+        """For the recogniser. At the table it includes the answers, which may be due at any moment."""
+        controls = (
+            self._room.player.phrases((*TABLE_CONTROLS, *_ANSWERS)) if self._at_table else self.controls()
+        )
+        return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
+
+    def glance(self, utterance: Utterance) -> Decision:
+        if self._at_table:
+            return self._room.player.dialogue.glance(utterance, self.controls())
+        return self._control_or_nothing(utterance, None)
+
+    def continues(self, joined: Utterance) -> bool:
+        return self._room.player.dialogue.continues(joined)
+
+    def landed_on(self) -> Card | None:
+        return self._room.play.landed_on
+
+    def phrases(self) -> set[Words]:
+        tutor = self._room.player.tutor
+        if self._phrases_of != (tutor, tutor.version):
+            self._phrases_of, self._phrases = (tutor, tutor.version), set(tutor.phrases())
+        return self._phrases
+
+    def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
+        room, offered, before = self._room, buttons.on_offer(self._room, "voice"), self._room.play.table
+        if self._at_table:
+            decision = room.player.dialogue.hear(utterance, audio, self.controls())
+        else:
+            decision = self._control_or_nothing(utterance, audio)
+        self._unexplained = None
+        self.transcript = None if room.asleep else Transcript(decision.words, decision.tags)
+        try:
+            if decision.control:
+                item = offered[decision.control]
+                if not item.label:
+                    decision = replace(decision, control=item.key)
+                item.action()
+            elif self._at_table:
+                room.play.decided(decision, before)
+                if decision.action is Action.IGNORE:
+                    self._unexplained = utterance, audio, room.clock()
+            elif not room.asleep and (on_speech := room.pages.page.on_speech):
+                on_speech(utterance, audio)
+            elif not room.asleep:
+                self._unexplained = utterance, audio, room.clock()
+        finally:
+            room.pages.refresh()
+            self._report(decision)
+        return decision
+
+    def pass_over(self, tail: Utterance) -> None:
+        self._report(_ignored(tail))
+
+    def press(self, name: str, by: str) -> None:
+        """A button pressed by hand teaches what was just said, as a move does."""
+        room = self._room
+        if not (item := buttons.on_offer(room, by).get(name)):
+            return
+        unexplained, self._unexplained = self._unexplained, None
+        teachable = name in room.player.language.controls and name not in _NEVER_THE_MEANING
+        if unexplained and teachable and room.clock() - unexplained[2] < STALE_AFTER:
+            room.player.dialogue.show_control(name, *unexplained[:2])
+        item.action()
+
+    def moved_on(self) -> None:
+        """A move by hand has explained whatever was said."""
+        self._unexplained = None
+
+    def _control_or_nothing(self, utterance: Utterance, audio: bytes | None) -> Decision:
+        control = self._room.player.dialogue.hear_control(utterance, audio, self.controls())
+        if control is None:
+            return _ignored(utterance)
+        return replace(_ignored(utterance), action=Action.CONTROL, control=control, confidence=1.0)
+
+    def _report(self, decision: Decision) -> None:
+        if self._observer:
+            self._observer(decision)
+
+
+def _ignored(utterance: Utterance) -> Decision:
+    return Decision(Action.IGNORE, utterance.words, (OUTSIDE,) * len(utterance.words))

@@ -1,0 +1,101 @@
+"""The listener as the session sees it: one for the player's language, and how it is faring."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from grammar_learner.examples import Words
+from patience_app.session.view import Microphone, Notice
+from patience_app.speech.events import (
+    Event,
+    Level,
+    MicrophoneState,
+    MicrophoneStatus,
+    ModelState,
+    ModelStatus,
+    NothingHeard,
+    Partial,
+)
+from patience_app.speech.heard import Heard
+
+LEVEL_STEPS = 12
+
+
+class Listens(Protocol):
+    def poll(self) -> list[Event]: ...
+    def expect(self, phrases: Sequence[Words]) -> None: ...
+    def choose_device(self, name: str | None, /) -> None: ...
+    def close(self) -> None: ...
+
+
+MakeListener = Callable[[str, str | None], Listens]  # From a language code and a device's name.
+
+
+class Ears:
+    def __init__(self, make_listener: MakeListener | None) -> None:
+        self.partial: Words = ()
+        self._make_listener = make_listener
+        self._listener: Listens | None = None
+        self._language: str | None = None
+        self._device: str | None = None
+        self._level = 0.0
+        self._microphone: MicrophoneStatus | None = None
+        self._model: ModelStatus | None = None
+
+    def tune(self, language: str, device: str | None) -> None:
+        if self._make_listener and language != self._language:
+            self.close()
+            self._listener = self._make_listener(language, device)
+        elif self._listener and device != self._device:
+            self._listener.choose_device(device)
+        self._language, self._device = language, device
+
+    def expect(self, phrases: Sequence[Words]) -> None:
+        if self._listener:
+            self._listener.expect(phrases)
+
+    def poll(self) -> list[Event]:
+        events = self._listener.poll() if self._listener else []
+        for event in events:
+            match event:
+                case Level():
+                    self._level = int(event.loudness * LEVEL_STEPS) / LEVEL_STEPS
+                case Partial():
+                    self.partial = event.heard.utterance.words
+                case Heard() | NothingHeard():
+                    self.partial = ()
+                case MicrophoneStatus():
+                    self._microphone, self._level = event, 0.0
+                case ModelStatus():
+                    self._model = event
+        return events
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+        self._listener = self._microphone = self._model = None
+
+    @property
+    def devices(self) -> tuple[str, ...]:
+        return self._microphone.devices if self._microphone else ()
+
+    @property
+    def microphone(self) -> Microphone:
+        if not self._listener:
+            return Microphone(status="No microphone in use")
+        if self._microphone and not self._microphone.is_open:
+            starting = self._microphone.state is MicrophoneState.STARTING
+            return Microphone(status="Opening the microphone" if starting else "No microphone")
+        if self._microphone and self._model and self._model.state is ModelState.READY:
+            return Microphone(True, f"Listening: {self._microphone.device}", self._level)
+        failed = self._model and self._model.state is ModelState.FAILED
+        return Microphone(False, "No speech model" if failed else "Loading the speech model", self._level)
+
+    @property
+    def notice(self) -> Notice | None:
+        """With both the model and the microphone amiss, it says how to mend both."""
+        model, microphone, lines = self._model, self._microphone, []
+        if model and model.state in (ModelState.DOWNLOADING, ModelState.FAILED):
+            lines.append(model.message)
+        if microphone and microphone.state not in (MicrophoneState.STARTING, MicrophoneState.LISTENING):
+            lines.append(microphone.message)
+        return Notice(" ".join(lines), model.progress if model else None) if lines else None

@@ -1,0 +1,137 @@
+"""Screens together with what their buttons do, and the way back through them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from grammar_learner.examples import Utterance
+from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
+
+MOST_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Item:
+    """A button. Unless it has a label of its own, its key names a control, which gives the label."""
+
+    key: str
+    action: Callable[[], object]
+    value: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Field:
+    """What a page does with its text field."""
+
+    edit: Callable[[str], None]
+    submit: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+    text: str = ""
+    items: Sequence[Item] = ()
+    extras: tuple[Extra, ...] = ()
+    rows: Sequence[tuple[str, str]] = ()
+    # The control of the button that leaves. If no item has it, one is added that goes back.
+    way_out: str = "back"
+    field: Field | None = None
+    # Given whatever is said that presses no button.
+    on_speech: Callable[[Utterance, bytes | None], None] | None = None
+    # Any words may be the answer here, numbers among them, so the buttons have none.
+    recording: bool = False
+    asks_for: str = ""  # The control being recorded, which therefore does not act.
+
+
+@dataclass
+class _Visit:
+    name: str
+    make: Callable[[], Page]
+    sheet: int = 0  # Which part of a long page is shown.
+
+
+class Pages:
+    """The stack of open pages. The top one is built anew after `refresh`."""
+
+    def __init__(self) -> None:
+        self._stack: list[_Visit] = []
+        self._page: Page | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._stack)
+
+    def open(self, make: Callable[[], Page]) -> None:
+        """Asking again for a page that is open goes back to it, so that the way out stays short."""
+        page = make()
+        names = [visit.name for visit in self._stack]
+        if page.name in names:
+            del self._stack[names.index(page.name) :]
+        self._stack.append(_Visit(page.name, make))
+        self._page = page
+
+    def back(self) -> None:
+        del self._stack[-1:]
+        self.refresh()
+
+    def close(self) -> None:
+        self._stack.clear()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._page = None
+
+    @property
+    def page(self) -> Page:
+        self._page = self._page or self._stack[-1].make()
+        return self._page
+
+    @property
+    def place(self) -> str:
+        return f"{self.page.name} {self._sheet()}"
+
+    def items(self) -> list[Item]:
+        """Every button of the page. Those on other sheets can be spoken too."""
+        return [*self.page.items, *self._ways_on()]
+
+    def shown_items(self) -> list[Item]:
+        sheets = self._item_sheets()
+        return [*sheets[self._sheet() % len(sheets)], *self._ways_on()]
+
+    def screen(self, label: Callable[[str], str]) -> Screen:
+        page, sheet, sheets = self.page, self._sheet(), self._sheets()
+        rows = tuple(page.rows[sheet * MOST_ROWS :][:MOST_ROWS])
+        return Screen(
+            page.name,
+            page.title if sheets == 1 else f"{page.title} ({sheet + 1} of {sheets})",
+            page.text,
+            tuple(
+                Button(item.key, item.label or label(item.key), item.value, None if page.recording else n)
+                for n, item in enumerate(self.shown_items(), 1)
+            ),
+            (*page.extras, Rows(rows)) if rows else page.extras,
+        )
+
+    def _ways_on(self) -> list[Item]:
+        more = [Item("more", self._turn)] if self._sheets() > 1 else []
+        has_way_out = any(item.key == self.page.way_out for item in self.page.items)
+        return more if has_way_out else [*more, Item(self.page.way_out, self.back)]
+
+    def _item_sheets(self) -> list[Sequence[Item]]:
+        items, room = self.page.items, MOST_BUTTONS - 2
+        return (
+            [items]
+            if len(items) < MOST_BUTTONS
+            else [items[n : n + room] for n in range(0, len(items), room)]
+        )
+
+    def _sheets(self) -> int:
+        return max(len(self._item_sheets()), ceil(len(self.page.rows) / MOST_ROWS))
+
+    def _sheet(self) -> int:
+        return min(self._stack[-1].sheet, self._sheets() - 1)
+
+    def _turn(self) -> None:
+        self._stack[-1].sheet = (self._sheet() + 1) % self._sheets()

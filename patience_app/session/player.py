@@ -1,0 +1,72 @@
+"""One player at the table: their profile, settings, learner and game."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from random import Random
+
+from patience_app.dialogue.dialogue import Dialogue
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.tutor import Tutor
+from patience_app.game.deals import new_game
+from patience_app.game.game import Game
+from patience_app.session.settings import Settings
+from patience_app.storage.profile import Profile
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How a session starts. None of it changes the profile's settings."""
+
+    blank: bool = False
+    language: str | None = None
+    draw: int | None = None
+    game: Game | None = None  # Played instead of the saved game.
+    welcome: bool = True  # Greet a profile that has not been greeted yet.
+    unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
+    background: bool = True  # Retrain in another process.
+
+
+class Player:
+    def __init__(self, profile: Profile, launch: Launch, clock: Callable[[], float], rng: Random) -> None:
+        self.profile = profile
+        self._launch, self._clock, self._rng = launch, clock, rng
+        stored = Settings.from_stored(profile.settings())
+        self.settings = replace(
+            stored, language=launch.language or stored.language, draw=launch.draw or stored.draw
+        )
+        self._sit_down(launch.game or self._saved_game() or self.new_game())
+
+    def new_game(self) -> Game:
+        return new_game(self.settings.draw, self.settings.winnable, self._rng)
+
+    def change(self, settings: Settings) -> None:
+        """The change holds for now even if it cannot be saved."""
+        before, self.settings = self.settings, settings
+        self.dialogue.caution = settings.caution
+        if settings.language != before.language:
+            self.tutor.close()
+            self._sit_down(self.dialogue.game)
+        for name, value in asdict(settings).items():
+            if value != getattr(before, name):
+                self.profile.set_setting(name, value)
+
+    def label(self, control: str) -> str:
+        phrase = self.language.controls[control][0]
+        return phrase[0].upper() + phrase[1:]
+
+    def phrases(self, controls: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        return {name: self.language.controls[name] for name in controls}
+
+    def close(self) -> None:
+        self.tutor.close()
+        self.profile.close()
+
+    def _saved_game(self) -> Game | None:
+        game = self.profile.load_game()
+        return game if game and not game.table.won and self._launch.draw in (None, game.table.draw) else None
+
+    def _sit_down(self, game: Game) -> None:
+        self.language = load_language(self.settings.language)
+        self.tutor = Tutor(self.profile, self.language, self._launch.blank, self._launch.background)
+        self.dialogue = Dialogue(game, self.tutor, self._clock)
+        self.dialogue.caution = self.settings.caution

@@ -1,0 +1,81 @@
+"""What every page can reach: the player, their game, the microphone and the other pages."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from patience_app.game.game import Game
+from patience_app.session.ears import Ears
+from patience_app.session.pages import Item, Page, Pages
+from patience_app.session.play import Play
+from patience_app.session.player import Launch, Player
+from patience_app.session.settings import Settings
+from patience_app.session.view import Reply, Tone
+from patience_app.storage.profile import Profile
+
+
+class Room:
+    def __init__(
+        self, profile: Profile, launch: Launch, ears: Ears, clock: Callable[[], float], rng: Random
+    ) -> None:
+        self.launch, self.ears, self.clock, self.rng = launch, ears, clock, rng
+        self.pages = Pages()
+        self.reply = Reply()
+        self.asleep = False
+        self.closed = False
+        self.player = Player(profile, launch, clock, rng)
+        self._seated()
+
+    def seat(self, profile: Profile) -> None:
+        """Another player takes over. Scanning stays on, or a switch player would be stranded."""
+        try:
+            newcomer = Player(profile, replace(self.launch, game=None, draw=None), self.clock, self.rng)
+        except BaseException:
+            profile.close()
+            raise
+        leaving, self.player = self.player, newcomer
+        self._seated()
+        self.pages.close()
+        leaving.close()
+        newcomer.profile.save_game(self.play.game)
+        if leaving.settings.switch and not newcomer.settings.switch:
+            self.change(replace(newcomer.settings, switch=True, pace=leaving.settings.pace))
+
+    def _seated(self) -> None:
+        self.play = Play(self.player, self.say, self.clock)
+        self.ears.tune(self.player.settings.language, self.player.settings.microphone)
+
+    def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
+        self.reply = Reply(text, tone, self.reply.serial + 1)
+
+    def change(self, settings: Settings) -> None:
+        self.ears.tune(settings.language, settings.microphone)
+        self.player.change(settings)
+
+    def start(self, game: Game) -> None:
+        self.pages.close()
+        self.play.start(game)
+
+    def link(self, key: str, page: Callable[["Room"], Page], value: str = "") -> Item:
+        """A button that opens a page."""
+        return Item(key, lambda: self.pages.open(lambda: page(self)), value)
+
+    def confirmation(self, name: str, question: str, text: str, action: Callable[[], None]) -> Page:
+        def agree() -> None:
+            self.pages.back()
+            action()
+
+        return Page(name, question, text, [Item("yes", agree)], way_out="no")
+
+    def sleep(self) -> None:
+        self.asleep = True
+        self.play.dismiss()
+        self.player.dialogue.dismiss()  # The first may only have closed a question about the words.
+        self.say(f"Asleep. Say “{self.player.language.controls['wake'][0]}”.")
+
+    def wake(self) -> None:
+        self.asleep = False
+        self.say("Listening.")
+
+    def quit(self) -> None:
+        self.closed = True

@@ -1,0 +1,148 @@
+"""Creating, switching, renaming, backing up, restoring and deleting profiles."""
+
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+
+from grammar_learner.examples import UNKNOWN, Utterance
+from patience_app.session.pages import Field, Item, Page
+from patience_app.session.room import Room
+from patience_app.session.screens.welcome import greet_if_new
+from patience_app.session.view import TextField
+from patience_app.storage import backups, profiles
+from patience_app.storage.names import LONGEST_NAME, name_key
+
+# For a player who can neither type a name nor say one.
+_READY_NAMES = ("Hearts", "Spades", "Diamonds", "Clubs", "Ace", "King", "Queen", "Jack")
+
+
+def profiles_page(room: Room) -> Page:
+    def player(name: str) -> Item:
+        remark = "playing" if name == room.player.profile.name else ""
+        return Item(
+            f"player {name}", lambda: room.pages.open(lambda: _profile_page(room, name)), remark, name
+        )
+
+    def create(name: str) -> None:
+        profiles.create_profile(name)
+        _switch(room, name)
+
+    items = [
+        *map(player, profiles.profile_names()),
+        Item("new_profile", lambda: room.pages.open(_Naming("New profile", _free_name(), create).page)),
+        room.link("backups", _backups_page),
+    ]
+    return Page("profiles", "Profiles", "Each has its own words, settings and game.", items)
+
+
+def backups_caveat() -> str:
+    """For each page that erases something."""
+    return " Backups that you made stay, under Profiles." if backups.saved_backups() else ""
+
+
+def _profile_page(room: Room, name: str) -> Page:
+    def rename(new_name: str) -> None:
+        profiles.rename_profile(name, new_name)
+        _back_to_list(room, f"{name} is now called {new_name}.")
+
+    def confirm_deletion() -> Page:
+        text = "Its words, recordings, statistics and automatic backups are erased for good."
+        return room.confirmation(
+            "delete", f"Delete {name}?", text + backups_caveat(), lambda: _delete(room, name)
+        )
+
+    items = [
+        Item("use_profile", lambda: _switch(room, name)),
+        Item("rename", lambda: room.pages.open(_Naming(f"Rename {name}", name, rename).page)),
+        Item("back_up", lambda: room.say(f"Saved as {backups.back_up_profile(name)}")),
+        Item("delete", lambda: room.pages.open(confirm_deletion)),
+    ]
+    return Page("profile", name, items=items)
+
+
+def _backups_page(room: Room) -> Page:
+    def backup(path: Path) -> Item:
+        return Item(
+            f"backup {path}", lambda: room.pages.open(lambda: _backup_page(room, path)), label=path.stem
+        )
+
+    items = [*map(backup, backups.saved_backups())]
+    return Page("backups", "Backups", "" if items else "There is no backup yet.", items)
+
+
+def _backup_page(room: Room, path: Path) -> Page:
+    def restore() -> None:
+        _back_to_list(room, f"Restored as {backups.restore_profile(path, _free_name('Restored'))}.")
+
+    def delete() -> None:
+        backups.delete_backup(path)
+        _back_to_list(room, "The backup is deleted.")
+
+    def confirm_deletion() -> Page:
+        return room.confirmation("delete", "Delete this backup?", path.stem, delete)
+
+    items = [Item("restore", restore), Item("delete", lambda: room.pages.open(confirm_deletion))]
+    return Page("backup", path.stem, "It is restored as a new profile, so nothing is overwritten.", items)
+
+
+def _switch(room: Room, name: str) -> None:
+    if name != room.player.profile.name:
+        room.seat(profiles.open_profile(name))
+    room.pages.close()
+    room.say(f"Playing as {room.player.profile.name}.")
+    greet_if_new(room)
+    profiles.switch_profile(name)
+
+
+def _delete(room: Room, name: str) -> None:
+    if name != room.player.profile.name:
+        profiles.delete_profile(name)
+        _back_to_list(room, f"{name} is deleted.")
+        return
+    _switch(room, next((other for other in profiles.profile_names() if other != name), _free_name()))
+    profiles.delete_profile(name)
+    room.say(f"{name} is deleted. Playing as {room.player.profile.name}.")
+
+
+def _back_to_list(room: Room, reply: str) -> None:
+    room.pages.open(lambda: profiles_page(room))
+    room.say(reply)
+
+
+def _is_free(name: str) -> bool:
+    return name_key(name) not in map(name_key, profiles.profile_names())
+
+
+def _free_name(stem: str = profiles.DEFAULT_NAME) -> str:
+    return next(filter(_is_free, (stem if n == 1 else f"{stem} {n}" for n in count(1))))
+
+
+class _Naming:
+    def __init__(self, title: str, name: str, save: Callable[[str], None]) -> None:
+        self._title, self._name, self._save = title, name, save
+        self._suggested = 0
+
+    def page(self) -> Page:
+        return Page(
+            "name",
+            self._title,
+            "Say a name, type one, or take a suggestion.",
+            [Item("save", self._submit), Item("suggest", self._suggest)],
+            (TextField(self._name),),
+            field=Field(self._edit, self._submit),
+            on_speech=self._hear,
+        )
+
+    def _edit(self, name: str) -> None:
+        self._name = name[:LONGEST_NAME]
+
+    def _hear(self, utterance: Utterance, _audio: bytes | None) -> None:
+        if utterance.words and UNKNOWN not in utterance.words:
+            self._edit(" ".join(word.capitalize() for word in utterance.words))
+
+    def _suggest(self) -> None:
+        self._name = _free_name(_READY_NAMES[self._suggested % len(_READY_NAMES)])
+        self._suggested += 1
+
+    def _submit(self) -> None:
+        self._save(self._name.strip())

@@ -1,0 +1,66 @@
+"""The settings. Each button steps one of them to its next value."""
+
+from dataclasses import replace
+from functools import partial
+
+from patience_app.session.pages import Item, Page
+from patience_app.session.room import Room
+from patience_app.session.view import Meter
+
+
+def settings_page(room: Room) -> Page:
+    items = [
+        room.link("rules", _rules_page),
+        room.link("voice", _voice_page),
+        room.link("look", _look_page),
+        room.link("scanning", _scanning_page),
+    ]
+    return Page("settings", "Settings", items=items)
+
+
+def setting(room: Room, name: str) -> Item:
+    return Item(
+        name, lambda: room.change(room.player.settings.stepped(name)), room.player.settings.shown(name)
+    )
+
+
+def microphone_link(room: Room) -> Item:
+    return room.link("microphone", _microphone_page, room.player.settings.microphone or "automatic")
+
+
+def _settings(room: Room, *names: str) -> list[Item]:
+    return [setting(room, name) for name in names]
+
+
+def _rules_page(room: Room) -> Page:
+    items = _settings(room, "draw", "winnable", "auto_play", "auto_finish")
+    return Page("rules", "Rules", "The draw and the kind of deal apply from the next game.", items)
+
+
+def _voice_page(room: Room) -> Page:
+    items = [*_settings(room, "caution", "pause", "language", "keeps_audio"), microphone_link(room)]
+    return Page("voice", "Voice", "The pause is how long you may stop in the middle of a command.", items)
+
+
+def _look_page(room: Room) -> Page:
+    items = _settings(room, "text_size", "four_colours", "high_contrast", "reduced_motion", "sound")
+    return Page("look", "Look and sound", items=items)
+
+
+def _scanning_page(room: Room) -> Page:
+    text = "Moves and buttons light up in turn. Any key or click takes the one that is lit."
+    return Page("scanning", "One switch", text, _settings(room, "switch", "pace"))
+
+
+def _microphone_page(room: Room) -> Page:
+    def choose(device: str | None) -> None:
+        room.change(replace(room.player.settings, microphone=device))
+
+    def remark(device: str | None) -> str:
+        return "chosen" if device == room.player.settings.microphone else ""
+
+    items = [Item("automatic", partial(choose, None), remark(None))] + [
+        Item(f"device {device}", partial(choose, device), remark(device), device)
+        for device in room.ears.devices
+    ]
+    return Page("microphone", "Microphone", "Speak, and see that the meter moves.", items, (Meter(),))

@@ -1,0 +1,70 @@
+"""What the game has learned from this player, and forgetting it."""
+
+from functools import partial
+
+from patience_app.session.curve import learning_curve
+from patience_app.session.pages import Item, Page
+from patience_app.session.room import Room
+from patience_app.session.screens.profiles import backups_caveat
+from patience_app.session.view import Curve
+
+
+def words_page(room: Room) -> Page:
+    curve = learning_curve(room.player.profile.commands())
+    text = "Play a little, and your learning curve appears here."
+    if curve:
+        text = f"Of your latest commands, {curve[-1][1]:.0%} were played with no question."
+    items = [
+        room.link("meanings", _meanings_page),
+        room.link("patterns", _patterns_page),
+        room.link("forget_last", _forget_last_page),
+        room.link("forget_audio", _forget_audio_page),
+    ]
+    return Page("words", "My words", text, items, (Curve(curve),) if curve else ())
+
+
+def _meanings_page(room: Room) -> Page:
+    def confirm(word: str) -> None:
+        room.pages.open(lambda: _forget_word_page(room, word))
+
+    # A bare "five" or "back" would be taken for another button.
+    forget = room.player.label("forget")
+    items = [
+        Item(f"word {word}", partial(confirm, word), meaning, f"{forget} “{word}”")
+        for word, meaning, _ in room.player.tutor.meanings()
+    ]
+    return Page("meanings", "What your words mean", "" if items else "No word is learned yet.", items)
+
+
+def _patterns_page(room: Room) -> Page:
+    rows = [(pattern, "once" if n == 1 else f"{n} times") for pattern, n in room.player.tutor.patterns()]
+    return Page("patterns", "How you put them together", "" if rows else "Nothing is learned yet.", rows=rows)
+
+
+def _forget_word_page(room: Room, word: str) -> Page:
+    def forget() -> None:
+        room.player.tutor.forget_word(word)
+        room.say(f"“{word}” is forgotten.")
+
+    return room.confirmation(
+        "forget_word", f"Forget “{word}”?", "Every lesson with it is erased." + backups_caveat(), forget
+    )
+
+
+def _forget_last_page(room: Room) -> Page:
+    def forget() -> None:
+        words = room.player.tutor.forget_last()
+        room.say("There is no lesson to forget." if words is None else f"Forgotten: “{' '.join(words)}”.")
+
+    return room.confirmation(
+        "forget_last", "Forget the last lesson?", "It is erased for good." + backups_caveat(), forget
+    )
+
+
+def _forget_audio_page(room: Room) -> Page:
+    def forget() -> None:
+        room.player.tutor.forget_audio()
+        room.say("All stored audio is erased.")
+
+    text = "Your words stay. What was learned from the sound of your voice goes." + backups_caveat()
+    return room.confirmation("forget_audio", "Erase all stored audio?", text, forget)

@@ -1,0 +1,302 @@
+"""The whole program but for its drawing: events go in, and a `View` comes out."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Self
+
+from grammar_learner.examples import Utterance
+from patience_app.errors import PatienceError
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+from patience_app.session import buttons
+from patience_app.session.conversation import Conversation, Observer
+from patience_app.session.ears import Ears, MakeListener
+from patience_app.session.focus import Focus, Target
+from patience_app.session.pieces import Pieces
+from patience_app.session.player import Launch
+from patience_app.session.room import Room
+from patience_app.session.screens.menu import won_page
+from patience_app.session.screens.welcome import greet_if_new
+from patience_app.session.view import Button, Notice, Tone, View
+from patience_app.speech.events import Level, MicrophoneStatus
+from patience_app.speech.heard import Heard
+from patience_app.storage.profile import Profile
+
+__all__ = ["Launch", "Session"]
+
+# Presses in a row, of anything that means nothing else, that turn scanning on.
+PRESSES_AT_WELCOME = 2
+PRESSES_ELSEWHERE = 5
+
+_STUCK = Notice("No useful move is left. Undo, restart or start a new game.")
+
+
+class Session:
+    """It takes charge of the profile, and closes it. No input raises PatienceError: it becomes a notice."""
+
+    def __init__(
+        self,
+        profile: Profile,
+        launch: Launch,
+        *,
+        listener: MakeListener | None = None,
+        observer: Observer | None = None,
+        on_listening: Callable[[], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        rng: Random | None = None,
+    ) -> None:
+        self._room = Room(profile, launch, Ears(listener), clock, rng or Random())
+        self._conversation = Conversation(self._room, observer)
+        self._pieces = Pieces(self._conversation, self._room.player.settings.pause)
+        self._focus = Focus()
+        self._on_listening = on_listening
+        # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
+        self._queue: deque[tuple[Callable[[], object], bool]] = deque()
+        self._expected: tuple[object, ...] | None = None
+        self._celebrated = False
+        self._idle_presses = 0
+        self._fault = self._caption = ""
+        with self._faults_shown():
+            greet_if_new(self._room)
+            profile.save_game(self._room.play.game)
+        self._settle()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._room.ears.close()
+        self._room.player.close()
+
+    @property
+    def view(self) -> View:
+        room, held = self._room, self._pieces.held
+        unfinished = (held.utterance.words if held else ()) + room.ears.partial
+        return replace(
+            self._settled,
+            focus=self._focus.target,
+            microphone=room.ears.microphone,
+            partial="" if room.asleep else " ".join(unfinished),
+            notice=self._notice(),
+        )
+
+    @property
+    def busy(self) -> bool:
+        """Something said is waiting for the tutor."""
+        return bool(self._queue)
+
+    def tick(self) -> None:
+        """Call it for every frame."""
+        room = self._room
+        for event in room.ears.poll():
+            if isinstance(event, Heard):
+                self._queue.append((partial(self._pieces.add, event), True))
+            elif isinstance(event, Level) and not event.speaking and (self._pieces.held or self._queue):
+                self._queue.append((partial(self._pieces.silent_until, event.time), True))
+            elif isinstance(event, MicrophoneStatus):
+                self._queue.append((room.pages.refresh if event.is_open else self._pieces.drop, False))
+        with self._faults_shown():
+            room.play.collect_hint()
+            if not (room.launch.unaided or room.pages or self._queue or self._pieces.held):
+                room.play.move_by_itself()
+        self._settle()
+        if room.player.settings.switch:
+            self._focus.scan(room.clock(), room.player.settings.pace)
+        if self._on_listening and self._expected and room.ears.microphone.listening:
+            self._on_listening()
+            self._on_listening = None
+
+    # Any way in
+
+    def move(self, move: Move, by: str = "mouse") -> None:
+        seen = self._room.play.game
+        if by == "mouse":
+            self._focus.hide()
+
+        def make() -> None:
+            # Words that were still pending may have made this very move.
+            play = self._room.play
+            if not (play.just_spoken and play.game.moves == (*seen.moves, move)):
+                play.make(move, by)
+            self._conversation.moved_on()
+
+        self._by_hand(make)
+
+    def press(self, key: str, by: str = "mouse") -> None:
+        """A button's key or a control's name. One that is not on offer does nothing."""
+        if by == "mouse":
+            self._focus.hide()
+        self._by_hand(partial(self._conversation.press, key, by))
+
+    def pick(self, number: int) -> None:
+        self.press(str(number), "keyboard")
+
+    def type(self, text: str) -> None:
+        """A typed command, which is never joined to another."""
+        if (utterance := Utterance.typed(text)).words:
+            self._by_hand(partial(self._conversation.hear, utterance, None), is_speech=True)
+
+    def start(self, game: Game) -> None:
+        self._by_hand(partial(self._room.start, game))
+
+    def announce(self, text: str) -> None:
+        """Show a caption until the next."""
+        self._caption = text
+
+    # Keyboard
+
+    def edit(self, text: str) -> None:
+        if self._room.pages and (field := self._room.pages.page.field):
+            self._focus.hide()  # So that Enter takes the text.
+            self._by_hand(partial(field.edit, text))
+
+    def step(self, by: int) -> None:
+        self._idle_presses = 0
+        self._focus.step(by)
+
+    def activate(self) -> None:
+        if self._focus.target is not None:
+            self._take(self._focus.target, "keyboard")
+        elif self._room.pages and (field := self._room.pages.page.field):
+            self._by_hand(field.submit)
+        else:
+            self.switch()
+
+    def back(self) -> None:
+        """Leave the page, or drop what is asked or waiting, or else open the menu."""
+        offered = buttons.on_offer(self._room, "keyboard")
+        self.press(next(name for name in ("cancel", "menu", "wake") if name in offered), "keyboard")
+
+    # One switch
+
+    def switch(self) -> None:
+        if self._room.player.settings.switch:
+            if self._focus.target is not None:
+                self._take(self._focus.target, "switch")
+            self._focus.linger()
+            if not self._room.player.settings.switch:
+                self._focus.hide()
+            return
+        self._idle_presses += 1
+        screen = self._settled.screen
+        needed = PRESSES_AT_WELCOME if screen and screen.name == "welcome" else PRESSES_ELSEWHERE
+        if (left := needed - self._idle_presses) <= 0:
+            self.start_scanning()
+        elif left <= 2:
+            self._room.say(f"Press {'once' if left == 1 else 'twice'} more to play with one switch.")
+            self._settle()
+
+    def start_scanning(self) -> None:
+        def turn_on() -> None:
+            self._room.say("Scanning is on. To turn it off: Menu, Settings, One switch.")
+            self._room.change(replace(self._room.player.settings, switch=True))
+
+        self._by_hand(turn_on)
+
+    def _take(self, target: Target, by: str) -> None:
+        if isinstance(target, Move):
+            numbers = [choice.number for choice in self._settled.choices if choice.move == target]
+            if not numbers:
+                self.move(target, by)
+                return
+            target = str(numbers[0])
+        self.press(target, by)
+
+    # Keeping order
+
+    def _by_hand(self, action: Callable[[], object], is_speech: bool = False) -> None:
+        self._idle_presses, self._fault = 0, ""
+        self._queue += [(self._pieces.close, False), (action, is_speech), (self._room.pages.refresh, False)]
+        self._settle()
+
+    def _settle(self) -> None:
+        """Do all that is no longer waiting, and work out what to show."""
+        room = self._room
+        while self._queue and not room.closed:
+            action, is_speech = self._queue[0]
+            if (is_speech or self._pieces.held) and not self._tutor_is_ready():
+                break
+            self._queue.popleft()
+            self._pieces.pause = room.player.settings.pause
+            with self._faults_shown():
+                action()
+        self._celebrate()
+        self._settled = self._work_out_view()
+        self._offer_focus()
+        if self._tutor_is_ready():
+            with self._faults_shown():
+                self._tell_ears()
+
+    def _tutor_is_ready(self) -> bool:
+        with self._faults_shown():
+            return self._room.player.tutor.ready
+        return True
+
+    def _celebrate(self) -> None:
+        room, won = self._room, self._room.play.table.won
+        if won and not self._celebrated and not room.launch.unaided:
+            room.say("You won!", Tone.WON)
+            with self._faults_shown():
+                room.pages.open(lambda: won_page(room))
+        self._celebrated = won
+
+    def _tell_ears(self) -> None:
+        room, tutor = self._room, self._room.player.tutor
+        wanted = (tutor, tutor.version, self._settled.screen, room.asleep)
+        if wanted != self._expected:
+            self._expected = wanted
+            room.ears.expect([*tutor.phrases(), *self._conversation.control_phrases()])
+            room.pages.refresh()  # It may show what the tutor has learned.
+
+    def _work_out_view(self) -> View:
+        room, player, waiting = self._room, self._room.player, self._room.player.dialogue.waiting
+        screen = None
+        if room.pages and not room.asleep:
+            with self._faults_shown():
+                screen = room.pages.screen(player.label)
+            if screen is None:
+                room.pages.close()
+        return View(
+            room.play.game,
+            player.settings,
+            player.profile.name,
+            screen,
+            tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(room)),
+            room.play.choices(),
+            room.play.hint,
+            asleep=room.asleep,
+            transcript=self._conversation.transcript,
+            waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
+            reply=room.reply,
+            closed=room.closed,
+        )
+
+    def _offer_focus(self) -> None:
+        view, room = self._settled, self._room
+        if view.screen:
+            self._focus.offer(room.pages.place, [button.key for button in view.screen.buttons])
+        else:
+            moves = () if view.asleep else [choice.move for choice in view.choices] or room.play.moves
+            self._focus.offer(
+                "choices" if view.choices else "table", [*moves, *(b.key for b in view.toolbar)]
+            )
+
+    def _notice(self) -> Notice | None:
+        room = self._room
+        if text := self._fault or self._caption:
+            return Notice(text)
+        stuck = room.play.stuck and not room.pages and not room.launch.unaided
+        # A missing microphone may be no news, while a dead end always is.
+        return _STUCK if stuck else room.ears.notice
+
+    @contextmanager
+    def _faults_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except PatienceError as error:
+            self._fault = str(error)
