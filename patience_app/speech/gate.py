@@ -1,5 +1,7 @@
 """Telling sound from the room's steady background, cheaply enough to run all day."""
 
+from collections import deque
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -21,6 +23,10 @@ _EDGES = np.array([160, 400, 700, 1100, 1600, 2300, 3200, 4500, 7000]) * len(_WI
 _FAINTEST = -82.0  # The background is never taken to be quieter, so faint hiss opens nothing.
 _MEMORY = round(3 / STEP_SECONDS)  # A sound that lasts this long without a dip is background.
 _SMOOTHING = 6
+# In a steady room, a fifth of all steps rise less than this. More means clatter, which raises the bar.
+_STEADY_RISE = 1.8
+_CLATTER_MEMORY = round(20 / STEP_SECONDS)
+_HIGHEST_BAR = 7.0
 
 
 class Gate:
@@ -32,6 +38,8 @@ class Gate:
         self._smoothed = np.full((_MEMORY, len(_EDGES) - 1), np.inf)
         self._steps = 0
         self._background: Bands = np.zeros(len(_EDGES) - 1)
+        self._rises: deque[float] = deque([0.0] * (_CLATTER_MEMORY // 10), maxlen=_CLATTER_MEMORY)
+        self._bar = 0.0
 
     def measure(self, step: Samples) -> Bands:
         """Take in the next step of audio."""
@@ -47,16 +55,21 @@ class Gate:
         else:
             self._smoothed[self._steps % _MEMORY] = smoothed
         self._background = np.maximum(_decibels(self._smoothed.min(axis=0)), _FAINTEST)
-        return _decibels(power)
+        bands = _decibels(power)
+        self._rises.append(float(self.rise(bands)) + self._bar)
+        if self._steps % _MEMORY == 0:
+            usual = sorted(self._rises)[len(self._rises) // 5]
+            self._bar = min(max(0.0, 4 * (usual - _STEADY_RISE)), _HIGHEST_BAR)
+        return bands
 
     def rise(self, bands: Bands) -> NDArray[np.float64]:
         """How far each step stands above the present background, in its best half of the bands."""
         rises = np.sort(bands - self._background, axis=-1)
-        return np.asarray(rises[..., rises.shape[-1] // 2 :].mean(axis=-1))
+        return np.asarray(rises[..., rises.shape[-1] // 2 :].mean(axis=-1) - self._bar)
 
 
-def voiced_seconds(samples: Samples) -> float:
-    """For how long the sound has the pitch of a voice, which clatter and hiss lack."""
+def voiced_seconds(samples: Samples, clarity: float) -> float:
+    """For how long the sound has the pitch of a voice, at least this clearly (from 0 to 1)."""
     if len(samples) < len(_WINDOW):
         return 0.0
     frames = sliding_window_view(samples, len(_WINDOW))[::STEP]
@@ -64,9 +77,9 @@ def voiced_seconds(samples: Samples) -> float:
     spectra = np.abs(np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, size))
     hertz = np.fft.rfftfreq(size, 1 / RATE)
     # Magnitudes, not powers: a comb of harmonics must count for more than one ringing note.
-    likeness = np.fft.irfft(spectra * ((hertz > 70) & (hertz < 1500)), axis=1)
+    likeness = np.fft.irfft(spectra * ((hertz > 70) & (hertz < 900)), axis=1)
     periods = slice(RATE // 450, RATE // 65)
-    voiced = likeness[:, periods].max(axis=1) > 0.35 * likeness[:, 0] + 1e-6
+    voiced = likeness[:, periods].max(axis=1) > clarity * likeness[:, 0] + 1e-6
     return float((voiced[1:] & voiced[:-1]).sum() * STEP_SECONDS)
 
 

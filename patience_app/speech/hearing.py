@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grammar_learner.examples import Utterance, Words
 from patience_app.speech.features import mfccs
-from patience_app.speech.recognisers import Recognisers
+from patience_app.speech.recognisers import Recognisers, Span
 from patience_app.speech.trial import check_model
 
 
@@ -25,7 +25,7 @@ class Hearing:
 
     def hear(self, audio: bytes) -> Utterance:
         self.feed(audio)
-        return self.finish()
+        return self.finish()[0]
 
     def feed(self, audio: bytes) -> bool:
         """True if the recognisers have heard no word for half a second or more."""
@@ -41,6 +41,8 @@ class Hearing:
         """Each recogniser's best guess so far. It lags the audio, and may be revised."""
         return Utterance(self._recognisers.partial())
 
-    def finish(self) -> Utterance:
+    def finish(self) -> tuple[Utterance, Span | None]:
+        """The utterance, and the seconds into its audio between which words were heard."""
         audio, self._audio = bytes(self._audio), bytearray()
-        return Utterance(self._recognisers.finish(), mfccs(audio))
+        hypotheses, span = self._recognisers.finish()
+        return Utterance(hypotheses, mfccs(audio)), span

@@ -12,6 +12,8 @@ from grammar_learner.examples import UNKNOWN, Hypothesis, Words, split_words
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.speech.heard import ALTERNATIVES, OPEN, RESTRICTED, best_guesses
 
+Span = tuple[float, float]
+
 _C_LIBRARY = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 
 
@@ -25,7 +27,7 @@ class Recognisers:
         self._model = vosk.Model(str(model_folder))
         # Vosk prefers a ready-made graph where there is one, and then ignores any grammar.
         self._takes_grammar = not any((model_folder / part / "HCLG.fst").exists() for part in ("graph", "."))
-        self._recognisers = {OPEN: self._new_recogniser()}
+        self._recognisers = {OPEN: _Recogniser(self._model)}
 
     def restrict(self, phrases: Sequence[Words]) -> None:
         """Between utterances only. A new recogniser is built, since changing one's grammar can abort."""
@@ -33,8 +35,8 @@ class Recognisers:
         known = set(filter(self._knows, {word for phrase in phrases for word in phrase}))
         if known and self._takes_grammar:  # An empty grammar crashes Vosk.
             grammar = [" ".join(w if w in known else UNKNOWN for w in phrase) for phrase in phrases if phrase]
-            self._recognisers[RESTRICTED] = self._new_recogniser(
-                json.dumps([*grammar, UNKNOWN], ensure_ascii=False)
+            self._recognisers[RESTRICTED] = _Recogniser(
+                self._model, json.dumps([*grammar, UNKNOWN], ensure_ascii=False)
             )
 
     def begin(self) -> None:
@@ -47,35 +49,53 @@ class Recognisers:
         # Vosk's memory grows with the size of one helping.
         for start in range(0, len(audio), BYTES_PER_SECOND):
             helping = audio[start : start + BYTES_PER_SECOND]
-            stopped = [recogniser.AcceptWaveform(helping) for recogniser in self._recognisers.values()]
+            stopped = [recogniser.feed(helping) for recogniser in self._recognisers.values()]
         return bool(stopped) and all(stopped)
 
     def partial(self) -> tuple[Hypothesis, ...]:
-        return tuple(
-            Hypothesis(_words(json.loads(recogniser.PartialResult()).get("partial", "")), source)
-            for source, recogniser in self._recognisers.items()
-        )
+        return tuple(Hypothesis(each.partial(), source) for source, each in self._recognisers.items())
 
-    def finish(self) -> tuple[Hypothesis, ...]:
+    def finish(self) -> tuple[tuple[Hypothesis, ...], Span | None]:
+        """The guesses, and the seconds into the utterance between which any of them has words."""
         hypotheses: list[Hypothesis] = []
+        times: list[float] = []
         for source, recogniser in self._recognisers.items():
-            found = json.loads(recogniser.FinalResult()).get("alternatives", [])
-            # Vosk's "confidence" is a log likelihood.
-            scores = [(_words(guess["text"]), guess["confidence"]) for guess in found] or [((), 0.0)]
-            best = max(score for _, score in scores)
-            hypotheses += best_guesses(source, ((words, math.exp(score - best)) for words, score in scores))
-        return tuple(hypotheses)
+            guesses, word_times = recogniser.finish()
+            hypotheses += best_guesses(source, guesses)
+            times += word_times
+        return tuple(hypotheses), (min(times), max(times)) if times else None
 
     def _knows(self, word: str) -> bool:
         # The model's own symbols, such as "<eps>" and "#0", must stay out of a grammar.
         return split_words(word) == (word,) and self._model.vosk_model_find_word(word) >= 0
 
-    def _new_recogniser(self, *grammar: str) -> Any:
+
+class _Recogniser:
+    def __init__(self, model: Any, *grammar: str) -> None:
         import vosk
 
-        recogniser = vosk.KaldiRecognizer(self._model, RATE, *grammar)
-        recogniser.SetMaxAlternatives(2 * ALTERNATIVES)
-        return recogniser
+        self._vosk = vosk.KaldiRecognizer(model, RATE, *grammar)
+        self._vosk.SetMaxAlternatives(2 * ALTERNATIVES)
+        self._vosk.SetWords(True)
+        # Vosk times words from the first audio that it was ever given.
+        self._fed = self._fed_before = 0
+
+    def feed(self, audio: bytes) -> bool:
+        self._fed += len(audio)
+        return bool(self._vosk.AcceptWaveform(audio))
+
+    def partial(self) -> Words:
+        return _words(json.loads(self._vosk.PartialResult()).get("partial", ""))
+
+    def finish(self) -> tuple[list[tuple[Words, float]], list[float]]:
+        """Weighted guesses, and the times at which their words start and end."""
+        found = json.loads(self._vosk.FinalResult()).get("alternatives", [])
+        start, self._fed_before = self._fed_before / BYTES_PER_SECOND, self._fed
+        # Vosk's "confidence" is a log likelihood.
+        best = max((guess["confidence"] for guess in found), default=0.0)
+        guesses = [(_words(guess["text"]), math.exp(guess["confidence"] - best)) for guess in found]
+        words = [word for guess in found for word in guess.get("result", [])]
+        return guesses or [((), 1.0)], [word[edge] - start for word in words for edge in ("start", "end")]
 
 
 def _words(text: str) -> Words:

@@ -1,13 +1,14 @@
 """From continuous audio to utterances. It has no thread or device, so a recording can be fed at any pace."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from grammar_learner.examples import UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, to_samples
 from patience_app.speech.events import Level, NothingHeard, Partial, SpeechBegan, SpeechEvent
+from patience_app.speech.features import mfccs
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import RESTRICTED, Heard
 from patience_app.speech.hearing import Hearing
@@ -20,7 +21,10 @@ _OPENING_STEPS = 3  # A click is shorter.
 _PRE_ROLL_STEPS = 12  # Soft first sounds come before the gate opens.
 _ECHO = 35.0  # Decibels below an utterance's loudest step at which sound is only its echo, or breath.
 _VOSK_SILENCE = 0.5
+_MARGIN = 0.35  # Seconds of audio kept around the speech.
 _SHORTEST_VOWEL = 0.05
+_FAINT_VOICE = 0.25  # Above the clarity of hiss.
+_CLEAR_VOICE = 0.45  # Above that of clinking dishes.
 _METER_RANGE = 70.0
 
 
@@ -46,9 +50,6 @@ class _Speech:
     fed: int = 0  # Steps that the recognisers have had.
     wordless: float = 0.0  # Seconds since they held that the speaker had stopped.
     words: Utterance = field(default_factory=lambda: Utterance(()))
-
-    def audio(self, first_step: int = 0) -> bytes:
-        return b"".join(step.audio for step in self.steps[first_step:])
 
 
 class Transcriber:
@@ -127,13 +128,15 @@ class Transcriber:
         return self._recognise(speech, self.hearing) if on_beat and self.hearing else []
 
     def _recognise(self, speech: _Speech, hearing: Hearing) -> list[SpeechEvent]:
-        stopped = hearing.feed(speech.audio(speech.fed))
+        stopped = hearing.feed(_audio(speech.steps[speech.fed :]))
         speech.fed = len(speech.steps)
         speech.wordless = speech.wordless + _STEPS_PER_BEAT * STEP_SECONDS if stopped else 0.0
         before, speech.words = speech.words, hearing.partial()
         has_words = any(guess.words for guess in speech.words.hypotheses)
         if has_words and (speech.words != before or speech.ended < self._time):
-            return [Partial(Heard(speech.words, speech.audio(), speech.began, speech.ended), self._time)]
+            return [
+                Partial(Heard(speech.words, _audio(speech.steps), speech.began, speech.ended), self._time)
+            ]
         return []
 
     def _close(self, speech: _Speech) -> Heard | NothingHeard:
@@ -141,21 +144,43 @@ class Transcriber:
         self._before.extend(step for step in speech.steps if step.time >= speech.ended)
         if not self.hearing:
             return NothingHeard(self._time)
-        self.hearing.feed(speech.audio(speech.fed))
-        utterance = self.hearing.finish()
+        self.hearing.feed(_audio(speech.steps[speech.fed :]))
+        utterance, span = self.hearing.finish()
         # A fan that has just been switched on opened the gate, but is known for background by now.
         rises = self._gate.rise(np.array([step.bands for step in speech.steps]))
         loud = [step for step, rise in zip(speech.steps, rises, strict=True) if rise > OPENS]
-        if len(loud) < _OPENING_STEPS or not _is_speech(utterance, b"".join(step.audio for step in loud)):
+        if len(loud) < _OPENING_STEPS or not _is_speech(utterance, _audio(loud)):
             return NothingHeard(self._time)
-        began = min(max(speech.began, loud[0].time), speech.ended)
-        return Heard(utterance, speech.audio(), began, speech.ended)
+        began, ended = min(max(speech.began, loud[0].time), speech.ended), speech.ended
+        if span:
+            first_word, last_word = (speech.steps[0].time + seconds for seconds in span)
+            began = first_word if _is_clatter(loud, began, first_word) else began
+            ended = last_word if _is_clatter(loud, last_word, ended) else ended
+        kept = [step for step in speech.steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
+        audio = _audio(kept)
+        if len(kept) < len(speech.steps):
+            utterance = replace(utterance, sound=mfccs(audio))
+        return Heard(utterance, audio, min(began, ended), ended)
+
+
+def _audio(steps: list[_Step]) -> bytes:
+    return b"".join(step.audio for step in steps)
 
 
 def _is_speech(utterance: Utterance, audio: bytes) -> bool:
-    """A voice counts even with no words, for its sound may be learned. A whisper needs better proof."""
-    if voiced_seconds(to_samples(audio)) >= _SHORTEST_VOWEL:
-        return True
+    """The fewer the words, the more it must sound like a voice. A whisper passes on its words alone."""
     expected = next((guess.words for guess in utterance.hypotheses if guess.source == RESTRICTED), ())
     words = [word for word in utterance.words if word != UNKNOWN]
-    return len(words) > 1 or bool(set(words) & set(expected))
+    if len(words) > 1 or set(words) & set(expected):
+        return True
+    return _has_vowel(audio, _FAINT_VOICE if words or set(expected) - {UNKNOWN} else _CLEAR_VOICE)
+
+
+def _is_clatter(loud: list[_Step], start: float, end: float) -> bool:
+    """Whether a stretch without words is too long for a soft first or last sound, and has no voice."""
+    stretch = [step for step in loud if start <= step.time < end]
+    return end - start > _MARGIN and not _has_vowel(_audio(stretch), _CLEAR_VOICE)
+
+
+def _has_vowel(audio: bytes, clarity: float) -> bool:
+    return voiced_seconds(to_samples(audio), clarity) >= _SHORTEST_VOWEL
