@@ -65,7 +65,11 @@ def _going_up(table: Table, from_waste: bool) -> list[Card]:
     tops = [card for number in COLUMNS if (card := table.top(number))]
     if from_waste:
         tops += table.waste[-1:]
-    return sorted(card for card in tops if card.rank == table.foundations[SUITS.index(card.suit)] + 1)
+    return sorted(card for card in tops if _is_next(table, card))
+
+
+def _is_next(table: Table, card: Card) -> bool:
+    return card.rank == table.foundations[SUITS.index(card.suit)] + 1
 
 
 def _progress(table: Table) -> tuple[int, int]:
@@ -88,14 +92,30 @@ def _advance(table: Table, best: tuple[int, int]) -> Move | None:
 
 
 def _arrangements(table: Table) -> Iterator[tuple[Move | None, Table]]:
-    """Each way to lay out the face-up cards, nearest first, with the first move towards it."""
+    """Each useful way to lay out the face-up cards, nearest first, with the first move towards it."""
     seen = {frozenset(table.columns)}
     queue: deque[tuple[Move | None, Table]] = deque([(None, table)])
     while queue:
         first, table = queue.popleft()
         yield first, table
         for move in table.legal_moves():
+            if _idle(table, move):
+                continue
             after = table.play(move)
             if (columns := frozenset(after.columns)) not in seen:
                 seen.add(columns)
                 queue.append((first or move, after))
+
+
+def _idle(table: Table, move: Move) -> bool:
+    """Whether it only deals, brings back a card that nothing needs, or splits a run to no purpose."""
+    if move.card is None:
+        return True
+    source = table.column_of(move.card)
+    if source is None:
+        return is_safe(move.card, table.foundations)
+    shown = table.column(source).shown
+    if move.to == FOUNDATION or move.card == shown[0]:
+        return False
+    # The freed card takes the same cards as the newly covered one, so it helps only by going up.
+    return not _is_next(table, shown[shown.index(move.card) - 1])

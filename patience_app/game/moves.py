@@ -24,8 +24,8 @@ _PLACES = {"F": FOUNDATION} | {str(number): number for number in COLUMNS}
 
 
 def parse_move(text: str) -> Move:
-    card, _, place = (part.strip() for part in text.upper().partition(">"))
-    if (card, place) == ("DEAL", ""):
+    card, arrow, place = (part.strip() for part in text.upper().partition(">"))
+    if card == "DEAL" and not arrow:
         return DEAL
     if place not in _PLACES:
         raise PatienceError(
