@@ -13,7 +13,7 @@ from sqlite_utils import Database
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
 from patience_app.storage import database
-from patience_app.storage.faults import ProfileDamaged, explained
+from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing
 from patience_app.storage.folder import ProfileFolder
 from patience_app.storage.profile import Profile
@@ -50,6 +50,12 @@ def back_up_profile(name: str, path: Path | None = None) -> Path:
     return path
 
 
+def delete_backup(path: Path) -> None:
+    """Remove one of the `saved_backups`."""
+    with explained(path):
+        (backups_folder() / path.name).unlink()
+
+
 def restore_profile(path: Path, name: str | None = None, replace: bool = False) -> str:
     """Make a profile from a backup, by default under the name it had. Returns that name.
 
@@ -74,6 +80,8 @@ def restore_profile(path: Path, name: str | None = None, replace: bool = False) 
         raise PatienceError(
             f"{path} is damaged, or is not a backup of a Patience profile. Try another. Nothing was changed."
         ) from error
+    except ProfileTooNew as error:
+        raise ProfileTooNew(f"{path}: {error}") from error
     return profile_folder(name).name
 
 
@@ -85,7 +93,7 @@ def recover_profile(name: str) -> str:
     folder = profile_folder(name)
     with explained(folder.database), closing(folder.lock()):
         with suppress(ProfileDamaged):
-            database.check(folder.database)
+            folder.check()
             _read_through(folder.database)
             return f"{folder.name} is not damaged. Nothing was changed."
         for backup in folder.backups():
@@ -117,21 +125,15 @@ def _copy_checked(backup: Path, draft: Path) -> None:
     if (wal := Path(f"{backup}-wal")).is_file():
         shutil.copyfile(wal, private_file(Path(f"{draft}-wal")))
     database.check(draft)
-    with explained(draft):
-        try:
-            db = database.connect(draft)
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
-                raise
-            raise ProfileDamaged(backup) from error  # A migration met tables that it did not expect.
-        with db:
-            if not database.has_our_tables(db):
-                raise ProfileDamaged(backup)
-            # A model from elsewhere could crash CRFsuite whatever its checksum, and the lessons rebuild it.
-            db.execute("DELETE FROM model")
+    with explained(draft), database.expecting_our_tables(draft), database.connect(draft) as db:
+        database.check(draft)  # Again, now that it is up to date.
         _read_through(draft)
-        # The last to close a database removes its WAL and SHM files, but only if it could write.
-        database.connect(draft).close()
+        # A model from elsewhere could crash CRFsuite whatever its checksum, and the lessons rebuild it.
+        db.execute("DELETE FROM model")
+        # Forgetting ends with a backup, whose note would have the file just set aside erased.
+        db.execute("DELETE FROM notes")
+        # Closing would do this too, but would keep quiet about a full disk.
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _read_through(path: Path) -> None:

@@ -1,14 +1,14 @@
 """Opening, checking, copying and locking a profile's SQLite file."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from patience_app.errors import PatienceError
 from patience_app.storage import schema
-from patience_app.storage.faults import ProfileDamaged, explained
+from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file
 
 _WAL_BYTES = 8_000_000
@@ -40,30 +40,41 @@ def check(path: Path) -> int:
         # SQLite would take an emptied file for a new database, and the loss would go unnoticed.
         if not path.is_file() or not path.stat().st_size:
             raise ProfileDamaged(path)
-        with connect_to_read(path) as db:
+        with expecting_our_tables(path), connect_to_read(path) as db:
             version: int = db.execute("PRAGMA user_version").fetchone()[0]
-            if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID or version < 1:
                 raise ProfileDamaged(path)
             if version > schema.VERSION:
-                raise PatienceError(
+                raise ProfileTooNew(
                     f"This profile was saved by a newer Patience (format {version}; this one reads up to "
-                    f"{schema.VERSION}). Update Patience, or choose another profile. Nothing was changed."
+                    f"{schema.VERSION}). Update Patience to use it. Nothing was changed."
                 )
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise ProfileDamaged(path)
-            if version == schema.VERSION and not has_our_tables(db):
+            if version == schema.VERSION and not _is_as_we_made_it(db):
                 raise ProfileDamaged(path)
     return version
 
 
-def has_our_tables(db: Database) -> bool:
-    """Our tables and columns, and no trigger to act on them. A researcher's own tables may be there too."""
+@contextmanager
+def expecting_our_tables(path: Path) -> Iterator[None]:
+    """SQLite reports a garbled table as it would a mistake in a query, or in words that do not decode."""
+    try:
+        yield
+    except (UnicodeDecodeError, sqlite3.OperationalError) as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) != sqlite3.SQLITE_ERROR:
+            raise
+        raise ProfileDamaged(path) from error
+
+
+def _is_as_we_made_it(db: Database) -> bool:
+    """A researcher's own tables may be there too, but no trigger that could act on ours."""
     with connect(None) as ours:
-        return _columns(ours) <= _columns(db) and not db.triggers
+        return _columns(ours) <= _columns(db) and not db.triggers and not schema.migrations.pending(db)
 
 
-def _columns(db: Database) -> set[tuple[str, str]]:
-    return {(table.name, column.name) for table in db.tables for column in table.columns}
+def _columns(db: Database) -> set[tuple[object, ...]]:
+    return set(db.execute("SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c"))
 
 
 def copy(path: Path, empty_file: Path) -> None:

@@ -19,6 +19,10 @@ class ProfileDamaged(PatienceError):
         )
 
 
+class ProfileTooNew(PatienceError):
+    pass
+
+
 class ProfileInUse(PatienceError):
     def __init__(self) -> None:
         super().__init__(

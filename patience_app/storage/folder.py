@@ -13,7 +13,7 @@ from pathlib import Path
 
 from patience_app.errors import PatienceError
 from patience_app.storage import database
-from patience_app.storage.faults import explained
+from patience_app.storage.faults import ProfileDamaged, explained
 from patience_app.storage.files import private_file, remove_drafts, replacing
 
 BACKUP_DAYS = 3
@@ -43,6 +43,15 @@ class ProfileFolder:
 
     def lock(self) -> sqlite3.Connection:
         return database.lock(self.path / "lock")
+
+    def check(self) -> int:
+        """The version of a sound database that can be written. Call it only while it is closed."""
+        # SQLite would open a read-only file in silence, and give its WAL that mode for good.
+        with explained(self.database), suppress(FileNotFoundError), self.database.open("r+b") as file:
+            # It takes a header whose write version is spoilt to mean read-only, too.
+            if file.read(19)[18:] not in (b"\1", b"\2"):
+                raise ProfileDamaged(self.database)
+        return database.check(self.database)
 
     def backups(self) -> list[Path]:
         """Newest first, by time of writing."""
@@ -84,7 +93,7 @@ class ProfileFolder:
             shutil.copyfile(file, private_file(kept / file.name))
         # Closing a sound database empties its WAL into it, so that a kill from here on loses nothing.
         with suppress(PatienceError), explained(self.database):
-            database.check(self.database)
+            self.check()
             database.connect(self.database).close()
         for file in self.path.glob(f"{self.database.name}-*"):
             file.unlink()

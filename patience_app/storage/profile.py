@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from grammar_learner.examples import Example
 from grammar_learner.frames import Frame
+from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.storage import games, lessons
@@ -46,6 +47,8 @@ class Profile:
     def close(self) -> None:
         if self._tenancy:
             self._tenancy.wait()
+            with suppress(PatienceError):
+                self.finish_forgetting()
             if self._changed and not self._damaged:
                 self._tenancy.folder.try_back_up()
         self._db.close()
@@ -116,6 +119,7 @@ class Profile:
 
     def finish_forgetting(self) -> None:
         """Clear the free pages, the WAL and the copies, if that is still owed: a kill may cut it short."""
+        self._forgetting = False
         if self._column("SELECT 1 FROM notes WHERE key = 'forgetting'"):
             with explained(self.path):
                 if self._tenancy:
@@ -126,7 +130,6 @@ class Profile:
                 if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                     raise ProfileInUse
                 self._db.execute("DELETE FROM notes WHERE key = 'forgetting'")
-        self._forgetting = False
 
     def _forget(self, sql: str, *values: object) -> None:
         with self.atomic():

@@ -26,13 +26,13 @@ def open_profile(name: str) -> Profile:
     with explained(folder.database), ExitStack() as undo:
         tenancy = Tenancy(folder)
         undo.callback(tenancy.end)
-        version = database.check(folder.database)
+        version = folder.check()
         remove_drafts(folder.path)
         if version < schema.VERSION:
             folder.back_up(f"-format-{version}")
         db = undo.enter_context(database.connect(folder.database))
         profile = Profile(folder.name, db, folder.database, tenancy)
-        # On a full disk this would keep the player out. It is tried again after the next write.
+        # On a full disk this would keep the player out. It is tried again on closing.
         with suppress(PatienceError):
             profile.finish_forgetting()
         undo.pop_all()

@@ -1,0 +1,125 @@
+"""A real process is killed at random moments. PATIENCE_KILLS=200 makes it a long run."""
+
+import multiprocessing
+import os
+import time
+from random import Random
+
+import pytest
+
+from patience_app.storage import database, schema
+from patience_app.storage import folder as folder_module
+from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups
+from patience_app.storage.faults import ProfileDamaged
+from patience_app.storage.profiles import create_profile, delete_profile, open_profile, profile_names
+from tests.support.stored import holding, lesson, noise, taught, teach
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork")
+KILLS = int(os.environ.get("PATIENCE_KILLS", "12"))
+
+
+def run(work, kill_after=None):
+    """What the work reported before it ended or was killed, and how long it had."""
+    context = multiprocessing.get_context("fork")
+    reports, report = context.Pipe(duplex=False)
+    process = context.Process(target=work, args=[report.send])
+    began = time.monotonic()
+    process.start()
+    process.join(kill_after)
+    process.kill()
+    process.join()
+    assert process.exitcode in (0, -9)
+    return [reports.recv() for _ in iter(reports.poll, False)], time.monotonic() - began
+
+
+def kills(work, prepare=lambda: None):
+    """Time one whole run, then cut others short at moments spread over that time."""
+    prepare()
+    reports, whole = run(work)
+    yield reports
+    for kill in range(KILLS):
+        prepare()
+        yield run(work, whole * (kill + Random(kill).random()) / KILLS)[0]
+
+
+def test_kills_during_play_backup_and_forgetting_lose_no_finished_lesson(home, monkeypatch):
+    monkeypatch.setattr(folder_module, "BACKUP_SECONDS", 0.01)
+    folder = teach("Ann")
+
+    def play(report):
+        with open_profile("Ann") as profile:
+            for _ in range(4):
+                with profile.atomic():
+                    number = profile.add_lesson(lesson("flip", 1), noise(1, 500))
+                    profile.log_command("played")
+                report(number)
+            with profile.atomic():
+                profile.forget_lessons([profile.add_lesson(lesson("zanzibar"), None)])
+            back_up_profile("Ann")
+
+    finished = set()
+    for reports in kills(play):
+        finished.update(reports)
+        with open_profile("Ann") as profile:
+            assert finished <= set(profile.lesson_ids())
+            assert len(profile.lessons()) == len(profile.commands())
+        for backup in folder.backups() + saved_backups()[:1]:
+            database.check(backup)
+        assert not holding(folder.path, b"zanzibar")
+        assert not list(folder.path.glob("*.part*"))
+    assert len(finished) > 4
+
+
+def test_kills_during_a_migration_leave_the_old_format_or_the_new(monkeypatch):
+    folder = teach("Ann", *["flip"] * 30)
+    old = folder.database.read_bytes()
+
+    monkeypatch.setattr(schema.migrations, "_migrations", list(schema.migrations._migrations))
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+
+    @schema.migrations()
+    def mark_every_lesson(db):
+        if db.table("lessons").count:
+            for (number,) in db.execute("SELECT id FROM lessons").fetchall():
+                db.execute("UPDATE lessons SET slots = json_object('old', slots) WHERE id = ?", [number])
+                time.sleep(0.002)
+        db.execute(f"PRAGMA user_version = {schema.VERSION}")
+
+    for _ in kills(lambda report: open_profile("Ann").close(), lambda: folder.database.write_bytes(old)):
+        with open_profile("Ann") as profile:
+            assert [kept.frame.slots for kept in profile.lessons().values()] == [{"old": "{}"}] * 30
+        assert schema.VERSION - 1 in map(database.check, folder.backups())
+
+
+def test_kills_during_recovery_leave_it_recoverable_and_the_damaged_file_kept():
+    folder = teach("Ann", "flip")
+
+    def spoil():
+        spoil.junk = os.urandom(50)
+        folder.database.write_bytes(spoil.junk)
+
+    for _ in kills(lambda report: recover_profile("Ann"), spoil):
+        try:
+            open_profile("Ann").close()
+        except ProfileDamaged:
+            recover_profile("Ann")
+        assert taught("Ann") == ["flip"]
+        assert holding(folder.path, spoil.junk)
+
+
+def test_kills_while_the_list_changes_leave_only_whole_profiles(home):
+    teach("Ann", "flip")
+    backup = back_up_profile("Ann")
+
+    def change(report):
+        create_profile("Bob")
+        restore_profile(backup, "Cy")
+        restore_profile(backup, replace=True)
+        delete_profile("Cy")
+
+    for _ in kills(change):
+        for name in profile_names():
+            assert taught(name) == {"Ann": ["flip"], "Bob": [], "Cy": ["flip"]}[name]
+            if name != "Ann":
+                delete_profile(name)
+        assert [path.name for path in home.glob("profiles/*/name.txt")] == ["name.txt"]
