@@ -10,6 +10,7 @@ from patience_app.dialogue.dialogue import STALE_AFTER
 from patience_app.game.cards import Card
 from patience_app.session import buttons
 from patience_app.session.controls import NUMBERS, TABLE_CONTROLS
+from patience_app.session.pages import Item
 from patience_app.session.room import Room
 from patience_app.session.view import Transcript
 
@@ -70,13 +71,13 @@ class Conversation:
         else:
             decision = self._control_or_nothing(utterance, audio)
         self._unexplained = None
-        self.transcript = None if room.asleep else Transcript(decision.words, decision.tags)
+        room.play.change_subject()
         try:
             if decision.control:
                 item = offered[decision.control]
                 if not item.label:
                     decision = replace(decision, control=item.key)
-                item.action()
+                self._carry_out(item)
             elif self._at_table:
                 room.play.decided(decision, before)
                 if decision.action is Action.IGNORE:
@@ -86,6 +87,7 @@ class Conversation:
             elif not room.asleep:
                 self._unexplained = utterance, audio, room.clock()
         finally:
+            self.transcript = None if room.asleep else Transcript(decision.words, decision.tags)
             room.pages.refresh()
             self._report(decision)
         return decision
@@ -102,11 +104,22 @@ class Conversation:
         teachable = name in room.player.language.controls and name not in _NEVER_THE_MEANING
         if unexplained and teachable and room.clock() - unexplained[2] < STALE_AFTER:
             room.player.dialogue.show_control(name, *unexplained[:2])
-        item.action()
+        room.play.change_subject()
+        self._carry_out(item)
+        if not room.player.dialogue.waiting:
+            self.transcript = None
 
     def moved_on(self) -> None:
         """A move by hand has explained whatever was said."""
-        self._unexplained = None
+        self._unexplained = self.transcript = None
+
+    def _carry_out(self, item: Item) -> None:
+        """A reply is not left standing on a page that it was not about."""
+        room = self._room
+        place, reply = room.pages.place, room.reply
+        item.action()
+        if room.pages.place != place and room.reply is reply:
+            room.say("")
 
     def _control_or_nothing(self, utterance: Utterance, audio: bytes | None) -> Decision:
         control = self._room.player.dialogue.hear_control(utterance, audio, self.controls())

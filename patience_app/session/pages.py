@@ -90,7 +90,7 @@ class Pages:
 
     @property
     def place(self) -> str:
-        return f"{self.page.name} {self._sheet()}"
+        return f"{self.page.name} {self._sheet()}" if self else ""
 
     def items(self) -> list[Item]:
         """Every button of the page. Those on other sheets can be spoken too."""

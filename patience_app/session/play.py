@@ -59,6 +59,10 @@ class Play:
     def just_spoken(self) -> bool:
         return self._spoken_at is not None and self._clock() - self._spoken_at < JUST_NOW
 
+    def change_subject(self) -> None:
+        """From now on, "no" is not about the last move."""
+        self._spoken_at = None
+
     def start(self, game: Game) -> None:
         self._player.dialogue.start(game)
         self._begin()
@@ -68,7 +72,6 @@ class Play:
 
     def decided(self, decision: Decision, before: Table) -> None:
         """Follow up what the dialogue did with an utterance."""
-        self._spoken_at = None
         if decision.action is Action.EXECUTE:
             self._played(before, decision.moves[0], spoken=True)
         elif decision.action is Action.ASK:
@@ -102,7 +105,6 @@ class Play:
             self._player.dialogue.undo()
             if not self.game.moves or len(self.game.moves) not in self._automatic:
                 break
-        self._spoken_at = None
         self._changed(holding_back=True)
         self._say(f"Undone: {reasons.describe(self.table, move)}", Tone.PLAIN)
 
@@ -123,7 +125,7 @@ class Play:
         self.landed_on = before.target(move)
         # A card just brought down from its foundation must not fly straight back.
         self._changed(holding_back=_comes_down(before, move))
-        self._say(_sentence(reasons.describe(before, move)), Tone.PLAYED)
+        self._say(reasons.describe(before, move).capitalize(), Tone.PLAYED)
 
     # Numbered moves
 
@@ -194,10 +196,6 @@ class Play:
         if self._finish and (self._finishing or (free and settings.auto_finish)):
             return self._finish[0]
         return hints.safe_move(self.table) if free and settings.auto_play else None
-
-
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _comes_down(table: Table, move: Move) -> bool:

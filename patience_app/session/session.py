@@ -143,6 +143,7 @@ class Session:
 
     def start(self, game: Game) -> None:
         self._by_hand(partial(self._room.start, game))
+        self._by_hand(self._conversation.moved_on)
 
     def announce(self, text: str) -> None:
         """Show a caption until the next."""
@@ -241,6 +242,7 @@ class Session:
         room, won = self._room, self._room.play.table.won
         if won and not self._celebrated and not room.launch.unaided:
             room.say("You won!", Tone.WON)
+            self._conversation.moved_on()
             with self._faults_shown():
                 room.pages.open(lambda: won_page(room))
         self._celebrated = won

@@ -40,7 +40,7 @@ class Guide:
         items = [Item("skip", self._skip), *retake]
         extras: tuple[ShownMove | Progress, ...]
         if isinstance(prompt, ShownMove):
-            title, text = "Say this move your way", reasons.describe(prompt.table, prompt.move)
+            title, text = "Say this move your way", reasons.describe(prompt.table, prompt.move).capitalize()
             items.append(Item("teach_controls", self._to_controls))
             extras = (prompt, Progress("Moves", guide.progress(self._tutor)))
         else:

@@ -1,0 +1,158 @@
+"""A session with a real profile and learner, a hand-wound clock, and speech that needs no microphone."""
+
+from random import Random
+
+from grammar_learner.examples import Utterance
+from patience_app.game.cards import FULL_DECK, parse_card
+from patience_app.game.game import Game
+from patience_app.game.moves import COLUMNS, parse_move
+from patience_app.session.session import Launch, Session
+from patience_app.speech.events import Level, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
+from patience_app.speech.heard import Heard
+from patience_app.storage.profiles import open_profile
+from tests.support.speech import wait_for
+
+LISTENING = MicrophoneStatus(MicrophoneState.LISTENING, "Listening.", "Headset", ("Headset", "Webcam"))
+
+
+def deck_showing(tops):
+    """A deck whose seven columns show these cards. The other aces lie face down."""
+    shown = [parse_card(name) for name in tops.split()]
+    rest = iter(sorted(card for card in FULL_DECK if card not in shown))
+    columns = [card for n in COLUMNS for card in (*(next(rest) for _ in range(n - 1)), shown[n - 1])]
+    return (*columns, *rest)
+
+
+def _easy_deck():
+    cards = iter(sorted(FULL_DECK))
+    columns = [[] for _ in COLUMNS]
+    for depth in range(len(COLUMNS)):
+        for column in columns[depth:]:
+            column.insert(0, next(cards))
+    return (*(card for column in columns for card in column), *cards)
+
+
+# Legal here: AS>F, 5H>3, TS>5, 4S>2 and deal.
+DECK = deck_showing("AS 5H 6S TS JD 4S KC")
+# The aces are face up, and every card can go up in its turn, so auto-play wins it.
+EASY_DECK = _easy_deck()
+
+
+class StandInListener:
+    def __init__(self, language, device):
+        self.language, self.device = language, device
+        self.events = [LISTENING, ModelStatus(ModelState.READY, "Ready.")]
+        self.expected = []
+
+    def poll(self):
+        events, self.events = self.events, []
+        return events
+
+    def expect(self, phrases):
+        self.expected = list(phrases)
+
+    def choose_device(self, name):
+        self.device = name
+
+    def close(self):
+        self.events = []
+
+
+class Sitting:
+    def __init__(self, deck=DECK, name="Player", **launch):
+        self.now = 0.0
+        self.decisions = []
+        self.profile = open_profile(name)
+        launch = {"game": deck and Game.dealt(deck), "welcome": False, "background": False} | launch
+        self.session = Session(
+            self.profile,
+            Launch(**launch),
+            listener=self._listen,
+            observer=self.decisions.append,
+            clock=lambda: self.now,
+            rng=Random(1),
+        )
+        self.session.tick()
+
+    def _listen(self, language, device):
+        self.listener = StandInListener(language, device)
+        return self.listener
+
+    def close(self):
+        if self.session:
+            self.session.__exit__()
+            self.session = None
+
+    @property
+    def view(self):
+        return self.session.view
+
+    @property
+    def moves(self):
+        return [str(move) for move in self.view.game.moves]
+
+    @property
+    def screen(self):
+        return self.view.screen and self.view.screen.name
+
+    @property
+    def actions(self):
+        return [decision.action.value for decision in self.decisions]
+
+    @property
+    def lessons(self):
+        return [" ".join(lesson.utterance.words) for lesson in self.profile.lessons().values()]
+
+    def report(self, *events):
+        self.listener.events += events
+        self.session.tick()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self.now < end:
+            self.now = min(end, self.now + 0.25)
+            self.report(Level(self.now, 0.0, False))
+
+    def speak(self, *parts):
+        """Pieces of speech, and the pauses in seconds between them. It does not wait after the last."""
+        for part in parts:
+            if isinstance(part, str):
+                began, self.now = self.now, self.now + 0.3 * len(part.split())
+                self.report(Heard(Utterance.typed(part), bytes(3200), began, self.now))
+            else:
+                self.wait(part)
+
+    def say(self, *utterances):
+        """Each is followed by more than the longest pause."""
+        for utterance in utterances:
+            self.speak(utterance, 4.0)
+
+    def move(self, *moves):
+        for move in moves:
+            self.session.move(parse_move(move))
+
+    def press(self, *keys):
+        for key in keys:
+            self.session.press(key)
+
+    def number_of(self, move):
+        return next(choice.number for choice in self.view.choices if str(choice.move) == move)
+
+    def teach_deal(self, phrase):
+        """Show it twice, which makes it credible."""
+        for _ in range(2):
+            self.say(phrase)
+            self.move("deal")
+
+    def scan_to(self, *targets):
+        """Press the switch as each of these moves or buttons lights up."""
+        for target in targets:
+            for _ in range(400):
+                self.wait(0.25)
+                if str(self.view.focus) == target:
+                    break
+            assert str(self.view.focus) == target
+            self.session.switch()
+
+    def until(self, condition):
+        return wait_for(lambda: self.session.tick() or condition())
