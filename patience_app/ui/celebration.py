@@ -31,7 +31,7 @@ class Celebration:
         if self._landed_as != (area, look.pack):
             self._landed, self._landed_as = {}, (area, look.pack)
         surface.set_clip(area)
-        surface.blit(felt(area.size, look.palette), area)
+        surface.blit(felt(surface.size, look.palette), area, area)
 
         # Kings leave first, from the tops of the piles.
         flown = {

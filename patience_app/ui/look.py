@@ -23,7 +23,7 @@ class Look:
         """`density` is the number of pixels to a point: 2 on most HiDPI screens."""
         palette = HIGH_CONTRAST if settings.high_contrast else ORDINARY
         inks = palette.four_inks if settings.four_colours else palette.inks
-        usual = max(USUAL_TEXT * density, min(size[0] / 64, size[1] / 42))
+        usual = max(USUAL_TEXT * density, min(size[0] / 60, size[1] / 39))
         pack = Pack(palette.paper, inks, bold=settings.high_contrast)
         return cls(palette, pack, round(usual * settings.text_size / 100), settings.reduced_motion)
 

@@ -91,7 +91,11 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
     level = widgets.meter(width - icon.width - look.px(0.5), look.px(0.9))
     hearing = [row([icon, level], look.px(0.5))]
     if detail > _Detail.LEAST:
-        hearing.append(paragraph(view.microphone.status, look.px(0.85), palette.quiet, width))
+        hearing.append(
+            paragraph(
+                "Asleep" if view.asleep else view.microphone.status, look.px(0.85), palette.quiet, width
+            )
+        )
     blocks = [column(hearing, look.px(0.2))]
     if detail is _Detail.FULL:
         blocks.append(painted(width, look.px(0.05), lambda surface, rect: surface.fill(palette.hover, rect)))
@@ -145,7 +149,7 @@ def _choices(look: Look, view: View, attention: Attention, width: int) -> Block:
     small = look.scaled(0.9) if len(view.choices) > 3 else look
     rows = []
     for choice in view.choices:
-        button = Button("", choice.wording, number=choice.number)
+        button = Button("", choice.wording.capitalize(), number=choice.number)
         face = widgets.button_face(small, button, attention.focus == choice.number, width)
         rows.append(widgets.pressable(small, choice.number, attention, face))
     return column(rows, small.px(0.4))

@@ -11,18 +11,18 @@ from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.celebration import Celebration
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks, label_rects
-from patience_app.ui.shapes import Point
-from patience_app.ui.table_view import TableView
+from patience_app.ui.shapes import Point, box
+from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.widgets import Attention, paint_meter
 
-_VEIL = 150  # How much the table darkens under a screen, out of 255.
+_VEIL = 130  # How much the table darkens under a screen, out of 255.
 
 
 def regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
     """The toolbar, the table and the panel. They depend on nothing that happens in play."""
     width, height = size
     bar = look.px(2.6)
-    side = min(look.px(15 if width < look.px(60) else 17), round(width * 0.4))
+    side = min(look.px(15 if width < look.px(64) else 17), round(width * 0.4))
     return (
         Rect(0, 0, width, bar),
         Rect(0, bar, width - side, height - bar),
@@ -116,22 +116,25 @@ class Scene:
 
     def _draw_surround(self, surface: Surface, look: Look, marks: Marks, now: float) -> None:
         """Everything but the table of a game in play, which is drawn by itself."""
-        view, area, (width, height) = self._view, self.table.layout.area, surface.size
-        surface.fill(look.palette.panel, (0, 0, width, area.top))
-        surface.fill(look.palette.panel, (area.right, 0, width - area.right, height))
-        surface.fill(look.palette.hover, (0, area.top - look.px(0.05), width, look.px(0.05)))
-        surface.fill(look.palette.hover, (area.right, area.top, look.px(0.05), height))
-        if view.screen:
+        view, palette, area = self._view, look.palette, self.table.layout.area
+        bar, _, side = regions(look, surface.size)
+        if view.screen is None:
+            panels = [side, bar]
+        else:
+            panels = [Rect(self._stage.bottomleft, (surface.width, surface.height - self._stage.bottom))]
             if self._celebration:
                 self._celebration.draw(surface, look, self._stage, self.table.layout, now)
-            else:
+            elif _shown_move(view):
                 self.table.draw(surface, look, marks, now)
-                if not _shown_move(view):
-                    veil = Surface(self._stage.size, 0, surface)
-                    veil.set_alpha(_VEIL)
-                    surface.blit(veil, self._stage)
-            surface.fill(look.palette.panel, (0, self._stage.bottom, width, height - self._stage.bottom))
-            surface.fill(look.palette.hover, (0, self._stage.bottom, width, look.px(0.05)))
+                panels.insert(0, Rect(area.topright, (side.width, area.height)))
+            else:
+                surface.blit(felt(surface.size, palette))
+                self.table.draw(surface, look, marks, now)
+                veil = Surface(self._stage.size, 0, surface)
+                veil.set_alpha(_VEIL)
+                surface.blit(veil)
+        for rect in panels:
+            box(surface, rect, 0, palette.panel, palette.hover, look.px(0.05))
         for piece in self.pieces:
             if piece.paint:
                 piece.paint(surface, piece.rect)

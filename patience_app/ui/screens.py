@@ -137,5 +137,5 @@ def _curve(look: Look, points: tuple[tuple[int, float], ...], width: int) -> Blo
             pygame.draw.aacircle(surface, palette.accent, spot, look.px(0.2))
 
     chart = row([scale, painted(width - scale.width - look.px(0.3), height, paint)], look.px(0.3))
-    caption = f"Played right with no question, over {most} commands: {points[-1][1]:.0%} lately"
+    caption = f"Played with no question, from the first command to number {most}"
     return column([chart, paragraph(caption, size, palette.quiet, width)], look.px(0.2))

@@ -39,8 +39,8 @@ def box(
         rect, radius = rect.inflate(-2 * line, -2 * line), radius - line
     radius = max(0, min(radius, rect.width // 2, rect.height // 2))
     surface.fill(fill, rect.inflate(-2 * radius, 0))
-    surface.fill(fill, rect.inflate(0, -2 * radius))
     if radius:
+        surface.fill(fill, rect.inflate(0, -2 * radius))
         for x, across in ((rect.left, 0), (rect.right - radius, radius)):
             for y, down in ((rect.top, 0), (rect.bottom - radius, radius)):
                 surface.blit(_disc(radius, fill), (x, y), (across, down, radius, radius))

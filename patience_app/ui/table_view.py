@@ -50,7 +50,7 @@ class TableView:
         poses = self._motion.poses(now)
 
         surface.set_clip(layout.area)
-        surface.blit(felt(layout.area.size, look.palette), layout.area)
+        surface.blit(felt(surface.size, look.palette), layout.area, layout.area)
         self._draw_places(surface, look)
         # Of cards squared up in a pile, only the top one can be seen.
         resting = {(pose.x, pose.y, pose.breadth < 1): pose for pose in poses if not pose.lifted}
@@ -112,10 +112,11 @@ class TableView:
         surface.blit(image, (pose.x + (width - image.width) // 2, pose.y))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def felt(size: Point, palette: Palette) -> Surface:
+    """One cloth for the whole window, so that parts of it can be painted with no seam."""
     glow = svg_image(
-        '<radialGradient id="glow" gradientUnits="userSpaceOnUse" cx="32" cy="24" r="56">'
+        '<radialGradient id="glow" gradientUnits="userSpaceOnUse" cx="28" cy="26" r="56">'
         f'<stop offset="0.2" stop-color="{palette.felt}"/><stop offset="1" stop-color="{palette.felt_edge}"/>'
         '</radialGradient><rect width="64" height="64" fill="url(#glow)"/>',
         (64, 64),

@@ -140,7 +140,7 @@ def paint_meter(surface: Surface, rect: Rect, palette: Palette, level: float) ->
     for step in range(_METER_STEPS):
         lit = step < round(level * _METER_STEPS)
         bar = Rect(rect.x + round(step * pitch), rect.y, round(pitch * 0.7), rect.height)
-        bar = bar if lit else bar.inflate(0, -rect.height * 0.7)
+        bar = bar if lit else bar.inflate(0, -rect.height * 0.85)
         shapes.box(surface, bar, round(pitch / 6), palette.good if lit else palette.outline)
 
 

@@ -57,8 +57,11 @@ def open_window(title: str) -> Iterator[pygame.Window]:
         window.destroy()
 
 
-def run(session: Session, each_frame: Callable[[], bool] = lambda: True) -> None:
-    """Plays until the player quits or closes the window, or until `each_frame` returns False."""
+def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watching: bool = False) -> None:
+    """Plays until the player quits or closes the window, or until `each_frame` returns False.
+
+    Someone who is only `watching` can do nothing but leave, with Escape.
+    """
     with open_window("Patience") as window:
         scene = Scene(session.view, window.get_surface().size)
         inputs, clock = Inputs(session, scene), pygame.Clock()
@@ -80,6 +83,10 @@ def run(session: Session, each_frame: Callable[[], bool] = lambda: True) -> None
                     return
                 if event.type in _REDRAW_EVENTS:
                     scene.damage()
+                if watching:
+                    if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
+                        return
+                    continue
                 if event.type == pygame.MOUSEBUTTONDOWN:
                     # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
                     _show(window, scene, session)
