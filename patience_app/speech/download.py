@@ -14,7 +14,7 @@ import requests
 
 from patience_app.errors import PatienceError
 from patience_app.speech.models import Model, model_within
-from patience_app.speech.trial import survives_trial
+from patience_app.speech.trial import check_model
 
 TIMEOUT = 20.0  # Seconds without a byte.
 LARGEST = 500_000_000  # Bytes, packed or unpacked. The models take under a fifth of this.
@@ -36,8 +36,10 @@ def install(model: Model) -> Generator[float, None, None]:
             staging = Path(name)
             yield from _fetch(model, staging / "model.zip")
             unpacked = _unpack(model, staging / "model.zip", staging / "unpacked")
-            if not survives_trial(unpacked):
-                raise PatienceError(_failure(model, "it does not load"))
+            try:
+                check_model(unpacked)
+            except PatienceError as error:
+                raise PatienceError(_failure(model, "it does not load")) from error
             with suppress(FileNotFoundError):
                 model.folder.rename(staging / "replaced")
             unpacked.rename(model.folder)

@@ -1,12 +1,18 @@
 """From the audio of one utterance to guesses at its words, for live play and replays alike."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from grammar_learner.examples import Utterance, Words
+from patience_app.speech.audio import RATE, to_samples
 from patience_app.speech.features import mfccs
 from patience_app.speech.recognisers import Recognisers, Span
 from patience_app.speech.trial import check_model
+
+_LEAD_IN = bytes(2 * RATE // 4)
 
 
 class Hearing:
@@ -17,24 +23,27 @@ class Hearing:
         self._recognisers = Recognisers(model_folder)
         self._expected: tuple[Words, ...] = ()
         self._restricted_to: tuple[Words, ...] = ()
-        self._audio = bytearray()
+        self._under_way = False
 
     def expect(self, phrases: Sequence[Words]) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
         self._expected = tuple(phrases)
 
     def hear(self, audio: bytes) -> Utterance:
-        self.feed(audio)
-        return self.finish()[0]
+        levels = np.abs(to_samples(audio))
+        # Vosk often loses a first word that has no quiet before it.
+        abrupt = levels[: RATE // 8].max(initial=0) > levels.max(initial=0) / 2
+        self.feed(_LEAD_IN + audio if abrupt else audio)
+        return replace(self.finish()[0], sound=mfccs(audio))
 
     def feed(self, audio: bytes) -> bool:
         """True if the recognisers have heard no word for half a second or more."""
-        if not self._audio:
+        if not self._under_way:
+            self._under_way = True
             if self._expected != self._restricted_to:
                 self._restricted_to = self._expected
                 self._recognisers.restrict(self._restricted_to)
             self._recognisers.begin()
-        self._audio += audio
         return self._recognisers.feed(audio)
 
     def partial(self) -> Utterance:
@@ -42,7 +51,7 @@ class Hearing:
         return Utterance(self._recognisers.partial())
 
     def finish(self) -> tuple[Utterance, Span | None]:
-        """The utterance, and the seconds into its audio between which words were heard."""
-        audio, self._audio = bytes(self._audio), bytearray()
+        """The guesses, with no sound features, and the seconds into the audio between which words came."""
+        self._under_way = False
         hypotheses, span = self._recognisers.finish()
-        return Utterance(hypotheses, mfccs(audio)), span
+        return Utterance(hypotheses), span

@@ -10,7 +10,14 @@ from pathlib import Path
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
 from patience_app.speech.capture import BLOCKS_PER_SECOND
-from patience_app.speech.events import Event, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
+from patience_app.speech.events import (
+    Event,
+    MicrophoneState,
+    MicrophoneStatus,
+    ModelState,
+    ModelStatus,
+    NothingHeard,
+)
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
 from patience_app.speech.models import Model, chosen_folder, language_model
@@ -43,10 +50,11 @@ class Listener:
         self._tap: Tap | None = None
         self._closed = threading.Event()
         self._loading = threading.Lock()
+        self._language, self._model_folder = language, model_folder
+        self._loader = self._start_loading()
         self._thread = threading.Thread(target=self._transcribe, name="hearing", daemon=True)
         self._thread.start()
         self._microphone = Microphone(device, self._inbox.put)
-        threading.Thread(target=self._load, args=(language, model_folder), name="model", daemon=True).start()
 
     @property
     def listening(self) -> bool:
@@ -85,6 +93,7 @@ class Listener:
         # Python must not exit while a thread is inside Vosk.
         with self._loading:
             self._thread.join()
+        self._loader.join(0.5)  # Long enough for a download to clear up after itself.
 
     def _transcribe(self) -> None:
         transcriber = self._transcriber
@@ -97,13 +106,24 @@ class Listener:
                 events += [item] if item.is_open else [*transcriber.interrupt(), item]
             else:
                 self._pass_to_tap(item)
-                if transcriber.hearing:
-                    transcriber.hearing.expect(self._phrases)
-                # A computer that cannot keep up must not play commands from minutes ago.
-                behind = self._inbox.qsize() > _LONGEST_BACKLOG
-                events += transcriber.interrupt() if behind else transcriber.feed(item.audio, item.time)
+                events += self._hear(item)
             for event in events:
                 self._events.put(event)
+
+    def _hear(self, sound: Sound) -> Sequence[Event]:
+        transcriber = self._transcriber
+        if transcriber.hearing:
+            transcriber.hearing.expect(self._phrases)
+        try:
+            if self._inbox.qsize() > _LONGEST_BACKLOG:  # Commands from minutes ago must not be played.
+                return transcriber.interrupt()
+            return transcriber.feed(sound.audio, sound.time)
+        except Exception:  # Vosk raises nothing more specific, and the player cannot restart the game.
+            _log.exception("Recognition failed, so the model is being loaded again")
+            if transcriber.hearing:
+                transcriber.hearing = None
+                self._loader = self._start_loading()
+            return [*(transcriber.interrupt() or [NothingHeard(sound.time)]), _LOADING]
 
     def _pass_to_tap(self, sound: Sound) -> None:
         if tap := self._tap:
@@ -113,9 +133,14 @@ class Listener:
                 self._tap = None
                 _log.exception("The audio tap failed, and has been removed")
 
-    def _load(self, language: str, given: Path | None) -> None:
+    def _start_loading(self) -> threading.Thread:
+        loader = threading.Thread(target=self._load, name="model", daemon=True)
+        loader.start()
+        return loader
+
+    def _load(self) -> None:
         try:
-            folder = chosen_folder(given) or self._installed(language_model(language))
+            folder = chosen_folder(self._model_folder) or self._installed(language_model(self._language))
             check_model(folder)  # Outside the lock, so that closing need not wait for a trial.
             with self._loading:
                 if not self._closed.is_set():

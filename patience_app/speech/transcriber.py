@@ -158,9 +158,7 @@ class Transcriber:
             ended = last_word if _is_clatter(loud, last_word, ended) else ended
         kept = [step for step in speech.steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
         audio = _audio(kept)
-        if len(kept) < len(speech.steps):
-            utterance = replace(utterance, sound=mfccs(audio))
-        return Heard(utterance, audio, min(began, ended), ended)
+        return Heard(replace(utterance, sound=mfccs(audio)), audio, min(began, ended), ended)
 
 
 def _audio(steps: list[_Step]) -> bytes:
@@ -169,11 +167,11 @@ def _audio(steps: list[_Step]) -> bytes:
 
 def _is_speech(utterance: Utterance, audio: bytes) -> bool:
     """The fewer the words, the more it must sound like a voice. A whisper passes on its words alone."""
-    expected = next((guess.words for guess in utterance.hypotheses if guess.source == RESTRICTED), ())
-    words = [word for word in utterance.words if word != UNKNOWN]
-    if len(words) > 1 or set(words) & set(expected):
+    restricted = next((guess.words for guess in utterance.hypotheses if guess.source == RESTRICTED), ())
+    words, expected = set(utterance.words) - {UNKNOWN}, set(restricted) - {UNKNOWN}
+    if len(words) > 1 or (words and expected):
         return True
-    return _has_vowel(audio, _FAINT_VOICE if words or set(expected) - {UNKNOWN} else _CLEAR_VOICE)
+    return _has_vowel(audio, _FAINT_VOICE if words or expected else _CLEAR_VOICE)
 
 
 def _is_clatter(loud: list[_Step], start: float, end: float) -> bool:

@@ -36,7 +36,7 @@ def check_model(folder: Path) -> None:
         ) from error
     if verdict.exists():
         return
-    if not survives_trial(folder):
+    if not _survives_trial(folder):
         remedy = "Unpack it again, or give --model another folder."
         if sys.platform == "win32" and not str(folder).isascii():
             remedy = "Vosk cannot read paths with accents on Windows: give --model a folder without them."
@@ -46,7 +46,7 @@ def check_model(folder: Path) -> None:
         verdict.touch()
 
 
-def survives_trial(folder: Path) -> bool:
+def _survives_trial(folder: Path) -> bool:
     command = [sys.executable, "-P", "-m", __name__, str(folder)]
     try:
         trial = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_LONGEST_TRIAL)
@@ -56,9 +56,10 @@ def survives_trial(folder: Path) -> bool:
 
 
 def _fingerprint(folder: Path) -> str:
-    files = [(str(path), path.stat()) for path in sorted(folder.resolve().rglob("*")) if path.is_file()]
-    facts = [(name, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for name, file in files]
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+    """It survives renaming the folder, as installing does, unless that adds accents."""
+    files = [(path.relative_to(folder), path.stat()) for path in sorted(folder.rglob("*")) if path.is_file()]
+    facts = [(name.parts, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for name, file in files]
+    return hashlib.sha256(ascii((facts, str(folder).isascii())).encode()).hexdigest()
 
 
 def _exercise(folder: Path) -> None:
