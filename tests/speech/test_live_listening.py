@@ -19,6 +19,7 @@ from patience_app.speech.events import (
     SpeechBegan,
 )
 from patience_app.speech.heard import RESTRICTED, Heard
+from patience_app.speech.hearing import Hearing
 from patience_app.speech.listener import Listener
 from patience_app.speech.microphone import list_microphones
 from tests.support.speech import clip, hiss, wait_for
@@ -92,6 +93,17 @@ def test_a_failing_tap_does_not_stop_the_hearing(listener, microphone):
     listener.tap(lambda time, audio: 1 / 0)
     microphone.say("next card")
     assert listener.commands(1) == ["next card"]
+
+
+def test_after_an_error_inside_vosk_the_model_is_loaded_afresh(listener, microphone, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Hearing, "partial", lambda self: 1 / 0)
+        microphone.say("next card")
+        listener.until(lambda: listener.seen(NothingHeard))
+    listener.until(lambda: listener.listening and not listener.seen(Level)[-1].speaking)
+    listener.events.clear()
+    microphone.say(COMMANDS[0])
+    assert listener.commands(1) == COMMANDS[:1]
 
 
 @pytest.mark.parametrize("rate", [44_100, 48_000])

@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pytest
 
-from patience_app.speech.audio import RATE, read_audio, to_audio
+from patience_app.speech.audio import RATE, read_audio, to_audio, to_samples
 from tests.support.make_clips import clip_path
 
 TIMEOUT = 120
@@ -26,6 +26,11 @@ def silence(seconds):
 
 def hiss(seconds, level=0.01):
     return to_audio(np.random.default_rng(0).normal(0, level, round(seconds * RATE)))
+
+
+def mixed(*tracks):
+    length = max(map(len, tracks))
+    return to_audio(sum(to_samples(track.ljust(length, b"\0")) for track in tracks))
 
 
 def recording(*parts):
