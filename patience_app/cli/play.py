@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,7 +13,8 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.session.session import Launch, Session
 from patience_app.speech.listener import Listener
-from patience_app.storage.profiles import current_profile, open_profile
+from patience_app.storage.faults import ProfileDamaged
+from patience_app.storage.profiles import current_profile, open_profile, throwaway_profile
 from patience_app.ui.window import run
 
 
@@ -55,18 +57,29 @@ def play(
 def adapt(blank: bool, lang: str | None, model: Path | None, profile: str | None) -> None:
     """Teach the game your words in a guided session."""
     with _session(profile, model, Launch(blank, lang, welcome=False), trace=False) as session:
-        session.press("guide")
+        if session.view.screen is None:
+            session.press("guide")
         run(session)
 
 
 def _session(profile: str | None, model: Path | None, launch: Launch, trace: bool) -> Session:
-    return Session(
-        open_profile(current_profile() if profile is None else profile),
-        launch,
+    name = current_profile() if profile is None else profile
+    start = partial(
+        Session,
         listener=lambda language, device: Listener(language, model, device),
         observer=(lambda decision: _print(decision.as_json())) if trace else None,
         on_listening=(lambda: _print({"action": "listening"})) if trace else None,
     )
+    try:
+        return start(open_profile(name), launch)
+    except ProfileDamaged as damage:
+        if trace:
+            raise
+        # A player with no use of their hands cannot type the command that mends it.
+        click.echo(damage, err=True)
+        session = start(throwaway_profile(), launch)
+        session.offer_recovery(name)
+        return session
 
 
 def _print(line: Mapping[str, object]) -> None:

@@ -1,7 +1,7 @@
 """Give each utterance to the table or to the open page, and carry out the controls that it names."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from grammar_learner.examples import Utterance, Words, split_words
 from grammar_learner.frames import OUTSIDE
@@ -21,11 +21,27 @@ _NEVER_THE_MEANING = ("show_moves", "cancel", "more")
 _ANSWERS = ("yes", "no", "cancel", "back", "more", *NUMBERS)
 
 
+@dataclass(frozen=True)
+class _Unexplained:
+    """Words that did nothing, which a button pressed by hand may yet explain."""
+
+    utterance: Utterance
+    audio: bytes | None
+    time: float
+    asked_about: bool
+
+    def may_mean(self, control: str, now: float) -> bool:
+        answers_the_question = self.asked_about and control in _ANSWERS
+        return (
+            now - self.time < STALE_AFTER and control not in _NEVER_THE_MEANING and not answers_the_question
+        )
+
+
 class Conversation:
     def __init__(self, room: Room, observer: Observer | None) -> None:
         self.transcript: Transcript | None = None
         self._room, self._observer = room, observer
-        self._unexplained: tuple[Utterance, bytes | None, float] | None = None
+        self._unexplained: _Unexplained | None = None
         self._phrases: set[Words] = set()
         self._phrases_of: object = None
 
@@ -55,6 +71,10 @@ class Conversation:
     def continues(self, joined: Utterance) -> bool:
         return self._room.player.dialogue.continues(joined)
 
+    def says_no(self, utterance: Utterance) -> bool:
+        player = self._room.player
+        return player.dialogue.hear_control(utterance, None, player.phrases(("no", "cancel"))) is not None
+
     def landed_on(self) -> Card | None:
         return self._room.play.landed_on
 
@@ -80,30 +100,29 @@ class Conversation:
                 self._carry_out(item)
             elif self._at_table:
                 room.play.decided(decision, before)
-                if decision.action is Action.IGNORE:
-                    self._unexplained = utterance, audio, room.clock()
+                if decision.action in (Action.IGNORE, Action.ASK):
+                    self._unexplained = _Unexplained(utterance, audio, room.clock(), bool(decision.moves))
             elif not room.asleep and (on_speech := room.pages.page.on_speech):
                 on_speech(utterance, audio)
             elif not room.asleep:
-                self._unexplained = utterance, audio, room.clock()
+                self._unexplained = _Unexplained(utterance, audio, room.clock(), asked_about=False)
         finally:
             self.transcript = None if room.asleep else Transcript(decision.words, decision.tags)
             room.pages.refresh()
             self._report(decision)
         return decision
 
-    def pass_over(self, tail: Utterance) -> None:
-        self._report(_ignored(tail))
+    def pass_over(self, utterance: Utterance) -> None:
+        self._report(_ignored(utterance))
 
     def press(self, name: str, by: str) -> None:
         """A button pressed by hand teaches what was just said, as a move does."""
         room = self._room
         if not (item := buttons.on_offer(room, by).get(name)):
             return
-        unexplained, self._unexplained = self._unexplained, None
-        teachable = name in room.player.language.controls and name not in _NEVER_THE_MEANING
-        if unexplained and teachable and room.clock() - unexplained[2] < STALE_AFTER:
-            room.player.dialogue.show_control(name, *unexplained[:2])
+        said, self._unexplained = self._unexplained, None
+        if said and name in room.player.language.controls and said.may_mean(name, room.clock()):
+            room.player.dialogue.show_control(name, said.utterance, said.audio)
         room.play.change_subject()
         self._carry_out(item)
         if not room.player.dialogue.waiting:

@@ -13,6 +13,7 @@ from patience_app.dialogue.decision import Action, Decision
 from patience_app.dialogue.frames import DEALCARD, MOVECARD, VALUE
 from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL
+from patience_app.session.controls import NUMBERS
 from patience_app.speech.heard import Heard, join
 
 BREATH = 0.6  # Seconds. A shorter gap does not end a sentence of talk.
@@ -33,6 +34,9 @@ class Hearer(Protocol):
     def continues(self, joined: Utterance) -> bool:
         """Whether this still means the move just played."""
 
+    def says_no(self, utterance: Utterance) -> bool:
+        """Whether it is the player's word for "no" or "cancel"."""
+
     def landed_on(self) -> Card | None:
         """The card that the move just played was put on."""
 
@@ -42,8 +46,8 @@ class Hearer(Protocol):
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         """Decide and act."""
 
-    def pass_over(self, tail: Utterance) -> None:
-        """Note the rest of a command that has been played already."""
+    def pass_over(self, utterance: Utterance) -> None:
+        """Note words that are not acted on: a tail, or a command that was called off."""
 
 
 class Pieces:
@@ -55,6 +59,10 @@ class Pieces:
 
     def add(self, piece: Heard) -> None:
         self.silent_until(piece.began)
+        if self.held and self._is_called_off(self.held, piece):
+            self._hearer.pass_over(join(self.held, piece).utterance)
+            self.drop()
+            return
         if self.held and self._belong_together(self.held, piece):
             self._hold_or_act(join(self.held, piece))
             return
@@ -113,6 +121,9 @@ class Pieces:
             decision = self._hearer.hear(heard.utterance, heard.audio)
             self._last = (heard, decision) if _understood(decision) else None
 
+    def _is_called_off(self, head: Heard, piece: Heard) -> bool:
+        return self._hearer.says_no(piece.utterance) and _understood(self._hearer.glance(head.utterance))
+
     def _belong_together(self, head: Heard, piece: Heard) -> bool:
         first, second, both = (self._hearer.glance(h.utterance) for h in (head, piece, join(head, piece)))
         if both.action is Action.CONTROL:
@@ -123,7 +134,8 @@ class Pieces:
         if not _understood(first) and piece.began - head.ended < BREATH and not names_a_card:
             return True  # The "undo" of "I'll ... undo your jacket" is no command.
         if second.action is Action.CONTROL:
-            return False
+            # In the middle of a command, "two" is a card or a "to", and answers no question.
+            return second.control in NUMBERS and _understood(first)
         if not _understood(both):
             # An unknown phrase must be joined too, or only its last piece would be taught.
             return not _understood(first) and not _understood(second)

@@ -23,16 +23,12 @@ class Room:
         self.reply = Reply()
         self.asleep = False
         self.closed = False
-        self.player = Player(profile, launch, clock, rng)
+        self.player = self._player_of(profile, launch)
         self._seated()
 
     def seat(self, profile: Profile) -> None:
         """Another player takes over. Scanning stays on, or a switch player would be stranded."""
-        try:
-            newcomer = Player(profile, replace(self.launch, game=None, draw=None), self.clock, self.rng)
-        except BaseException:
-            profile.close()
-            raise
+        newcomer = self._player_of(profile, replace(self.launch, game=None, draw=None))
         leaving, self.player = self.player, newcomer
         self._seated()
         self.pages.close()
@@ -40,6 +36,13 @@ class Room:
         newcomer.profile.save_game(self.play.game)
         if leaving.settings.switch and not newcomer.settings.switch:
             self.change(replace(newcomer.settings, switch=True, pace=leaving.settings.pace))
+
+    def _player_of(self, profile: Profile, launch: Launch) -> Player:
+        try:
+            return Player(profile, launch, self.clock, self.rng)
+        except BaseException:
+            profile.close()
+            raise
 
     def _seated(self) -> None:
         self.play = Play(self.player, self.say, self.clock)

@@ -21,6 +21,7 @@ from patience_app.session.pieces import Pieces
 from patience_app.session.player import Launch
 from patience_app.session.room import Room
 from patience_app.session.screens.menu import won_page
+from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import Button, Notice, Tone, View
 from patience_app.speech.events import Level, MicrophoneStatus
@@ -144,6 +145,9 @@ class Session:
     def start(self, game: Game) -> None:
         self._by_hand(partial(self._room.start, game))
         self._by_hand(self._conversation.moved_on)
+
+    def offer_recovery(self, name: str) -> None:
+        self._by_hand(partial(offer_recovery, self._room, name))
 
     def announce(self, text: str) -> None:
         """Show a caption until the next."""

@@ -1,8 +1,9 @@
 """The guided session: the game shows a move or names a control, and the player says it their own way."""
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import Utterance, split_words
 from patience_app.dialogue import guide, reasons
 from patience_app.dialogue.frames import action_frame, control_frame
+from patience_app.game.moves import Move
 from patience_app.session.controls import NUMBERS
 from patience_app.session.pages import Item, Page
 from patience_app.session.pieces import LONGEST
@@ -69,9 +70,30 @@ class Guide:
         self._room.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
         if isinstance(prompt, ShownMove) and self._until_enough:
             self._moves_wanted = guide.progress(self._tutor) < 1
-        self._skip()
+        if (
+            isinstance(prompt, str)
+            and self._recorded[-2:-1] != [prompt]
+            and not self._is_stock(prompt, utterance)
+        ):
+            self._room.say("Once more, to be sure.", Tone.ASKED)
+        else:
+            self._pass_on()
+
+    def _is_stock(self, control: str, utterance: Utterance) -> bool:
+        return utterance.words in map(split_words, self._room.player.language.controls[control])
 
     def _skip(self) -> None:
+        skipped = self._prompt
+        self._pass_on()
+        # The move that teaches most may still be the one that was just turned down.
+        while isinstance(skipped, ShownMove) and self._prompt_move() == skipped.move:
+            table = self._room.player.new_game().table
+            self._prompt = ShownMove(table, table.legal_moves()[0])
+
+    def _prompt_move(self) -> Move | None:
+        return self._prompt.move if isinstance(self._prompt, ShownMove) else None
+
+    def _pass_on(self) -> None:
         if self._prompt in self._controls:
             self._controls.remove(str(self._prompt))
         self._advance()
@@ -85,7 +107,7 @@ class Guide:
     def _retake(self) -> None:
         self._tutor.forget_last()
         self._prompt = self._recorded.pop()
-        if isinstance(self._prompt, str):
+        if isinstance(self._prompt, str) and self._prompt not in self._controls:
             self._controls.insert(0, self._prompt)
         self._room.say("That recording is erased. Say it again.")
 

@@ -10,6 +10,7 @@ from patience_app.session.room import Room
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import TextField
 from patience_app.storage import backups, profiles
+from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.names import LONGEST_NAME, name_key
 
 # For a player who can neither type a name nor say one.
@@ -41,6 +42,12 @@ def backups_caveat() -> str:
 
 
 def _profile_page(room: Room, name: str) -> Page:
+    def use() -> None:
+        try:
+            _switch(room, name)
+        except ProfileDamaged:
+            offer_recovery(room, name)
+
     def rename(new_name: str) -> None:
         profiles.rename_profile(name, new_name)
         _back_to_list(room, f"{name} is now called {new_name}.")
@@ -52,7 +59,7 @@ def _profile_page(room: Room, name: str) -> Page:
         )
 
     items = [
-        Item("use_profile", lambda: _switch(room, name)),
+        Item("use_profile", use),
         Item("rename", lambda: room.pages.open(_Naming(f"Rename {name}", name, rename).page)),
         Item("back_up", lambda: room.say(f"Saved as {backups.back_up_profile(name)}")),
         Item("delete", lambda: room.pages.open(confirm_deletion)),
@@ -85,8 +92,18 @@ def _backup_page(room: Room, path: Path) -> Page:
     return Page("backup", path.stem, "It is restored as a new profile, so nothing is overwritten.", items)
 
 
+def offer_recovery(room: Room, name: str) -> None:
+    def recover() -> None:
+        outcome = backups.recover_profile(name)
+        _switch(room, name)
+        room.say(outcome)
+
+    text = "It is damaged. It can go back to its newest sound backup; the damaged file is kept."
+    room.pages.open(lambda: room.confirmation("recover", f"Recover {name}'s profile?", text, recover))
+
+
 def _switch(room: Room, name: str) -> None:
-    if name != room.player.profile.name:
+    if name != room.player.profile.name or room.player.profile.path is None:
         room.seat(profiles.open_profile(name))
     room.pages.close()
     room.say(f"Playing as {room.player.profile.name}.")

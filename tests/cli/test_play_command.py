@@ -1,0 +1,39 @@
+"""What `patience play` and `patience adapt` hand to the window."""
+
+import pytest
+from click.testing import CliRunner
+
+from patience_app.cli.main import main
+from patience_app.game.deals import numbered_deck
+from patience_app.storage.profiles import open_profile
+
+
+@pytest.fixture
+def first_view(monkeypatch):
+    def start(*arguments):
+        views = []
+        monkeypatch.setattr("patience_app.cli.play.run", lambda session: views.append(session.view))
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert (result.exit_code, result.stdout) == (0, "")
+        return views[0]
+
+    return start
+
+
+def test_a_numbered_deal_is_there_next_time_and_the_options_change_no_setting(first_view):
+    assert first_view("--deal", "7", "--draw", "3", "--lang", "nl").screen.name == "welcome"
+    view = first_view("play", "--trace")
+    assert (view.screen, view.game.deck, view.game.table.draw) == (None, numbered_deck(7), 3)
+    assert (view.settings.language, view.settings.draw) == ("en", 1)
+
+
+def test_adapt_opens_the_guided_session(first_view):
+    view = first_view("adapt", "--profile", "Kim")
+    assert (view.player, view.screen.name) == ("Kim", "guide")
+
+
+def test_a_damaged_profile_opens_the_window_with_an_offer_to_recover_it(first_view):
+    with open_profile("Kim") as profile:
+        database = profile.path
+    database.write_bytes(b"not a database" * 100)
+    assert first_view().screen.name == "recover"

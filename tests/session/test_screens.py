@@ -1,0 +1,188 @@
+import pytest
+
+from grammar_learner.examples import split_words
+from patience_app.dialogue.language import LANGUAGES, load_language
+from patience_app.game.deals import numbered_deck
+from patience_app.session.settings import OFFERED, Settings
+from patience_app.session.view import MOST_BUTTONS, Curve, Rows, TextField
+from tests.support.sitting import DECK
+
+# The buttons that lead to each screen.
+ROUTES = {
+    "menu": "menu",
+    "new_game": "menu new_game",
+    "deal": "menu new_game choose_deal",
+    "restart": "menu restart",
+    "quit": "menu quit",
+    "help": "menu help",
+    "guide": "menu guide",
+    "statistics": "menu more statistics",
+    "settings": "menu settings",
+    "rules": "menu settings rules",
+    "voice": "menu settings voice",
+    "microphone": "menu settings voice microphone",
+    "look": "menu settings look",
+    "scanning": "menu settings scanning",
+    "profiles": "menu more profiles",
+    "profile": "menu more profiles player_Player",
+    "delete": "menu more profiles player_Player delete",
+    "name": "menu more profiles new_profile",
+    "backups": "menu more profiles backups",
+    "words": "menu more words",
+    "meanings": "menu more words meanings",
+    "patterns": "menu more words patterns",
+    "forget_last": "menu more words forget_last",
+    "forget_audio": "menu more words forget_audio",
+}
+
+
+def _button(s, key):
+    buttons = s.view.screen.buttons if s.screen else s.view.toolbar
+    return next(button for button in buttons if button.key == key.replace("player_", "player "))
+
+
+def _by_label(s, button):
+    s.speak(button.label, 1.0)
+
+
+def _by_number(s, button):
+    language = load_language(s.view.settings.language)
+    s.speak(language.controls[str(button.number)][0] if button.number else button.label, 1.0)
+
+
+def _by_switch(s, button):
+    s.session.start_scanning()
+    s.scan_to(button.key)
+
+
+def _by_keyboard(s, button):
+    for _ in range(30):
+        if s.view.focus != button.key:
+            s.session.step(1)
+    s.session.activate()
+
+
+@pytest.mark.parametrize(
+    ("press", "language"),
+    [(_by_label, "en"), (_by_label, "nl"), (_by_number, "en"), (_by_switch, "en"), (_by_keyboard, "en")],
+)
+def test_every_screen_can_be_reached_and_left(sit, press, language):
+    s = sit(language=language)
+    for name, route in ROUTES.items():
+        for key in route.split():
+            press(s, _button(s, key))
+        assert s.screen == name
+        assert len(s.view.screen.buttons) <= MOST_BUTTONS
+        for _ in route.split():
+            if s.screen:
+                ways_out = [b for b in s.view.screen.buttons if b.key in ("back", "no", "stop_teaching")]
+                press(s, ways_out[0])
+        assert s.screen is None
+    assert (s.moves, s.lessons, s.view.game.deck) == ([], [], DECK)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_language_has_every_control_and_no_phrase_means_two(language):
+    controls = load_language(language).controls
+    assert controls.keys() == load_language("en").controls.keys()
+    phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
+    assert len(phrases) == len(set(phrases))
+
+
+def test_the_english_model_knows_every_control_word(model_folder):
+    vosk = pytest.importorskip("vosk")
+    model = vosk.Model(str(model_folder))
+    words = {w for phrases in load_language("en").controls.values() for p in phrases for w in split_words(p)}
+    assert [word for word in words if model.vosk_model_find_word(word) < 0] == []
+
+
+def test_a_screen_makes_no_move_and_tells_the_recogniser_its_labels(s):
+    s.say("settings", "deal")
+    assert (s.moves, s.screen, s.actions) == ([], "settings", ["control", "ignore"])
+    assert ("look", "and", "sound") in s.listener.expected
+
+
+@pytest.mark.parametrize("control", ["new game", "restart"])
+def test_giving_up_a_game_is_confirmed(s, control):
+    s.move("deal")
+    s.say(control, "no", control)
+    s.wait(600)
+    assert s.moves == ["deal"]
+    s.say("yes")
+    assert (s.moves, s.screen) == ([], None)
+    assert (s.view.game.deck == DECK) == (control == "restart")
+
+
+def test_quitting_is_confirmed(s):
+    s.say("quit")
+    assert not s.view.closed
+    s.say("yes")
+    assert s.view.closed
+
+
+def test_a_deal_is_chosen_by_number_with_no_keyboard(s):
+    s.say("new game", "choose a deal", "add a digit", "raise last digit", "raise last digit")
+    assert s.view.screen.extras == (TextField("12"),)
+    s.say("play this deal")
+    assert (s.view.game.number, s.view.game.deck) == (12, numbered_deck(12))
+
+
+def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
+    s.press("new_game", "choose_deal")
+    s.session.edit("0x")
+    s.session.activate()
+    assert "no such deal" in s.view.notice.text
+    assert s.view.game.deck == DECK
+
+
+def test_every_setting_changes_and_is_kept(sit):
+    s = sit()
+    for group in ("rules", "voice", "look", "scanning"):
+        s.press("settings", group)
+        s.press(*[button.key for button in s.view.screen.buttons if button.key in OFFERED])
+    s.say("instellingen", "stem", "microfoon", "webcam")
+    changed = s.view.settings
+    assert all(getattr(changed, name) != getattr(Settings(), name) for name in OFFERED)
+    assert (s.listener.language, s.listener.device, s.profile.keeps_audio) == ("nl", "Webcam", False)
+    s = sit()
+    s.press("new_game", "yes")
+    assert (s.view.settings, s.view.game.table.draw) == (changed, 3)
+
+
+def test_a_stored_value_that_is_not_on_offer_falls_back():
+    assert Settings.from_stored({"draw": 7, "text_size": 150, "other": 1}) == Settings(text_size=150)
+
+
+def test_the_welcome_comes_once(sit):
+    s = sit(welcome=True)
+    s.say("microphone", "webcam", "back")
+    assert (s.screen, s.listener.device) == ("welcome", "Webcam")
+    s.say("start playing")
+    assert s.screen is None
+    assert sit(welcome=True).screen is None
+
+
+def test_what_can_i_say_lists_moves_that_work(s):
+    s.say("what can I say")
+    (rows,) = s.view.screen.extras
+    s.say("back", rows.rows[0][0])
+    assert s.moves == ["AS>F"]
+
+
+def test_my_words_shows_meanings_patterns_and_the_curve_and_forgets(s):
+    s.teach_deal("zibber")
+    s.say(*["deal"] * 8, "five of hearts on six of spades", "my words")
+    (curve,) = s.view.screen.extras
+    assert isinstance(curve, Curve)
+    assert 0.5 <= curve.points[-1][1] < 1
+    s.say("sentence patterns")
+    assert isinstance(s.view.screen.extras[0], Rows)
+    s.say("back", "forget last lesson", "yes")
+    assert "five of hearts on six of spades" not in s.lessons
+    assert s.profile.audio(s.profile.lesson_ids()[0])
+    s.say("forget all audio", "yes")
+    assert not s.profile.audio(s.profile.lesson_ids()[0])
+    s.say("word meanings", "forget zibber", "yes", "back", "back")
+    assert "zibber" not in s.lessons
+    s.say("zibber")
+    assert s.actions[-1] == "ignore"
