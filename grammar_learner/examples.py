@@ -50,6 +50,13 @@ class Utterance:
     def words(self) -> Words:
         return self.hypotheses[0].words if self.hypotheses else ()
 
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(guess.source for guess in self.hypotheses))
+
+    def best(self, source: str) -> Hypothesis | None:
+        return next((guess for guess in self.hypotheses if guess.source == source), None)
+
 
 class Origin(StrEnum):
     """How the meaning of an utterance came to be known."""
@@ -57,7 +64,6 @@ class Origin(StrEnum):
     SHOWN = "shown"  # An action followed it, which may be chance.
     CONFIRMED = "confirmed"  # The speaker chose it from a question, or said it when prompted.
     ACCEPTED = "accepted"  # The learner's own reading was carried out, and stood.
-    DISMISSED = "dismissed"  # The speaker said that it did not mean this.
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 OUTSIDE = "O"  # The tag of a word that expresses no slot.
+ANY = "*"  # In place of a value: whichever it may be.
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Concept:
     values: tuple[str, ...]
     # Sets that one word may name, such as "red".
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The chance that a word for it names no value at all, as "column" or "foundation" does.
+    generic: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Slot:
     salience: float = 1.0
     # Slots of one phrase describe one thing, and tend to be said together.
     phrase: str = ""
+    # Whether a frame that fills it is a kind of action that speakers word in a way of its own.
+    marked: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class FrameType:
     tag: str = OUTSIDE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schema:
     types: tuple[FrameType, ...]
 

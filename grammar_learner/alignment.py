@@ -1,0 +1,296 @@
+"""Work out which words expressed which slots, from utterances and whole frames alone.
+
+This is EM with each example left out of its own counts. Plain EM lets a rare word explain whatever
+it first stood beside; here a pairing is only believed as far as the other examples bear it out.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Words
+from grammar_learner.frames import OUTSIDE
+from grammar_learner.knobs import K
+from grammar_learner.layout import Floats, Ints, Layout
+from grammar_learner.lexicon import (
+    Emissions,
+    Usage,
+    WordCounts,
+    emissions,
+    likeness,
+    talk_log_likelihood,
+    unknown_marks,
+)
+from grammar_learner.speaker import OVERRULED, Habits, build_trellis
+from grammar_learner.starter import Prior
+from grammar_learner.trellis import Posterior, posterior
+from grammar_learner.word_order import OrderCounts, WordOrder
+
+
+class Aligned(NamedTuple):
+    example: int
+    words: Words
+    nodes: Floats  # [word, node]
+    heard: Emissions  # Each word's chances, as they would be without this example.
+
+
+class Alignment:
+    """Of one source's words. Examples come oldest first, and those from `sure` on are doubtful.
+
+    A token is one word in one sentence; a use is one word in one example, however often it is said.
+    """
+
+    def __init__(self, layout: Layout, prior: Prior, examples: Sequence[Example], sure: int, source: str):
+        self.layout, self.prior, self.examples, self.misheard = layout, prior, examples, source != TYPED
+        heard = [(i, guess.words) for i, e in enumerate(examples) if (guess := e.utterance.best(source))]
+        rows = sorted(((i, words) for i, words in heard if words), key=lambda row: -len(row[1]))
+        self.example = np.array([i for i, _ in rows])
+        self.sentences = [words for _, words in rows]
+        self.lengths = np.array([len(words) for words in self.sentences])
+        self.frames = layout.code([examples[i].frame for i, _ in rows])
+        self.sure = self.example < sure
+        self.shown = np.array([examples[i].origin == Origin.SHOWN for i, _ in rows])
+        self.recency = 0.5 ** (np.maximum(sure - 1 - self.example, 0) / K.half)
+
+        uses: dict[tuple[int, str], int] = {}
+        self.tokens = np.zeros((self.lengths[0], len(rows)), np.intp)
+        for n, words in enumerate(self.sentences):
+            self.tokens[: len(words), n] = [uses.setdefault((n, word), len(uses)) for word in words]
+        self.spoken = np.arange(self.lengths[0])[:, None] < self.lengths
+        self.words = tuple(dict.fromkeys(word for _, word in uses))
+        self.expected = prior.words.rows(self.words)
+        self.use_word = np.array([self.expected.index[word] for _, word in uses])
+        self.use_row = np.array([n for n, _ in uses])
+        self.unknown = unknown_marks(self.words)
+
+        in_starter = sum(word in prior.words.index for _, word in uses)
+        self.trust = max(0.02, ((in_starter + 4) / (len(uses) + 4)) ** K.trustpow)
+        self.alike = likeness(self.words, self.words)
+        self.starter_kin = likeness(self.words, prior.words.words) @ np.log1p(self.trust * prior.words.said)
+        self.chat = np.array([prior.chat.get(word, 0.0) for word in self.words])
+        self.meaning_prior = np.log(
+            np.hstack(
+                [
+                    1 + K.sprior * (self.trust * self.expected.said + K.kin * self.starter_kin),
+                    K.fprior + K.sprior * self.trust * self.expected.led.sum(1, keepdims=True),
+                ]
+            )
+        )
+        self.allowed = self._allowed_by_tags()
+
+        self.said = np.zeros((len(uses), len(layout.senses)))
+        self.led = np.zeros((len(uses), layout.size))
+        self.order = OrderCounts.none(layout)
+        meanings = defaultdict(set)
+        for i, words in rows:
+            if i >= sure:
+                meanings[words].add(examples[i].frame)
+        # People repeat their remarks, so the same words before different actions look like one.
+        self.remark = np.array(
+            [-4.0 if i >= sure and len(meanings[words]) > 1 else -np.inf for i, words in rows]
+        )
+        self.association = self._associations()
+        self.votes = np.zeros((len(uses), len(layout.senses) + 1))
+        for step in range(K.iters):
+            self._improve(doubt=K.mu if step < K.iters - K.last else 0, learn_order=step >= K.hold)
+
+    def _improve(self, doubt: float, learn_order: bool) -> None:
+        layout = self.layout
+        usage = self._usage_elsewhere()
+        self.heard = emissions(layout, usage, self.misheard)
+        order = WordOrder(
+            layout,
+            (self.order if learn_order else OrderCounts.none(layout)).plus(self.prior.order, self.trust),
+            doubt,
+        )
+        trellis = build_trellis(layout, order, self.heard, self.tokens, self.lengths, self.frames)
+        if self.allowed is not None:
+            trellis.say[:-1] *= self.allowed[:, :, :-1]
+            trellis.lead[:-1] *= self.allowed[:, :, -1:]
+        self.found = posterior(trellis)
+
+        talk = talk_log_likelihood(self.heard.chat[self.tokens], self.heard.named[self.tokens], self.lengths)
+        self.evidence = np.clip(self.found.log_likelihood - np.logaddexp(talk, self.remark), -50, 50)
+        # An action that merely followed some words may have nothing to do with them.
+        odds = np.exp(self.evidence) * np.where(self.sure, 100, K.related / (1 - K.related))
+        self.weight = self.recency * np.where(
+            self.shown, np.maximum(odds / (1 + odds), K.floor * (self.frames.variants == 0) + 1e-9), 1
+        )
+        self.said, self.led, self.order = self._count(self.found, self.weight)
+        self.votes = K.damp * self.votes + (1 - K.damp) * (
+            self._vote(usage) + K.bow * self.association * self.weight[self.use_row, None]
+        )
+
+    def _vote(self, usage: Usage) -> Floats:
+        """[use, sense or filler]: the log chance of the sentence, were that the word's only meaning."""
+        layout, spoken = self.layout, self.spoken
+        _, row = np.nonzero(spoken)
+        use, senses, width = self.tokens[spoken], self.frames.senses[row], layout.unfilled + 1
+        # The rest of the sentence leaves this much room for each node, whatever the word.
+        room = self.found.at[:-1][spoken] / (self.heard.say[use[:, None], senses] + 1e-300)
+        cells = (np.arange(len(use))[:, None] * width + senses).ravel()
+        room = np.bincount(cells, room.ravel(), len(use) * width).reshape(-1, width)
+        room = (
+            room[:, : len(layout.senses)] + (room[:, layout.wild] / layout.member.sum(0))[:, layout.kind_of]
+        )
+        uses = usage.said.sum(1, keepdims=True) + usage.led.sum(1, keepdims=True) + 1
+        share = uses / (uses + K.vex * np.maximum(usage.said_total - usage.said, 0) + K.valpha)
+        as_filler = uses / (
+            uses
+            + np.maximum(usage.led_total.sum(1, keepdims=True) - usage.led.sum(1, keepdims=True), 0)
+            + K.vfalpha
+        )
+        leading = (self.found.leading[:-1][spoken] * (as_filler / self.heard.lead)[use]).sum(1, keepdims=True)
+        chances = np.hstack([room * share[use], leading])
+        chances /= chances.max(1, keepdims=True) + 1e-300
+        votes = np.log(chances + (K.eps_asr if self.misheard else K.eps)) * self.weight[row, None]
+        return _sum_by(use, votes, len(self.use_word))
+
+    def _associations(self) -> Floats:
+        """[use, sense or filler]: how much likelier than usual the sense is to be in that use's frame."""
+        layout = self.layout
+        present = np.zeros((len(self.sentences), layout.unfilled + 1))
+        present[np.arange(len(present))[:, None], self.frames.senses[:, : layout.whole + 1]] = 1
+        slotted = (self.frames.variants > 0)[:, None]
+        usual = ((present * slotted).sum(0) + 0.5) / (slotted.sum() + 1)
+        odds = np.where(slotted, present / usual, 1)[:, : len(layout.senses) + 1]
+        odds[:, -1] = 1
+        association: Floats = np.log(np.maximum(odds, 1))[self.use_row]
+        return association
+
+    def _settle(self, words: Ints, said: Floats, led: Floats, votes: Floats) -> tuple[Floats, Floats]:
+        """Move most of each word's counts to the one meaning that best explains all its uses."""
+        votes = votes + self.meaning_prior[words]
+        meaning = np.exp(votes - votes.max(1, keepdims=True))
+        fillers = led.sum(1, keepdims=True)
+        rho = K.rho_asr if self.misheard else K.rho
+        moved = (1 - rho) * (said.sum(1, keepdims=True) + fillers) * meaning / meaning.sum(1, keepdims=True)
+        return rho * said + moved[:, :-1], led * (rho + moved[:, -1:] / (fillers + 1e-12))
+
+    def evidence_by_example(self) -> dict[int, float]:
+        """The log odds that each example's words were about its frame, judged by the other examples."""
+        return dict(zip(self.example.tolist(), self.evidence.tolist(), strict=True))
+
+    def aligned(self) -> list[Aligned]:
+        return [
+            Aligned(
+                int(i),
+                words,
+                self.found.at[: len(words), n],
+                Emissions(*(table[self.tokens[: len(words), n]] for table in self.heard)),
+            )
+            for n, (i, words) in enumerate(zip(self.example, self.sentences, strict=True))
+        ]
+
+    def habits(self, without: Collection[int] = ()) -> Habits:
+        weight = self.weight * ~np.isin(self.example, list(without))
+        said, led, order = self._count(self.found, weight)
+        counted = np.flatnonzero(weight[self.use_row] > 0)
+        overruled = self._overruled(said, counted)
+        votes = self.votes * (weight > 0)[self.use_row, None]
+        by_word = [_sum_by(self.use_word, part, len(self.words)) for part in (said, led, votes)]
+        for word, senses in overruled.items():
+            by_word[0][self.expected.index[word], senses] *= OVERRULED
+            by_word[2][self.expected.index[word], senses] = -1e3
+        counts = WordCounts(self.words, *self._settle(np.arange(len(self.words)), *by_word))
+        phrases: dict[str, dict[Words, float]] = defaultdict(lambda: defaultdict(float))
+        for n in np.flatnonzero((self.frames.variants == 0) & (weight > 0)):
+            if UNKNOWN not in self.sentences[n]:
+                phrases[self.examples[self.example[n]].frame.name][self.sentences[n]] += float(weight[n])
+        used = [self.words[w] for w in np.unique(self.use_word[counted])]
+        return Habits(
+            counts.rows(used), order, {k: dict(v) for k, v in phrases.items()}, self.trust, overruled
+        )
+
+    def _overruled(self, said: Floats, counted: Ints) -> dict[str, list[int]]:
+        """A word that was corrected to one value twice running has left the rest of its concept."""
+        latest: dict[int, list[int]] = defaultdict(list)
+        for use in counted[np.argsort(-self.example[self.use_row[counted]], kind="stable")]:
+            latest[self.use_word[use]].append(use)
+        overruled = {}
+        for word, uses in latest.items():
+            lessons = [self.examples[self.example[self.use_row[use]]] for use in uses]
+            corrected = [i for i, lesson in enumerate(lessons) if lesson.origin != Origin.ACCEPTED]
+            if not corrected or len(uses) < 2:
+                continue
+            since = said[uses[: corrected[0] + 2]]
+            sense = int(since[0].argmax())
+            if len(since) >= 2 and (since[:, sense] > 0.4).all():
+                rivals = [
+                    s
+                    for s in np.flatnonzero(self.layout.kind_of == self.layout.kind_of[sense]).tolist()
+                    if s != sense
+                ]
+                before = said[uses].sum(0) + self.expected.said[word]
+                if lost := [rival for rival in rivals if before[rival] > 0.1]:
+                    overruled[self.words[word]] = lost
+        return overruled
+
+    def _count(self, found: Posterior, weight: Floats) -> tuple[Floats, Floats, OrderCounts]:
+        layout, spoken = self.layout, self.spoken
+        _, row = np.nonzero(spoken)
+        use, uses = self.tokens[spoken], len(self.use_word)
+        at, leading = (part[:-1][spoken] * weight[row, None] for part in (found.at, found.leading))
+        width = layout.unfilled + 1
+        cells = (use[:, None] * width + self.frames.senses[row]).ravel()
+        said = np.bincount(cells, at.ravel(), uses * width).reshape(uses, width)[:, : len(layout.senses)]
+        order = OrderCounts.of(layout, self.frames, found.moves * weight[:, None, None], leading.sum(0))
+        real = 1 - self.unknown[self.use_word, None]
+        return said * real, _sum_by(use, leading, uses) * real, order
+
+    def _usage_elsewhere(self) -> Usage:
+        """For each use, what all the other examples and the starter say of that word."""
+        layout, word, row, trust = self.layout, self.use_word, self.use_row, self.trust
+        rows, starter = len(self.sentences), self.prior.words
+        raw = [_sum_by(word, part, len(self.words)) for part in (self.said, self.led, self.votes)]
+        said, led = self._settle(np.arange(len(self.words)), *raw)
+        said_elsewhere, led_elsewhere = self._settle(
+            word,
+            np.maximum(raw[0][word] - self.said, 0),
+            np.maximum(raw[1][word] - self.led, 0),
+            raw[2][word] - self.votes,
+        )
+        lost, lost_elsewhere = (
+            K.lost * np.maximum(raw[0] - said, 0),
+            K.lost * np.maximum(raw[0][word] - self.said - said_elsewhere, 0),
+        )
+        said_total = (said + lost).sum(0) - _sum_by(
+            row, (said + lost)[word] - said_elsewhere - lost_elsewhere, rows
+        )
+        led_total = led.sum(0) - _sum_by(row, led[word] - led_elsewhere, rows)
+        led, led_elsewhere = led + trust * self.expected.led, led_elsewhere + trust * self.expected.led[word]
+        fillers = np.log1p(led).sum() - np.log1p(trust * self.expected.led).sum()
+        own_fillers = (np.log1p(led[word]) - np.log1p(led_elsewhere)).sum(1)
+        filler_total = fillers - np.bincount(row, own_fillers) + np.log1p(trust * starter.led).sum()
+        return Usage(
+            said=said_elsewhere + trust * self.expected.said[word],
+            said_total=(np.maximum(said_total, 0) + trust * starter.said.sum(0))[row],
+            led=led_elsewhere,
+            led_total=(np.maximum(led_total, 0) + trust * starter.led.sum(0))[row],
+            kin=(self.alike @ np.log1p(said) + self.starter_kin)[word],
+            kinds=np.minimum(np.minimum(said, 1).sum(0), np.maximum(said_total, 0))[row],
+            filler_total=np.maximum(filler_total, 0)[row],
+            chat=self.chat[word],
+            unknown=self.unknown[word],
+        )
+
+    def _allowed_by_tags(self) -> Floats | None:
+        """[step, sentence, node or lead-in]: a person's tags rule out every other alignment."""
+        allowed = None
+        for n, words in enumerate(self.sentences):
+            example = self.examples[self.example[n]]
+            if example.tags is None or words != example.utterance.words:
+                continue
+            if allowed is None:
+                allowed = np.ones((*self.tokens.shape, self.layout.size + 1))
+            tags = [self.layout.tag(node, example.frame) for node in range(self.layout.size)]
+            allowed[: len(words), n] = np.where(np.equal.outer(example.tags, [*tags, OUTSIDE]), 1, 1e-8)
+        return allowed
+
+
+def _sum_by(group: Ints, rows: Floats, groups: int) -> Floats:
+    width = rows.shape[1]
+    cells = (group[:, None] * width + np.arange(width)).ravel()
+    return np.bincount(cells, rows.ravel(), groups * width).reshape(groups, width).astype(float, copy=False)

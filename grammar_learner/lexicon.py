@@ -1,0 +1,116 @@
+"""Which words a speaker uses for each value, as fillers, and in mere talk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from rapidfuzz.distance import JaroWinkler
+from rapidfuzz.process import cdist
+
+from grammar_learner.examples import UNKNOWN, Words
+from grammar_learner.knobs import K
+from grammar_learner.layout import Floats, Layout
+
+NEW_WORD = 1e-3  # The chance of any one word that has not been heard before.
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """How often each word (a row) had each sense, and led in to each node."""
+
+    words: Words
+    said: Floats
+    led: Floats
+
+    @classmethod
+    def none(cls, layout: Layout) -> Self:
+        return cls((), np.zeros((0, len(layout.senses))), np.zeros((0, layout.size)))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    def rows(self, words: Sequence[str]) -> "WordCounts":
+        """The counts for these words: zeros for one that is not listed."""
+        at = np.array([self.index.get(word, -1) for word in words], np.intp)
+        said, led = np.zeros((len(at), self.said.shape[1])), np.zeros((len(at), self.led.shape[1]))
+        said[at >= 0], led[at >= 0] = self.said[at[at >= 0]], self.led[at[at >= 0]]
+        return WordCounts(tuple(words), said, led)
+
+
+class Usage(NamedTuple):
+    """All that is known of some words, a row each. Totals are over every word, in one row or many."""
+
+    said: Floats
+    said_total: Floats
+    led: Floats
+    led_total: Floats
+    kin: Floats  # The senses of words that look alike.
+    kinds: Floats  # How many different words each sense has had.
+    filler_total: Floats
+    chat: Floats  # The word's share of everyday talk.
+    unknown: Floats  # 1 for the recogniser's mark of unknown speech.
+
+
+class Emissions(NamedTuple):
+    """The chance of each word, a row each."""
+
+    say: Floats  # [word, sense], with `Layout.widen`'s senses
+    lead: Floats  # [word, node]
+    chat: Floats  # [word] in talk, as an ordinary word
+    named: Floats  # [word] in talk, as the name of some value
+
+
+def emissions(layout: Layout, usage: Usage, misheard: bool) -> Emissions:
+    seen = usage.said.sum(1) + usage.led.sum(1)
+    # A word that already has a use is seldom taken for another.
+    fresh = NEW_WORD * (K.reuse + (1 - K.reuse) / (1 + K.excl * seen))
+    if misheard:
+        share = seen / (usage.said_total.sum(1) + usage.led_total.sum(1) + K.ushare)
+        fresh = fresh + K.unigram * share
+    novelty = (
+        K.alpha + (K.wb_asr if misheard else K.wb) * usage.kinds + K.galpha * ~layout.telling[layout.kind_of]
+    )
+    say = (usage.said + K.kin * usage.kin + novelty * fresh[:, None]) / (usage.said_total + novelty)
+
+    af = K.alpha_f_asr if misheard else K.alpha_f
+    filler = (np.log1p(usage.led).sum(1) + af * fresh) / (usage.filler_total + af)
+    beta = K.beta_asr if misheard else K.beta
+    lead = (usage.led + beta * filler[:, None]) / (usage.led_total + beta)
+
+    say = layout.widen(say)
+    wild = say[:, layout.wild]
+    named = wild[:, layout.telling].sum(1) / max(1, layout.telling.sum())
+    chat = 0.5 * NEW_WORD + K.tfill * filler + K.tchat * usage.chat + K.tgen * wild[:, ~layout.telling].sum(1)
+
+    # The mark stands for any sound at all, so it is as likely whatever is meant.
+    marks = usage.unknown > 0
+    say[marks, :-1], lead[marks], chat[marks], named[marks] = NEW_WORD, NEW_WORD, K.unk * NEW_WORD, 0
+    return Emissions(say, lead, chat, named)
+
+
+def talk_log_likelihood(chat: Floats, named: Floats, lengths: Floats) -> Floats:
+    """Of sentences [step, sentence] as talk, in which values are named now and then, in bursts."""
+    total, burst = np.zeros(len(lengths)), np.zeros(len(lengths))
+    for t in range(int(lengths.max())):
+        rate = K.tname + K.tburst * burst
+        chance = (1 - rate) * chat[t] + rate * named[t]
+        burst = np.maximum(0.7 * burst, rate * named[t] / chance)
+        total += np.where(t < lengths, np.log(chance), 0)
+    # Two words to six are the usual lengths.
+    length: Floats = np.log(np.maximum(lengths, 1) * 0.16) + (lengths - 1) * np.log(0.6)
+    return total + length
+
+
+def likeness(words: Sequence[str], known: Sequence[str]) -> Floats:
+    """[word, known word]: near 1 for two forms of one word, and 0 for a word with itself."""
+    score = cdist(words, known, scorer=JaroWinkler.normalized_similarity, dtype=np.float64)
+    long_enough = np.outer([len(word) > 2 for word in words], [len(word) > 2 for word in known])
+    alike: Floats = np.clip((score - K.jw) / (1 - K.jw), 0, 1) ** 2 * (score < 1) * long_enough
+    return alike
+
+
+def unknown_marks(words: Sequence[str]) -> Floats:
+    return np.array([word == UNKNOWN for word in words], float)

@@ -1,0 +1,58 @@
+"""A model as bytes: JSON and plain arrays in a zip, with nothing that runs when it is read."""
+
+import io
+import json
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from grammar_learner.learner import Model
+from grammar_learner.lexicon import WordCounts
+from grammar_learner.speaker import Habits
+from grammar_learner.word_order import OrderCounts
+
+
+def pack(model: Model, note: object = None) -> bytes:
+    """The note is any JSON value that the caller wants back with the model."""
+    arrays: dict[str, Any] = {"tagger": np.frombuffer(model.tagger or b"", np.uint8)}
+    sources = {}
+    for source, habits in model.habits.items():
+        arrays |= {f"{source} said": habits.words.said, f"{source} fillers led": habits.words.led}
+        arrays |= {f"{source} {part.name}": getattr(habits.order, part.name) for part in fields(OrderCounts)}
+        sources[source] = {
+            "words": habits.words.words,
+            "phrases": {name: list(counts.items()) for name, counts in habits.phrases.items()},
+            "trust": habits.trust,
+            "overruled": habits.overruled,
+        }
+    index = {"wholes": model.wholes, "weights": model.weights, "sources": sources, "note": note}
+    packed = io.BytesIO()
+    np.savez(packed, index=np.frombuffer(json.dumps(index).encode(), np.uint8), **arrays)
+    return packed.getvalue()
+
+
+def unpack(packed: bytes) -> tuple[Model, Any]:
+    """The model and its note. Damaged bytes raise ValueError, before CRFsuite can crash on them."""
+    try:
+        with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+            index = json.loads(arrays["index"].tobytes())
+            habits = {
+                source: Habits(
+                    WordCounts(
+                        tuple(kept["words"]), arrays[f"{source} said"], arrays[f"{source} fillers led"]
+                    ),
+                    OrderCounts(*(arrays[f"{source} {part.name}"] for part in fields(OrderCounts))),
+                    {
+                        name: {tuple(words): n for words, n in counts}
+                        for name, counts in kept["phrases"].items()
+                    },
+                    kept["trust"],
+                    kept["overruled"],
+                )
+                for source, kept in index["sources"].items()
+            }
+            tagger = arrays["tagger"].tobytes() or None
+            return Model(tuple(index["wholes"]), habits, tagger, index["weights"]), index["note"]
+    except Exception as error:  # The zip and array readers raise many kinds.
+        raise ValueError("This is not a packed model. Train it again from the examples.") from error

@@ -1,0 +1,109 @@
+"""A speaker's own way of putting things: what their words mean, their patterns, and new sentences."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from grammar_learner.examples import UNKNOWN, Example, Words
+from grammar_learner.frames import ANY, Frame
+from grammar_learner.layout import Floats, Grain, Kind
+from grammar_learner.learner import Learner
+
+
+class Meaning(NamedTuple):
+    word: str
+    concept: str | None  # None for a filler.
+    value: str  # A value, a group or `ANY`.
+    count: float
+
+
+class Blank(NamedTuple):
+    """A place in a pattern for a word that names a slot's value, or its group."""
+
+    slot: str
+    group: bool
+
+
+class Pattern(NamedTuple):
+    frame: str
+    variant: int
+    parts: tuple[str | Blank, ...]
+    slots: frozenset[str]  # All that it expresses, by blanks or by fixed words.
+
+
+def meanings(learner: Learner, source: str) -> list[Meaning]:
+    """The main meaning of each word in the speaker's examples, commonest first."""
+    counts = learner.speaker(source).habits.words
+    found = [_meaning(learner, *row) for row in zip(counts.words, counts.said, counts.led, strict=True)]
+    return sorted((meaning for meaning in found if meaning.count >= 0.5), key=lambda meaning: -meaning.count)
+
+
+class Phrasing:
+    def __init__(self, learner: Learner, source: str, examples: Iterable[Example]) -> None:
+        self._learner, self._speaker, layout = learner, learner.speaker(source), learner.layout
+        counts = self._speaker.counts
+        self._meaning = {
+            row[0]: _meaning(learner, *row) for row in zip(counts.words, counts.said, counts.led, strict=True)
+        }
+        self._names: dict[tuple[str | None, str], list[str]] = {}
+        for meaning in sorted(self._meaning.values(), key=lambda meaning: -meaning.count):
+            self._names.setdefault((meaning.concept, meaning.value), []).append(meaning.word)
+        self.patterns = Counter[Pattern]()
+        for example, times in Counter(
+            (guess.words, e.frame) for e in examples if (guess := e.utterance.best(source)) and guess.words
+        ).items():
+            if UNKNOWN not in example[0]:
+                self.patterns[self._pattern(*example)] += times
+        self._slots = {slot.name: slot for slot in layout.schema.slots}
+
+    def say(self, frame: Frame) -> list[Words]:
+        """The frame in each of the speaker's patterns that can express it, commonest first."""
+        variant = self._learner.layout.variant(frame.name, frame.slots)
+        said = (
+            self.fill(pattern, frame)
+            for pattern, _ in self.patterns.most_common()
+            if (pattern.frame, pattern.variant) == (frame.name, variant)
+        )
+        return [words for words in said if words]
+
+    def fill(self, pattern: Pattern, frame: Frame) -> Words | None:
+        slots, words = frame.slots, []
+        if not pattern.slots <= slots.keys():
+            return None
+        for part in pattern.parts:
+            if isinstance(part, str):
+                words.append(part)
+                continue
+            concept = self._slots[part.slot].concept
+            value = Kind(concept, Grain.GROUP if part.group else Grain.VALUE).name_for(slots[part.slot]) or ""
+            if (concept.name, value) not in self._names:
+                return None
+            words.append(self._names[concept.name, value][0])
+        return tuple(words)
+
+    def _pattern(self, words: Words, frame: Frame) -> Pattern:
+        layout = self._learner.layout
+        coded = layout.code([frame])
+        aligned = self._speaker.align(self._speaker.emissions(words), coded)
+        parts: list[str | Blank] = []
+        slots = set()
+        for word, chances in zip(words, aligned[:, : layout.whole], strict=True):
+            meaning = self._meaning.get(word)
+            if not chances.size or chances.max() < 0.5 or meaning is None:
+                parts.append(word)
+                continue
+            slot, kind = layout.nodes[int(chances.argmax())]
+            assert slot
+            slots.add(slot.name)
+            general = layout.kinds[kind].grain == Grain.GENERIC
+            blank = Blank(slot.name, layout.kinds[kind].grain == Grain.GROUP)
+            if general or parts[-1:] != [blank]:
+                parts.append(word if general else blank)
+        return Pattern(frame.name, int(coded.variants[0]), tuple(parts), frozenset(slots))
+
+
+def _meaning(learner: Learner, word: str, said: Floats, led: Floats) -> Meaning:
+    count = float(said.sum() + led.sum())
+    if led.sum() > said.max():
+        return Meaning(word, None, ANY, count)
+    return Meaning(word, *learner.layout.senses[int(said.argmax())], count)

@@ -1,0 +1,123 @@
+"""The concept tagger: a conditional random field, trained on alignments in place of people's tags."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pycrfsuite
+
+from grammar_learner.examples import Words
+from grammar_learner.frames import OUTSIDE
+from grammar_learner.knobs import K
+from grammar_learner.layout import Coded, Floats, Layout
+from grammar_learner.lexicon import Emissions
+
+Features = list[dict[str, float]]
+
+
+class Tagged(NamedTuple):
+    words: Words
+    heard: Emissions
+    tags: tuple[str, ...]
+
+
+class Tagger:
+    def __init__(self, layout: Layout, model: bytes) -> None:
+        # CRFsuite reads the model in place, so the bytes must outlive it.
+        self.layout, self.model = layout, model
+        self._crf = pycrfsuite.Tagger()
+        self._crf.open_inmemory(model)
+        self._known = set(self._crf.labels())
+
+    def chances(self, words: Words, heard: Emissions) -> Floats:
+        """[word, tag], for the tags of `tag_set`."""
+        self._crf.set(features(self.layout, words, heard))
+        return np.array(
+            [
+                [self._crf.marginal(tag, t) if tag in self._known else 0.0 for tag in tag_set(self.layout)]
+                for t in range(len(words))
+            ]
+        )
+
+
+def tag_set(layout: Layout) -> list[str]:
+    """A tag for each slot, in order; then those of frames with no slots; `OUTSIDE` is last."""
+    wholes = [kind.tag for kind in layout.schema.types if not kind.slots and kind.tag != OUTSIDE]
+    return [*(slot.tag for slot in layout.schema.slots), *wholes, OUTSIDE]
+
+
+def agreement(layout: Layout, chances: Floats, heard: Emissions, frames: Coded) -> Floats:
+    """For each frame, the log of how well it agrees with the tagged words.
+
+    A word tagged as a slot votes for the values that it names, and against any frame without that slot.
+    """
+    slots, nodes = layout.schema.slots, layout.nodes[: layout.whole]
+    of_slot = np.array([[node.slot == slot for slot in slots] for node in nodes], float).reshape(
+        -1, len(slots)
+    )
+    this_value = heard.say[:, frames.senses[:, : layout.whole]] @ of_slot
+    any_value = heard.say[:, layout.wild][:, layout.kind_at[: layout.whole]] @ of_slot
+    votes = (this_value * (chances[:, : len(slots)] / any_value)[:, None, :]).sum(2)
+    votes += chances[:, len(slots) : -1].sum(1, keepdims=True) * (frames.variants == 0)
+    total: Floats = np.log(votes + chances[:, -1:] + K.miss).sum(0)
+    return total
+
+
+def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
+    """Sentences come most valuable first. None if they have too little variety to learn from."""
+    kept, seen = [], Counter[tuple[str, ...]]()
+    for sentence in sentences:
+        shape = tuple(
+            w if tag == OUTSIDE else tag for w, tag in zip(sentence.words, sentence.tags, strict=True)
+        )
+        seen[shape] += 1
+        if seen[shape] <= K.pershape and len(kept) < K.most:
+            kept.append(sentence)
+    # CRFsuite crashes on a model of nothing, and is always certain of a lone tag.
+    if len({tag for sentence in kept for tag in sentence.tags}) < 2:
+        return None
+    from sklearn_crfsuite import CRF  # Slow to import, and only the training process needs it.
+
+    crf = CRF(c1=K.c1, c2=K.c2, max_iterations=K.crfit, all_possible_transitions=True)
+    crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
+    return Path(crf.modelfile.name).read_bytes()
+
+
+def features(layout: Layout, words: Words, heard: Emissions) -> Features:
+    """Words that name values are mostly seen as their concept, so one pattern covers all cards."""
+    chances = np.hstack(
+        [heard.say[:, layout.wild], heard.lead.mean(1, keepdims=True), np.full((len(words), 1), 1e-3)]
+    )
+    names = [*(f"{kind.concept.name}{kind.grain.value}" for kind in layout.kinds), "filler", "new"]
+    kinds = [names[i] for i in chances.argmax(1)]
+    valued = {names[k] for k in np.flatnonzero(layout.telling)} | {"new"}
+    shapes = [
+        "<s>",
+        "<s>",
+        *(k if k in valued else w for w, k in zip(words, kinds, strict=True)),
+        "</s>",
+        "</s>",
+    ]
+    rows = []
+    for t, (word, kind) in enumerate(zip(words, kinds, strict=True)):
+        far, before, shape, after, later = shapes[t : t + 5]
+        named = [
+            f"word={word}",
+            f"kind={kind}",
+            f"ending={kind},{word[-2:]}",
+            f"-1={before},{shape}",
+            f"+1={shape},{after}",
+            f"-2={far},{shape}",
+            f"+2={shape},{later}",
+            f"before={before}",
+            f"after={after}",
+            f"nth={kind},{min(2, kinds[:t].count(kind))}",
+            f"to come={kind},{min(2, kinds[t + 1 :].count(kind))}",
+        ]
+        if kind in valued:
+            named += [f"earlier={other}" for other in shapes[2 : t + 2]]
+            named += [f"later={other}" for other in shapes[t + 3 : -2]]
+        rows.append(dict.fromkeys(named, 1.0))
+    return rows

@@ -1,0 +1,103 @@
+"""From examples to a model: align, then train the tagger on the alignments, then weigh the sources."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grammar_learner.alignment import Aligned, Alignment
+from grammar_learner.examples import TYPED, UNKNOWN, Example
+from grammar_learner.frames import OUTSIDE, Schema
+from grammar_learner.knobs import K
+from grammar_learner.layout import Layout, layout_of
+from grammar_learner.learner import Model, usual_weights
+from grammar_learner.ranking import fit_weights
+from grammar_learner.speaker import Habits, Speaker
+from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
+from grammar_learner.tagger import Tagged, train_tagger
+
+
+class Trained(NamedTuple):
+    model: Model
+    sure_model: Model  # Without a word of any example still in doubt, so it may be kept.
+    credible: list[int]  # The positions of the doubtful examples that the others bear out.
+
+
+def train(
+    schema: Schema,
+    examples: Sequence[Example],
+    starter: Starter = NO_STARTER,
+    doubtful: Sequence[Example] = (),
+) -> Trained:
+    """Examples come oldest first. Doubtful ones may be talk that an unrelated action followed."""
+    everything = [*examples, *doubtful]
+    listed = {kind.name for kind in schema.types}
+    wholes = tuple(sorted({example.frame.name for example in everything} - listed))
+    layout = layout_of(schema, wholes)
+    sources = sorted(
+        {s for e in everything for s in e.utterance.sources if (g := e.utterance.best(s)) and g.words}
+    )
+    found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
+
+    evidence = [one.evidence_by_example() for one in found.values()]
+    in_doubt = {
+        i
+        for i in range(len(examples), len(everything))
+        if np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < K.credible
+        or not (everything[i].frame.filled or _recurs(everything[i], everything))
+    }
+    aligned = sorted((s for one in found.values() for s in one.aligned()), key=lambda s: -s.example)
+    tagged = [
+        _tagged(layout, sentence, everything[sentence.example])
+        for sentence in aligned
+        if sentence.example not in in_doubt and everything[sentence.example].frame.name in listed
+    ]
+    trust = max((one.trust for one in found.values()), default=1.0)
+    tagger = train_tagger(layout, tagged + _starter_sentences(layout, starter, trust)) if K.crf else None
+
+    weights = fit_weights([example.trial for example in everything if example.trial], usual_weights(sources))
+    model = Model(wholes, {source: one.habits() for source, one in found.items()}, tagger, weights)
+    sure_habits = (
+        {source: one.habits(in_doubt) for source, one in found.items()} if in_doubt else model.habits
+    )
+    credible = [i - len(examples) for i in range(len(examples), len(everything)) if i not in in_doubt]
+    return Trained(model, replace(model, habits=sure_habits), credible)
+
+
+def _recurs(example: Example, examples: Sequence[Example]) -> bool:
+    """A frame with no slots fits any words at all, so only saying them again bears them out."""
+    said = {guess.words for source in example.utterance.sources if (guess := example.utterance.best(source))}
+    return any(
+        other is not example
+        and other.frame == example.frame
+        and guess.words in said
+        and set(guess.words) - {UNKNOWN}
+        for other in examples
+        for guess in other.utterance.hypotheses
+    )
+
+
+def _tagged(layout: Layout, sentence: Aligned, example: Example) -> Tagged:
+    if example.tags is not None and sentence.words == example.utterance.words:
+        return Tagged(sentence.words, sentence.heard, example.tags)
+    slots = sentence.nodes[:, : layout.whole + 1]
+    best = np.column_stack([slots, 1 - slots.sum(1)]).argmax(1)
+    return Tagged(
+        sentence.words, sentence.heard, tuple(layout.tag(int(node), example.frame) for node in best)
+    )
+
+
+def _starter_sentences(layout: Layout, starter: Starter, trust: float) -> list[Tagged]:
+    """The starter's patterns fill out the tagger's examples, while the speaker seems to share them."""
+    if trust < 0.25:
+        return []
+    speaker = Speaker(layout, prior(layout, starter), Habits.none(layout), TYPED)
+    return [
+        Tagged(
+            s.words,
+            speaker.emissions(s.words),
+            tuple(OUTSIDE if node == FILLER else layout.tag(node, s.frame) for node in s.nodes),
+        )
+        for s in sentences(layout, starter, 1)
+    ]

@@ -1,0 +1,113 @@
+"""The order in which a speaker names slots, and where they put filler words."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from grammar_learner.knobs import K
+from grammar_learner.layout import Coded, Floats, Grain, Layout
+
+
+@dataclass(frozen=True)
+class OrderCounts:
+    taken: Floats  # [variant, from, to]
+    open: Floats  # [variant, from, to] departures at which that node could have come next
+    led: Floats  # [from, to] moves that went through a lead-in
+    fillers: Floats  # [to] words said in lead-ins
+
+    @classmethod
+    def none(cls, layout: Layout) -> Self:
+        square = (layout.size, layout.size)
+        cube = (layout.variants, *square)
+        return cls(np.zeros(cube), np.zeros(cube), np.zeros(square), np.zeros(layout.size))
+
+    @classmethod
+    def of(cls, layout: Layout, frames: Coded, moves: Floats, fillers: Floats) -> Self:
+        """Count the moves [sentence, from, 2 * to] that sentences for these frames made."""
+        size = layout.size
+        taken = moves[:, :, :size] + moves[:, :, size:]
+        variant = (frames.variants == np.arange(layout.variants)[:, None]).astype(float)
+        departures = variant[:, None, :] * taken.sum(2).T
+        by_variant = (variant @ taken.reshape(len(taken), -1)).reshape(-1, size, size)
+        return cls(by_variant, departures @ _available(layout, frames), moves[:, :, size:].sum(0), fillers)
+
+    def plus(self, other: Self, weight: float) -> "OrderCounts":
+        return OrderCounts(
+            self.taken + weight * other.taken,
+            self.open + weight * other.open,
+            self.led + weight * other.led,
+            self.fillers + weight * other.fillers,
+        )
+
+
+class WordOrder:
+    """Each variant of a frame has its own habits, and leans on the others' while it has few."""
+
+    def __init__(self, layout: Layout, counts: OrderCounts, doubt: float = 0.0) -> None:
+        self._layout = layout
+        habit = _first_guess(layout)
+        shared = (counts.taken[1:].sum(0) + K.k0 * habit) / (counts.open[1:].sum(0) + K.k0)
+        shared = (1 - K.kmix) * shared + K.kmix * habit
+        self._rates = (counts.taken + K.k1 * shared) / (counts.open + K.k1)
+        self._rates[0] = (counts.taken[0] + K.k1 * habit) / (counts.open[0] + K.k1)
+
+        self._rates = ((1 - doubt) * self._rates + doubt * habit) * (habit > 0)
+
+        taken = counts.taken.sum(0)
+        usual = np.full_like(taken, K.led0)
+        usual[:, layout.end] = usual[:, layout.whole] = K.ledend
+        np.fill_diagonal(usual, 0.05)
+        usual[habit == 1] = 0.03
+        self._led = (counts.led + K.k2 * usual) / (taken + K.k2)
+        leads = counts.led.sum(0)
+        self.stay: Floats = (np.maximum(counts.fillers - leads, 0) + K.k3 * K.stay0) / (
+            np.maximum(counts.fillers, leads) + K.k3
+        )
+
+    def moves(self, frames: Coded) -> Floats:
+        """[frame, from, 2 * to]: a sentence can only name the slots that its frame fills."""
+        rates = self._rates[frames.variants] * _available(self._layout, frames)[:, None, :]
+        rates /= rates.sum(2, keepdims=True) + 1e-30
+        led = rates * self._led
+        return np.concatenate([rates - led, led], axis=2)
+
+
+def _available(layout: Layout, frames: Coded) -> Floats:
+    available: Floats = (frames.senses != layout.unfilled).astype(float)
+    available[:, layout.end] = 1
+    return available
+
+
+@lru_cache(maxsize=8)
+def _first_guess(layout: Layout) -> Floats:
+    """Before any example: phrases are said in one piece, mostly in the schema's order."""
+    named = [(node.slot, layout.kinds[node.kind]) for node in layout.nodes if node.slot]
+    phrases = list(dict.fromkeys(slot.phrase for slot, _ in named))
+    asides = slice(layout.whole + 1, layout.start)
+    guess = np.zeros((layout.size, layout.size))
+    for to, (slot, kind) in enumerate(named):
+        place, generic = phrases.index(slot.phrase), slot.concept.generic
+        salience = slot.salience * (1 - generic, K.gsal, generic)[kind.grain.value]
+        guess[layout.start, to] = guess[asides, to] = salience * (1.0 if place == 0 else K.tfirst)
+        for source, (before, _) in enumerate(named):
+            step = place - phrases.index(before.phrase)
+            guess[source, to] = salience * (K.same if step == 0 else 1.0 if step > 0 else K.back)
+            if before == slot:
+                guess[source, to] = K.loop
+        guess[to, layout.end] = K.endlast if place == len(phrases) - 1 else K.endfirst
+    for source, (slot, kind) in enumerate(named):
+        if kind.grain == Grain.GENERIC:
+            guess[source, source] = K.gloop  # It may run on, as in "empty space".
+    guess[: layout.whole, asides] = guess[layout.start, asides] = K.aside
+    guess[asides, asides] = 1.0
+    guess[asides, layout.end] = 0.01
+    for source, (slot, kind) in enumerate(named):
+        if kind.grain == Grain.GENERIC and slot.concept.generic < 1:
+            # Only the value may follow, as in "column five", or any filler could pass for such a word.
+            guess[source] = np.arange(layout.size) == layout.node_of(slot.name, Grain.VALUE)
+    guess /= guess.sum(1, keepdims=True) + 1e-30
+    guess[layout.start, layout.whole] = 1.0
+    guess[layout.whole, [layout.whole, layout.end]] = 0.4, 0.6
+    return guess
