@@ -7,11 +7,13 @@ from patience_app.game.table import Table
 
 SUIT = Concept("suit", ("c", "d", "h", "s"), {"red": ("d", "h"), "black": ("c", "s")})
 VALUE = Concept("value", tuple(str(rank) for rank in range(1, KING + 1)))
-COLUMN = Concept("column", tuple(map(str, COLUMNS)), {"left": ("1", "2", "3"), "right": ("5", "6", "7")})
-PILE = Concept("foundation", ("1", "2", "3", "4"))
-HAND = Concept("hand", ("1",))
-EMPTY_PILE = Concept("foundationempty", ("1",))
-EMPTY_COLUMN = Concept("columnempty", ("1",))
+COLUMN = Concept(
+    "column", tuple(map(str, COLUMNS)), {"left": ("1", "2", "3"), "right": ("5", "6", "7")}, generic=0.1
+)
+PILE = Concept("foundation", ("1", "2", "3", "4"), generic=1.0)
+HAND = Concept("hand", ("1",), generic=1.0)
+EMPTY_PILE = Concept("foundationempty", ("1",), generic=1.0)
+EMPTY_COLUMN = Concept("columnempty", ("1",), generic=1.0)
 
 MOVECARD = FrameType(
     "movecard",
@@ -19,18 +21,19 @@ MOVECARD = FrameType(
         Slot("from_suit", "I_FS", SUIT, 1.0, "from"),
         Slot("from_value", "I_FV", VALUE, 1.0, "from"),
         Slot("from_foundation", "I_FF", PILE, 0.1, "from"),
-        Slot("from_column", "I_FC", COLUMN, 0.15, "from"),
-        Slot("from_hand", "I_FH", HAND, 0.15, "from"),
+        Slot("from_column", "I_FC", COLUMN, 0.3, "from"),
+        Slot("from_hand", "I_FH", HAND, 0.3, "from"),
         Slot("to_suit", "I_TS", SUIT, 0.7, "to"),
         Slot("to_value", "I_TV", VALUE, 0.7, "to"),
-        Slot("to_foundation", "I_TF", PILE, 1.0, "to"),
+        Slot("to_foundation", "I_TF", PILE, 1.0, "to", marked=True),
         Slot("to_foundationempty", "I_TFE", EMPTY_PILE, 0.15, "to"),
-        Slot("to_column", "I_TC", COLUMN, 0.15, "to"),
-        Slot("to_columnempty", "I_TCE", EMPTY_COLUMN, 1.0, "to"),
+        Slot("to_column", "I_TC", COLUMN, 0.3, "to"),
+        Slot("to_columnempty", "I_TCE", EMPTY_COLUMN, 1.0, "to", marked=True),
     ),
 )
 DEALCARD = FrameType("dealcard", tag="I_DC")
 SCHEMA = Schema((MOVECARD, DEALCARD))
+_CONTROL = "control:"
 
 
 def action_frame(table: Table, move: Move) -> Frame:
@@ -53,6 +56,15 @@ def action_frame(table: Table, move: Move) -> Frame:
         to_column=None if up else move.to,
         to_columnempty=1 if not up and not target else None,
     )
+
+
+def control_frame(name: str) -> Frame:
+    """A control, such as undo, is learned as a frame with no slots."""
+    return Frame(_CONTROL + name)
+
+
+def control_name(frame: Frame) -> str | None:
+    return frame.name.removeprefix(_CONTROL) if frame.name.startswith(_CONTROL) else None
 
 
 def _pile(card: Card) -> int:

@@ -1,0 +1,204 @@
+"""The conversation about the table: what each utterance does, and which correction teaches what."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from grammar_learner.examples import Example, Origin, Utterance
+from patience_app.dialogue.decision import Action, Caution, Controls, Decision
+from patience_app.dialogue.frames import action_frame, control_frame
+from patience_app.dialogue.judgement import Judgement, judge, judge_control
+from patience_app.dialogue.lessons import Lesson
+from patience_app.dialogue.tutor import Tutor
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+
+STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
+NO_CONTROLS: Controls = MappingProxyType({})
+
+
+@dataclass(frozen=True)
+class _Said:
+    utterance: Utterance
+    audio: bytes | None
+    judgement: Judgement
+    time: float
+    dismissed: tuple[Move, ...] = ()  # It was offered as these, and meant none of them.
+    undone: Lesson | None = None  # What it taught, until the move was taken back.
+
+
+class Dialogue:
+    def __init__(self, game: Game, tutor: Tutor, clock: Callable[[], float]) -> None:
+        self.game, self.tutor, self._clock = game, tutor, clock
+        self.caution = Caution.NORMAL
+        self._waiting: _Said | None = None
+        self._asked: _Said | None = None
+        self._taught: dict[int, tuple[_Said, Lesson]] = {}  # By the number of moves made once it was.
+        self._controlled: _Said | None = None
+        tutor.profile.save_game(game)
+
+    @property
+    def waiting(self) -> Utterance | None:
+        """What was last said and not played. The next move teaches it."""
+        said = self._pending()
+        return said.utterance if said else None
+
+    @property
+    def question(self) -> tuple[Move, ...]:
+        return self._asked.judgement.decision.moves if self._asked else ()
+
+    @property
+    def last_move_spoken(self) -> bool:
+        taught = self._taught.get(len(self.game.moves))
+        return taught is not None and taught[1].example.origin != Origin.SHOWN
+
+    # Speech
+
+    def hear(
+        self, utterance: Utterance, audio: bytes | None = None, controls: Controls = NO_CONTROLS
+    ) -> Decision:
+        """Decide, and play the move if there is one. A control is left to the caller."""
+        self.tutor.wait()
+        judgement = judge(self.tutor, self.game.table, utterance, controls, self.caution)
+        decision, said = judgement.decision, _Said(utterance, audio, judgement, self._clock())
+        self._controlled = None
+        if decision.action == Action.CONTROL:
+            self._controlled = said
+            return decision
+        passed_over = self._waiting
+        if (
+            passed_over
+            and passed_over.utterance.words != utterance.words
+            and decision.action == Action.EXECUTE
+        ):
+            if passed_over.judgement.decision.action == Action.IGNORE:
+                self.tutor.lessons.overhear(passed_over.utterance)
+        if decision.action == Action.EXECUTE:
+            self._make(decision.moves[0], "voice", said, Origin.ACCEPTED)
+        elif decision.action == Action.IGNORE:
+            # A remark made while a question is open does not close it.
+            self._waiting = said if judgement.reading else None
+        else:
+            self._waiting, self._asked = said, said if decision.action == Action.ASK else None
+        return decision
+
+    def glance(self, utterance: Utterance, controls: Controls = NO_CONTROLS) -> Decision:
+        """What `hear` would decide, with no effects."""
+        return judge(self.tutor, self.game.table, utterance, controls, self.caution).decision
+
+    def continues(self, joined: Utterance) -> bool:
+        """Whether the last command, with a further piece joined on, still means the move it played."""
+        made = max(self._taught, default=0)
+        if not made:
+            return False
+        decision = judge(self.tutor, self.game.tables[made - 1], joined, NO_CONTROLS, self.caution).decision
+        return decision.moves[:1] == (self.game.moves[made - 1],)
+
+    def hear_control(self, utterance: Utterance, audio: bytes | None, controls: Controls) -> str | None:
+        """For when no move can be meant. Nothing is kept."""
+        return judge_control(self.tutor, self.game.table, utterance, controls)
+
+    # Hands
+
+    def play(self, move: Move, by: str = "mouse") -> None:
+        """A move made by hand, which shows what any waiting utterance meant."""
+        if move in self.question:
+            self._make(move, by, self._asked, Origin.CONFIRMED)
+            return
+        self._close_question()
+        said = self._pending()
+        self._make(move, by, None if said and move in said.dismissed else said, Origin.SHOWN)
+
+    def choose(self, move: Move) -> None:
+        """A move picked from a numbered list."""
+        if move in self.question:
+            self._make(move, "choice", self._asked, Origin.CONFIRMED)
+        else:
+            # The list was not about the waiting words, which may have been a visitor's.
+            self.play(move, "choice")
+
+    def autoplay(self, move: Move) -> None:
+        self._make(move, "auto", None, Origin.SHOWN)
+
+    def dismiss(self) -> None:
+        """None of the offered moves was meant, so another may be shown. With no question, drop the words."""
+        if self._asked:
+            self._close_question()
+        elif self._waiting:
+            self.tutor.lessons.overhear(self._waiting.utterance)
+            self._waiting = None
+
+    def undo(self) -> None:
+        if not self.game.moves:
+            return
+        taught = self._taught.pop(len(self.game.moves), None)
+        self._show(self.game.undo())
+        if taught:
+            said, lesson = taught
+            self._waiting = replace(said, time=self._clock(), undone=lesson)
+            self.tutor.withdraw(lesson)
+
+    def redo(self) -> None:
+        if self.game.undone:
+            said = self._pending()
+            said = said if said and said.undone else None
+            self._make(self.game.undone[-1], "redo", said, Origin.SHOWN, self.game.redo())
+
+    def start(self, game: Game) -> None:
+        self._taught.clear()
+        self._show(game)
+
+    def show_control(self, name: str, utterance: Utterance, audio: bytes | None) -> None:
+        """A control was pressed by hand just after these words, which may have asked for it."""
+        if self._waiting and self._waiting.utterance is utterance:
+            self._waiting = self._asked
+        self.tutor.learn(Lesson(Example(utterance, control_frame(name), Origin.SHOWN), audio))
+
+    def withdraw_control(self) -> None:
+        """The control just heard was not meant, so its words wait to be shown like any others."""
+        if self._controlled:
+            self._waiting, self._controlled = replace(self._controlled, time=self._clock()), None
+
+    def _pending(self) -> _Said | None:
+        said = self._waiting
+        return said if said and (said is self._asked or self._clock() - said.time < STALE_AFTER) else None
+
+    def _close_question(self) -> None:
+        asked, offered, self._asked = self._asked, self.question, None
+        if asked is None:
+            return
+        if self._waiting is asked:
+            self._waiting = replace(asked, time=self._clock(), dismissed=offered)
+        if self.tutor.lessons.cancel(asked.utterance, [action_frame(self.game.table, m) for m in offered]):
+            self.tutor.retrain()
+
+    def _make(
+        self, move: Move, by: str, said: _Said | None, origin: Origin, game: Game | None = None
+    ) -> None:
+        frame, profile = action_frame(self.game.table, move), self.tutor.profile
+        with profile.atomic():
+            self._show(game or self.game.play(move))
+            profile.log_move(move, frame, by)
+            if said is None:
+                return
+            undone = said.undone.example if said.undone else None
+            if undone and undone.frame == frame:
+                origin = undone.origin
+            example = Example(said.utterance, frame, origin, trial=said.judgement.trial(move))
+            wrong = undone is not None and undone.frame != frame and undone.origin == Origin.ACCEPTED
+            lesson = Lesson(
+                example, said.audio, undid=wrong or said.judgement.decision.action == Action.CONTROL
+            )
+            self._taught[len(self.game.moves)] = said, lesson
+            self._taught.pop(len(self.game.moves) - _UNDO_MEMORY, None)
+            self.tutor.learn(lesson, routine=origin == Origin.ACCEPTED and said.judgement.routine)
+            if wrong or not undone:
+                profile.log_command("wrong" if wrong else _FARED[origin])
+
+    def _show(self, game: Game) -> None:
+        self.game, self._waiting, self._asked, self._controlled = game, None, None, None
+        self.tutor.profile.save_game(game)
+
+
+_UNDO_MEMORY = 20  # Undoing further back than this is strategy, and says nothing of the words.
+_FARED = {Origin.ACCEPTED: "played", Origin.CONFIRMED: "asked", Origin.SHOWN: "missed"}

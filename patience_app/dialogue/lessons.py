@@ -1,0 +1,112 @@
+"""A player's lessons: the sure ones in their profile, and the doubtful ones in memory alone."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from grammar_learner.examples import UNKNOWN, Example, Origin, Utterance, Words
+from grammar_learner.frames import Frame
+from grammar_learner.selection import working_set
+from patience_app.storage.profile import Profile
+
+MOST_DOUBTFUL = 40
+MOST_OVERHEARD = 200
+
+
+@dataclass(eq=False)
+class Lesson:
+    example: Example
+    audio: bytes | None = None
+    undid: bool = False  # It replaced a move that the same words had played.
+    key: int | None = None  # Its id in the profile, once it is credibly a command.
+
+
+class Lessons:
+    def __init__(self, profile: Profile, keys: Iterable[int] | None) -> None:
+        """Start from the stored lessons with these ids, or choose afresh from them all."""
+        self._profile = profile
+        self.sure = working_set(profile.lessons(keys))
+        self._doubtful: list[Lesson] = []
+        self._overheard = Counter[Words]()
+        self._latest: Lesson | None = None
+
+    @property
+    def doubtful(self) -> list[Lesson]:
+        """Those worth learning from: words that were more often mere talk are held back."""
+        held_back, released = self._overheard.copy(), []
+        for lesson in self._doubtful:
+            held_back[lesson.example.utterance.words] -= 1
+            if held_back[lesson.example.utterance.words] < 0:
+                released.append(lesson)
+        return released
+
+    def add(self, lesson: Lesson) -> None:
+        self._latest = lesson
+        if lesson.example.origin == Origin.SHOWN:
+            self._doubtful = [*self._doubtful, lesson][-MOST_DOUBTFUL:]
+            return
+        # Confirming a phrase settles the doubt over its earlier showing too.
+        for earlier in self.showings(lesson.example.utterance):
+            if lesson.example.origin == Origin.CONFIRMED and earlier.example.frame == lesson.example.frame:
+                self.believe(earlier)
+        self._overheard.pop(lesson.example.utterance.words, None)
+        self._store(lesson)
+
+    def believe(self, lesson: Lesson) -> None:
+        if lesson in self._doubtful:
+            self._store(lesson)
+            self._doubtful.remove(lesson)
+
+    def withdraw(self, lesson: Lesson) -> None:
+        if lesson in self._doubtful:
+            self._doubtful.remove(lesson)
+        elif lesson.key is not None:
+            self._profile.remove_lesson(lesson.key)
+            self.sure.pop(lesson.key, None)
+
+    def overhear(self, utterance: Utterance) -> None:
+        """Note that these words turned out to be talk."""
+        self._overheard[utterance.words] += 1
+        if len(self._overheard) > MOST_OVERHEARD:
+            del self._overheard[next(iter(self._overheard))]
+
+    def cancel(self, utterance: Utterance, frames: Iterable[Frame]) -> bool:
+        """Drop the doubtful lessons that proposed these meanings. True if there were any."""
+        refused = set(frames)
+        cancelled = [lesson for lesson in self.showings(utterance) if lesson.example.frame in refused]
+        for lesson in cancelled:
+            self._doubtful.remove(lesson)
+            self.overhear(lesson.example.utterance)
+        return bool(cancelled)
+
+    def showings(self, utterance: Utterance) -> list[Lesson]:
+        """The doubtful lessons with these very words."""
+        return [lesson for lesson in self._doubtful if lesson.example.utterance.words == utterance.words]
+
+    def taught(self, utterance: Utterance) -> list[Frame]:
+        """What these very words meant in the sure lessons, oldest first."""
+        return [e.frame for e in self.sure.values() if e.utterance.words == utterance.words]
+
+    def latest(self) -> Lesson | None:
+        if self._latest in self._doubtful:
+            return self._latest
+        key = max(self.sure, default=None)
+        return None if key is None else Lesson(self.sure[key], key=key)
+
+    def drop_doubts(self, word: str | None = None) -> None:
+        """All of them, or those with this word."""
+        self._doubtful = [
+            lesson for lesson in self._doubtful if word and word not in words_of([lesson.example.utterance])
+        ]
+
+    def reload(self) -> None:
+        self.sure = working_set(self._profile.lessons())
+
+    def _store(self, lesson: Lesson) -> None:
+        lesson.key = self._profile.add_lesson(lesson.example, lesson.audio)
+        lesson.audio = None
+        self.sure = working_set(self.sure | {lesson.key: lesson.example})
+
+
+def words_of(utterances: Iterable[Utterance]) -> set[str]:
+    return {word for u in utterances for guess in u.hypotheses for word in guess.words} - {UNKNOWN}

@@ -1,0 +1,71 @@
+"""Moves, and why the rules forbid them, in plain words."""
+
+from collections.abc import Mapping
+
+from patience_app.game.cards import ACE, FULL_DECK, Card
+from patience_app.game.moves import COLUMNS, FOUNDATION, Move
+from patience_app.game.table import Obstacle, Table
+
+RANK_NAMES = (
+    *("ace", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "jack", "queen", "king"),
+)
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+def card_name(card: Card) -> str:
+    return f"{RANK_NAMES[card.rank - 1]} of {SUIT_NAMES[card.suit]}"
+
+
+def describe(table: Table, move: Move) -> str:
+    if move.card is None:
+        return "deal" if table.stock else "turn the waste over"
+    if move.to == FOUNDATION:
+        return f"{card_name(move.card)} to the foundation"
+    target = table.target(move)
+    return f"{card_name(move.card)} " + (f"on {card_name(target)}" if target else f"to column {move.to}")
+
+
+def explain(table: Table, move: Move) -> str:
+    """Why the move is illegal, as a sentence."""
+    if move.card is None:
+        return "There are no cards left to deal."
+    card, target = f"The {card_name(move.card)}", table.target(move)
+    onto = f"{card} can't go on the {card_name(target)}" if target else card
+    match table.obstacle(move):
+        case Obstacle.OUT_OF_REACH:
+            return f"{card} is not free to move."
+        case Obstacle.ALREADY_THERE:
+            return f"{card} is already there."
+        case Obstacle.COVERED:
+            return f"{card} has other cards on it."
+        case Obstacle.NOT_NEXT_ON_FOUNDATION:
+            needed = Card(target.rank + 1 if target else ACE, move.card.suit)
+            return f"{card} can't go up yet: the foundation needs the {card_name(needed)}."
+        case Obstacle.NOT_A_KING:
+            return f"{card} can't go in an empty column: only a king can."
+        case Obstacle.SAME_COLOUR:
+            return f"{onto}: they are both {'red' if move.card.red else 'black'}."
+        case _:
+            return f"{onto}: it must be one lower, in the other colour."
+
+
+def explain_absent(table: Table, named: Mapping[str, frozenset[str]]) -> str | None:
+    """Why a command cannot be played, if it names something that the table does not offer."""
+    tops = [card for number in COLUMNS if (card := table.top(number))]
+    for end, offered, fault in (("from", table.within_reach(), "to move"), ("to", tops, "to build on")):
+        ranks, suits = named.get(f"{end}_value", frozenset()), named.get(f"{end}_suit")
+        cards = [c for c in FULL_DECK if str(c.rank) in ranks and (not suits or c.suit.lower() in suits)]
+        if len(ranks) == 1 and not set(cards) & set(offered):
+            if len(cards) == 1:
+                return f"The {card_name(cards[0])} is not free {fault}."
+            colour = "" if len(cards) > 2 else "red " if cards[0].red else "black "
+            return f"No {colour}{RANK_NAMES[cards[0].rank - 1]} is free {fault}."
+    if "to_columnempty" in named and len(tops) == len(COLUMNS):
+        return "There is no empty column."
+    if "from_hand" in named and not table.waste:
+        return "There is no card on the waste."
+    columns = sorted(named.get("from_column", ()))
+    if len(columns) == 1 and table.top(int(columns[0])) is None:
+        return f"Column {columns[0]} is empty."
+    return None

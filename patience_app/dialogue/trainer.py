@@ -1,0 +1,86 @@
+"""Run training at once, or in another process: CRFsuite holds the GIL, and would stall the window."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import NamedTuple
+
+from grammar_learner.examples import Example
+from grammar_learner.starter import NO_STARTER, Starter
+from grammar_learner.training import Trained, train
+from patience_app.dialogue.frames import SCHEMA
+from patience_app.dialogue.language import load_language
+
+
+class Job(NamedTuple):
+    language: str | None  # None for no starter vocabulary.
+    examples: Sequence[Example]
+    doubtful: Sequence[Example]
+
+
+def starter_for(language: str | None) -> Starter:
+    return load_language(language).starter if language else NO_STARTER
+
+
+class Trainer:
+    """Does one job at a time."""
+
+    def __init__(self, background: bool) -> None:
+        self._background = background
+        self._pool: ProcessPoolExecutor | None = None
+        self._running: tuple[Job, Future[Trained]] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def start(self, job: Job) -> None:
+        future = Future[Trained]()
+        try:
+            if self._background:
+                self._pool = self._pool or ProcessPoolExecutor(
+                    1, multiprocessing.get_context("spawn"), initializer=_follow_parent
+                )
+                future = self._pool.submit(_run, job)
+            else:
+                future.set_result(_run(job))
+        except (BrokenProcessPool, OSError) as error:
+            future.set_exception(BrokenProcessPool(error))
+        self._running = job, future
+
+    def result(self, wait: bool) -> Trained | None:
+        """The finished job's result, once."""
+        if self._running is None or not (wait or self._running[1].done()):
+            return None
+        (job, future), self._running = self._running, None
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            # A short stall is better than a lesson that does not count. The next job gets a new process.
+            self.close()
+            return _run(job)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+def _run(job: Job) -> Trained:
+    return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the game, and never outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
