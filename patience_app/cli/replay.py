@@ -1,0 +1,54 @@
+"""`patience replay`: play a scripted player through the recogniser, learner and dialogue."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.tutor import Tutor
+from patience_app.replay.player import play_script
+from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.replay.summary import summarise
+from patience_app.speech.hearing import Hearing
+from patience_app.speech.models import find_model
+from patience_app.storage.profiles import open_profile, throwaway_profile
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON line for each utterance, and nothing else."
+)
+@blank_option
+@lang_option
+@model_option
+@profile_option
+def replay(
+    file: Path, as_json: bool, blank: bool, lang: str | None, model: Path | None, profile: str | None
+) -> None:
+    """Play a replay file, and see how much of it was understood.
+
+    Nothing is kept unless --profile is given.
+
+    Example: patience replay game.jsonl --blank
+    """
+    script, language = read_replay(file), load_language(lang or "en")
+    said = [step.said for step in script if isinstance(step, Turn) and step.said is not None]
+    spoken = any(isinstance(one, Clip) for one in said)
+    hearing = Hearing(find_model(language.code, model)) if spoken else None
+    with (
+        throwaway_profile() if profile is None else open_profile(profile) as kept,
+        closing(Tutor(kept, language, blank)) as tutor,
+    ):
+        results = play_script(script, tutor, hearing)
+        if as_json:
+            for _, decision in results:
+                click.echo(json.dumps(decision.as_json()))
+        else:
+            click.echo(
+                summarise(list(tqdm(results, total=len(said), unit=" utterances", leave=False, disable=None)))
+            )

@@ -1,0 +1,60 @@
+"""The scripted player: says a line, sees what the game does, and puts it right as a person would."""
+
+from collections.abc import Iterator
+
+from grammar_learner.examples import Utterance, split_words
+from patience_app.dialogue.decision import Action, Decision
+from patience_app.dialogue.dialogue import Dialogue
+from patience_app.dialogue.tutor import Tutor
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+from patience_app.replay.script import Clip, Script, Turn
+from patience_app.session.controls import TABLE_CONTROLS
+from patience_app.speech.audio import read_audio
+from patience_app.speech.hearing import Hearing
+
+
+def play_script(
+    script: Script, tutor: Tutor, hearing: Hearing | None = None
+) -> Iterator[tuple[Turn, Decision]]:
+    """Each utterance with its decision, which is made before the move that was meant is looked at."""
+    first = script[0]
+    assert isinstance(first, Game)
+    dialogue = Dialogue(first, tutor, clock=lambda: 0.0)
+    controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
+    control_phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
+    tutor.catch_up()
+    for step in script:
+        if isinstance(step, Game):
+            dialogue.start(step)
+            continue
+        if step.said is None:
+            assert step.move
+            dialogue.play(step.move)
+        else:
+            if isinstance(step.said, Clip):
+                assert hearing
+                hearing.expect(tutor.phrases() + control_phrases)
+                audio = read_audio(step.said.path, step.said.start, step.said.end)
+                decision = dialogue.hear(hearing.hear(audio), audio, controls)
+            else:
+                decision = dialogue.hear(Utterance.typed(step.said), None, controls)
+            put_right(dialogue, decision, step.move)
+            yield step, decision
+        tutor.catch_up()
+
+
+def put_right(dialogue: Dialogue, decision: Decision, meant: Move | None) -> None:
+    if decision.action == Action.EXECUTE:
+        if decision.moves[0] == meant:
+            return
+        dialogue.undo()
+    elif decision.action == Action.CONTROL:
+        dialogue.withdraw_control()
+    elif decision.action == Action.ASK:
+        if meant in decision.moves:
+            dialogue.choose(meant)
+            return
+        dialogue.dismiss()
+    if meant:
+        dialogue.play(meant)

@@ -1,0 +1,138 @@
+"""Read a replay file: JSON Lines of deals, utterances and the moves that were meant."""
+
+import json
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from patience_app.dialogue.reasons import explain
+from patience_app.errors import PatienceError
+from patience_app.game.cards import parse_deck
+from patience_app.game.game import Game
+from patience_app.game.moves import Move, parse_move
+from patience_app.game.table import Table
+
+MOST_BYTES = 20_000_000
+MOST_CHARACTERS = 1000  # In one utterance.
+
+
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    start: float | None = None
+    end: float | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """With nothing said, it is a mouse move made in silence. With no move, nothing should move."""
+
+    said: str | Clip | None
+    move: Move | None
+    line: int = 0
+    tags: tuple[str, ...] | None = None  # The answer key, for evaluation only.
+
+
+Script = list[Game | Turn]
+
+
+def read_replay(path: Path) -> Script:
+    """The whole file is checked first, so a bad line cannot leave a profile half taught."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise PatienceError(f"{path} is over {MOST_BYTES // 1_000_000} MB. Split it between two games.")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+
+    script: Script = []
+    table: Table | None = None
+    for number, line_text in enumerate(text.split("\n"), 1):
+        if not line_text.strip():
+            continue
+        try:
+            fields = _fields(line_text)
+            if "deck" in fields:
+                script.append(game := _game(fields))
+                table = game.table
+            elif table is None:
+                raise PatienceError(
+                    'No game has been dealt. Start with a line such as {"deck": "8D TC ..."}.'
+                )
+            else:
+                script.append(turn := _turn(fields, path.parent, number))
+                table = _after(table, turn.move)
+        except PatienceError as error:
+            raise PatienceError(f"{path}, line {number}: {error}") from error
+    if not script:
+        raise PatienceError(f'{path} is empty. A replay starts with a line such as {{"deck": "8D TC ..."}}.')
+    return script
+
+
+def _fields(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        cause = (
+            f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+        )
+        raise PatienceError(f"This is not JSON ({cause}). Write one whole {{...}} on each line.") from error
+    if not isinstance(fields, dict):
+        raise PatienceError("This is not a JSON object. Write one whole {...} on each line.")
+    return {key.strip().lower(): value for key, value in fields.items()}
+
+
+def _game(fields: dict[str, Any]) -> Game:
+    draw = fields.get("draw")
+    if draw not in (None, 1, 3, "1", "3") or isinstance(draw, bool):
+        raise PatienceError(f'"draw" is {str(draw)[:20]}. It must be 1 or 3.')
+    return Game.dealt(parse_deck(_text(fields, "deck") or ""), int(draw or 1))
+
+
+def _turn(fields: dict[str, Any], folder: Path, line: int) -> Turn:
+    if "move" not in fields:
+        raise PatienceError('There is no "move". Give the move that was meant, or null if none was.')
+    say, audio, move = _text(fields, "say"), _text(fields, "audio"), _text(fields, "move")
+    if say is None and audio is None and move is None:
+        raise PatienceError('Nothing is said or moved. Give "say", "audio" or a move.')
+    tags = fields.get("tags")
+    return Turn(
+        say if audio is None else _clip(folder / audio, fields),
+        None if move is None else parse_move(move),
+        line,
+        tuple(map(str, tags)) if isinstance(tags, list) else None,
+    )
+
+
+def _clip(path: Path, fields: dict[str, Any]) -> Clip:
+    start, end = fields.get("start"), fields.get("end")
+    for key, time in (("start", start), ("end", end)):
+        if time is not None and (type(time) not in (int, float) or not 0 <= time < math.inf):
+            raise PatienceError(f'"{key}" is {str(time)[:20]!r}. Give it as a number of seconds.')
+    if end is not None and end <= (start or 0):
+        raise PatienceError('"end" is not after "start". Correct the times.')
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it accepts any text at all.
+        raise PatienceError(f"There is no audio file {str(path)!r}. Put it beside the replay.")
+    return Clip(path, start, end)
+
+
+def _text(fields: dict[str, Any], key: str) -> str | None:
+    value = fields.get(key)
+    if value is not None and not isinstance(value, str):
+        raise PatienceError(f'"{key}" is not text. Put it in double quotes.')
+    if value and len(value) > MOST_CHARACTERS:
+        raise PatienceError(f'"{key}" is over {MOST_CHARACTERS} characters long. Shorten it.')
+    return value
+
+
+def _after(table: Table, move: Move | None) -> Table:
+    if move is None:
+        return table
+    if table.obstacle(move):
+        raise PatienceError(f"{move} is against the rules. {explain(table, move)} Correct it, or give null.")
+    return table.play(move)

@@ -1,0 +1,177 @@
+"""Make up a player's games from a description of how they talk."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grammar_learner.frames import OUTSIDE
+from patience_app.dialogue.frames import MOVECARD, action_frame
+from patience_app.dialogue.meanings import appeal
+from patience_app.game.cards import SUITS, Card
+from patience_app.game.deals import numbered_game
+from patience_app.game.game import Game
+from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
+from patience_app.game.table import Table
+from patience_app.replay.script import Turn
+
+_SLOTS = {slot.tag.removeprefix("I_"): slot for slot in MOVECARD.slots}
+
+
+@dataclass(frozen=True)
+class Style:
+    """Word lists are split at commas, and a word's inflected forms at semicolons.
+
+    In a pattern, `(a|b|)` is a choice, `word/TF` has that tag, `{FV}` names a slot's value, `{FV2}` is its
+    second form, `{FS~}` is its colour or side, and `{run}` names the other cards of a run.
+    """
+
+    ranks: str
+    suits: str
+    onto_card: Sequence[str]
+    to_foundation: Sequence[str]
+    to_gap: Sequence[str]
+    deals: Sequence[str]
+    talk: Sequence[str] = ()
+    colours: str = "red, black"
+    columns: str = "one, two, three, four, five, six, seven"
+    sides: str = "left, right"
+    waste: str = "waste"  # Said for `{FC}` when the card is not in a column.
+    run_card: str = ""
+    fillers: Sequence[str] = ()
+    restarts: Sequence[str] = ()  # What is said between a false start and the command.
+    draw: int = 1
+
+
+class Scripted(NamedTuple):
+    turn: Turn
+    kind: str  # card, ambiguous, deal, illegal, chatter or silent
+
+
+def scripted_games(styles: Sequence[Style], commands: int, seed: int) -> Iterator[Game | Scripted]:
+    """The player passes through the styles in turn, an equal time in each."""
+    rng, made = random.Random(seed), 0
+    while made < commands:
+        game = numbered_game(rng.randrange(1, 10**6), styles[0].draw)
+        yield game
+        table, idle = game.table, 0
+        while made < commands and idle < 8 and not table.won and len(game.moves) < 90:
+            style = styles[made * len(styles) // commands]
+            move = _choose(table, rng)
+            if move is None:
+                break
+            roll = rng.random() if style.talk else 1.0
+            if roll < 0.07:
+                yield Scripted(_turn([(w, OUTSIDE) for w in rng.choice(style.talk).split()], None), "chatter")
+            elif roll < 0.13 and (illegal := _illegal(style, table, rng)):
+                yield Scripted(illegal, "illegal")
+            if roll < 0.025 or 0.07 < roll < 0.075:
+                yield Scripted(Turn(None, move), "silent")
+            else:
+                yield say(style, table, move, rng)
+                made += 1
+            game = game.play(move)
+            table, idle = game.table, idle + 1 if move == DEAL else 0
+
+
+def say(style: Style, table: Table, move: Move, rng: random.Random) -> Scripted:
+    if move == DEAL:
+        words = [(word, "I_DC") for word in rng.choice(style.deals).split()]
+        return Scripted(_turn(_stumble(style, words, rng), move), "deal")
+    words, fits = _command(style, table, move, rng)
+    if style.restarts and rng.random() < 0.08:
+        other = rng.choice([move, *(m for m in table.legal_moves() if m != DEAL)])
+        begun = _command(style, table, other, rng)[0]
+        begun = [
+            *begun[: rng.randint(1, (len(begun) + 1) // 2)],
+            *((w, "") for w in rng.choice(style.restarts).split()),
+        ]
+        words = [(word, OUTSIDE) for word, _ in begun] + words
+    return Scripted(_turn(_stumble(style, words, rng), move), "card" if fits == 1 else "ambiguous")
+
+
+def _choose(table: Table, rng: random.Random) -> Move | None:
+    moves = table.legal_moves()
+    # Of several empty columns, a player means the leftmost.
+    gaps = [number for number in COLUMNS if table.top(number) is None]
+    moves = [move for move in moves if move.to not in gaps[1:]]
+    weights = [0.3 if move == DEAL else appeal(table, move) ** 3 for move in moves]
+    return rng.choices(moves, weights)[0] if moves else None
+
+
+def _illegal(style: Style, table: Table, rng: random.Random) -> Turn | None:
+    move = Move(rng.choice(table.within_reach()), rng.choice((FOUNDATION, FOUNDATION, *COLUMNS)))
+    words, fits = _command(style, table, move, rng)
+    return None if fits or table.target(move) == move.card else _turn(words, None)
+
+
+def _command(style: Style, table: Table, move: Move, rng: random.Random) -> tuple[list[tuple[str, str]], int]:
+    """The tagged words, and how many legal moves they fit."""
+    slots = action_frame(table, move).slots
+    gap = "to_columnempty" in slots
+    pattern = rng.choice(style.to_gap if gap else style.onto_card if move.to else style.to_foundation)
+    run = " ".join(_run_card(style, card) for card in _lying_on(table, move))
+    pattern = re.sub(
+        r"\(([^()]*)\)", lambda choice: rng.choice(choice[1].split("|")), pattern.replace("{run}", run)
+    )
+    words: list[tuple[str, str]] = []
+    named: dict[str, Sequence[str] | None] = {}
+    for token in pattern.split():
+        if blank := re.fullmatch(r"\{(\w\w)(\d?)(~?)\}", token):
+            slot = _SLOTS[blank[1]]
+            if slot.name not in slots:
+                slot = _SLOTS["FH" if "from_hand" in slots else "FF"]
+            text, named[slot.name] = _name(
+                style, slot.name, slots[slot.name], bool(blank[3]), int(blank[2] or 1)
+            )
+            words += [(word, slot.tag) for word in text.split()]
+        else:
+            word, _, tag = token.partition("/")
+            words.append((word, f"I_{tag}" if tag else OUTSIDE))
+            if tag and _SLOTS[tag].name in slots:
+                named.setdefault(_SLOTS[tag].name, None)
+    gaps = [number for number in COLUMNS if table.top(number) is None]
+    others = [action_frame(table, m).slots for m in table.legal_moves() if m != DEAL and m.to not in gaps[1:]]
+    fits = [all(s in o and (values is None or o[s] in values) for s, values in named.items()) for o in others]
+    return words, sum(fits)
+
+
+def _name(style: Style, slot: str, value: str, vague: bool, form: int) -> tuple[str, Sequence[str] | None]:
+    """The words for a slot's value, and all the values that they could mean."""
+    concept = next(s.concept for s in MOVECARD.slots if s.name == slot)
+    if concept.generic > 0.5:
+        return style.waste if slot == "from_hand" else "", None
+    for i, group in enumerate(concept.groups.values()):
+        if vague and value in group:
+            return _word(style.colours if concept.name == "suit" else style.sides, i, form), group
+    listed = {"suit": style.suits, "value": style.ranks, "column": style.columns}[concept.name]
+    return _word(listed, concept.values.index(value), form), (value,)
+
+
+def _word(listed: str, index: int, form: int = 1) -> str:
+    forms = listed.split(",")[index].split(";")
+    return forms[min(form, len(forms)) - 1].strip()
+
+
+def _lying_on(table: Table, move: Move) -> Sequence[Card]:
+    source = table.column_of(move.card) if move.card else None
+    shown = table.column(source).shown if source else ()
+    return shown[shown.index(move.card) + 1 :][:3] if shown else ()
+
+
+def _run_card(style: Style, card: Card) -> str:
+    return style.run_card.format(
+        rank=_word(style.ranks, card.rank - 1), suit=_word(style.suits, SUITS.index(card.suit))
+    )
+
+
+def _stumble(style: Style, words: list[tuple[str, str]], rng: random.Random) -> list[tuple[str, str]]:
+    if style.fillers and rng.random() < 0.25:
+        at = rng.randrange(len(words))
+        return [*words[:at], (rng.choice(style.fillers), OUTSIDE), *words[at:]]
+    return words
+
+
+def _turn(words: Sequence[tuple[str, str]], move: Move | None) -> Turn:
+    return Turn(" ".join(word for word, _ in words), move, tags=tuple(tag for _, tag in words))
