@@ -12,8 +12,8 @@ from patience_app.session.session import Launch, Session
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.ui import window
 
-# Seconds to read a caption, to see a move, and to see the game ask or be shown.
-_READING, _MOVE, _LESSON = 5.0, 1.1, 1.6
+# Seconds to read a caption, to see a move or a deal, and to see the game ask or be shown.
+_READING, _MOVE, _DEAL, _LESSON = 5.0, 1.8, 0.6, 2.0
 _LATELY = 10
 
 
@@ -50,7 +50,7 @@ def _performance(session: Session) -> Iterator[float]:
         elif step.move:
             unaided.append((yield from _turn(session, str(step.said), step.move)))
             session.announce(_tally(unaided))
-            yield _MOVE
+            yield _MOVE if step.move.card else _DEAL
     session.announce(f"That is the end. {_tally(unaided)} Run “patience” to teach it your own words.")
     click.echo(_tally(unaided))
     yield _READING

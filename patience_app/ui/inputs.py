@@ -1,6 +1,6 @@
 """The mouse, the keyboard and the switch, turned into calls on the session."""
 
-from math import dist
+from math import inf
 
 import pygame
 from pygame import Event
@@ -14,6 +14,7 @@ from patience_app.ui.shapes import Point
 HOLD_TO_SCAN = 3.0  # Seconds.
 _LONGEST_LINE = 200
 
+_SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_GUI
 _WITH_CONTROL = {
     pygame.K_z: "undo",
     pygame.K_y: "redo",
@@ -36,7 +37,7 @@ class Inputs:
         self._session, self._scene = session, scene
         self._keys_down: set[int] = set()
         self._held_since: float | None = None
-        self._pressed_at: Point = (0, 0)
+        self._pointed_at = -inf
         self._key_was_command = False  # Then the text that the key also makes is not typed.
 
     def handle(self, event: Event, now: float, density: float) -> None:
@@ -57,9 +58,11 @@ class Inputs:
                 pygame.BUTTON_WHEELUP,
                 pygame.BUTTON_WHEELDOWN,
             ):
-                self._held_since, self._pressed_at = now, point
+                # A switch leaves the pointer where it lies. A hand that has just aimed is only hesitating.
+                self._held_since = now if now - self._pointed_at >= HOLD_TO_SCAN else None
                 self._click(point, event.button)
             case pygame.MOUSEMOTION:
+                self._held_since, self._pointed_at = None, now
                 self._point(point)
             case pygame.MOUSEBUTTONUP:
                 self._held_since = None
@@ -92,8 +95,6 @@ class Inputs:
 
     def _point(self, point: Point) -> None:
         scene = self._scene
-        if dist(point, self._pressed_at) > scene.table.layout.px(0.1):
-            self._held_since = None
         scene.table.hand.drag(scene.table.layout, point)
         idle = scene.table.hand.offset is None and not self._session.view.settings.switch
         scene.hover = scene.target_at(point) if idle else None
@@ -106,7 +107,8 @@ class Inputs:
                 self._session.switch()
             self._key_was_command = True
         elif event.key not in _MODIFIERS and (not repeated or event.key in _REPEATING):
-            self._held_since = None if event.key in _REPEATING else now
+            ordinary = event.key in _REPEATING or event.mod & _SHORTCUT
+            self._held_since = None if ordinary else now
             self._key_was_command = self._command(event)
 
     def _command(self, event: Event) -> bool:
@@ -114,7 +116,7 @@ class Inputs:
         session, key, line = self._session, event.key, self._line()
         commanding = self._field() is None
         # AltGr arrives as Ctrl with Alt, and types a letter.
-        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+        if event.mod & _SHORTCUT and not event.mod & pygame.KMOD_ALT:
             if key == pygame.K_d:
                 session.move(DEAL, by="keyboard")
             elif key in _WITH_CONTROL:

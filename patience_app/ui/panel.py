@@ -67,7 +67,7 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
     margin = min(look.px(0.8), area.width // 24)
     inside = area.inflate(-2 * margin, -2 * margin)
     # A standing notice may shrink by itself, so that it never crowds out the conversation.
-    room = (inside.width, inside.height // 3)
+    room = (inside.width, inside.height * 2 // 5)
     notice = fitted(look, room, lambda look: widgets.notice_box(look, view.notice, inside.width))
 
     def layout(detail: _Detail, look: Look) -> Block:

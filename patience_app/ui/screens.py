@@ -24,7 +24,7 @@ def dialog(look: Look, screen: Screen, attention: Attention, area: Rect) -> tupl
         content = widened(_content(look, screen, attention, width, across), width)
         return boxed(content, look, (margin, margin), look.palette.panel, look.palette.outline)
 
-    narrow = 19 if screen.name == "won" else 28  # The cards of a win circle the box.
+    narrow = 17 if screen.name == "won" else 28  # The cards of a win circle the box.
     shapes = (
         ((narrow, 1), (40, 2)) if len(screen.buttons) > 2 and not screen.extras else ((narrow, 2), (40, 2))
     )
@@ -120,7 +120,7 @@ def _curve(look: Look, points: tuple[tuple[int, float], ...], width: int) -> Blo
     if not points:
         return Block()
     palette, size = look.palette, look.px(0.85)
-    height, most = look.px(7), max(1, points[-1][0])
+    height, most = max(look.px(3.5), min(look.px(7), width // 6)), max(1, points[-1][0])
     marks = [line(f"{share}%", size, palette.quiet) for share in (100, 50, 0)]
     scale = column(marks, (height - 3 * line_height(size)) // 2)
 

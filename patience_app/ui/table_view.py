@@ -96,8 +96,8 @@ class TableView:
         if count := len(layout.table.stock):
             rect = Rect(0, 0, layout.px(0.42), layout.px(0.27)).move_to(midbottom=layout.stock.midbottom)
             rect.y -= layout.px(0.1)
-            box(surface, rect, rect.height, palette.paper)
-            image = text_image(str(count), layout.px(0.21), palette.dark, True)
+            box(surface, rect, rect.height, palette.dark, palette.outline)
+            image = text_image(str(count), layout.px(0.21), palette.text, True)
             surface.blit(image, image.get_rect(center=rect.center))
 
     def _draw_card(self, surface: Surface, look: Look, pose: Pose) -> None:

@@ -1,17 +1,27 @@
 """Finding cards in the window, and playing in a real one with a real mouse and keyboard."""
 
 import time
+from dataclasses import replace
 
 import pygame
 
 from patience_app.session.settings import Settings
 from patience_app.ui import window
 from patience_app.ui.look import Look
-from patience_app.ui.scene import regions
+from patience_app.ui.scene import Scene, regions
 from patience_app.ui.table_layout import TableLayout
 from tests.support.speech import TIMEOUT
 
 SIZE = (1280, 800)
+
+
+def drawn(view, size=(800, 600)):
+    """A scene and its picture, once everything has come to rest."""
+    surface = pygame.Surface(size, depth=32)
+    scene = Scene(view, size)
+    scene.draw(surface, view, 0.0)
+    scene.draw(surface, view, 60.0)
+    return scene, surface
 
 
 def layout_of(size, table):
@@ -32,7 +42,7 @@ def place_point(size, table, move):
 
 def place_window(desk, size=SIZE):
     """Does what a window manager would, so that screen and window coordinates are the same."""
-    found = desk.xdotool("search", "--sync", "--onlyvisible", "--name", "^Patience$")
+    found = desk.xdotool("search", "--sync", "--onlyvisible", "--class", ".")
     desk.xdotool(
         "windowmove", found, 0, 0, "windowsize", "--sync", found, *size, "windowfocus", "--sync", found
     )
@@ -55,5 +65,10 @@ def run_script(desk, monkeypatch, session, script):
     ended = object()
     try:
         window.run(session, lambda: next(script, ended) is not ended)
+    except AssertionError as failure:
+        failure.add_note(
+            f"After {list(map(str, session.view.game.moves))}: {replace(session.view, game=None)}"
+        )
+        raise
     finally:
         pygame.display.quit()

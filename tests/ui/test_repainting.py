@@ -6,16 +6,9 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.session.settings import Settings
 from patience_app.session.view import Button, Choice, Microphone, Reply, Screen, View
-from patience_app.ui.scene import Scene
+from tests.support.window import drawn
 
 VIEW = View(numbered_game(1, 1), Settings(reduced_motion=True), toolbar=(Button("undo", "Undo"),))
-
-
-def drawn(view):
-    surface = pygame.Surface((800, 600), depth=32)
-    scene = Scene(view, surface.size)
-    scene.draw(surface, view, 0.0)
-    return scene, surface
 
 
 def test_a_still_table_is_not_painted_again():

@@ -1,10 +1,8 @@
 from itertools import pairwise
-from random import Random
 
 import pygame
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from patience_app.game.cards import FULL_DECK, Card, parse_card
 from patience_app.game.deals import numbered_game
@@ -18,28 +16,10 @@ from patience_app.ui.look import Look
 from patience_app.ui.marks import label_rects
 from patience_app.ui.scene import Scene, regions
 from patience_app.ui.table_layout import TableLayout
+from tests.support.tables import games, table_of
 
 AREA = pygame.Rect(0, 40, 800, 700)
-
-
-def cards(names):
-    return tuple(map(parse_card, names.split()))
-
-
-SMALL = Table(
-    tuple(Column((), cards(names)) for names in ("6S 5H 4C", "6C", "", "AD", "9D", "3S", "7D")),
-    (0, 0, 2, 0),
-    cards("QD"),
-    cards("KS"),
-)
-LAYOUT = TableLayout(AREA, SMALL)
-
-
-def played_table(seed):
-    rng, table = Random(seed), numbered_game(seed, 1 + seed % 2 * 2).table
-    for _ in range(rng.randrange(150)):
-        table = table.play(rng.choice(table.legal_moves()))
-    return table
+LAYOUT = TableLayout(AREA, table_of("6S 5H 4C", "6C", "", "AD", "9D", "3S", "7D", stock="QD", waste="KS"))
 
 
 def on(name, layout=LAYOUT):
@@ -58,9 +38,9 @@ def drag(hand, start, end, layout=LAYOUT):
     return hand.release(layout, 0.0)
 
 
-@given(st.integers(1, 10_000))
-def test_every_legal_move_can_be_clicked_and_dragged(seed):
-    layout = TableLayout(AREA, played_table(seed))
+@given(games())
+def test_every_legal_move_can_be_clicked_and_dragged(game):
+    layout = TableLayout(AREA, game.table)
     for move in layout.table.legal_moves():
         hand, end = Hand(), layout.target(move).center
         if move == DEAL:
@@ -113,9 +93,9 @@ def test_every_index_of_the_longest_column_shows(size, text_size):
     assert min(below - above for above, below in pairwise(tops)) >= layout.px(INDEX_BAND) >= 18
 
 
-@given(st.integers(1, 10_000))
-def test_numbered_moves_never_cover_one_another(seed):
-    layout = TableLayout(AREA, played_table(seed))
+@given(games())
+def test_numbered_moves_never_cover_one_another(game):
+    layout = TableLayout(AREA, game.table)
     choices = tuple(Choice(n, move, "") for n, move in enumerate(layout.table.legal_moves()[:9], 1))
     rects = list(label_rects(layout, choices).values())
     assert all(AREA.contains(rect) and len(rect.collidelistall(rects)) == 1 for rect in rects)

@@ -1,0 +1,97 @@
+"""A visit to every screen of a real session, for the manual's pictures and the tests of layout."""
+
+from dataclasses import replace
+from random import Random
+
+from patience_app.dialogue import reasons
+from patience_app.game.deals import numbered_game
+from patience_app.game.solver import solve
+from patience_app.session.session import Launch, Session
+from patience_app.session.view import Microphone
+from patience_app.storage import backups, profiles
+
+DEAL_NUMBER = 31
+# No device is opened, so the views are given the state of one that works.
+LISTENING = Microphone(True, "Listening: USB headset", 0.5)
+
+
+def tour():
+    """Views by name. It makes profiles, so PATIENCE_HOME must be a folder of its own."""
+    game = numbered_game(DEAL_NUMBER, 1)
+    solution = solve(game.table, 20_000)
+    profiles.create_profile("Joris")
+    backups.back_up_profile("Joris")
+    launch = Launch(game=game, background=False)
+    with Session(profiles.open_profile("Anna"), launch, rng=Random(1), clock=lambda: 0.0) as session:
+        return {name: replace(session.view, microphone=LISTENING) for name in _stops(session, solution)}
+
+
+def _stops(session, solution):
+    yield "welcome"
+    session.press("start")
+    session.type("shuffle that one across")
+    yield "waiting"
+    session.press("cancel")
+    moves = iter(solution)
+    for move in moves:
+        played = _say(session, move)
+        torn = _card_with_two_places(session.view.game.table)
+        if played and move.to and torn and len(session.view.game.moves) > 15:
+            break
+    yield "table"
+    session.type(reasons.card_name(torn))
+    yield "question"
+    session.press("cancel")
+    session.press("show_moves")
+    yield "show-moves"
+    session.press("cancel")
+    session.press("hint")
+    while not session.view.hint:
+        session.tick()
+    yield "hint"
+    yield from _pages(session)
+    session.step(1)
+    yield "focus"
+    for move in moves:
+        session.move(move)
+    yield "won"
+
+
+def _card_with_two_places(table):
+    cards = [move.card for move in table.legal_moves() if table.target(move) and move.to]
+    return next((card for card in cards if cards.count(card) > 1), None)
+
+
+def _say(session, move):
+    """True if it was played with no question."""
+    game = session.view.game
+    session.type(reasons.describe(game.table, move))
+    if session.view.game.moves == (*game.moves, move):
+        return True
+    if session.view.game.moves != game.moves:
+        session.press("undo")
+    session.move(move)
+    return False
+
+
+def _pages(session):
+    routes = (
+        *("menu", "help", "statistics", "restart", "quit", "guide", "new_game,choose_deal"),
+        *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
+        *("profiles,player Joris,delete", "profiles,new_profile", "profiles,backups,1"),
+        *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),
+    )
+    for route in routes:
+        for key in route.split(","):
+            before = session.view.screen
+            session.press(key)
+            assert session.view.screen != before, f"{key} opens nothing"
+            yield session.view.screen.name.replace("_", "-")
+        if route == "guide":
+            session.press("teach_controls")
+            yield "guide-controls"
+        while session.view.screen:
+            session.back()
+    session.press("sleep")
+    yield "asleep"
+    session.press("wake")
