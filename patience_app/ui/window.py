@@ -11,6 +11,7 @@ from patience_app.errors import PatienceError
 from patience_app.game.cards import ACE, Card
 from patience_app.session.session import Session
 from patience_app.session.settings import Settings
+from patience_app.session.view import View
 from patience_app.ui import sounds
 from patience_app.ui.card_art import card_image
 from patience_app.ui.inputs import Inputs
@@ -69,13 +70,13 @@ def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watchin
         while each_frame():
             session.tick()
             inputs.tick(time.monotonic())
-            if session.view.closed:
+            view = session.view
+            if view.closed:
                 return
-            _show(window, scene, session)
-            reply = session.view.reply
-            if reply.serial != sounded and session.view.settings.sound:
-                sounds.play(reply.tone)
-            sounded = reply.serial
+            _show(window, scene, view)
+            if view.reply.serial != sounded and view.settings.sound:
+                sounds.play(view.reply.tone)
+            sounded = view.reply.serial
 
             clock.tick(_BUSY_RATE if scene.moving or scene.table.hand.offset else _STILL_RATE)
             for event in pygame.event.get():
@@ -89,12 +90,12 @@ def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watchin
                     continue
                 if event.type == pygame.MOUSEBUTTONDOWN:
                     # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
-                    _show(window, scene, session)
+                    _show(window, scene, session.view)
                 inputs.handle(event, time.monotonic(), _density(window))
 
 
-def _show(window: pygame.Window, scene: Scene, session: Session) -> None:
-    if scene.draw(window.get_surface(), session.view, time.monotonic(), _density(window)):
+def _show(window: pygame.Window, scene: Scene, view: View) -> None:
+    if scene.draw(window.get_surface(), view, time.monotonic(), _density(window)):
         window.flip()
 
 

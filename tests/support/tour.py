@@ -45,16 +45,20 @@ def _stops(session, solution):
     session.press("show_moves")
     yield "show-moves"
     session.press("cancel")
+    yield from _pages(session)
     session.press("hint")
     while not session.view.hint:
         session.tick()
     yield "hint"
-    yield from _pages(session)
+    session.move(next(moves))
+    session.step(1)
     session.step(1)
     yield "focus"
     for move in moves:
         session.move(move)
     yield "won"
+    session.press("statistics")
+    yield "statistics"
 
 
 def _card_with_two_places(table):
@@ -76,7 +80,7 @@ def _say(session, move):
 
 def _pages(session):
     routes = (
-        *("menu", "help", "statistics", "restart", "quit", "guide", "new_game,choose_deal"),
+        *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         *("profiles,player Joris,delete", "profiles,new_profile", "profiles,backups,1"),
         *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),

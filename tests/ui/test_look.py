@@ -6,6 +6,7 @@ import pytest
 
 from patience_app.game.cards import FULL_DECK, Card
 from patience_app.session.settings import Settings
+from patience_app.session.view import Tone
 from patience_app.speech.audio import RATE
 from patience_app.speech.hearing import Hearing
 from patience_app.ui import sounds, text
@@ -93,3 +94,13 @@ def test_the_recogniser_hears_no_words_in_any_cue(model_folder):
         cue = np.frombuffer(sounds.chime(tone), np.int16)
         cue = np.interp(np.arange(0, len(cue), sounds.RATE / RATE), np.arange(len(cue)), cue)
         assert hearing.hear(np.pad(cue, RATE // 2).astype(np.int16).tobytes()).words == ()
+
+
+@pytest.mark.parametrize(("driver", "plays"), [("dummy", True), ("absent", False)])
+def test_a_cue_opens_the_speaker_and_is_harmless_without_one(monkeypatch, driver, plays):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    try:
+        sounds.play(Tone.WON)
+        assert pygame.mixer.get_init() == ((sounds.RATE, -16, 1) if plays else None)
+    finally:
+        pygame.mixer.quit()
