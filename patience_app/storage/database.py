@@ -1,11 +1,12 @@
-"""Opening, checking, copying and locking a profile's SQLite file."""
+"""Opening, checking, copying and locking an SQLite file: a profile's, unless another format is given."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Protocol
 
-from sqlite_utils import Database
+from sqlite_utils import Database, Migrations
 
 from patience_app.storage import schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
@@ -14,7 +15,15 @@ from patience_app.storage.files import private_file
 _WAL_BYTES = 8_000_000
 
 
-def connect(path: Path | None) -> Database:
+class Format(Protocol):
+    """A module such as `schema`."""
+
+    APPLICATION_ID: int
+    VERSION: int
+    migrations: Migrations
+
+
+def connect(path: Path | None, schema: Format = schema) -> Database:
     """A database brought up to date, in memory if there is no path. `check` an old file first."""
     db = Database(path or ":memory:", execute_plugins=False)
     try:
@@ -34,7 +43,7 @@ def connect_to_read(path: Path) -> Database:
     return Database(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True), execute_plugins=False)
 
 
-def check(path: Path) -> int:
+def check(path: Path, schema: Format = schema) -> int:
     """The version of a sound profile, found without changing a byte of it."""
     with explained(path):
         # SQLite would take an emptied file for a new database, and the loss would go unnoticed.
@@ -51,7 +60,7 @@ def check(path: Path) -> int:
                 )
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise ProfileDamaged(path)
-            if version == schema.VERSION and not _is_as_we_made_it(db):
+            if version == schema.VERSION and not _is_as_we_made_it(db, schema):
                 raise ProfileDamaged(path)
     return version
 
@@ -67,9 +76,9 @@ def expecting_our_tables(path: Path) -> Iterator[None]:
         raise ProfileDamaged(path) from error
 
 
-def _is_as_we_made_it(db: Database) -> bool:
+def _is_as_we_made_it(db: Database, schema: Format) -> bool:
     """A researcher's own tables may be there too, but no trigger that could act on ours."""
-    with connect(None) as ours:
+    with connect(None, schema) as ours:
         return _columns(ours) <= _columns(db) and not db.triggers and not schema.migrations.pending(db)
 
 

@@ -19,10 +19,6 @@ def to_json(value: object) -> str:
 
 
 def insert(db: Database, example: Example) -> int:
-    guesses = [
-        {"words": guess.words, "source": guess.source, "weight": float(guess.weight)}
-        for guess in example.utterance.hypotheses
-    ]
     trial = example.trial and {
         "sources": example.trial.sources,
         "scores": [[float(score) for score in row] for row in example.trial.scores],
@@ -34,7 +30,7 @@ def insert(db: Database, example: Example) -> int:
             example.frame.name,
             to_json(example.frame.slots),
             example.origin.value,
-            to_json(guesses),
+            hypotheses_text(example.utterance),
             None if example.tags is None else to_json(example.tags),
             trial and to_json(trial),
         ],
@@ -66,7 +62,7 @@ def select(db: Database, ids: Iterable[int] | None) -> dict[int, Example]:
     return {
         lesson: Example(
             Utterance(
-                _hypotheses(guesses),
+                read_hypotheses(guesses),
                 None if sound is None else np.frombuffer(sound, "<f2").reshape(-1, width).astype(np.float32),
             ),
             Frame(frame, tuple(dict(json.loads(slots)).items())),
@@ -80,7 +76,9 @@ def select(db: Database, ids: Iterable[int] | None) -> dict[int, Example]:
 
 def with_word(db: Database, word: str) -> list[int]:
     rows = db.execute("SELECT id, hypotheses FROM lessons WHERE instr(hypotheses, ?)", [to_json(word)])
-    return [lesson for lesson, guesses in rows if any(word in guess.words for guess in _hypotheses(guesses))]
+    return [
+        lesson for lesson, guesses in rows if any(word in guess.words for guess in read_hypotheses(guesses))
+    ]
 
 
 def prune(db: Database, keep_ids: Iterable[int], limit: int) -> None:
@@ -121,7 +119,16 @@ def _to_flac(audio: bytes) -> bytes:
     return flac.getvalue()
 
 
-def _hypotheses(text: str) -> tuple[Hypothesis, ...]:
+def hypotheses_text(utterance: Utterance) -> str:
+    return to_json(
+        [
+            {"words": guess.words, "source": guess.source, "weight": float(guess.weight)}
+            for guess in utterance.hypotheses
+        ]
+    )
+
+
+def read_hypotheses(text: str) -> tuple[Hypothesis, ...]:
     return tuple(
         Hypothesis(_texts(guess["words"]), str(guess["source"]), float(guess["weight"]))
         for guess in json.loads(text)

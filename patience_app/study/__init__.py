@@ -1,0 +1,1 @@
+"""Wizard-of-Oz studies, and teaching a profile from another room."""

@@ -1,0 +1,113 @@
+"""What a study keeps of one visit, as plain values. Times are seconds into the visit's continuous audio."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from grammar_learner.examples import Utterance
+from grammar_learner.frames import Frame
+from patience_app.dialogue.decision import Decision
+from patience_app.dialogue.frames import action_frame
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+from patience_app.game.table import Table
+
+
+class Condition(StrEnum):
+    """Whether the participant knows that a person makes the moves."""
+
+    TOLD = "told"
+    NOT_TOLD = "not-told"
+
+
+class Mark(StrEnum):
+    TALK = "talk"  # It was no command.
+    MISTAKE = "mistake"  # The participant misspoke, or asked for a move that cannot be made.
+    MISUNDERSTANDING = "misunderstanding"  # The wizard or the learner did not make out what was meant.
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the researcher settles before a visit."""
+
+    number: int
+    condition: Condition
+    seed: int  # With the visit's number, it fixes the deals.
+    language: str = "en"
+
+
+@dataclass(frozen=True)
+class Consent:
+    text: str  # Exactly what was agreed to.
+    by: str  # "voice", "switch", "keyboard" or "mouse".
+
+
+@dataclass(frozen=True)
+class Moved:
+    id: int
+    time: float
+    game: int  # Its place in `Visit.games`.
+    table: Table  # Before the move.
+    move: Move
+    by: str  # "wizard", "learner", "auto", or "participant" for one made by hand or picked from a list.
+    said: int | None  # The id of the utterance that asked for it.
+    undone: bool
+
+    @property
+    def frame(self) -> Frame:
+        return action_frame(self.table, self.move)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A person's work, kept apart from the machine's. Either part may be absent."""
+
+    transcript: str | None = None
+    tags: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Said:
+    id: int  # Unique among all of one participant's visits.
+    began: float
+    ended: float
+    game: int
+    table: Table  # As the participant saw it.
+    utterance: Utterance  # The recogniser's guesses, with no sound features.
+    guess: Decision  # What the learner made of it, before any move showed the answer.
+    moved: Moved | None  # The move that it is paired with: a misunderstood move is not.
+    control: str | None  # The control that it worked, such as "undo".
+    mark: Mark | None
+    lesson: int | None  # What it taught, in the participant's profile. It may since have been forgotten.
+    correction: Correction
+
+
+@dataclass(frozen=True)
+class Gap:
+    began: float
+    ended: float
+    cause: str
+
+
+@dataclass(frozen=True)
+class Event:
+    time: float
+    kind: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One run of `patience study`. A visit that was broken off and taken up again is two, with one number."""
+
+    id: int
+    plan: Plan
+    started: datetime
+    consent: Consent
+    closed: bool  # False while it runs, and if the program was killed.
+    seconds: float
+    games: tuple[Game, ...]  # Each as it was left.
+    said: tuple[Said, ...]
+    moves: tuple[Moved, ...]  # In order, the undone ones too.
+    gaps: tuple[Gap, ...]
+    events: tuple[Event, ...]
