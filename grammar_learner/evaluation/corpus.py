@@ -1,0 +1,87 @@
+"""Utterances with their answers, and what a learner is shown of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from grammar_learner.examples import Example, Utterance
+from grammar_learner.frames import Frame, Schema
+from grammar_learner.layout import Floats
+from grammar_learner.ranking import Candidate
+
+NAME = "(name)"  # A frame's name is predicted and scored as one more slot.
+MOST_UTTERANCES = 50_000
+MOST_WORDS = 200  # In one utterance. Every prefix is read afresh, so the cost grows with the square.
+
+
+class CorpusError(ValueError):
+    """A corpus cannot be used as asked. The message gives the cause and the remedy."""
+
+
+class Query(NamedTuple):
+    """All that a learner sees of a test item."""
+
+    utterance: Utterance
+    options: Sequence[Candidate] = ()
+
+    def prefixes(self) -> list["Query"]:
+        """One for each word. Only the last, which is the whole, has the sound."""
+        guesses = self.utterance.hypotheses
+        return [
+            *(
+                Query(Utterance(tuple(replace(g, words=g.words[:count]) for g in guesses)), self.options)
+                for count in range(1, len(self.utterance.words))
+            ),
+            self,
+        ]
+
+
+class Guess(NamedTuple):
+    frame: Frame
+    tags: tuple[str, ...] | None = None
+    chances: Floats | None = None  # Of each option, if there were any.
+
+
+@dataclass(frozen=True)
+class Item:
+    example: Example
+    # Everything that could be done when it was said, where the corpus records that.
+    options: Sequence[Candidate] = ()
+    speaker: str = ""
+
+    @property
+    def query(self) -> Query:
+        return Query(self.example.utterance, self.options)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    items: Sequence[Item]  # In spoken order.
+    # Without one, a slot's value is the very words that are tagged with it, and a slot may recur.
+    schema: Schema | None = None
+
+    def __post_init__(self) -> None:
+        if not self.items:
+            raise CorpusError(f"{self.name} has no commands in it. Choose a corpus that has some.")
+        if len(self.items) > MOST_UTTERANCES:
+            raise CorpusError(f"{self.name} has over {MOST_UTTERANCES:,} utterances. Evaluate a part of it.")
+        for number, item in enumerate(self.items, 1):
+            if len(item.example.utterance.words) > MOST_WORDS:
+                raise CorpusError(f"{self.name}: utterance {number} has over {MOST_WORDS} words. Shorten it.")
+
+
+def pairs(frame: Frame) -> frozenset[tuple[str, str]]:
+    return frozenset([*frame.filled, *([(NAME, frame.name)] if frame.name else [])])
+
+
+def frame_of(filled: Sequence[tuple[str, str]]) -> Frame:
+    """The inverse of `pairs`."""
+    name = next((value for slot, value in filled if slot == NAME), "")
+    return Frame(name, tuple(sorted({pair for pair in filled if pair[0] != NAME})))
+
+
+def values_of(frame: Frame, slot: str) -> tuple[str, ...]:
+    if slot == NAME:
+        return (frame.name,) if frame.name else ()
+    return tuple(value for name, value in frame.filled if name == slot)

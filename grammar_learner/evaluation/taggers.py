@@ -1,0 +1,124 @@
+"""Supervised taggers, and the frames that their tags spell."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from math import prod
+
+from sklearn_crfsuite import CRF
+
+from grammar_learner.evaluation.chunks import Spelling, tagged_words
+from grammar_learner.evaluation.corpus import NAME, CorpusError, Guess, Query, frame_of, values_of
+from grammar_learner.evaluation.options import choose
+from grammar_learner.evaluation.svms import Namer
+from grammar_learner.examples import Example, Words
+from grammar_learner.frames import OUTSIDE, Frame, Schema, Slot
+
+Tags = tuple[str, ...]
+Sentence = tuple[Words, Tags]
+Tagger = Callable[[Words], Tags]
+
+MOST_TAGS = 300
+
+
+def majority_tagger(sentences: Sequence[Sentence]) -> Tagger:
+    """Each word's commonest tag."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for words, tags in sentences:
+        for word, tag in zip(words, tags, strict=True):
+            counts[word][tag] += 1
+    commonest = {word: tally.most_common(1)[0][0] for word, tally in counts.items()}
+    return lambda words: tuple(commonest.get(word, OUTSIDE) for word in words)
+
+
+def crf_tagger(sentences: Sequence[Sentence]) -> Tagger:
+    # The cost grows with the square of the tags, so it is trained on as few as keep the chunks apart.
+    briefest, spelling = Spelling(), Spelling(tags for _, tags in sentences)
+    sentences = [(words, briefest.spell(tags)) for words, tags in sentences]
+    if len({tag for _, tags in sentences for tag in tags}) > MOST_TAGS:
+        raise CorpusError(f"Over {MOST_TAGS} different tags are too many for crf. Merge some, or use memory.")
+    usual = majority_tagger(sentences)
+    crf = CRF(c2=0.02, max_iterations=50, all_possible_transitions=True)
+    crf.fit([_features(words, usual(words)) for words, _ in sentences], [tags for _, tags in sentences])
+    return lambda words: spelling.spell(crf.predict_single(_features(words, usual(words))))
+
+
+def _features(words: Words, usual: Tags) -> list[list[str]]:
+    """A word's usual tag stands for its class, so that what is learned of one city holds for the next."""
+    padded = ["<s>"] * 3 + [*words] + ["</s>"] * 2
+    classes = (
+        ["<s>"] * 3 + [w if t == OUTSIDE else t for w, t in zip(words, usual, strict=True)] + ["</s>"] * 2
+    )
+    rows = []
+    for at, word in enumerate(words):
+        here = at + 3
+        rows.append(
+            [
+                "bias",
+                f"start={word[:3]}",
+                f"ending={word[-3:]}",
+                f"digits={len(word) if word.isdigit() else 0}",
+                *(f"word{step}={padded[here + step]}" for step in range(-3, 3)),
+                *(f"class{step}={classes[here + step]}" for step in range(-2, 3)),
+                *(f"pair{step}={classes[here + step]} {classes[here + step + 1]}" for step in (-2, -1, 0)),
+                *(f"earlier={other}" for other in dict.fromkeys(classes[max(3, here - 8) : here])),
+            ]
+        )
+    return rows
+
+
+class FrameBuilder:
+    """With a schema, a tagged word means the values that it had in training. Without, it is the value."""
+
+    def __init__(self, examples: Sequence[Example], schema: Schema | None) -> None:
+        self._namer = Namer(examples)
+        self._schema = schema
+        self._slots = {slot.tag: slot for slot in schema.slots} if schema else {}
+        self._meanings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for example in examples:
+            for word, tag in zip(example.utterance.words, example.tags or (), strict=False):
+                if slot := self._slots.get(tag):
+                    self._meanings[slot.concept.name, word].update(values_of(example.frame, slot.name))
+
+    def build(self, queries: Sequence[Query], tags: Sequence[Tags]) -> list[Guess]:
+        return [self._guess(*case) for case in zip(queries, tags, self._namer.names(queries), strict=True)]
+
+    def _guess(self, query: Query, tags: Tags, name: str) -> Guess:
+        words = query.utterance.words
+        if self._schema is None:
+            return Guess(frame_of([(NAME, name), *tagged_words(words, tags)]), tags)
+        beliefs = {
+            slot.name: self._values(slot, [w for w, t in zip(words, tags, strict=True) if t == tag])
+            for tag, slot in self._slots.items()
+            if tag in tags
+        }
+        if query.options:
+            return choose(query.options, {NAME: {(name,): 1.0}, **beliefs}, tags)
+        own = {slot.name for kind in self._schema.types if kind.name == name for slot in kind.slots}
+        filled = {s: max(chances, key=chances.__getitem__)[0] for s, chances in beliefs.items() if s in own}
+        return Guess(Frame.of(name, **filled), tags)
+
+    def _values(self, slot: Slot, words: Sequence[str]) -> dict[tuple[str, ...], float]:
+        tallies = [self._meanings[slot.concept.name, word] for word in words]
+        odds = {value: prod(tally[value] + 0.1 for tally in tallies) for value in slot.concept.values}
+        total = sum(odds.values())
+        return {(value,): share / total for value, share in odds.items()}
+
+
+class Supervised:
+    def __init__(
+        self,
+        train: Callable[[Sequence[Sentence]], Tagger],
+        examples: Sequence[Example],
+        schema: Schema | None,
+    ) -> None:
+        sentences = [(example.utterance.words, example.tags) for example in examples if example.tags]
+        if not sentences:
+            raise CorpusError(
+                "This learner is trained on tagged words, and there are none to train on. "
+                "Add tags, or use weak, slots or frame, which need none."
+            )
+        self._tag = train(sentences)
+        self._builder = FrameBuilder(examples, schema)
+
+    def understand(self, queries: Sequence[Query]) -> list[Guess]:
+        return self._builder.build(queries, [self._tag(query.utterance.words) for query in queries])
