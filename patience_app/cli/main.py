@@ -14,6 +14,7 @@ _MODULES = {
     "words": "words",
     "profiles": "profiles",
     "replay": "replay",
+    "evaluate": "evaluate",
 }
 
 

@@ -32,7 +32,9 @@ class Turn:
     said: str | Clip | None
     move: Move | None
     line: int = 0
-    tags: tuple[str, ...] | None = None  # The answer key, for evaluation only.
+    # The answer key, for evaluation only.
+    tags: tuple[str, ...] | None = None
+    transcript: str | None = None
 
 
 Script = list[Game | Turn]
@@ -106,6 +108,7 @@ def _turn(fields: dict[str, Any], folder: Path, line: int) -> Turn:
         None if move is None else parse_move(move),
         line,
         tuple(map(str, tags)) if isinstance(tags, list) else None,
+        _text(fields, "transcript"),
     )
 
 

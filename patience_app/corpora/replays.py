@@ -1,0 +1,65 @@
+"""A replay as a corpus: each command with its action frame, and the moves that were legal at the time."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+from grammar_learner.evaluation.corpus import Corpus, Item
+from grammar_learner.examples import Example, Utterance, split_words
+from patience_app.dialogue.frames import SCHEMA, action_frame
+from patience_app.dialogue.meanings import meanings_on
+from patience_app.errors import PatienceError
+from patience_app.game.game import Game
+from patience_app.game.table import Table
+from patience_app.replay.script import Clip, Script, Turn, read_replay
+from patience_app.speech.audio import read_audio
+from patience_app.speech.hearing import Hearing
+
+TAGS = {"O", *(slot.tag for slot in SCHEMA.slots), *(kind.tag for kind in SCHEMA.types)}
+
+
+def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = False) -> Corpus:
+    """Audio is recognised if it has no transcript, or with `listen`. Only then is `hearing` called."""
+    hearing, items = cache(hearing), []
+    for table, turn in commands(read_replay(path)):
+        assert turn.move
+        text = turn.said if isinstance(turn.said, str) else None if listen else turn.transcript
+        if text is None:
+            assert isinstance(turn.said, Clip)
+            utterance, tags = hearing().hear(read_audio(turn.said.path, turn.said.start, turn.said.end)), None
+        else:
+            utterance, tags = Utterance.typed(text), _tags(text, turn, path)
+        meanings = meanings_on(table)
+        example = Example(utterance, action_frame(table, turn.move), tags=tags)
+        items.append(Item(example, meanings.candidates[: meanings.legal]))
+    return Corpus(path.name, items, SCHEMA)
+
+
+def commands(script: Script) -> Iterator[tuple[Table, Turn]]:
+    """Talk, forbidden commands and silent moves are left out, as the paper's corpus has none."""
+    for step in script:
+        if isinstance(step, Game):
+            table = step.table
+        elif step.move:
+            if step.said is not None:
+                yield table, step
+            table = table.play(step.move)
+
+
+def _tags(text: str, turn: Turn, path: Path) -> tuple[str, ...] | None:
+    if not turn.tags:
+        return None
+    tags = tuple(tag.strip().upper() for tag in turn.tags)
+    if unknown := set(tags) - TAGS:
+        raise PatienceError(
+            f"{path}, line {turn.line}: {min(unknown)[:20]!r} is not a tag. Use {', '.join(sorted(TAGS))}."
+        )
+    words = split_words(text)
+    if len(tags) == len(words):
+        return tags
+    if len(tags) == len(text.split()):
+        # Punctuation parts words too, so "left-hand" is two words with one tag.
+        return tuple(tag for token, tag in zip(text.split(), tags, strict=True) for _ in split_words(token))
+    raise PatienceError(
+        f"{path}, line {turn.line}: there are {len(tags)} tags for {len(words)} words. Give one for each."
+    )
