@@ -1,0 +1,34 @@
+"""Small corpora of each kind, written to order."""
+
+import json
+import random
+
+from benchmarks.players import PLAIN, as_lines
+from patience_app.replay.scripted import scripted_games
+
+CITIES = ["boston", "denver", "new york", "rome", "san jose", "oslo"]
+
+
+def flights(count=80, seed=0):
+    """CoNLL text in which only the word before a city tells its slot."""
+    rng, blocks = random.Random(seed), []
+    for _ in range(count):
+        goal, phrases = rng.choice(["flights", "fares"]), []
+        for slot, city in zip(("from", "to"), rng.sample(CITIES, 2), strict=True):
+            words = [f"{word}\t{'I' if i else 'B'}-{slot}" for i, word in enumerate(city.split())]
+            phrases.append("\n".join([f"{slot}\tO", *words]))
+        rng.shuffle(phrases)
+        blocks.append("\n".join([f"# goal = {goal}", f"{goal}\tO", *phrases[: rng.choice([1, 2, 2])]]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def replay_lines(commands=80):
+    return as_lines(scripted_games([PLAIN], commands, seed=3))
+
+
+def write(path, content):
+    """Text, or the lines of a replay."""
+    text = content if isinstance(content, str) else "".join(json.dumps(line) + "\n" for line in content)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
