@@ -29,11 +29,13 @@ def read_conll(path: Path) -> Corpus:
 
 
 def _items(text: str, path: Path) -> Iterator[Item]:
-    rows: list[tuple[str, str]] = []
+    rows: list[list[str]] = []
     goal = ""
     # The last utterance needs no blank line after it.
     for number, line in enumerate([*unicodedata.normalize("NFC", text).lower().split("\n"), ""], 1):
-        fields = line.split()
+        fields = (
+            [field.strip() for field in line.strip().split("\t")] if "\t" in line.strip() else line.split()
+        )
         note = _NOTE.fullmatch(line.strip())
         names_goal = note is not None and note[1] in ("goal", "intent")
         if not fields or fields[0] == "-docstart-" or names_goal:
@@ -43,7 +45,7 @@ def _items(text: str, path: Path) -> Iterator[Item]:
             if note:
                 goal = " ".join(note[2].split())
         elif len(fields) > 1 and not note and (tag := _tag(fields[-1])) and not _is_prose(line):
-            rows.append((fields[0], tag))
+            rows.append([*fields[:-1], tag])
             if len(rows) > MOST_WORDS:
                 raise CorpusError(
                     f"{path}, line {number}: this utterance has over {MOST_WORDS} words. "
@@ -67,7 +69,8 @@ def _tag(text: str) -> str | None:
     return OUTSIDE if text.upper() == OUTSIDE else None
 
 
-def _item(rows: list[tuple[str, str]], goal: str) -> Item:
-    words, tags = zip(*rows, strict=True)
+def _item(rows: list[list[str]], goal: str) -> Item:
+    numbered = all(len(row) > 2 and row[0] == str(number) for number, row in enumerate(rows, 1))
+    words, tags = tuple(row[1 if numbered else 0] for row in rows), tuple(row[-1] for row in rows)
     frame = frame_of([(NAME, goal), *tagged_words(words, tags)])
     return Item(Example(Utterance((Hypothesis(words),)), frame, tags=tags))

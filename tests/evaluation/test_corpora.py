@@ -44,6 +44,11 @@ def test_conll_reads_the_same_however_it_was_saved(tmp_path, text):
     assert _read(tmp_path, text) == _read(tmp_path, CLEAN)
 
 
+def test_numbered_rows_and_words_with_spaces(tmp_path):
+    [example] = _read(tmp_path, "1\tto\tO\n2\tnew york\tB-city\n")
+    assert example.utterance.words == ("to", "new york")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

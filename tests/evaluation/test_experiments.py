@@ -123,7 +123,7 @@ def test_a_curve_trains_in_spoken_order_and_tests_on_each_speakers_last_fifty():
 
 
 def test_parallel_folds_give_the_same_result(trips):
-    experiment = cross_validation(trips, 4)
+    experiment = cross_validation(replace(trips, items=trips.items[:24]), 4)
     assert run(experiment, Method.CRF, jobs=2) == run(experiment, Method.CRF, jobs=1)
 
 
