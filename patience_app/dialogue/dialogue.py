@@ -1,6 +1,6 @@
 """The conversation about the table: what each utterance does, and which correction teaches what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
@@ -12,6 +12,7 @@ from patience_app.dialogue.lessons import Lesson
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.game.table import Table
 
 STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
 NO_CONTROLS: Controls = MappingProxyType({})
@@ -35,6 +36,7 @@ class Dialogue:
         self._asked: _Said | None = None
         self._taught: dict[int, tuple[_Said, Lesson]] = {}  # By the number of moves made once it was.
         self._controlled: _Said | None = None
+        self._judged: dict[Hashable, Judgement] = {}  # Since anything last happened.
         tutor.profile.save_game(game)
 
     @property
@@ -59,7 +61,8 @@ class Dialogue:
     ) -> Decision:
         """Decide, and play the move if there is one. A control is left to the caller."""
         self.tutor.wait()
-        judgement = judge(self.tutor, self.game.table, utterance, controls, self.caution)
+        judgement = self._judge(self.game.table, utterance, controls)
+        self._judged.clear()
         decision, said = judgement.decision, _Said(utterance, audio, judgement, self._clock())
         self._controlled = None
         if decision.action == Action.CONTROL:
@@ -68,11 +71,11 @@ class Dialogue:
         passed_over = self._waiting
         if (
             passed_over
+            and passed_over.judgement.decision.action == Action.IGNORE
             and passed_over.utterance.words != utterance.words
             and decision.action == Action.EXECUTE
         ):
-            if passed_over.judgement.decision.action == Action.IGNORE:
-                self.tutor.lessons.overhear(passed_over.utterance)
+            self.tutor.lessons.overhear(passed_over.utterance)
         if decision.action == Action.EXECUTE:
             self._make(decision.moves[0], "voice", said, Origin.ACCEPTED)
         elif decision.action == Action.IGNORE:
@@ -84,15 +87,35 @@ class Dialogue:
 
     def glance(self, utterance: Utterance, controls: Controls = NO_CONTROLS) -> Decision:
         """What `hear` would decide, with no effects."""
-        return judge(self.tutor, self.game.table, utterance, controls, self.caution).decision
+        return self._judge(self.game.table, utterance, controls).decision
 
-    def continues(self, joined: Utterance) -> bool:
-        """Whether the last command, with a further piece joined on, still means the move it played."""
-        made = max(self._taught, default=0)
-        if not made:
-            return False
-        decision = judge(self.tutor, self.game.tables[made - 1], joined, NO_CONTROLS, self.caution).decision
-        return decision.moves[:1] == (self.game.moves[made - 1],)
+    def glance_back(self, utterance: Utterance) -> Decision:
+        """The same, on the table as it was before the last move that words led to."""
+        table = self.game.tables[max(self._taught, default=0) - 1]
+        return self._judge(table, utterance, NO_CONTROLS).decision
+
+    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
+        """The last spoken move was played before its command had ended. This whole one is its lesson."""
+        if not self._taught:
+            return
+        made = max(self._taught)
+        said, early = self._taught[made]
+        judgement = self._judge(self.game.tables[made - 1], utterance, NO_CONTROLS)
+        trial = judgement.trial(self.game.moves[made - 1])
+        lesson = replace(
+            early, example=replace(early.example, utterance=utterance, trial=trial), audio=audio, key=None
+        )
+        self._taught[made] = _Said(utterance, audio, judgement, said.time), lesson
+        with self.tutor.profile.atomic():
+            self.tutor.withdraw(early, urgent=False)
+            self.tutor.learn(lesson)
+
+    def retract(self) -> None:
+        """The last spoken move is about to be undone because its command went on. It teaches nothing."""
+        if self._taught:
+            _, lesson = self._taught.pop(max(self._taught))
+            self.tutor.withdraw(lesson, urgent=False)
+            self.tutor.profile.log_command("wrong")
 
     def hear_control(self, utterance: Utterance, audio: bytes | None, controls: Controls) -> str | None:
         """For when no move can be meant. Nothing is kept."""
@@ -159,6 +182,14 @@ class Dialogue:
         if self._controlled:
             self._waiting, self._controlled = replace(self._controlled, time=self._clock()), None
 
+    def _judge(self, table: Table, utterance: Utterance, controls: Controls) -> Judgement:
+        """Live speech is glanced at several times before it is heard, and is read only once."""
+        sound = None if utterance.sound is None else utterance.sound.tobytes()
+        key = table, utterance, sound, tuple(controls), self.caution, self.tutor.version
+        if key not in self._judged:
+            self._judged[key] = judge(self.tutor, table, utterance, controls, self.caution)
+        return self._judged[key]
+
     def _pending(self) -> _Said | None:
         said = self._waiting
         return said if said and (said is self._asked or self._clock() - said.time < STALE_AFTER) else None
@@ -197,6 +228,7 @@ class Dialogue:
 
     def _show(self, game: Game) -> None:
         self.game, self._waiting, self._asked, self._controlled = game, None, None, None
+        self._judged.clear()
         self.tutor.profile.save_game(game)
 
 

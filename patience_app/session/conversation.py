@@ -7,7 +7,9 @@ from grammar_learner.examples import Utterance, Words, split_words
 from grammar_learner.frames import OUTSIDE
 from patience_app.dialogue.decision import Action, Controls, Decision
 from patience_app.dialogue.dialogue import STALE_AFTER
+from patience_app.dialogue.growing_frame import GrowingFrame
 from patience_app.game.cards import Card
+from patience_app.game.moves import Move
 from patience_app.session import buttons
 from patience_app.session.controls import NUMBERS, TABLE_CONTROLS
 from patience_app.session.pages import Item
@@ -42,6 +44,7 @@ class Conversation:
         self.transcript: Transcript | None = None
         self._room, self._observer = room, observer
         self._unexplained: _Unexplained | None = None
+        self._frame = GrowingFrame()
         self._phrases: set[Words] = set()
         self._phrases_of: object = None
 
@@ -59,7 +62,9 @@ class Conversation:
     def control_phrases(self) -> list[Words]:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""
         controls = (
-            self._room.player.phrases((*TABLE_CONTROLS, *_ANSWERS)) if self._at_table else self.controls()
+            self._room.player.phrases((*TABLE_CONTROLS, *_ANSWERS, "correction"))
+            if self._at_table
+            else self.controls()
         )
         return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
 
@@ -68,15 +73,31 @@ class Conversation:
             return self._room.player.dialogue.glance(utterance, self.controls())
         return self._control_or_nothing(utterance, None)
 
-    def continues(self, joined: Utterance) -> bool:
-        return self._room.player.dialogue.continues(joined)
+    def glance_back(self, utterance: Utterance) -> Decision:
+        return self._room.player.dialogue.glance_back(utterance)
+
+    @property
+    def named(self) -> tuple[Card, ...]:
+        return self._frame.cards
+
+    def follow(self, so_far: Utterance | None) -> None:
+        """Take in the words of the command under way, if there is one."""
+        if so_far and self._at_table:
+            self._frame.grow(self._room.player.tutor.learner, self._room.play.table, so_far)
+        else:
+            self._frame = GrowingFrame()
+
+    def markers(self) -> list[Words]:
+        phrases = self._room.player.phrases(("no", "correction")).values()
+        return [split_words(phrase) for group in phrases for phrase in group]
+
+    def has_rival(self, move: Move) -> bool:
+        others = (other for other in self._room.play.moves if other.card and move.card and other != move)
+        return any(other.card == move.card or other.to == move.to for other in others)
 
     def says_no(self, utterance: Utterance) -> bool:
         player = self._room.player
         return player.dialogue.hear_control(utterance, None, player.phrases(("no", "cancel"))) is not None
-
-    def landed_on(self) -> Card | None:
-        return self._room.play.landed_on
 
     def phrases(self) -> set[Words]:
         tutor = self._room.player.tutor
@@ -112,6 +133,17 @@ class Conversation:
             self._report(decision)
         return decision
 
+    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
+        self._room.player.dialogue.complete(utterance, audio)
+        self.transcript = Transcript(utterance.words, self.glance_back(utterance).tags)
+
+    def take_back(self, utterance: Utterance) -> None:
+        self._room.player.dialogue.retract()
+        self._room.play.undo()
+        self._room.play.change_subject()
+        self._room.pages.close()  # The move may have won the game.
+        self._report(replace(_ignored(utterance), action=Action.CONTROL, control="undo", confidence=1.0))
+
     def pass_over(self, utterance: Utterance) -> None:
         self._report(_ignored(utterance))
 
@@ -131,6 +163,7 @@ class Conversation:
     def moved_on(self) -> None:
         """A move by hand has explained whatever was said."""
         self._unexplained = self.transcript = None
+        self.follow(None)
 
     def _carry_out(self, item: Item) -> None:
         """A reply is not left standing on a page that it was not about."""
@@ -147,6 +180,7 @@ class Conversation:
         return replace(_ignored(utterance), action=Action.CONTROL, control=control, confidence=1.0)
 
     def _report(self, decision: Decision) -> None:
+        self.follow(None)
         if self._observer:
             self._observer(decision)
 

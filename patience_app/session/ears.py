@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from grammar_learner.examples import Words
+from grammar_learner.examples import Utterance, Words
 from patience_app.session.view import Microphone, Notice
 from patience_app.speech.events import (
     Event,
@@ -32,7 +32,7 @@ MakeListener = Callable[[str, str | None], Listens]  # From a language code and 
 
 class Ears:
     def __init__(self, make_listener: MakeListener | None) -> None:
-        self.partial: Words = ()
+        self.partial = Utterance(())
         self._make_listener = make_listener
         self._listener: Listens | None = None
         self._language: str | None = None
@@ -60,9 +60,9 @@ class Ears:
                 case Level():
                     self._level = int(event.loudness * LEVEL_STEPS) / LEVEL_STEPS
                 case Partial():
-                    self.partial = event.heard.utterance.words
+                    self.partial = event.utterance
                 case Heard() | NothingHeard():
-                    self.partial = ()
+                    self.partial = Utterance(())
                 case MicrophoneStatus():
                     self._microphone, self._level = event, 0.0
                 case ModelStatus():

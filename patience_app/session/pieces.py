@@ -1,87 +1,120 @@
-"""Join the pieces of a slowly spoken command, without making a quick speaker wait.
+"""When to act on speech: at once for a quick speaker, and not before a slow one has finished.
 
-A piece that is a finished command is acted on at once. Any other is held until the player's pause has
-run out, in case more follows.
+A move that is certain and complete is played at the first lull. Anything else is held in case more follows.
+Words that do follow a move are read with it, and take it back if they change its meaning.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from grammar_learner.examples import Utterance, Words
-from grammar_learner.frames import OUTSIDE
+from grammar_learner.examples import Hypothesis, Utterance
+from patience_app.dialogue.completeness import is_finished, is_understood, is_whole, phrase_of
 from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.frames import DEALCARD, MOVECARD, VALUE
-from patience_app.game.cards import Card
-from patience_app.game.moves import DEAL
-from patience_app.session.controls import NUMBERS
-from patience_app.speech.heard import Heard, join
+from patience_app.dialogue.self_corrections import as_corrected
+from patience_app.game.moves import Move
+from patience_app.session.belonging import BREATH, Reader, adds_to, belong_together, is_tail
+from patience_app.speech.heard import Heard, join, join_words
 
-BREATH = 0.6  # Seconds. A shorter gap does not end a sentence of talk.
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
-LONGEST = 24  # Words. Nothing longer is one command, so a meeting is not joined without end.
-LEAD_IN = 3  # Words. Up to this many that mean nothing may still belong to the command beside them.
-# The chance of having finished that is enough to act on, and the same once both card and place are named.
-FINISHED, FINISHED_WHEN_WHOLE = 0.5, 0.2
+SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
+SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
+MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
+WARY_FOR = 10  # Moves that wait for second thoughts after one had to be taken back.
 
-_PHRASES = {slot.tag: slot.phrase for slot in MOVECARD.slots}
-_RANKS = {slot.tag for slot in MOVECARD.slots if slot.concept is VALUE}
+# Told of each utterance with its times, and again if it goes on. There is no decision if it was called off.
+Witness = Callable[[Heard, Decision | None], None]
 
 
-class Hearer(Protocol):
-    def glance(self, utterance: Utterance) -> Decision:
-        """What `hear` would decide, with no effects."""
-
-    def continues(self, joined: Utterance) -> bool:
-        """Whether this still means the move just played."""
+class Hearer(Reader, Protocol):
+    def has_rival(self, move: Move) -> bool:
+        """Whether another card could go to its place, or its card to another place."""
 
     def says_no(self, utterance: Utterance) -> bool:
         """Whether it is the player's word for "no" or "cancel"."""
 
-    def landed_on(self) -> Card | None:
-        """The card that the move just played was put on."""
-
-    def phrases(self) -> Collection[Words]:
-        """Commands that this player is known to say."""
-
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         """Decide and act."""
+
+    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
+        """This is the whole of the command just played."""
+
+    def take_back(self, utterance: Utterance) -> None:
+        """The move just played is not what the whole command meant."""
 
     def pass_over(self, utterance: Utterance) -> None:
         """Note words that are not acted on: a tail, or a command that was called off."""
 
 
+@dataclass(frozen=True)
+class _Held:
+    heard: Heard
+    meant: Heard | None  # With any self-correction applied. None if it was called off.
+    wait: float  # Seconds of silence before it is acted on.
+    at_a_lull: bool = False  # It need not even wait for its piece to close.
+    answered: bool = False  # It was undone with a "no", and is kept only for a correction to follow.
+
+
 class Pieces:
-    def __init__(self, hearer: Hearer, pause: float) -> None:
+    def __init__(self, hearer: Hearer, pause: float, witness: Witness = lambda *_: None) -> None:
         self.pause = pause
-        self.held: Heard | None = None
-        self._hearer = hearer
+        self._hearer, self._witness = hearer, witness
+        self._held: _Held | None = None
         self._last: tuple[Heard, Decision] | None = None  # Acted on, but it may yet have a tail.
+        self._early: tuple[Heard | None, Heard] | None = None  # The pieces before a lull, and the open one.
+        self._wary = 0
+
+    @property
+    def held(self) -> Heard | None:
+        return self._held.heard if self._held and not self._held.answered else None
+
+    def so_far(self, partial: Utterance) -> Utterance | None:
+        """The command under way, given the words of the open piece."""
+        if self._early:
+            return None
+        if self._held and self.held and (self._held.meant is None or self._would_act(self._held)):
+            return join_words((self._held.meant or self.held).utterance, partial)
+        return partial if partial.hypotheses else None
+
+    def lull(self, piece: Heard) -> None:
+        """The piece is still open, so it is left alone unless it can be played now."""
+        self.silent_until(piece.began)
+        joins = self._joins(piece)
+        lead = self._held.heard if self._held and joins else None
+        if not joins and (self._tail_of(piece) or (self._held and self._would_act(self._held))):
+            return
+        held = self._weigh(join(lead, piece) if lead else piece)
+        if held.at_a_lull:
+            if not joins:
+                self._act()
+            self._held, self._early = held, (lead, piece)
+            self._act()
 
     def add(self, piece: Heard) -> None:
+        early, self._early = self._early, None
+        if early:
+            lead, at_the_lull = early
+            if self._last and piece is not at_the_lull:
+                self._read_again(*self._last, join(lead, piece) if lead else piece, same_breath=True)
+            return
         self.silent_until(piece.began)
-        if self.held and self._is_called_off(self.held, piece):
-            self._hearer.pass_over(join(self.held, piece).utterance)
-            self.drop()
-            return
-        if self.held and self._belong_together(self.held, piece):
-            self._hold_or_act(join(self.held, piece))
-            return
-        self._act()
-        if self._last and self._is_tail(*self._last, piece):
-            head, decision = self._last
-            if decision.action is Action.EXECUTE:
-                self._last = join(head, piece), decision
-                self._hearer.pass_over(piece.utterance)
-                return
-            piece = join(head, piece)
-        self._hold_or_act(piece)
+        if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
+            self._hold(self._with_no(self._held.heard, piece))
+        elif self._held and self._joins(piece):
+            self._hold(join(self._held.heard, piece))
+        else:
+            self._act()
+            self._follow_on(piece)
 
     def silent_until(self, time: float) -> None:
         """Nothing has been said between the last piece and this time on the audio clock."""
-        if self.held and time - self.held.ended > self.pause + GRACE:
+        if self._held and time - self._held.heard.ended > self._held.wait:
             self._act()
         if self._last and time - self._last[0].ended > self.pause + GRACE:
             self._last = None
+
+    def nothing_heard(self) -> None:
+        self._early = None
 
     def close(self) -> None:
         """Act on what is held without waiting, because something has been done by hand."""
@@ -90,99 +123,98 @@ class Pieces:
 
     def drop(self) -> None:
         """Forget half a command whose rest can no longer be heard."""
-        self.held = self._last = None
+        self._held = self._last = None
 
-    def _hold_or_act(self, heard: Heard) -> None:
-        self.held, self._last = heard, None
-        decision = self._hearer.glance(heard.utterance)
-        if decision.action is Action.CONTROL or (
-            _finished(decision) and not self._half_a_deal(heard, decision)
-        ):
+    def _joins(self, piece: Heard) -> bool:
+        return self._held is not None and belong_together(self._hearer, self._held.heard, piece)
+
+    def _would_act(self, held: _Held) -> bool:
+        return held.meant is not None and is_understood(self._hearer.glance(held.meant.utterance))
+
+    def _tail_of(self, piece: Heard) -> bool:
+        if self._last is None:
+            return False
+        head, decision = self._last
+        if decision.action is Action.EXECUTE:
+            return is_tail(self._hearer, head, decision, piece)
+        return adds_to(self._hearer, head, piece)
+
+    def _follow_on(self, piece: Heard) -> None:
+        if self._last is None:
+            self._hold(piece)
+            return
+        head, decision = self._last
+        played, same_breath = decision.action is Action.EXECUTE, piece.began - head.ended < BREATH
+        if not self._tail_of(piece):
+            self._hold(piece)
+            if played and not self._held and not self._last and self._hearer.says_no(piece.utterance):
+                self._held = _Held(self._with_no(head, piece), None, self.pause + GRACE, answered=True)
+        elif not played:
+            self._hold(join(head, piece))
+        elif self._read_again(head, decision, join(head, piece), same_breath) and not same_breath:
+            self._hearer.pass_over(piece.utterance)
+
+    def _read_again(self, head: Heard, played: Decision, whole: Heard, same_breath: bool) -> bool:
+        """The command just played has gone on. True if its move stands."""
+        meant = _meant(whole, as_corrected(whole.utterance, self._hearer.markers(), self._hearer.glance_back))
+        decision = meant and self._hearer.glance_back(meant.utterance)
+        if not (meant and decision and decision.moves[:1] == played.moves):
+            self._hearer.take_back(whole.utterance)
+            self._wary = WARY_FOR
+            self._hold(whole)
+            return False
+        # A remark after a pause is no part of the lesson.
+        if same_breath or any(map(phrase_of, decision.tags[len(head.utterance.words) :])):
+            self._hearer.complete(meant.utterance, meant.audio or None)
+            self._witness(whole, played)
+        self._last = whole, played
+        return True
+
+    def _with_no(self, head: Heard, piece: Heard) -> Heard:
+        """The player's own "no" is written as the stock one, so that it marks a correction."""
+        marker = self._hearer.markers()[0]
+        no = Utterance(tuple(Hypothesis(marker, source) for source in head.utterance.sources))
+        return join(head, replace(piece, utterance=no))
+
+    def _weigh(self, heard: Heard) -> _Held:
+        meant = _meant(heard, as_corrected(heard.utterance, self._hearer.markers(), self._hearer.glance))
+        if meant is None:
+            return _Held(heard, None, self.pause + GRACE)
+        decision = self._hearer.glance(meant.utterance)
+        if decision.action is Action.CONTROL:
+            return _Held(heard, meant, 0)
+        certain = decision.action is Action.EXECUTE and is_finished(decision)
+        # A correction nearly always swaps the card or the place, and needs another that is legal.
+        if certain and (meant is not heard or not (self._wary or self._hearer.has_rival(decision.moves[0]))):
+            return _Held(heard, meant, 0, at_a_lull=decision.finished >= SURELY_FINISHED)
+        if is_finished(decision) or (is_whole(decision) and decision.finished >= MAYBE_FINISHED):
+            return _Held(heard, meant, SECOND_THOUGHTS)
+        return _Held(heard, meant, self.pause + GRACE)
+
+    def _hold(self, heard: Heard) -> None:
+        self._held, self._last = self._weigh(heard), None
+        if not self._held.wait:
             self._act()
 
-    def _half_a_deal(self, heard: Heard, decision: Decision) -> bool:
-        """A deal has no slots to be missing, so it is known by how the player's phrases go on."""
-        if decision.moves[:1] != (DEAL,) or self._is_a_phrase(heard):
-            return False
-        return any(phrase[: len(decision.words)] == decision.words for phrase in self._hearer.phrases())
-
-    def _is_a_phrase(self, heard: Heard) -> bool:
-        return any(guess.words in self._hearer.phrases() for guess in heard.utterance.hypotheses)
-
-    def _are_one_deal(self, head: Heard, piece: Heard) -> bool:
-        """As "deal" and "a card" are, and "deal" and "deal" are not."""
-        return self._is_a_phrase(join(head, piece)) and not (
-            self._is_a_phrase(head) and self._is_a_phrase(piece)
-        )
-
     def _act(self) -> None:
-        if heard := self.held:
-            self.held = None
-            decision = self._hearer.hear(heard.utterance, heard.audio)
-            self._last = (heard, decision) if _understood(decision) else None
-
-    def _is_called_off(self, head: Heard, piece: Heard) -> bool:
-        return self._hearer.says_no(piece.utterance) and _understood(self._hearer.glance(head.utterance))
-
-    def _belong_together(self, head: Heard, piece: Heard) -> bool:
-        first, second, both = (self._hearer.glance(h.utterance) for h in (head, piece, join(head, piece)))
-        if both.action is Action.CONTROL:
-            return True
-        if len(both.words) > LONGEST:
-            return False
-        names_a_card = second.action is Action.EXECUTE and second.moves != (DEAL,)
-        if not _understood(first) and piece.began - head.ended < BREATH and not names_a_card:
-            return True  # The "undo" of "I'll ... undo your jacket" is no command.
-        if second.action is Action.CONTROL:
-            # In the middle of a command, "two" is a card or a "to", and answers no question.
-            return second.control in NUMBERS and _understood(first)
-        if not _understood(both):
-            # An unknown phrase must be joined too, or only its last piece would be taught.
-            return not _understood(first) and not _understood(second)
-        if _is_whole(second):
-            if first.moves[:1] == (DEAL,):
-                return self._are_one_deal(head, piece)
-            if _understood(first):
-                return first.moves[:1] == second.moves[:1]
-            return len(first.words) <= LEAD_IN and (both.action, both.moves) == (second.action, second.moves)
-        # Talk before or after a command is kept out of it, and so off the disk.
-        cut = len(first.words)
-        return not _is_talk(first, both.tags[:cut]) and not _is_talk(second, both.tags[cut:])
-
-    def _is_tail(self, head: Heard, decision: Decision, piece: Heard) -> bool:
-        alone, joined = self._hearer.glance(piece.utterance), join(head, piece).utterance
-        if alone.action is Action.CONTROL or len(joined.words) > LONGEST:
-            return False
-        if decision.action is not Action.EXECUTE:
-            both = self._hearer.glance(joined)
-            adds = any(tag != OUTSIDE for tag in both.tags[len(decision.words) :])
-            return adds and _understood(both) and not _is_whole(alone)
-        if decision.moves == (DEAL,):
-            return self._are_one_deal(head, piece)
-        # The learner forgives stray words, so a further command may well not change the joined reading.
-        another_card = alone.action is Action.EXECUTE and alone.moves[0].card != self._hearer.landed_on()
-        one_card_too_many = _is_whole(decision) and _understood(alone) and not _RANKS.isdisjoint(alone.tags)
-        if _is_whole(alone) or (another_card and _finished(alone)) or one_card_too_many:
-            return False
-        return self._hearer.continues(joined)
+        held, self._held = self._held, None
+        if held is None or held.answered:
+            return
+        self._last = None
+        if held.meant is None:
+            self._hearer.pass_over(held.heard.utterance)
+            self._witness(held.heard, None)
+            return
+        decision = self._hearer.hear(held.meant.utterance, held.meant.audio or None)
+        self._witness(held.heard, decision)
+        if is_understood(decision):
+            self._last = held.meant, decision
+        if decision.action is Action.EXECUTE:
+            self._wary = max(0, self._wary - 1)
 
 
-def _understood(decision: Decision) -> bool:
-    return decision.action in (Action.EXECUTE, Action.ASK, Action.REFUSE)
-
-
-def _finished(decision: Decision) -> bool:
-    enough = FINISHED_WHEN_WHOLE if _is_whole(decision) else FINISHED
-    return _understood(decision) and decision.finished >= enough
-
-
-def _is_whole(decision: Decision) -> bool:
-    """It asks for a deal, or names both a card and its place, so it needs no earlier words."""
-    named = {_PHRASES.get(tag) for tag in decision.tags}
-    deals = decision.moves[:1] == (DEAL,) or DEALCARD.tag in decision.tags
-    return _understood(decision) and (deals or {"from", "to"} <= named)
-
-
-def _is_talk(alone: Decision, tags_when_joined: tuple[str, ...]) -> bool:
-    meaningless = sum(tag == OUTSIDE for tag in tags_when_joined)
-    return not _understood(alone) and meaningless > LEAD_IN
+def _meant(heard: Heard, corrected: Utterance | None) -> Heard | None:
+    """The audio of a corrected command is dropped, since it no longer matches the words."""
+    if corrected is heard.utterance:
+        return heard
+    return replace(heard, utterance=corrected, audio=b"") if corrected else None

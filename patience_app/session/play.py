@@ -7,7 +7,6 @@ from threading import Thread
 from patience_app.dialogue import reasons
 from patience_app.dialogue.decision import Action, Decision
 from patience_app.game import hints
-from patience_app.game.cards import Card
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
@@ -29,7 +28,6 @@ class Play:
     def _begin(self) -> None:
         self._automatic: set[int] = set()  # Where such moves stand in the game's list.
         self._spoken_at: float | None = None
-        self.landed_on: Card | None = None  # By the player's last move.
         self._changed(holding_back=True)
 
     def _changed(self, holding_back: bool = False) -> None:
@@ -122,7 +120,6 @@ class Play:
     def _played(self, before: Table, move: Move, spoken: bool) -> None:
         self._automatic = {place for place in self._automatic if place < len(self.game.moves) - 1}
         self._spoken_at = self._clock() if spoken else None
-        self.landed_on = before.target(move)
         # A card just brought down from its foundation must not fly straight back.
         self._changed(holding_back=_comes_down(before, move))
         self._say(reasons.describe(before, move).capitalize(), Tone.PLAYED)

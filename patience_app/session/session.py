@@ -24,7 +24,7 @@ from patience_app.session.screens.menu import won_page
 from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import Button, Notice, Tone, View
-from patience_app.speech.events import Level, MicrophoneStatus
+from patience_app.speech.events import Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 
@@ -77,14 +77,20 @@ class Session:
     @property
     def view(self) -> View:
         room, held = self._room, self._pieces.held
-        unfinished = (held.utterance.words if held else ()) + room.ears.partial
+        unfinished = (held.utterance.words if held else ()) + room.ears.partial.words
         return replace(
             self._settled,
             focus=self._focus.target,
             microphone=room.ears.microphone,
             partial="" if room.asleep else " ".join(unfinished),
+            named=self._conversation.named,
             notice=self._notice(),
         )
+
+    @property
+    def ready(self) -> bool:
+        """Every correction so far has been learned."""
+        return self._tutor_is_ready()
 
     @property
     def busy(self) -> bool:
@@ -93,10 +99,14 @@ class Session:
 
     def tick(self) -> None:
         """Call it for every frame."""
-        room = self._room
-        for event in room.ears.poll():
+        room, events = self._room, self._room.ears.poll()
+        for event in events:
             if isinstance(event, Heard):
                 self._queue.append((partial(self._pieces.add, event), True))
+            elif isinstance(event, Lull):
+                self._queue.append((partial(self._pieces.lull, event.heard), True))
+            elif isinstance(event, NothingHeard):
+                self._queue.append((self._pieces.nothing_heard, False))
             elif isinstance(event, Level) and not event.speaking and (self._pieces.held or self._queue):
                 self._queue.append((partial(self._pieces.silent_until, event.time), True))
             elif isinstance(event, MicrophoneStatus):
@@ -106,6 +116,8 @@ class Session:
             if not (room.launch.unaided or room.pages or self._queue or self._pieces.held):
                 room.play.move_by_itself()
         self._settle()
+        if not self._queue and not all(isinstance(event, Level) for event in events):
+            self._conversation.follow(self._pieces.so_far(room.ears.partial))
         if room.player.settings.switch:
             self._focus.scan(room.clock(), room.player.settings.pace)
         if self._on_listening and self._expected and room.ears.microphone.listening:

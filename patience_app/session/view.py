@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from patience_app.game.cards import Card
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -123,20 +124,30 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Sharing:
+    """Whether the player's voice is being recorded, or heard in another room."""
+
+    text: str
+    on: bool
+
+
+@dataclass(frozen=True)
 class View:
     game: Game
     settings: Settings
     player: str = ""
     screen: Screen | None = None  # While there is one, only its buttons can be pressed.
-    toolbar: tuple[Button, ...] = ()  # The buttons beside the table. At most six.
+    toolbar: tuple[Button, ...] = ()  # The buttons beside the table. At most seven.
     choices: tuple[Choice, ...] = ()  # A question (up to three) or "show moves" (up to nine).
     hint: Move | None = None
     focus: Move | str | None = None  # The move, or the key of the button, that Enter or the switch takes.
     asleep: bool = False
     microphone: Microphone = Microphone()
     partial: str = ""  # The words so far, while the player speaks or pauses.
+    named: tuple[Card, ...] = ()  # The cards that those words are about.
     transcript: Transcript | None = None
     waiting: str = ""  # Words that were not played. The next move teaches them.
     reply: Reply = Reply()
     notice: Notice | None = None
+    sharing: Sharing | None = None
     closed: bool = False  # The player has quit.

@@ -7,6 +7,7 @@ never runs back. In live play it keeps close to `time.monotonic`.
 from dataclasses import dataclass
 from enum import StrEnum
 
+from grammar_learner.examples import Utterance
 from patience_app.speech.heard import Heard
 
 
@@ -28,15 +29,17 @@ class SpeechBegan:
 
 @dataclass(frozen=True)
 class Partial:
-    """The open utterance so far, with one guess from each recogniser and no sound features."""
+    """The words of the open utterance have changed. It has one guess from each recogniser, and no sound."""
 
-    heard: Heard
+    utterance: Utterance
     time: float
 
-    @property
-    def silence(self) -> float:
-        """How long the speaker has been silent."""
-        return self.time - self.heard.ended
+
+@dataclass(frozen=True)
+class Lull:
+    """The speaker seems to have stopped. If so, this very `Heard` follows; if not, one of all they said."""
+
+    heard: Heard
 
 
 @dataclass(frozen=True)
@@ -82,5 +85,5 @@ class ModelStatus:
     progress: float | None = None  # From 0 to 1, while downloading.
 
 
-SpeechEvent = Level | SpeechBegan | Partial | Heard | NothingHeard
+SpeechEvent = Level | SpeechBegan | Partial | Lull | Heard | NothingHeard
 Event = SpeechEvent | MicrophoneStatus | ModelStatus

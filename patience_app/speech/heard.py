@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -36,6 +36,12 @@ def best_guesses(source: str, guesses: Iterable[tuple[Words, float]]) -> tuple[H
 def join(first: Heard, second: Heard) -> Heard:
     """The two pieces as one utterance, without the pause between them."""
     head, tail = first.utterance, second.utterance
+    sound = None if head.sound is None or tail.sound is None else np.concatenate([head.sound, tail.sound])
+    utterance = replace(join_words(head, tail), sound=sound)
+    return Heard(utterance, first.audio + second.audio, first.began, second.ended)
+
+
+def join_words(head: Utterance, tail: Utterance) -> Utterance:
     hypotheses: list[Hypothesis] = []
     for source in dict.fromkeys(guess.source for guess in head.hypotheses + tail.hypotheses):
         hypotheses += best_guesses(
@@ -46,8 +52,7 @@ def join(first: Heard, second: Heard) -> Heard:
                 for end in _guesses(tail, source)
             ),
         )
-    sound = None if head.sound is None or tail.sound is None else np.concatenate([head.sound, tail.sound])
-    return Heard(Utterance(tuple(hypotheses), sound), first.audio + second.audio, first.began, second.ended)
+    return Utterance(tuple(hypotheses))
 
 
 def _guesses(utterance: Utterance, source: str) -> list[Hypothesis]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from grammar_learner.examples import UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, to_samples
-from patience_app.speech.events import Level, NothingHeard, Partial, SpeechBegan, SpeechEvent
+from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
 from patience_app.speech.features import mfccs
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import RESTRICTED, Heard
@@ -15,8 +15,12 @@ from patience_app.speech.hearing import Hearing
 
 CLOSING_SILENCE = 0.3
 LONGEST_UTTERANCE = 15.0
+_SHORTEST_LULL = 4  # Steps. The "k" of "six" is nearly as long a silence.
+_CONCLUDING_STEPS = 2  # Vosk takes about this long over its final words, so listening on costs no time.
+_HABIT = 8  # Utterances over which a speaker's gaps between words are remembered.
 _STEP_BYTES = 2 * STEP
 _STEPS_PER_BEAT = 2
+_STEPS_PER_HELPING = 4  # Smaller ones cost Vosk more, and bring no word sooner.
 _OPENING_STEPS = 3  # A click is shorter.
 _PRE_ROLL_STEPS = 12  # Soft first sounds come before the gate opens.
 _ECHO = 35.0  # Decibels below an utterance's loudest step at which sound is only its echo, or breath.
@@ -50,6 +54,9 @@ class _Speech:
     fed: int = 0  # Steps that the recognisers have had.
     wordless: float = 0.0  # Seconds since they held that the speaker had stopped.
     words: Utterance = field(default_factory=lambda: Utterance(()))
+    quiet: int = 0  # Steps since the last sound.
+    longest_gap: int = 0  # Steps of quiet after which the sound went on.
+    concluded: Heard | NothingHeard | None = None  # Made at a lull, and good until there is more sound.
 
 
 class Transcriber:
@@ -66,6 +73,8 @@ class Transcriber:
         self._before: deque[_Step] = deque(maxlen=_PRE_ROLL_STEPS + _OPENING_STEPS)
         self._loud_steps = 0
         self._speech: _Speech | None = None
+        self._gaps = deque([0] * _HABIT, maxlen=_HABIT)
+        self._lull = _SHORTEST_LULL
 
     def feed(self, audio: bytes, time: float | None = None) -> list[SpeechEvent]:
         """Take in audio of any length. `time` is that of its first sample; by default it follows on."""
@@ -84,7 +93,7 @@ class Transcriber:
         speech, self._speech = self._speech, None
         self._gate, self._rest, self._loud_steps = Gate(), b"", 0
         self._before.clear()
-        if speech and speech.fed and self.hearing:
+        if speech and speech.fed and not speech.concluded and self.hearing:
             self.hearing.finish()
         return [NothingHeard(self._time)] if speech else []
 
@@ -94,9 +103,8 @@ class Transcriber:
         self._time = step.end
         self._steps += 1
         self._peak = max(self._peak, float(np.ptp(samples)) / 2)
-        on_beat = self._steps % _STEPS_PER_BEAT == 0
-        events = self._follow(self._speech, step, on_beat) if self._speech else self._await_speech(step)
-        if on_beat:
+        events = self._follow(self._speech, step) if self._speech else self._await_speech(step)
+        if self._steps % _STEPS_PER_BEAT == 0:
             loudness = max(0.0, 1 + 20 * float(np.log10(self._peak + 1e-9)) / _METER_RANGE)
             events.append(Level(self._time, loudness, self._speech is not None))
             self._peak = 0.0
@@ -113,11 +121,16 @@ class Transcriber:
         self._speech = _Speech(steps, steps[-_OPENING_STEPS].time, step.end, step.bands.max())
         return [SpeechBegan(self._speech.began)]
 
-    def _follow(self, speech: _Speech, step: _Step, on_beat: bool) -> list[SpeechEvent]:
+    def _follow(self, speech: _Speech, step: _Step) -> list[SpeechEvent]:
         speech.steps.append(step)
         speech.loudest = max(speech.loudest, step.bands.max())
         if self._gate.rise(step.bands) > HOLDS and step.bands.max() > speech.loudest - _ECHO:
-            speech.ended = step.end
+            speech.ended, speech.longest_gap = step.end, max(speech.longest_gap, speech.quiet)
+            speech.quiet = 0
+            if speech.concluded:  # Vosk cannot go on after its final words, so it starts again.
+                speech.concluded, speech.fed = None, 0
+        else:
+            speech.quiet += 1
         if (
             step.end - speech.ended > self.closing_silence - STEP_SECONDS / 2
             # Clatter can hold the gate open long after the last word.
@@ -125,23 +138,34 @@ class Transcriber:
             or step.end - speech.began >= LONGEST_UTTERANCE
         ):
             return [self._close(speech)]
-        return self._recognise(speech, self.hearing) if on_beat and self.hearing else []
+        if speech.concluded:
+            due = speech.quiet == self._lull + _CONCLUDING_STEPS
+            return [Lull(speech.concluded)] if due and isinstance(speech.concluded, Heard) else []
+        # One false lull is enough for an utterance, since each has it recognised again.
+        if speech.longest_gap < speech.quiet == self._lull:
+            speech.concluded = self._conclude(speech)
+        elif self.hearing and len(speech.steps) - speech.fed >= _STEPS_PER_HELPING:
+            return self._recognise(speech, self.hearing)
+        return []
 
     def _recognise(self, speech: _Speech, hearing: Hearing) -> list[SpeechEvent]:
         stopped = hearing.feed(_audio(speech.steps[speech.fed :]))
         speech.fed = len(speech.steps)
-        speech.wordless = speech.wordless + _STEPS_PER_BEAT * STEP_SECONDS if stopped else 0.0
+        speech.wordless = speech.wordless + _STEPS_PER_HELPING * STEP_SECONDS if stopped else 0.0
         before, speech.words = speech.words, hearing.partial()
         has_words = any(guess.words for guess in speech.words.hypotheses)
-        if has_words and (speech.words != before or speech.ended < self._time):
-            return [
-                Partial(Heard(speech.words, _audio(speech.steps), speech.began, speech.ended), self._time)
-            ]
-        return []
+        return [Partial(speech.words, self._time)] if has_words and speech.words != before else []
 
     def _close(self, speech: _Speech) -> Heard | NothingHeard:
         self._speech = None
         self._before.extend(step for step in speech.steps if step.time >= speech.ended)
+        heard = speech.concluded or self._conclude(speech)
+        # A lull is a silence that this speaker leaves inside few of their utterances.
+        self._gaps.append(speech.longest_gap)
+        self._lull = max(_SHORTEST_LULL, sorted(self._gaps)[-3] + 1)
+        return heard
+
+    def _conclude(self, speech: _Speech) -> Heard | NothingHeard:
         if not self.hearing:
             return NothingHeard(self._time)
         self.hearing.feed(_audio(speech.steps[speech.fed :]))

@@ -56,7 +56,7 @@ def test_the_tail_is_passed_over_for_a_player_who_usually_names_only_the_card(si
 
 def test_the_tail_decides_between_two_places(sit):
     s = sit(deck_showing("TS JH JD 5C 5S 9C KC"))
-    s.speak("ten of spades", 3.0, "on the jack of diamonds")
+    s.speak("ten of spades", 3.0, "on the jack of diamonds", 1.0)
     assert s.moves == ["TS>3"]
 
 

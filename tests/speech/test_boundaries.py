@@ -1,6 +1,7 @@
 """Whole recordings streamed through the transcriber, at full speed."""
 
 from functools import reduce
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 from grammar_learner.examples import split_words
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_audio, to_samples
-from patience_app.speech.events import Level, NothingHeard, Partial, SpeechBegan
+from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan
 from patience_app.speech.heard import OPEN, RESTRICTED, Heard, join
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import LONGEST_UTTERANCE, Transcriber
@@ -89,16 +90,33 @@ def test_an_utterance_closes_the_set_time_after_speech_stops(hearing, closing):
     assert closed - heard.ended == pytest.approx(closing, abs=0.08)
 
 
-def test_partial_words_grow_and_tell_the_silence_and_the_audio_so_far(hearing):
+def test_partial_words_grow_and_never_come_twice(hearing):
     events = Transcriber(hearing).feed(recording(0.5, COMMANDS[0], 1))
     partials, (heard,) = only(Partial, events), only(Heard, events)
 
     assert partials[0].time < heard.ended - 0.5
-    assert said(partials[0].heard) in ("red", "red five")
-    assert said(partials[-1].heard).startswith("red five on black")
-    assert [guess.source for guess in partials[-1].heard.utterance.hypotheses] == [OPEN, RESTRICTED]
-    assert 0.2 <= partials[-1].silence <= 0.3
-    assert all(heard.audio.startswith(partial.heard.audio) for partial in partials)
+    assert said(partials[0]) in ("red", "red five")
+    assert said(partials[-1]).startswith("red five on")
+    assert [guess.source for guess in partials[-1].utterance.hypotheses] == [OPEN, RESTRICTED]
+    assert all(before.utterance != after.utterance for before, after in pairwise(partials))
+
+
+def test_a_lull_has_the_final_words_before_the_utterance_closes(hearing):
+    events = Transcriber(hearing).feed(recording(0.5, trimmed("next card"), 1))
+    (lull,), (heard,) = only(Lull, events), only(Heard, events)
+    assert lull.heard is heard
+    assert said(heard) == "next card"
+    assert only(Level, events[events.index(lull) :])[0].time - heard.ended <= 0.201
+
+
+def test_speech_after_a_lull_is_heard_whole_and_a_habit_of_such_gaps_is_learned(hearing):
+    transcriber, lulls = Transcriber(hearing), []
+    for _ in range(4):
+        events = transcriber.feed(recording(0.5, trimmed(HALVES[0]), 0.2, trimmed(HALVES[1]), 0.5))
+        assert [said(heard) for heard in only(Heard, events)] == [" ".join(HALVES)]
+        lulls.append([said(lull.heard) for lull in only(Lull, events)])
+    assert lulls[0] == [HALVES[0]]
+    assert HALVES[0] not in lulls[-1]
 
 
 def test_a_pause_gives_pieces_that_join_into_the_command(hearing):

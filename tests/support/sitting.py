@@ -7,7 +7,7 @@ from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, parse_move
 from patience_app.session.session import Launch, Session
-from patience_app.speech.events import Level, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
+from patience_app.speech.events import Level, Lull, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile
 from tests.support.speech import wait_for
@@ -121,6 +121,19 @@ class Sitting:
                 self.report(Heard(Utterance.typed(part), bytes(3200), began, self.now))
             else:
                 self.wait(part)
+
+    def lull_after(self, words):
+        """Speak up to a lull. The utterance stays open, and what was heard is returned."""
+        began, self.now = self.now, self.now + 0.3 * len(words.split())
+        heard = Heard(Utterance.typed(words), bytes(3200), began, self.now)
+        self.report(Lull(heard))
+        return heard
+
+    def go_on(self, heard, words):
+        """Say more after a lull, and close the utterance."""
+        self.now += 0.3 * len(words.split())
+        whole = Utterance.typed(" ".join([*heard.utterance.words, words]))
+        self.report(Heard(whole, bytes(6400), heard.began, self.now))
 
     def say(self, *utterances):
         """Each is followed by more than the longest pause."""

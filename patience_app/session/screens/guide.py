@@ -4,9 +4,9 @@ from grammar_learner.examples import Utterance, split_words
 from patience_app.dialogue import guide, reasons
 from patience_app.dialogue.frames import action_frame, control_frame
 from patience_app.game.moves import Move
+from patience_app.session.belonging import LONGEST
 from patience_app.session.controls import NUMBERS
 from patience_app.session.pages import Item, Page
-from patience_app.session.pieces import LONGEST
 from patience_app.session.room import Room
 from patience_app.session.view import Progress, ShownMove, Tone
 
