@@ -83,7 +83,12 @@ def _is_as_we_made_it(db: Database, schema: Format) -> bool:
 
 
 def _columns(db: Database) -> set[tuple[object, ...]]:
-    return set(db.execute("SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c"))
+    """With what they refer to."""
+    return {
+        row
+        for pragma in ("pragma_table_info", "pragma_foreign_key_list")
+        for row in db.execute(f"SELECT t.name, c.* FROM sqlite_master t, {pragma}(t.name) c")
+    }
 
 
 def copy(path: Path, empty_file: Path) -> None:

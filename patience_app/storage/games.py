@@ -1,14 +1,18 @@
 """Games as rows, and the statistics that follow from them. The last row is the game in progress."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck, parse_deck
 from patience_app.game.game import Game
-from patience_app.game.moves import parse_move
+from patience_app.game.moves import Move, parse_move
+from patience_app.storage.lessons import to_json
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,23 @@ class Statistics:
     fewest_moves: int | None
 
 
+class Played(NamedTuple):
+    game: Game  # With the moves that stood.
+    logged: tuple[int, ...]  # Their ids.
+
+
 def save(db: Database, game: Game) -> None:
     deal = (format_deck(game.deck), game.table.draw)
-    last = db.execute("SELECT deck, draw, won_in FROM games ORDER BY id DESC LIMIT 1").fetchone()
+    last = db.execute("SELECT deck, draw, won_in, moves FROM games ORDER BY id DESC LIMIT 1").fetchone()
     # Starting a deal again is the same game, unless it had been won.
     if last is None or last[:2] != deal or (last[2] is not None and not game.moves and not game.undone):
         db.execute("INSERT INTO games (deck, draw) VALUES (?, ?)", deal)
+    elif game.undone and (taken_back := len(last[3].split()) - len(game.moves)) > 0:
+        db.execute(
+            "UPDATE moves SET undone = 1 WHERE game = (SELECT max(id) FROM games) "
+            "AND id IN (SELECT id FROM moves WHERE NOT undone ORDER BY id DESC LIMIT ?)",
+            [taken_back],
+        )
     db.execute(
         "UPDATE games SET number = ?, moves = ?, undone = ?, begun = begun OR ?, "
         "won_in = coalesce(won_in, ?) WHERE id = (SELECT max(id) FROM games)",
@@ -55,6 +70,37 @@ def load(db: Database) -> Game | None:
     except (PatienceError, ValueError):
         return None  # One spoilt game is not worth locking a player out of their profile.
     return replace(game, undone=redoable)
+
+
+def log_move(db: Database, move: Move, frame: Frame, by: str) -> int:
+    game, made = db.execute("SELECT max(id), coalesce(moves, '') FROM games").fetchone()
+    cursor = db.execute(
+        "INSERT INTO moves (game, position, move, frame, slots, made_by) VALUES (?,?,?,?,?,?)",
+        [game, len(made.split()), str(move), frame.name, to_json(frame.slots), by],
+    )
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
+
+
+def history(db: Database) -> list[Played]:
+    """Each start of a deal is a game of its own here. One in which no move stood is left out."""
+    rows = db.execute(
+        "SELECT game, deck, draw, number, moves.id, position, move FROM moves "
+        "JOIN games ON games.id = game WHERE NOT moves.undone ORDER BY moves.id"
+    )
+    found: list[Played] = []
+    for (_, deck, draw, number), moves in groupby(rows, key=lambda row: row[:4]):
+        starts: list[dict[int, Move]] = []
+        # As in `load`, one spoilt game must not cost the others.
+        with suppress(PatienceError, ValueError):
+            for *_, logged, position, move in moves:
+                if position == 1:
+                    starts.append({})
+                if starts and position == len(starts[-1]) + 1:
+                    starts[-1][logged] = parse_move(move)
+            dealt = Game.dealt(parse_deck(deck), draw, number)
+            found += [Played(dealt.play_all(made.values()), tuple(made)) for made in starts]
+    return found
 
 
 def statistics(db: Database) -> Statistics:

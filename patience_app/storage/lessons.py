@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from sqlite_utils import Database
@@ -10,33 +11,58 @@ from sqlite_utils import Database
 from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utterance
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
+from patience_app.storage.corrections import Correction, words_in
 
 SAMPLE_RATE = 16_000
+
+_WITH_ALL = "lessons LEFT JOIN recordings r ON r.lesson = id LEFT JOIN corrections c ON c.lesson = id"
+
+
+class Entry(NamedTuple):
+    """A lesson as it was first stored, with its correction beside it."""
+
+    lesson: int
+    utterance: Utterance  # Without sound features.
+    frame: Frame
+    correction: Correction
+    move: int | None  # The id of the logged move that it asked for.
+    has_audio: bool
 
 
 def to_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def insert(db: Database, example: Example) -> int:
+def insert(db: Database, example: Example, move: int | None) -> int:
     trial = example.trial and {
         "sources": example.trial.sources,
         "scores": [[float(score) for score in row] for row in example.trial.scores],
     }
     cursor = db.execute(
-        "INSERT INTO lessons (words, frame, slots, origin, hypotheses, tags, trial) VALUES (?,?,?,?,?,?,?)",
+        "INSERT INTO lessons (words, frame, slots, origin, hypotheses, trial, move) VALUES (?,?,?,?,?,?,?)",
         [
             " ".join(example.utterance.words),
             example.frame.name,
             to_json(example.frame.slots),
             example.origin.value,
             hypotheses_text(example.utterance),
-            None if example.tags is None else to_json(example.tags),
             trial and to_json(trial),
+            move,
         ],
     )
     assert cursor.lastrowid is not None
+    if example.tags is not None:
+        correct(db, cursor.lastrowid, Correction(tags=example.tags))
     return cursor.lastrowid
+
+
+def correct(db: Database, lesson: int, correction: Correction) -> None:
+    db.execute("DELETE FROM corrections WHERE lesson = ?", [lesson])
+    if correction != Correction():
+        db.execute(
+            "INSERT INTO corrections (lesson, transcript, tags) SELECT id, ?, ? FROM lessons WHERE id = ?",
+            [correction.transcript, None if correction.tags is None else to_json(correction.tags), lesson],
+        )
 
 
 def insert_recording(db: Database, lesson: int, utterance: Utterance, audio: bytes | None) -> None:
@@ -55,30 +81,48 @@ def select(db: Database, ids: Iterable[int] | None) -> dict[int, Example]:
         ("", []) if ids is None else ("WHERE id IN (SELECT value FROM json_each(?))", [id_list(ids)])
     )
     rows = db.execute(
-        "SELECT id, frame, slots, origin, hypotheses, tags, trial, sound_width, sound "
-        f"FROM lessons LEFT JOIN recordings ON lesson = id {where} ORDER BY id",
+        "SELECT id, frame, slots, origin, hypotheses, transcript, tags, trial, sound_width, sound "
+        f"FROM {_WITH_ALL} {where} ORDER BY id",
         chosen,
     )
-    return {
-        lesson: Example(
-            Utterance(
-                read_hypotheses(guesses),
-                None if sound is None else np.frombuffer(sound, "<f2").reshape(-1, width).astype(np.float32),
-            ),
-            Frame(frame, tuple(dict(json.loads(slots)).items())),
+    examples = {}
+    for lesson, frame, slots, origin, guesses, transcript, tags, trial, width, sound in rows:
+        features = None if sound is None else np.frombuffer(sound, "<f2").reshape(-1, width)
+        example = Example(
+            Utterance(read_hypotheses(guesses), None if features is None else features.astype(np.float32)),
+            _frame(frame, slots),
             Origin(origin),
-            None if tags is None else _texts(json.loads(tags)),
-            None if trial is None else _trial(trial),
+            trial=None if trial is None else _trial(trial),
         )
-        for lesson, frame, slots, origin, guesses, tags, trial, width, sound in rows
-    }
+        examples[lesson] = Correction.from_row(transcript, tags).applied_to(example)
+    return examples
+
+
+def entries(db: Database) -> list[Entry]:
+    rows = db.execute(
+        "SELECT id, hypotheses, frame, slots, transcript, tags, move, length(flac) > 0 "
+        f"FROM {_WITH_ALL} ORDER BY id"
+    )
+    return [
+        Entry(
+            lesson,
+            Utterance(read_hypotheses(guesses)),
+            _frame(frame, slots),
+            Correction.from_row(transcript, tags),
+            move,
+            bool(has_audio),
+        )
+        for lesson, guesses, frame, slots, transcript, tags, move, has_audio in rows
+    ]
 
 
 def with_word(db: Database, word: str) -> list[int]:
     rows = db.execute("SELECT id, hypotheses FROM lessons WHERE instr(hypotheses, ?)", [to_json(word)])
-    return [
+    heard = {
         lesson for lesson, guesses in rows if any(word in guess.words for guess in read_hypotheses(guesses))
-    ]
+    }
+    rows = db.execute("SELECT lesson, transcript FROM corrections WHERE transcript IS NOT NULL")
+    return sorted(heard | {lesson for lesson, transcript in rows if word in words_in(str(transcript))})
 
 
 def prune(db: Database, keep_ids: Iterable[int], limit: int) -> None:
@@ -133,6 +177,10 @@ def read_hypotheses(text: str) -> tuple[Hypothesis, ...]:
         Hypothesis(_texts(guess["words"]), str(guess["source"]), float(guess["weight"]))
         for guess in json.loads(text)
     )
+
+
+def _frame(name: str, slots: str) -> Frame:
+    return Frame(name, tuple(dict(json.loads(slots)).items()))
 
 
 def _trial(text: str) -> Trial:

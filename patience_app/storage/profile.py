@@ -15,9 +15,11 @@ from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.storage import games, lessons
+from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged, ProfileInUse, explained
 from patience_app.storage.folder import Tenancy
-from patience_app.storage.games import Statistics
+from patience_app.storage.games import Played, Statistics
+from patience_app.storage.lessons import Entry
 
 RECORDING_BYTES = 64_000_000
 
@@ -73,23 +75,34 @@ class Profile:
 
     # Lessons
 
-    def add_lesson(self, example: Example, audio: bytes | None = None) -> int:
+    def add_lesson(self, example: Example, audio: bytes | None = None, move: int | None = None) -> int:
+        """`move` is what `log_move` gave for the move that it asked for."""
         with self.atomic():
-            lesson = lessons.insert(self._db, example)
+            lesson = lessons.insert(self._db, example, move)
             if self.keeps_audio:
                 lessons.insert_recording(self._db, lesson, example.utterance, audio)
         return lesson
 
     def lessons(self, ids: Iterable[int] | None = None) -> dict[int, Example]:
-        """Oldest first. Ids that are gone are left out."""
+        """Oldest first, with any corrections applied. Ids that are gone are left out."""
         with self._reading():
             return lessons.select(self._db, ids)
+
+    def entries(self) -> list[Entry]:
+        with self._reading():
+            return lessons.entries(self._db)
+
+    def correct(self, lesson: int, correction: Correction) -> None:
+        """The model goes too, so that the next game trains on the correction whatever happens now."""
+        with self.atomic():
+            lessons.correct(self._db, lesson, correction)
+            self._write("DELETE FROM model")
 
     def lesson_ids(self, after: int = 0) -> list[int]:
         return self._column("SELECT id FROM lessons WHERE id > ? ORDER BY id", after)
 
     def lessons_with_word(self, word: str) -> list[int]:
-        """The lessons that have it in any hypothesis."""
+        """The lessons that have it in any hypothesis or in a corrected transcript."""
         with self._reading():
             return lessons.with_word(self._db, word)
 
@@ -164,15 +177,14 @@ class Profile:
         with self._reading():
             return games.statistics(self._db)
 
-    def log_move(self, move: Move, frame: Frame, by: str) -> None:
-        """It is filed under the game that was saved last."""
-        self._write(
-            "INSERT INTO moves (game, move, frame, slots, made_by) SELECT max(id), ?, ?, ?, ? FROM games",
-            str(move),
-            frame.name,
-            lessons.to_json(frame.slots),
-            by,
-        )
+    def log_move(self, move: Move, frame: Frame, by: str) -> int:
+        """Save the game first: this is filed as its last move. Returns the move's id."""
+        with self.atomic():
+            return games.log_move(self._db, move, frame, by)
+
+    def history(self) -> list[Played]:
+        with self._reading():
+            return games.history(self._db)
 
     def log_command(self, understood: str) -> None:
         """How a command fared, for the learning curve: "played", "asked", "missed" or "wrong"."""

@@ -17,7 +17,10 @@ def first_tables(db: Database) -> None:
         f"""CREATE TABLE lessons (
             id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW},
             words TEXT NOT NULL, frame TEXT NOT NULL, slots TEXT NOT NULL, origin TEXT NOT NULL,
-            hypotheses TEXT NOT NULL, tags TEXT, trial TEXT)""",
+            hypotheses TEXT NOT NULL, trial TEXT, move INTEGER REFERENCES moves)""",
+        f"""CREATE TABLE corrections (
+            lesson INTEGER PRIMARY KEY REFERENCES lessons ON DELETE CASCADE, {_NOW},
+            transcript TEXT, tags TEXT)""",
         """CREATE TABLE recordings (
             lesson INTEGER PRIMARY KEY REFERENCES lessons ON DELETE CASCADE,
             size INTEGER NOT NULL, sound_width INTEGER, sound BLOB, flac BLOB)""",
@@ -30,8 +33,9 @@ def first_tables(db: Database) -> None:
             moves TEXT NOT NULL DEFAULT '', undone TEXT NOT NULL DEFAULT '',
             begun INTEGER NOT NULL DEFAULT 0, won_in INTEGER)""",
         f"""CREATE TABLE moves (
-            id INTEGER PRIMARY KEY, {_NOW}, game INTEGER REFERENCES games,
-            move TEXT NOT NULL, frame TEXT NOT NULL, slots TEXT NOT NULL, made_by TEXT NOT NULL)""",
+            id INTEGER PRIMARY KEY, {_NOW}, game INTEGER REFERENCES games, position INTEGER NOT NULL,
+            move TEXT NOT NULL, frame TEXT NOT NULL, slots TEXT NOT NULL, made_by TEXT NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0)""",
         f"CREATE TABLE commands (id INTEGER PRIMARY KEY, {_NOW}, understood TEXT NOT NULL)",
         "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
         "CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)",

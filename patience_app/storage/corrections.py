@@ -1,0 +1,35 @@
+"""What a person made of an utterance, kept apart from what the machine heard."""
+
+import json
+from dataclasses import dataclass, replace
+
+from grammar_learner.examples import TYPED, UNKNOWN, Example, Hypothesis, Words, split_words
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Whatever is None is left to the machine."""
+
+    transcript: str | None = None  # Exactly as it was written.
+    tags: tuple[str, ...] | None = None  # For the transcript's words, or with none for those heard.
+
+    @classmethod
+    def from_row(cls, transcript: str | None, tags: str | None) -> "Correction":
+        return cls(
+            None if transcript is None else str(transcript),
+            None if tags is None else tuple(map(str, json.loads(tags))),
+        )
+
+    def applied_to(self, example: Example) -> Example:
+        """The recognisers' guesses stay, because they will mishear these words in the same way again."""
+        utterance = example.utterance
+        if self.transcript is not None:
+            heard = (guess for guess in utterance.hypotheses if guess.source != TYPED)
+            utterance = replace(utterance, hypotheses=(Hypothesis(words_in(self.transcript)), *heard))
+        return replace(example, utterance=utterance, tags=self.tags)
+
+
+def words_in(transcript: str) -> Words:
+    """The mark for speech that cannot be made out stays a word of its own."""
+    marked = (word for part in transcript.split(UNKNOWN) for word in (UNKNOWN, *split_words(part)))
+    return tuple(marked)[1:]
