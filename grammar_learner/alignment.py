@@ -13,7 +13,7 @@ import numpy as np
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Words
 from grammar_learner.frames import OUTSIDE
 from grammar_learner.knobs import K
-from grammar_learner.layout import Floats, Ints, Layout
+from grammar_learner.layout import Floats, Grain, Ints, Layout
 from grammar_learner.lexicon import (
     Emissions,
     Usage,
@@ -105,7 +105,9 @@ class Alignment:
             (self.order if learn_order else OrderCounts.none(layout)).plus(self.prior.order, self.trust),
             doubt,
         )
-        trellis = build_trellis(layout, order, self.heard, self.tokens, self.lengths, self.frames)
+        trellis = build_trellis(
+            layout, self.heard, self.tokens, self.lengths, self.frames, order.moves(self.frames), order.stay
+        )
         if self.allowed is not None:
             trellis.say[:-1] *= self.allowed[:, :, :-1]
             trellis.lead[:-1] *= self.allowed[:, :, -1:]
@@ -143,7 +145,17 @@ class Alignment:
             + K.vfalpha
         )
         leading = (self.found.leading[:-1][spoken] * (as_filler / self.heard.lead)[use]).sum(1, keepdims=True)
-        chances = np.hstack([room * share[use], leading])
+        grouping = np.array(
+            [
+                K.gboost
+                if kind.grain == Grain.GROUP and kind.concept.generic == 0
+                else K.vboost
+                if kind.grain == Grain.VALUE
+                else 1
+                for kind in layout.kinds
+            ]
+        )[layout.kind_of]
+        chances = np.hstack([room * share[use] * grouping, leading])
         chances /= chances.max(1, keepdims=True) + 1e-300
         votes = np.log(chances + (K.eps_asr if self.misheard else K.eps)) * self.weight[row, None]
         return _sum_by(use, votes, len(self.use_word))

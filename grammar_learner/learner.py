@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from grammar_learner.examples import TYPED, Trial, Utterance
-from grammar_learner.frames import Schema
+from grammar_learner.examples import Trial, Utterance
+from grammar_learner.frames import Frame, Schema
 from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, layout_of
-from grammar_learner.ranking import Candidate, combine, log_sum, record_trial
+from grammar_learner.ranking import SOUND, Candidate, Evidence, log_sum, rank, record_trial, usual_weights
+from grammar_learner.sounds import Sounds
 from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import NO_STARTER, Starter, prior
 from grammar_learner.tagger import Tagger, agreement, tag_set
@@ -23,6 +25,7 @@ class Model:
     habits: Mapping[str, Habits] = field(default_factory=dict)  # By source.
     tagger: bytes | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
+    sounds: Sounds | None = None
 
 
 @dataclass(frozen=True)
@@ -32,138 +35,113 @@ class Reading:
     tags: tuple[str, ...]  # For `utterance.words`, were they a command.
     named: Mapping[str, frozenset[str]]  # The tagged slots, each with the values that its words allow.
     finished: float  # The chance that the speaker would name no further slot.
-    scores: Mapping[str, Floats]  # What each source of evidence made of each candidate.
-    command: float
+    evidence: Mapping[str, Evidence]  # What each source made of it.
+    command: float  # The log of how much better it fits a command than talk.
 
     @property
     def best(self) -> int:
         return int(self.chances.argmax())
+
+    @property
+    def scores(self) -> dict[str, Floats]:
+        return {name: evidence.scores for name, evidence in self.evidence.items()}
 
     def trial(self, meant: int) -> Trial:
         """To keep with the example, once it is known which candidate was meant."""
         return record_trial(self.candidates, self.scores, meant)
 
 
-def usual_weights(sources: Sequence[str]) -> dict[str, float]:
-    weights = {}
-    for source in sources:
-        share = 1.0 if source == TYPED else K.asr_share
-        weights |= {f"{source} words": K.wm * share, f"{source} tags": K.wt * share}
-    return weights
+class _Heard(NamedTuple):
+    evidence: dict[str, Evidence]
+    finished: Floats  # For each candidate.
 
 
 class Learner:
     def __init__(self, schema: Schema, model: Model | None = None, starter: Starter = NO_STARTER) -> None:
         self.model = model or Model()
         self.layout = layout_of(schema, self.model.wholes)
-        self._prior = prior(self.layout, starter)
-        self.starter_words = self._prior.words.words
+        self.prior = prior(self.layout, starter)
         self._speakers: dict[str, Speaker] = {}
         self._tagger = Tagger(self.layout, self.model.tagger) if self.model.tagger else None
 
     def speaker(self, source: str) -> Speaker:
         if source not in self._speakers:
             habits = self.model.habits.get(source) or Habits.none(self.layout)
-            self._speakers[source] = Speaker(self.layout, self._prior, habits, source)
+            self._speakers[source] = Speaker(self.layout, self.prior, habits, source)
         return self._speakers[source]
 
     def read(self, utterance: Utterance, candidates: Sequence[Candidate]) -> Reading:
         frames = self.layout.code([candidate.frame for candidate in candidates])
         priors = np.array([candidate.prior for candidate in candidates])
-        commanding = sum(candidate.prior for candidate in candidates if candidate.defers_to is None)
         log_priors = np.log(priors / priors.sum())
-        scores: dict[str, Floats] = {}
-        commands, finishes = {}, []
-        for source in utterance.sources:
-            speaker = self.speaker(source)
-            guesses = [g for g in utterance.hypotheses if g.source == source and g.words]
-            if not guesses:
-                continue
-            by_words, by_tags, command, finished = [], [], [], []
-            for guess in guesses:
-                heard = speaker.emissions(guess.words)
-                fit = speaker.fit(guess.words, heard, frames)
-                overall = log_sum(fit.frames + log_priors)
-                by_words.append(fit.frames - overall)
-                command.append(overall - fit.talk)
-                finished.append(fit.finished)
-                if self._tagger:
-                    votes = agreement(self.layout, self._tagger.chances(guess.words, heard), heard, frames)
-                    by_tags.append(votes - log_sum(votes + log_priors))
-            shares = np.log([guess.weight + 1e-9 for guess in guesses])
-            commands[source] = float(log_sum(shares + command))
-            shares = shares + K.hw * np.array(command)
-            shares = (shares - log_sum(shares))[:, None]
-            scores[f"{source} words"] = log_sum(shares + by_words, 0)
-            if by_tags:
-                scores[f"{source} tags"] = log_sum(shares + by_tags, 0)
-            finishes.append((np.exp(shares) * finished).sum(0))
-
+        heard = [
+            one for source in utterance.sources if (one := self._hear(utterance, source, frames, log_priors))
+        ]
+        evidence = {name: found for one in heard for name, found in one.evidence.items()}
         weights = usual_weights(utterance.sources) | dict(self.model.weights)
-        if not self._tagger:
-            weights = {name: weight * (K.wm + K.wt) / K.wm for name, weight in weights.items()}
-        chances = combine(candidates, scores, weights)
-        evidence = float(np.mean(list(commands.values()))) if commands else -10.0
-        odds = np.exp(np.clip(evidence, -50, 50)) * commanding / max(1 - commanding, 1e-12)
-        best = int(chances.argmax())
-        one = Coded(frames.senses[best : best + 1], frames.variants[best : best + 1])
-        tags = self._tags(utterance, candidates[best], one)
-        return Reading(
-            candidates,
-            chances * odds / (1 + odds),
-            tags,
-            self._named(utterance, tags),
-            float(np.mean([chances @ finished for finished in finishes])) if finishes else 1.0,
-            scores,
-            evidence,
-        )
+        chances, command = rank(candidates, evidence, weights)
 
-    def names_a_value(self, utterance: Utterance) -> bool:
-        heard = self.speaker(utterance.sources[0]).emissions(utterance.words)
-        return bool(
-            heard.say[:, : len(self.layout.senses)][:, self.layout.telling[self.layout.kind_of]].max() > 0.2
-        )
+        sounds, sound = self.model.sounds, utterance.sound
+        if sounds and sound is not None and len(sound) and chances.max() < K.enough:
+            evidence[SOUND] = Evidence.of(*sounds.score(self.layout, sound, frames), log_priors)
+            chances, command = rank(candidates, evidence, weights)
 
-    def talk_words(self, utterance: Utterance) -> set[str]:
-        """Its words of everyday talk ("don't", "where"), if this speaker is heard clearly enough to tell."""
-        clear = utterance.words and self.speaker(utterance.sources[0]).habits.trust > 0.7
-        return self._prior.chat.keys() & utterance.words if clear else set()
+        tags = self._tags(utterance, candidates[int(chances.argmax())].frame)
+        shares = chances / (chances.sum() + 1e-300)
+        finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
+        return Reading(candidates, chances, tags, self._named(utterance, tags), finished, evidence, command)
 
-    def _tags(self, utterance: Utterance, best: Candidate, frame: Coded) -> tuple[str, ...]:
-        words = utterance.words
-        if not words:
+    def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
+        """What one source's guesses say, by the sentence model and by the tagger."""
+        guesses = [guess for guess in utterance.hypotheses if guess.source == source and guess.words]
+        if not guesses:
+            return None
+        guesses = guesses[: K.nbest]
+        speaker = self.speaker(source)
+        moves = speaker.order.moves(frames)
+        by_words, by_tags, finished = [], [], []
+        for guess in guesses:
+            heard = speaker.emissions(guess.words)
+            fit = speaker.fit(guess.words, heard, frames, moves)
+            by_words.append(Evidence.of(fit.frames, fit.talk, log_priors))
+            finished.append(fit.finished)
+            if self._tagger:
+                votes = agreement(self.layout, self._tagger.chances(guess.words, heard), heard, frames)
+                by_tags.append(votes - log_sum(votes + log_priors))
+        weights = np.log([guess.weight + 1e-9 for guess in guesses])
+        weights -= log_sum(weights)
+        commands = np.array([one.command for one in by_words])
+        command = float(log_sum(weights + K.gh * commands) / K.gh)
+        # A guess that reads as a command is the likelier for it.
+        shares = weights + K.hw * commands
+        shares = (shares - log_sum(shares))[:, None]
+        evidence = {
+            f"{source} words": Evidence(log_sum(shares + [one.scores for one in by_words], 0), command)
+        }
+        if by_tags:
+            evidence[f"{source} tags"] = Evidence(log_sum(shares + by_tags, 0), command)
+        return _Heard(evidence, (np.exp(shares) * finished).sum(0))
+
+    def _tags(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:
+        """The tagger's view, with the alignment to the likeliest frame as a second opinion."""
+        if not utterance.words:
             return ()
-        speaker = self.speaker(utterance.sources[0])
-        heard = speaker.emissions(words)
-        tags = tag_set(self.layout)
-        aligned = speaker.align(heard, frame)
-        chances = np.zeros((len(words), len(tags)))
-        for node in range(self.layout.whole + 1):
-            chances[:, tags.index(self.layout.tag(node, best.frame))] += aligned[:, node]
+        layout, speaker = self.layout, self.speaker(utterance.sources[0])
+        heard, tags = speaker.emissions(utterance.words), tag_set(layout)
+        aligned = speaker.align(heard, layout.code([frame]))
+        chances = np.zeros((len(aligned), len(tags)))
+        for node in range(layout.whole + 1):
+            chances[:, tags.index(layout.tag(node, frame))] += aligned[:, node]
         chances[:, -1] += 1 - chances.sum(1)
         if self._tagger:
-            chances += self._tagger.chances(words, heard)
+            chances += self._tagger.chances(utterance.words, heard)
         return tuple(tags[i] for i in chances.argmax(1))
 
     def _named(self, utterance: Utterance, tags: Sequence[str]) -> dict[str, frozenset[str]]:
-        if not tags:
-            return {}
-        heard, named = self.speaker(utterance.sources[0]).emissions(utterance.words), {}
+        named = {}
         for slot in self.layout.schema.slots:
-            if rows := [t for t, tag in enumerate(tags) if tag == slot.tag]:
-                fits = sum(
-                    heard.say[rows][
-                        :,
-                        [
-                            self.layout.sense_of.get((slot.concept.name, kind.name_for(value)), -1)
-                            for value in slot.concept.values
-                        ],
-                    ]
-                    for kind in self.layout.kinds
-                    if kind.concept == slot.concept
-                )
-                fits = fits[fits.max(1) > 0.02]
-                fits = (fits / fits.max(1, keepdims=True)).prod(0)
-                values = zip(slot.concept.values, fits, strict=True)
-                named[slot.name] = frozenset(value for value, fit in values if fit >= K.named * fits.max())
+            if words := tuple(
+                word for word, tag in zip(utterance.words, tags, strict=True) if tag == slot.tag
+            ):
+                named[slot.name] = self.speaker(utterance.sources[0]).values_named(words, slot.concept)
         return named

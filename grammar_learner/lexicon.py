@@ -73,7 +73,9 @@ def emissions(layout: Layout, usage: Usage, misheard: bool) -> Emissions:
     novelty = (
         K.alpha + (K.wb_asr if misheard else K.wb) * usage.kinds + K.galpha * ~layout.telling[layout.kind_of]
     )
-    say = (usage.said + K.kin * usage.kin + novelty * fresh[:, None]) / (usage.said_total + novelty)
+    say = (
+        usage.said + K.kin * usage.kin / (1 + K.kinseen * seen[:, None]) ** 2 + novelty * fresh[:, None]
+    ) / (usage.said_total + novelty)
 
     af = K.alpha_f_asr if misheard else K.alpha_f
     filler = (np.log1p(usage.led).sum(1) + af * fresh) / (usage.filler_total + af)

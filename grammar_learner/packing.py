@@ -9,13 +9,18 @@ import numpy as np
 
 from grammar_learner.learner import Model
 from grammar_learner.lexicon import WordCounts
+from grammar_learner.sounds import Sounds
 from grammar_learner.speaker import Habits
 from grammar_learner.word_order import OrderCounts
+
+_SOUNDS = "sounds: "
 
 
 def pack(model: Model, note: object = None) -> bytes:
     """The note is any JSON value that the caller wants back with the model."""
     arrays: dict[str, Any] = {"tagger": np.frombuffer(model.tagger or b"", np.uint8)}
+    if model.sounds:
+        arrays |= {_SOUNDS + name: array for name, array in model.sounds.arrays().items()}
     sources = {}
     for source, habits in model.habits.items():
         arrays |= {f"{source} said": habits.words.said, f"{source} fillers led": habits.words.led}
@@ -52,7 +57,9 @@ def unpack(packed: bytes) -> tuple[Model, Any]:
                 )
                 for source, kept in index["sources"].items()
             }
+            heard = {name.removeprefix(_SOUNDS): arrays[name] for name in arrays if name.startswith(_SOUNDS)}
+            sounds = Sounds.from_arrays(heard) if heard else None
             tagger = arrays["tagger"].tobytes() or None
-            return Model(tuple(index["wholes"]), habits, tagger, index["weights"]), index["note"]
+            return Model(tuple(index["wholes"]), habits, tagger, index["weights"], sounds), index["note"]
     except Exception as error:  # The zip and array readers raise many kinds.
         raise ValueError("This is not a packed model. Train it again from the examples.") from error

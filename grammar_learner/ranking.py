@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from grammar_learner.examples import Trial
+from grammar_learner.examples import TYPED, Trial
 from grammar_learner.frames import Frame
 from grammar_learner.knobs import K
 from grammar_learner.layout import Floats
+
+SOUND = "sound"
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,54 @@ class Candidate:
     prior: float
     # Another candidate, by position, which is meant whenever the words fit both alike.
     defers_to: int | None = None
+
+
+class Evidence(NamedTuple):
+    """What one source makes of an utterance, in logarithms."""
+
+    scores: Floats  # How much better it fits each candidate than the average one.
+    command: float  # How much better it fits the average candidate than talk.
+
+    @classmethod
+    def of(cls, fits: Floats, talk: float, log_priors: Floats) -> Self:
+        average = float(log_sum(fits + log_priors))
+        return cls(fits - average, average - talk)
+
+
+def usual_weights(sources: Sequence[str]) -> dict[str, float]:
+    """Two recognisers that hear the same audio are not two independent witnesses."""
+    weights = {SOUND: K.ws}
+    for source in sources:
+        share = 1.0 if source == TYPED else K.asr_share
+        weights |= {f"{source} words": K.wm * share, f"{source} tags": K.wt * share}
+    return weights
+
+
+def rank(
+    candidates: Sequence[Candidate], evidence: Mapping[str, Evidence], weights: Mapping[str, float]
+) -> tuple[Floats, float]:
+    """The chance of each candidate, and the log of how much better it all fits a command than talk."""
+    weights = dict(weights)
+    for name in list(weights):
+        if name.endswith(" tags") and name not in evidence:
+            weights[name.replace(" tags", " words")] += weights[name]
+    chances = combine(candidates, {name: one.scores for name, one in evidence.items()}, weights)
+    priors = np.array([candidate.prior for candidate in candidates])
+    command = -10.0
+    if evidence:
+        total = sum(weights[name] * one.scores for name, one in evidence.items())
+        agreed = float(log_sum(total + np.log(priors / priors.sum())))
+        g = {
+            name: weights[name] * (K.gs if name == SOUND else K.gr if name.startswith("restr") else 1)
+            for name in evidence
+        }
+        command = (
+            sum(g[name] * one.command for name, one in evidence.items()) / (sum(g.values()) + 1e-9) ** K.gnorm
+            + K.agree * agreed
+        )
+    commanding = sum(candidate.prior for candidate in candidates if candidate.defers_to is None)
+    odds = np.exp(np.clip(command, -50, 50)) * commanding / max(1 - commanding, 1e-12)
+    return chances * odds / (1 + odds), float(command)
 
 
 def log_sum(logs: Floats, axis: int = -1) -> Floats:
@@ -45,11 +96,13 @@ def combine(
 
 
 def record_trial(candidates: Sequence[Candidate], scores: Mapping[str, Floats], meant: int) -> Trial:
-    """Keep the truth and its closest rivals by each source's own lights."""
-    table = np.column_stack([np.log([candidate.prior for candidate in candidates]), *scores.values()])
-    rows = [meant]
+    """Keep the truth, the likeliest candidates beforehand, and each source's own favourites."""
+    # Only what can be done is ever confirmed, so true priors would teach that evidence hardly matters.
+    log_priors = K.flat * np.log([candidate.prior for candidate in candidates])
+    table = np.column_stack([log_priors, *scores.values()])
+    rows = [meant, *np.argsort(-log_priors, kind="stable")[:6].tolist()]
     for column in table.T[1:]:
-        rows += np.argsort(-(column + table[:, 0]), kind="stable")[:5].tolist()
+        rows += np.argsort(-(column + log_priors), kind="stable")[:5].tolist()
     chosen = table[list(dict.fromkeys(rows))].round(2)
     return Trial(tuple(scores), tuple(map(tuple, chosen.tolist())))
 
@@ -71,6 +124,7 @@ def fit_weights(trials: Sequence[Trial], usual: Mapping[str, float]) -> dict[str
     priors, evidence = table[:, :, 0], table[:, :, 1:] - table[:, :1, 1:]
     recency = 0.5 ** (np.arange(len(trials))[::-1] / 30)
     start = weights = np.array(list(usual.values()))
+    used = evidence.any((0, 1))
     stiffness = 1 / K.wprior**2
     for _ in range(12):
         logs = priors + evidence @ weights
@@ -84,4 +138,6 @@ def fit_weights(trials: Sequence[Trial], usual: Mapping[str, float]) -> dict[str
         slope = -counted @ mean - stiffness * (weights - start)
         step = np.linalg.solve(spread + stiffness * np.eye(len(sources)), slope)
         weights = np.maximum(weights + np.clip(step, -0.1, 0.1), 0)
+    # A rare large error would otherwise blunt every judgement, and illegal commands would pass for legal.
+    weights *= max(1.0, K.least * start[used].sum() / (weights[used].sum() + 1e-9))
     return dict(zip(sources, weights.tolist(), strict=True))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grammar_learner.examples import TYPED, Words
+from grammar_learner.frames import Concept
 from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, Grain, Ints, Layout
 from grammar_learner.lexicon import (
@@ -84,9 +85,10 @@ class Speaker:
         )
         return emissions(self.layout, usage, self.misheard)
 
-    def fit(self, words: Words, heard: Emissions, frames: Coded) -> Fit:
+    def fit(self, words: Words, heard: Emissions, frames: Coded, moves: Floats) -> Fit:
+        """`moves` is `order.moves(frames)`, which serves for every guess at one utterance."""
         layout = self.layout
-        trellis = self._trellis(heard, frames)
+        trellis = self._trellis(heard, frames, moves)
         ahead = forward(trellis)
         fits = ahead.log_likelihood
         # A slot that has been named is not waited for again, whatever usually follows the last node.
@@ -109,12 +111,28 @@ class Speaker:
 
     def align(self, heard: Emissions, frame: Coded) -> Floats:
         """[word, node]: the chance that each word expresses each node of this frame."""
-        return posterior(self._trellis(heard, frame)).at[:-1, 0]
+        return posterior(self._trellis(heard, frame, self.order.moves(frame))).at[:-1, 0]
 
-    def _trellis(self, heard: Emissions, frames: Coded) -> Trellis:
+    def values_named(self, words: Words, concept: Concept) -> frozenset[str]:
+        """The values that these words allow. A word that is not known to name any allows them all."""
+        layout, say = self.layout, self.emissions(words).say
+        fits = np.zeros((len(words), len(concept.values)))
+        for kind in layout.kinds:
+            for i, value in enumerate(concept.values if kind.concept == concept else ()):
+                if name := kind.name_for(value):
+                    fits[:, i] += say[:, layout.sense_of[concept.name, name]]
+        fits = fits[fits.max(1) > 0.02]
+        together = (fits / fits.max(1, keepdims=True)).prod(0)
+        return frozenset(np.array(concept.values)[together >= K.named * together.max()].tolist())
+
+    def names_a_value(self, words: Words) -> bool:
+        say = self.emissions(words).say[:, : len(self.layout.senses)]
+        return bool((say[:, self.layout.telling[self.layout.kind_of]] > 0.2).any())
+
+    def _trellis(self, heard: Emissions, frames: Coded, moves: Floats) -> Trellis:
         tokens = np.repeat(np.arange(len(heard.say))[:, None], len(frames.senses), axis=1)
         lengths = np.full(len(frames.senses), len(heard.say))
-        return build_trellis(self.layout, self.order, heard, tokens, lengths, frames)
+        return build_trellis(self.layout, heard, tokens, lengths, frames, moves, self.order.stay)
 
 
 def _with_siblings(layout: Layout, said: Floats, expected: Floats) -> Floats:
@@ -132,7 +150,7 @@ def _with_siblings(layout: Layout, said: Floats, expected: Floats) -> Floats:
 
 
 def build_trellis(
-    layout: Layout, order: WordOrder, heard: Emissions, tokens: Ints, lengths: Ints, frames: Coded
+    layout: Layout, heard: Emissions, tokens: Ints, lengths: Ints, frames: Coded, moves: Floats, stay: Floats
 ) -> Trellis:
     """`tokens` [step, sentence] are rows of `heard`; any past a sentence's length are padding."""
     steps, count = tokens.shape
@@ -141,4 +159,4 @@ def build_trellis(
     closing = lengths, np.arange(count)
     say[closing] = lead[closing] = 0
     say[(*closing, layout.end)] = 1
-    return Trellis(lengths + 1, say, lead, order.moves(frames), order.stay, layout.start)
+    return Trellis(lengths + 1, say, lead, moves, stay, layout.start)

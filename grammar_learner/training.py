@@ -11,8 +11,9 @@ from grammar_learner.examples import TYPED, UNKNOWN, Example
 from grammar_learner.frames import OUTSIDE, Schema
 from grammar_learner.knobs import K
 from grammar_learner.layout import Layout, layout_of
-from grammar_learner.learner import Model, usual_weights
-from grammar_learner.ranking import fit_weights
+from grammar_learner.learner import Model
+from grammar_learner.ranking import fit_weights, usual_weights
+from grammar_learner.sounds import Sounds, find_sounds, keep_sounds
 from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, train_tagger
@@ -29,6 +30,7 @@ def train(
     examples: Sequence[Example],
     starter: Starter = NO_STARTER,
     doubtful: Sequence[Example] = (),
+    previous: Sounds | None = None,
 ) -> Trained:
     """Examples come oldest first. Doubtful ones may be talk that an unrelated action followed."""
     everything = [*examples, *doubtful]
@@ -40,12 +42,17 @@ def train(
     )
     found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
 
+    heard = find_sounds(layout, everything, len(examples), previous) if K.sound else None
+    by_sound = heard.evidence if heard else {}
     evidence = [one.evidence_by_example() for one in found.values()]
     in_doubt = {
         i
         for i in range(len(examples), len(everything))
-        if np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < K.credible
-        or not (everything[i].frame.filled or _recurs(everything[i], everything))
+        if by_sound.get(i, 0) < K.credible
+        and (
+            np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < K.credible
+            or not (everything[i].frame.filled or _recurs(everything[i], everything))
+        )
     }
     aligned = sorted((s for one in found.values() for s in one.aligned()), key=lambda s: -s.example)
     tagged = [
@@ -57,25 +64,31 @@ def train(
     tagger = train_tagger(layout, tagged + _starter_sentences(layout, starter, trust)) if K.crf else None
 
     weights = fit_weights([example.trial for example in everything if example.trial], usual_weights(sources))
-    model = Model(wholes, {source: one.habits() for source, one in found.items()}, tagger, weights)
+    model = Model(
+        wholes,
+        {source: one.habits() for source, one in found.items()},
+        tagger,
+        weights,
+        heard and heard.sounds,
+    )
     sure_habits = (
         {source: one.habits(in_doubt) for source, one in found.items()} if in_doubt else model.habits
     )
+    sure = [example for i, example in enumerate(everything) if i not in in_doubt]
+    sure_sounds = keep_sounds(layout, sure, heard.sounds) if heard and in_doubt else model.sounds
     credible = [i - len(examples) for i in range(len(examples), len(everything)) if i not in in_doubt]
-    return Trained(model, replace(model, habits=sure_habits), credible)
+    return Trained(model, replace(model, habits=sure_habits, sounds=sure_sounds), credible)
 
 
 def _recurs(example: Example, examples: Sequence[Example]) -> bool:
     """A frame with no slots fits any words at all, so only saying them again bears them out."""
     said = {guess.words for source in example.utterance.sources if (guess := example.utterance.best(source))}
-    return any(
-        other is not example
-        and other.frame == example.frame
-        and guess.words in said
-        and set(guess.words) - {UNKNOWN}
+    again = sum(
+        any(guess.words in said and set(guess.words) - {UNKNOWN} for guess in other.utterance.hypotheses)
         for other in examples
-        for guess in other.utterance.hypotheses
+        if other is not example and other.frame == example.frame
     )
+    return again >= (1 if len(example.utterance.words) <= 3 else 2)
 
 
 def _tagged(layout: Layout, sentence: Aligned, example: Example) -> Tagged:

@@ -90,10 +90,14 @@ def _first_guess(layout: Layout) -> Floats:
     for to, (slot, kind) in enumerate(named):
         place, generic = phrases.index(slot.phrase), slot.concept.generic
         salience = slot.salience * (1 - generic, K.gsal, generic)[kind.grain.value]
-        guess[layout.start, to] = guess[asides, to] = salience * (1.0 if place == 0 else K.tfirst)
+        guess[layout.start, to] = guess[asides, to] = salience * (
+            1.0 if place == 0 else K.mfirst if slot.marked else K.tfirst
+        )
         for source, (before, _) in enumerate(named):
             step = place - phrases.index(before.phrase)
-            guess[source, to] = salience * (K.same if step == 0 else 1.0 if step > 0 else K.back)
+            guess[source, to] = salience * (
+                K.same if step == 0 else 1.0 if step > 0 else K.mback if before.marked else K.back
+            )
             if before == slot:
                 guess[source, to] = K.loop
         guess[to, layout.end] = K.endlast if place == len(phrases) - 1 else K.endfirst

@@ -9,7 +9,7 @@ from patience_app.game.cards import Card
 from patience_app.game.table import Table
 
 LIKELY = 0.8  # The chance that one of the lit cards is meant.
-MOST_CARDS = 2  # "Red five" may be either.
+AS_LIKELY = 0.3  # "Red five" may be either, but a second card does not light for a mere doubt.
 
 
 class GrowingFrame:
@@ -43,8 +43,5 @@ def _likely_cards(learner: Learner, table: Table, utterance: Utterance) -> tuple
     ):
         if move.card:
             chances[move.card] += chance
-    ranked = sorted(chances, key=lambda card: -chances[card])
-    for count in range(1, MOST_CARDS + 1):
-        if sum(chances[card] for card in ranked[:count]) >= LIKELY:
-            return tuple(sorted(ranked[:count]))
-    return ()
+    cards = tuple(sorted(card for card, chance in chances.items() if chance >= AS_LIKELY))
+    return cards if sum(chances[card] for card in cards) >= LIKELY else ()

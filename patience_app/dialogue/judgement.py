@@ -8,6 +8,7 @@ from grammar_learner.examples import TYPED, Trial, Utterance
 from grammar_learner.frames import OUTSIDE, Frame
 from grammar_learner.knobs import K
 from grammar_learner.learner import Reading
+from grammar_learner.ranking import SOUND
 from patience_app.dialogue.decision import Action, Caution, Controls, Decision
 from patience_app.dialogue.frames import action_frame, control_frame, control_name
 from patience_app.dialogue.lessons import words_of
@@ -20,6 +21,7 @@ from patience_app.game.table import Table
 
 MOST_WORDS = 40  # Anything longer is conversation.
 MOST_OPTIONS = 3
+NO_SUCH_MOVE = "There is no such move on the table."
 SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: K.ex, Caution.CAREFUL: 0.99}
 
 
@@ -78,7 +80,7 @@ class _Case:
         self.taught = tutor.lessons.taught(utterance)
         self.showings = tutor.lessons.showings(utterance)
         self.own = words_of(example.utterance for example in tutor.lessons.sure.values())
-        self.known = self.own | set(tutor.learner.starter_words)
+        self.known = self.own | set(tutor.learner.prior.words.words)
         self.doubtful = words_of(
             d.example.utterance for d in tutor.lessons.doubtful if not control_name(d.example.frame)
         )
@@ -105,7 +107,8 @@ class _Case:
         forbidden = float(reading.chances[meanings.forbidden].sum())
         if not self._addressed():
             return replace(talk, confidence=1 - float(reading.chances.sum()))
-        if forbidden >= K.refuse and (reason := self._reason()):
+        reason = self._reason() or (NO_SUCH_MOVE if forbidden > 0.98 else None)
+        if forbidden >= K.refuse and reason:
             return replace(read, action=Action.REFUSE, confidence=forbidden, reason=reason)
         if options and legal[order].sum() >= K.ask * (1 - forbidden):
             return replace(read, action=Action.ASK, moves=tuple(options))
@@ -118,14 +121,26 @@ class _Case:
         """Whether it seems meant for the game. The fewer of its words are known, the surer that must be."""
         words = self.utterance.words
         unknown = sum(word not in self.known and word not in self.doubtful for word in words)
-        if not self.frame.filled and len(words) > 3 and self.tutor.learner.names_a_value(self.utterance):
+        remark = len(words) > 3 and len(self.showings) == 1 and not self.frame.filled
+        if remark and self.tutor.learner.speaker(self.utterance.sources[0]).names_a_value(words):
             return False
+        if self.utterance.sources != (TYPED,):
+            return self.reading.command >= K.g0a
         return unknown < max(1, len(words)) and self.reading.command >= K.g0 + K.g1 * unknown
 
     def _borne_out(self) -> bool:
         """Whether sure lessons or the starter support the best reading, and no clear word is against it."""
-        if self.tutor.learner.talk_words(self.utterance) - self.known:
-            return False
+        learner, words = self.tutor.learner, self.utterance.words
+        heard_clearly = words and learner.speaker(self.utterance.sources[0]).habits.trust > 0.7
+        if heard_clearly and any(word in learner.prior.chat and word not in self.known for word in words):
+            return False  # Such as "don't" or "where", until this player has used it in a command.
+        if self.frame not in self.taught and any(
+            lesson.example.frame == self.frame for lesson in self.showings
+        ):
+            return False  # One showing earns a question.
+        sound = self.reading.evidence.get(SOUND)
+        if sound and sound.command + sound.scores[self.reading.best] >= K.sborne:
+            return True
         return any(self._supports(source) for source in self.utterance.sources) and not self._contradicts(
             self.frame
         )
@@ -134,7 +149,12 @@ class _Case:
         guess = self.utterance.best(source)
         words = guess.words if guess else ()
         if not self.frame.filled:
-            return bool(words) and self.known.issuperset(words)
+            starter = self.tutor.starter
+            phrases = [e.utterance for e in self.tutor.lessons.sure.values() if e.frame == self.frame]
+            expected = " ".join([*starter.phrases.get(self.frame.name, ()), *starter.fillers]).split()
+            # A word of the player's card commands is no sign of a new phrase, unless it names a value.
+            allowed = words_of(phrases) | set(expected) | (self.own if source == TYPED else set())
+            return bool(words) and allowed.issuperset(words)
         known = sum(word in self.known for word in words)
         return known >= 2 or (known == len(words) == 1)
 
@@ -171,7 +191,8 @@ class _Case:
 
     def _reason(self) -> str | None:
         forbidden = self.meanings.forbidden
-        best = forbidden.start + int(self.reading.chances[forbidden].argmax())
-        if best < len(self.meanings.moves) and not self._contradicts(self.meanings.candidates[best].frame):
+        chances = self.reading.chances
+        best = forbidden.start + int(chances[forbidden.start : len(self.meanings.moves)].argmax())
+        if chances[best] > 0.01 and not self._contradicts(self.meanings.candidates[best].frame):
             return explain(self.table, self.meanings.moves[best])
         return explain_absent(self.table, self.reading.named)

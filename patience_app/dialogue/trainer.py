@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import NamedTuple
 
 from grammar_learner.examples import Example
+from grammar_learner.sounds import Sounds
 from grammar_learner.starter import NO_STARTER, Starter
 from grammar_learner.training import Trained, train
 from patience_app.dialogue.frames import SCHEMA
@@ -20,6 +21,7 @@ class Job(NamedTuple):
     language: str | None  # None for no starter vocabulary.
     examples: Sequence[Example]
     doubtful: Sequence[Example]
+    sounds: Sounds | None  # Word finding carries on from its last result.
 
 
 def starter_for(language: str | None) -> Starter:
@@ -71,7 +73,7 @@ class Trainer:
 
 
 def _run(job: Job) -> Trained:
-    return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful)
+    return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful, job.sounds)
 
 
 def _follow_parent() -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -83,10 +84,10 @@ class Tutor:
         """A lesson that was asked for, so its meaning is certain."""
         self.learn(Lesson(Example(utterance, frame), audio))
 
-    def withdraw(self, lesson: Lesson) -> None:
+    def withdraw(self, lesson: Lesson, urgent: bool = True) -> None:
         self.lessons.withdraw(lesson)
         self._training = None
-        self.retrain()
+        self.retrain(urgent)
 
     def retrain(self, urgent: bool = True) -> None:
         """It starts when `ready` is next asked, so that changes made together cost one training."""
@@ -147,7 +148,12 @@ class Tutor:
             sure, doubtful = self.lessons.sure, self.lessons.doubtful
             self._training = list(sure), doubtful
             self._trainer.start(
-                Job(self._starter_language, list(sure.values()), [d.example for d in doubtful])
+                Job(
+                    self._starter_language,
+                    list(sure.values()),
+                    [d.example for d in doubtful],
+                    self._model.sounds,
+                )
             )
             self._collect(wait)
 
@@ -166,7 +172,12 @@ class Tutor:
             # One that was cancelled meanwhile has left its words in this model.
             if all(lesson.key for lesson in credible):
                 keys = sorted({*keys, *(lesson.key for lesson in credible if lesson.key)})
-                self.profile.save_model(pack(trained.sure_model, {"stamp": self._stamp, "lessons": keys}))
+                model = (
+                    trained.sure_model
+                    if self.profile.keeps_audio
+                    else replace(trained.sure_model, sounds=None)
+                )
+                self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
             self.profile.prune_audio(self.lessons.sure)
 
     def _use(self, model: Model) -> None:

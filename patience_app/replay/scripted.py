@@ -101,9 +101,11 @@ def _choose(table: Table, rng: random.Random) -> Move | None:
 
 
 def _illegal(style: Style, table: Table, rng: random.Random) -> Turn | None:
-    move = Move(rng.choice(table.within_reach()), rng.choice((FOUNDATION, FOUNDATION, *COLUMNS)))
+    cards = [card for card in table.within_reach() if table.foundation_top(card.suit) != card]
+    card = rng.choice(cards)
+    move = Move(card, rng.choice((FOUNDATION, FOUNDATION, *COLUMNS)))
     words, fits = _command(style, table, move, rng)
-    return None if fits or table.target(move) == move.card else _turn(words, None)
+    return None if fits or table.column_of(card) == move.to else _turn(words, None)
 
 
 def _command(style: Style, table: Table, move: Move, rng: random.Random) -> tuple[list[tuple[str, str]], int]:

@@ -1,0 +1,119 @@
+"""What one speaker's words sound like, and how well an utterance fits each frame."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grammar_learner.frames import Frame
+from grammar_learner.layout import Coded, Floats, Ints, Layout
+from grammar_learner.sound_codebook import Codebook, Singles, steps_of
+from grammar_learner.sound_grammar import grammar_of
+from grammar_learner.sound_trellis import FROM_THE_TOP, STATES, Networks, forward
+
+PRIOR_STEPS = 0.7  # The weight of what is expected of a state, against the steps heard in it.
+UNHEARD = 1.5  # How well a word never heard fits anything. A wrong word often beats 1 by sharing sounds.
+SLIP = 0.02  # The least that any step fits, so that a cough cannot rule a word out.
+ASTRAY = 0.03  # The share of steps that sound like some other word, whichever was meant.
+SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
+KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
+ONCE = 0.05  # The chance that a frame repeats a phrase heard once before it, and that talk does.
+# Scores are scaled up to this, and by half as much with this many examples. Both are fitted for log loss.
+FULL_WEIGHT, HALF_WEIGHT_AT = 1.3, 40
+
+
+def fit(matches: Singles, steps: Singles, floor: Singles | float = 0.0) -> Singles:
+    """How much likelier a step is in a state than anywhere, from its matches with the steps heard there."""
+    ratio = (np.maximum(matches, 0) + PRIOR_STEPS * UNHEARD) / (np.maximum(steps, 0) + PRIOR_STEPS)
+    return np.asarray((ratio + (SLIP + floor)) ** SHARPNESS, np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Sounds:
+    codebook: Codebook
+    usual: Singles  # [code]: its share of all speech.
+    units: tuple[str, ...]
+    heard: Singles  # [unit, state, code]: counts of steps.
+    order: Floats
+    # Where training left off: for each example, its steps' states, numbered along `units`.
+    paths: Mapping[int, Ints]
+    since_fresh: int = 0  # The examples that have come since training last tried a fresh start.
+    # Frames with no slots, each with a phrase [half, state, code] that preceded it once, perhaps by chance.
+    once: tuple[tuple[str, Singles], ...] = ()
+
+    def score(self, layout: Layout, sound: Singles, frames: Coded) -> tuple[Floats, float]:
+        """The log likelihood of each frame, and of talk, up to one constant."""
+        scores = np.zeros(len(frames.variants))
+        if not len(sound):
+            return scores, 0.0
+        grammar = grammar_of(layout)
+        units = np.array([grammar.unit_of.get(name, -1) for name in self.units], np.intp)
+        blank, heard, heard_once = np.split(self._fits(sound), [1, 1 + len(units)], axis=1)
+        fits = np.repeat(blank, len(grammar.names), axis=1)
+        fits[:, units[units >= 0]] = heard[:, units >= 0]
+
+        rates = grammar.rates(self.order)
+        wild = np.isin(frames.senses[:, : layout.whole], range(layout.wild.start, layout.wild.stop)).any(1)
+        # Wild frames have far more chains, and would pad the others out.
+        for rows in (wild, ~wild):
+            if rows.any():
+                scores[rows] = _run(grammar.networks(Coded(*(a[rows] for a in frames)), rates), fits)
+        known = (units >= 0) & (self.heard.sum((1, 2)) > KNOWN_STEPS)
+        talk = _run(grammar.talk(units[known]), fits)[0]
+
+        if self.once:
+            again = _run(_in_halves(len(self.once)), heard_once) + np.log(ONCE)
+            talk = np.logaddexp.reduce([talk, *again])
+            shown = layout.code([Frame(name) for name, _ in self.once])
+            for senses, score in zip(shown.senses, again, strict=True):
+                same = (frames.senses == senses).all(1)
+                scores[same] = np.logaddexp(scores[same], score)
+        weight = FULL_WEIGHT * len(self.paths) / (len(self.paths) + HALF_WEIGHT_AT)
+        return weight * scores, weight * float(talk)
+
+    def _fits(self, sound: Singles) -> Singles:
+        """[step, unit, state] for a unit never heard, then `units`, then the halves of `once`."""
+        heard = np.concatenate([0 * self.heard[:1], self.heard, *(phrase for _, phrase in self.once)])
+        ratios, steps = self.codebook.spell(steps_of(sound)) / self.usual, heard.sum(2)
+        matches = (ratios @ heard.reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
+        # How well a step fits the states that it is likely to be in, with no frame to go by.
+        typical = (matches**2 / (steps + 1)).sum((1, 2)) / (matches.sum((1, 2)) + 1e-6)
+        return fit(matches, steps, ASTRAY * typical[:, None, None])
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Phrases heard only once are left out, as they may be someone's conversation."""
+        return self.codebook._asdict() | {
+            "usual": self.usual,
+            "units": np.array(self.units),
+            "heard": self.heard.astype(np.float16),
+            "order": self.order,
+            "examples": np.array([(key, len(path)) for key, path in self.paths.items()], np.int64),
+            "paths": np.concatenate(list(self.paths.values())).astype(np.int32),
+            "since_fresh": np.array(self.since_fresh),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        keys, lengths = arrays["examples"].T
+        paths = np.split(arrays["paths"].astype(np.intp), lengths.cumsum()[:-1])
+        return cls(
+            Codebook(*(arrays[name] for name in Codebook._fields)),
+            arrays["usual"],
+            tuple(arrays["units"].tolist()),
+            arrays["heard"].astype(np.float32),
+            arrays["order"],
+            dict(zip(keys.tolist(), paths, strict=True)),
+            int(arrays["since_fresh"]),
+        )
+
+
+def _run(networks: Networks, fits: Singles) -> Floats:
+    steps = (step.take(networks.units, 0) for step in fits)
+    return forward(networks, steps, np.full(len(networks.units), len(fits)))
+
+
+def _in_halves(phrases: int) -> Networks:
+    ways = ([FROM_THE_TOP] * 2, [1.0, 0], [[0, 1.0], [0, 0]], [0, 1.0])
+    return Networks(np.arange(2 * phrases).reshape(-1, 2), *(np.array([way] * phrases) for way in ways))
