@@ -160,7 +160,8 @@ class Pieces:
         decision = meant and self._hearer.glance_back(meant.utterance)
         if not (meant and decision and decision.moves[:1] == played.moves):
             self._hearer.take_back(whole.utterance)
-            self._wary = WARY_FOR
+            if same_breath:  # Waiting would have spared the player this.
+                self._wary = WARY_FOR
             self._hold(whole)
             return False
         # A remark after a pause is no part of the lesson.

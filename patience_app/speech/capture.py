@@ -87,7 +87,7 @@ def _open(sounddevice: Any, device: Any, blocks: "queue.SimpleQueue[bytes]") -> 
                 channels=channels,
                 dtype="int16",
                 blocksize=rate // BLOCKS_PER_SECOND,
-                latency=0.2,  # Room for a busy computer to be late. Each block still comes when it is full.
+                latency=0.1,  # Room for a busy computer to be late. PulseAudio sends half of it at a time.
                 callback=lambda block, *_: blocks.put(bytes(block)),
             )
             stream.start()

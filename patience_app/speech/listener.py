@@ -54,7 +54,7 @@ class Listener:
         self._loader = self._start_loading()
         self._thread = threading.Thread(target=self._transcribe, name="hearing", daemon=True)
         self._thread.start()
-        self._microphone = Microphone(device, self._inbox.put)
+        self._microphone = Microphone(device, self._receive)
 
     @property
     def listening(self) -> bool:
@@ -83,7 +83,7 @@ class Listener:
         self._transcriber.closing_silence = seconds
 
     def tap(self, receive: Tap | None) -> None:
-        """Have all audio, with the time of its first sample, passed to `receive` on the hearing thread."""
+        """Have all audio, with the time of its first sample, passed to `receive` on the microphone's thread."""
         self._tap = receive
 
     def close(self) -> None:
@@ -105,7 +105,6 @@ class Listener:
             elif isinstance(item, MicrophoneStatus):
                 events += [item] if item.is_open else [*transcriber.interrupt(), item]
             else:
-                self._pass_to_tap(item)
                 events += self._hear(item)
             for event in events:
                 self._events.put(event)
@@ -124,6 +123,12 @@ class Listener:
                 transcriber.hearing = None
                 self._loader = self._start_loading()
             return [*(transcriber.interrupt() or [NothingHeard(sound.time)]), _LOADING]
+
+    def _receive(self, item: Sound | MicrophoneStatus) -> None:
+        """The tap comes first, so that slow recognition never holds back a recording."""
+        if isinstance(item, Sound):
+            self._pass_to_tap(item)
+        self._inbox.put(item)
 
     def _pass_to_tap(self, sound: Sound) -> None:
         if tap := self._tap:

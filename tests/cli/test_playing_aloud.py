@@ -7,7 +7,7 @@ from patience_app.storage.profiles import profile_names, read_profile
 from patience_app.ui.look import Look
 from patience_app.ui.scene import regions
 from patience_app.ui.table_layout import TableLayout
-from tests.support.sitting import DECK, EASY_DECK
+from tests.support.sitting import DECK, EASY_DECK, deck_showing
 from tests.support.speech import wait_for
 
 
@@ -57,6 +57,17 @@ def test_spoken_commands_move_cards_and_a_corrected_phrase_survives_a_restart(de
     assert program.next_line() == {"action": "listening"}
     assert decide("banana sandwich") == ("execute", ["deal"])
     assert _moves() == ["5H>3", "TS>5", *["deal"] * 4]
+
+
+def test_a_command_that_is_corrected_aloud_is_one_line_and_one_move(desk):
+    program = desk.start("play", "--trace", "--deck", format_deck(deck_showing("AS 5H 6S TS JD 6C KC")))
+    assert program.next_line() == {"action": "listening"}
+    desk.say("five of hearts on six of spades", "no, the six of clubs", 1.5, "next card", 0.5, "deal")
+    lines = [program.next_line() for _ in range(3)]
+    assert [(line["action"], *line["moves"]) for line in lines] == [
+        ("execute", move) for move in ("5H>6", "deal", "deal")
+    ]
+    assert _moves() == ["5H>6", "deal", "deal"]
 
 
 def test_voice_alone_goes_from_first_launch_to_a_win_a_changed_setting_and_quitting(desk):

@@ -108,12 +108,15 @@ class Program:
         return self._log.read_text()
 
     def next_line(self):
+        return json.loads(self.next_text())
+
+    def next_text(self):
         try:
             line = self._lines.get(timeout=TIMEOUT)
         except queue.Empty:
             pytest.fail(f"The program printed nothing more.\n{self.errors}")
         assert line, f"The program has ended.\n{self.errors}"
-        return json.loads(line)
+        return line.strip()
 
     def wait(self):
         """The exit status, once the program has quit by itself."""
