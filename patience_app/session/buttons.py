@@ -15,7 +15,7 @@ def toolbar(room: Room) -> list[Item]:
     if play.choices():
         more = Item("more", play.more_moves) if play.has_more_moves else Item("show_moves", play.show_moves)
         return [Item("cancel", play.dismiss), more, Item("undo", play.undo), menu]
-    items = [*_table_items(room), menu]
+    items = [*_table_items(room), menu, *room.extras()]
     if room.player.dialogue.waiting:
         return [*items, Item("cancel", play.dismiss)]
     if play.can_finish:

@@ -23,6 +23,8 @@ class Room:
         self.reply = Reply()
         self.asleep = False
         self.closed = False
+        self.extras: Callable[[], list[Item]] = list  # More buttons for the toolbar and the menu.
+        self.withheld: frozenset[str] = frozenset()  # The keys of items left off the menu.
         self.player = self._player_of(profile, launch)
         self._seated()
 

@@ -1,10 +1,12 @@
 """Backups that a person asks for, restoring from them, and recovering a damaged profile."""
 
+import json
 import shutil
 import sqlite3
 import unicodedata
 from contextlib import closing, suppress
 from datetime import datetime
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -14,13 +16,15 @@ from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
 from patience_app.storage import database
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
-from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing
+from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing, write_text
 from patience_app.storage.folder import ProfileFolder
 from patience_app.storage.profile import Profile
-from patience_app.storage.profiles import find_folder, new_folder, profile_folder
+from patience_app.storage.profiles import find_folder, new_folder, profile_folder, read_profile
 
 LARGEST_BACKUP = 1_000_000_000
 _LETTERS_IN_FILE_NAME = 30
+# A setting. The backups of a profile that has it are listed under its value, to be found and erased later.
+TRACKED_AS = "tracked_as"
 
 
 def backups_folder() -> Path:
@@ -43,11 +47,35 @@ def back_up_profile(name: str, path: Path | None = None) -> Path:
             path = _unused_file(path, folder.name)
         elif path.exists():
             raise PatienceError(f"{path} already exists. Choose another name for the backup.")
+        _track(name, path)
         with replacing(path) as draft:
             database.copy(folder.database, draft)
             with Database(draft, execute_plugins=False) as db:
                 db.execute("REPLACE INTO notes VALUES ('name', ?)", [folder.name])
     return path
+
+
+def made_elsewhere(token: str) -> list[Path]:
+    """Where the backups of a tracked profile were put, apart from the `saved_backups`."""
+    places = _places_file(token)
+    return list(map(Path, json.loads(places.read_text(encoding="utf-8")))) if places.exists() else []
+
+
+def stop_tracking(token: str) -> None:
+    _places_file(token).unlink(missing_ok=True)
+
+
+def _track(name: str, backup: Path) -> None:
+    with read_profile(name) as profile:
+        token = str(profile.settings().get(TRACKED_AS, ""))
+    if token and backup.parent != backups_folder():
+        private_folder(backups_folder())
+        places = dict.fromkeys([*made_elsewhere(token), backup.resolve()])
+        write_text(_places_file(token), json.dumps(list(map(str, places))))
+
+
+def _places_file(token: str) -> Path:
+    return backups_folder() / f"{sha256(token.encode()).hexdigest()[:16]}.json"
 
 
 def delete_backup(path: Path) -> None:
@@ -141,6 +169,7 @@ def _read_through(path: Path) -> None:
         profile.settings()
         profile.statistics()
         profile.commands()
+        profile.history()
         ids = profile.lesson_ids()
         for start in range(0, len(ids), 1000):
             profile.lessons(ids[start : start + 1000])

@@ -26,7 +26,9 @@ class Correction:
         if self.transcript is not None:
             heard = (guess for guess in utterance.hypotheses if guess.source != TYPED)
             utterance = replace(utterance, hypotheses=(Hypothesis(words_in(self.transcript)), *heard))
-        return replace(example, utterance=utterance, tags=self.tags)
+        # Tags for other words would stop every training from now on.
+        fitting = self.tags is not None and len(self.tags) == len(utterance.words)
+        return replace(example, utterance=utterance, tags=self.tags if fitting else None)
 
 
 def words_in(transcript: str) -> Words:

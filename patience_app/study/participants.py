@@ -41,6 +41,11 @@ class Participant:
     def database(self) -> Path:
         return self.path / "record.db"
 
+    @property
+    def profile_folder(self) -> str:
+        """The name of their profile's folder, which outlasts any renaming."""
+        return self._text("profile.txt")
+
     def lock(self) -> sqlite3.Connection:
         """Held through a visit, a review or a withdrawal."""
         with record_faults(self.path):

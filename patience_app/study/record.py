@@ -1,6 +1,5 @@
 """Reading a participant's visits, and keeping people's corrections beside them."""
 
-import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
@@ -16,6 +15,7 @@ from patience_app.game.moves import Move, parse_move
 from patience_app.game.table import Table
 from patience_app.speech.audio import RATE
 from patience_app.storage import database
+from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.lessons import read_hypotheses, to_json
 from patience_app.study import schema
@@ -23,7 +23,6 @@ from patience_app.study.participants import Participant, record_faults
 from patience_app.study.visit import (
     Condition,
     Consent,
-    Correction,
     Event,
     Gap,
     Mark,
@@ -140,7 +139,7 @@ class Record:
                 row["control"],
                 row["mark"] and Mark(row["mark"]),
                 row["lesson"],
-                Correction(row["transcript"], row["tags"] and tuple(json.loads(row["tags"]))),
+                Correction.from_row(row["transcript"], row["tags"]),
             )
 
     def _rows(self, columns: str, table: str, visit: int) -> list[Any]:

@@ -11,6 +11,7 @@ from patience_app.dialogue.frames import action_frame
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
+from patience_app.storage.corrections import Correction
 
 
 class Condition(StrEnum):
@@ -56,14 +57,6 @@ class Moved:
     @property
     def frame(self) -> Frame:
         return action_frame(self.table, self.move)
-
-
-@dataclass(frozen=True)
-class Correction:
-    """A person's work, kept apart from the machine's. Either part may be absent."""
-
-    transcript: str | None = None
-    tags: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
                 "Asleep" if view.asleep else view.microphone.status, look.px(0.85), palette.quiet, width
             )
         )
-    blocks = [column(hearing, look.px(0.2))]
+    blocks = [widgets.sharing_badge(look, view.sharing, width), column(hearing, look.px(0.2))]
     if detail is _Detail.FULL:
         blocks.append(painted(width, look.px(0.05), lambda surface, rect: surface.fill(palette.hover, rect)))
 

@@ -49,6 +49,7 @@ def strip(look: Look, view: View, typed: str, area: Rect) -> Block:
     )
     hearing = row(
         [
+            widgets.sharing_badge(look, view.sharing, width // 2),
             widgets.microphone_icon(look, view.microphone, view.asleep),
             widgets.meter(look.px(5), look.px(0.8)),
         ],

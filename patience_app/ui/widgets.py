@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import Rect, Surface
 
-from patience_app.session.view import Button, Microphone, Notice, Reply, Tone
+from patience_app.session.view import Button, Microphone, Notice, Reply, Sharing, Tone
 from patience_app.ui import shapes
 from patience_app.ui.blocks import (
     Block,
@@ -150,6 +150,18 @@ def microphone_icon(look: Look, microphone: Microphone, asleep: bool) -> Block:
     if microphone.listening:
         return _icon(look, Icon.MICROPHONE, look.palette.good)
     return _icon(look, Icon.NO_MICROPHONE, look.palette.warning)
+
+
+def sharing_badge(look: Look, sharing: Sharing | None, width: int) -> Block:
+    """On is shown three ways: a bright fill, a solid red dot and the words."""
+    if sharing is None:
+        return Block()
+    palette, size, padding = look.palette, look.px(0.75), (look.px(0.45), 0)
+    ink, fill = (palette.dark, palette.paper) if sharing.on else (palette.text, palette.raised)
+    colour = palette.inks[2] if sharing.on else fill
+    dot = painted(size, size, lambda surface, rect: shapes.box(surface, rect, size, colour, ink))
+    words = paragraph(sharing.text, look.em, ink, width - size - look.px(1.3), bold=True)
+    return boxed(row([dot, words], look.px(0.35)), look, padding, fill)
 
 
 def reply_line(look: Look, reply: Reply, width: int) -> Block:

@@ -35,7 +35,8 @@ _EFFECTS = {
 
 def menu_items(room: Room) -> list[Item]:
     """One for each control that works anywhere, but for the menu's own."""
-    return [
+    items = [
+        *room.extras(),
         room.link("new_game", _new_game_page),
         room.link("restart", _restart_page),
         room.link("settings", settings_page),
@@ -47,6 +48,7 @@ def menu_items(room: Room) -> list[Item]:
         room.link("statistics", _statistics_page),
         Item("sleep", room.sleep),
     ]
+    return [item for item in items if item.key not in room.withheld]
 
 
 def menu_page(room: Room) -> Page:
@@ -99,7 +101,8 @@ def _quit_page(room: Room) -> Page:
 def _help_page(room: Room) -> Page:
     player, table = room.player, room.play.table
     moves = [(f"“{player.tutor.wording(table, move)}”", "Make that move") for move in room.play.moves]
-    controls = [(f"“{player.language.controls[name][0]}”", _EFFECTS[name]) for name in TABLE_CONTROLS]
+    names = [name for name in TABLE_CONTROLS if name not in room.withheld]
+    controls = [(f"“{player.language.controls[name][0]}”", _EFFECTS[name]) for name in names]
     return Page(
         "help",
         "What you can say",

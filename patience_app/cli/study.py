@@ -1,0 +1,203 @@
+"""`patience study` and `patience share`: the games that a console can follow."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
+from patience_app.cli.wizard import port_option
+from patience_app.errors import PatienceError
+from patience_app.game.cards import parse_deck
+from patience_app.game.game import Game
+from patience_app.session.session import Launch
+from patience_app.speech.listener import Listener
+from patience_app.storage.profiles import current_profile, open_profile
+from patience_app.study import enrolment
+from patience_app.study.consent import consent_text
+from patience_app.study.link import LOOPBACK, PORT, GameEnd
+from patience_app.study.participants import Participant, find_participant, participant_called, participants
+from patience_app.study.record import Record
+from patience_app.study.sharing import SharedSession
+from patience_app.study.visit import Condition, Plan
+from patience_app.study.visiting import StudySession
+
+_host_option = click.option(
+    "--host",
+    default=LOOPBACK,
+    show_default=True,
+    metavar="ADDRESS",
+    help="Listen on this address. For a console on another computer, give this one's address on the network.",
+)
+
+
+@click.group(invoke_without_command=True)
+@click.option("--participant", "pseudonym", metavar="PSEUDONYM", help="Who plays. Never a real name.")
+@click.option(
+    "--study", "name", metavar="NAME", help="The study that a new participant joins.  [default: Study]"
+)
+@click.option(
+    "--condition",
+    type=click.Choice([condition.value for condition in Condition], case_sensitive=False),
+    help="Whether they have been told of the wizard.  [default: as on their last visit]",
+)
+@click.option("--visit", type=click.IntRange(1, 9999), help="The visit's number.  [default: their next]")
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 999_999_999),
+    help="With the visit's number, it fixes the deals.  [default: as on their last visit, at first 1]",
+)
+@click.option(
+    "--draw", type=click.Choice([1, 3]), default=1, show_default=True, help="Cards turned at a time."
+)
+@click.option("--deck", metavar="CARDS", help="Deal these 52 cards first, as for a practice game.")
+@click.option("--consent", type=click.Path(path_type=Path), metavar="FILE", help="Your own consent text.")
+@blank_option
+@lang_option
+@model_option
+@_host_option
+@port_option
+@click.pass_context
+def study(
+    context: click.Context,
+    pseudonym: str | None,
+    name: str | None,
+    condition: str | None,
+    visit: int | None,
+    seed: int | None,
+    draw: int,
+    deck: str | None,
+    consent: Path | None,
+    blank: bool,
+    lang: str | None,
+    model: Path | None,
+    host: str,
+    port: int,
+) -> None:
+    """Open a participant's game, for a wizard to play and a study to record."""
+    if context.invoked_subcommand:
+        return
+    from patience_app.ui.window import run
+
+    pseudonym = click.prompt("Pseudonym") if pseudonym is None else pseudonym
+    known = find_participant(pseudonym)
+    plan = _plan(known, condition, visit, seed, lang)
+    terms, session = consent_text(plan.condition, consent), None
+    launch = Launch(blank, draw=draw, game=None if deck is None else Game.dealt(parse_deck(deck), draw))
+    with GameEnd(host, port) as link:
+        participant = enrolment.admit(pseudonym, name)
+        try:
+            with Record(participant, writable=True) as record:
+                session = StudySession(record, plan, terms, launch, link, _listener(model))
+                with session:
+                    click.echo(f"{participant.pseudonym}, visit {plan.number}, {plan.condition}.")
+                    _invite(link)
+                    run(session)
+        finally:
+            if session and session.withdrew:
+                _withdraw(participant)
+            elif not known and not _plans(participant):
+                enrolment.withdraw(participant)
+                click.echo("No consent was given, so nothing was kept.")
+
+
+@study.command("list")
+def list_participants() -> None:
+    """Show every participant, with their visits."""
+    for participant in participants():
+        click.echo(f"{participant.pseudonym} ({participant.study})")
+        try:
+            with Record(participant) as record:
+                visits = record.visits()
+        except PatienceError as error:
+            click.echo(f"  {error}")
+            continue
+        for visit in visits:
+            click.echo(
+                f"  visit {visit.plan.number}, {visit.started.astimezone():%Y-%m-%d %H:%M}, "
+                f"{visit.plan.condition}, seed {visit.plan.seed}: {visit.seconds / 60:.1f} min, "
+                f"utterances {len(visit.said)}, gaps {len(visit.gaps)}"
+                + ("" if visit.closed else ", not closed")
+            )
+    if not participants():
+        click.echo("There are no participants. `patience study --participant PSEUDONYM` enrols one.")
+
+
+@study.command()
+@click.argument("pseudonym")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def withdraw(pseudonym: str, yes: bool) -> None:
+    """Erase a participant: their recordings, their profile and every backup of it."""
+    participant = participant_called(pseudonym)
+    if not yes:
+        click.confirm(
+            f"Erase {participant.pseudonym}'s recordings, profile and backups for good?", abort=True
+        )
+    _withdraw(participant)
+
+
+@click.command()
+@blank_option
+@lang_option
+@model_option
+@profile_option
+@_host_option
+@port_option
+def share(
+    blank: bool, lang: str | None, model: Path | None, profile: str | None, host: str, port: int
+) -> None:
+    """Play while a carer listens and teaches from another room. Nothing is recorded."""
+    from patience_app.ui.window import run
+
+    name = current_profile() if profile is None else profile
+    with (
+        GameEnd(host, port) as link,
+        SharedSession(open_profile(name), Launch(blank, lang), link, _listener(model)) as session,
+    ):
+        _invite(link)
+        run(session)
+
+
+def _plan(
+    participant: Participant | None,
+    condition: str | None,
+    visit: int | None,
+    seed: int | None,
+    lang: str | None,
+) -> Plan:
+    plans = _plans(participant) if participant else []
+    if not plans and condition is None:
+        raise click.UsageError("For a first visit, give --condition told or --condition not-told.")
+    last = plans[-1] if plans else Plan(0, Condition.TOLD, seed=1)
+    return Plan(
+        visit or max((plan.number for plan in plans), default=0) + 1,
+        Condition(condition or last.condition),
+        last.seed if seed is None else seed,
+        lang or last.language,
+    )
+
+
+def _plans(participant: Participant) -> list[Plan]:
+    with Record(participant) as record:
+        return [visit.plan for visit in record.visits()]
+
+
+def _listener(model: Path | None) -> Callable[[str, str | None], Listener]:
+    return lambda language, device: Listener(language, model, device)
+
+
+def _invite(link: GameEnd) -> None:
+    host = {LOOPBACK: "", "0.0.0.0": " --host ADDRESS", "::": " --host ADDRESS"}.get(
+        link.host, f" --host {link.host}"
+    )
+    click.echo(
+        f"Open the console with: patience wizard{host}{'' if link.port == PORT else f' --port {link.port}'}"
+    )
+    click.echo(f"Pairing code: {link.code}")
+
+
+def _withdraw(participant: Participant) -> None:
+    pseudonym, left = participant.pseudonym, enrolment.withdraw(participant)
+    click.echo(f"Erased {pseudonym}'s recordings, profile and backups.")
+    if left:
+        raise PatienceError("\n".join(["These copies are left for you to see to:", *left]))

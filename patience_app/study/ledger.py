@@ -1,0 +1,266 @@
+"""Which utterance asked for which move, and so what the profile is taught and a study records."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
+from math import inf
+
+from grammar_learner.examples import Example
+from patience_app.dialogue import reasons
+from patience_app.dialogue.decision import Action, Decision
+from patience_app.dialogue.dialogue import STALE_AFTER
+from patience_app.dialogue.frames import action_frame
+from patience_app.dialogue.lessons import Lesson
+from patience_app.errors import PatienceError
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+from patience_app.session.player import Player
+from patience_app.speech.heard import Heard, join
+from patience_app.study.entries import Entries
+from patience_app.study.visit import Mark
+
+REMEMBERED_TURNS = 30
+
+
+class Refused(PatienceError):
+    """An order that cannot be carried out. Only the console is told."""
+
+
+@dataclass(eq=False)
+class Made:
+    before: Game
+    move: Move
+    by: str
+    undone: bool = False
+    row: int = 0  # In the record, if there is one.
+
+
+@dataclass(eq=False)
+class Turn:
+    """One utterance."""
+
+    id: int
+    heard: Heard
+    guess: Decision
+    since: float  # When it began to wait for a move.
+    made: Made | None = None
+    mark: Mark | None = None
+    lesson: Lesson | None = None
+    row: int = 0
+
+    @property
+    def stands(self) -> bool:
+        return self.made is not None and not self.made.undone
+
+    @property
+    def outcome(self) -> str:
+        parts = [self.mark.value] if self.mark else []
+        if made := self.made:
+            who = "undone" if made.undone else made.by
+            parts.append(f"{reasons.describe(made.before.table, made.move)} ({who})")
+        elif self.guess.control:
+            parts.append(f"button: {self.guess.control.replace('_', ' ')}")
+        return ", ".join(parts)
+
+
+class Ledger:
+    """Until `record_in` is called, talk stays in memory and only lessons reach the disk."""
+
+    def __init__(self, player: Player, clock: Callable[[], float]) -> None:
+        self.turns: deque[Turn] = deque(maxlen=REMEMBERED_TURNS)
+        self.game = player.dialogue.game
+        self.table_number = 0  # Rises with each change of the table.
+        self._player, self._clock = player, clock
+        self._ids = count(1)
+        self._standing: list[Made] = []
+        self._entries: Entries | None = None
+        self._seconds: Callable[[float], float] = float
+
+    def record_in(self, entries: Entries, seconds: Callable[[float], float]) -> None:
+        self._entries, self._seconds = entries, seconds
+        entries.deal(0.0, self.game)
+
+    def note(self, kind: str, detail: str = "") -> None:
+        if self._entries:
+            self._entries.event(self._now(), kind, detail)
+
+    # What happened
+
+    def hear(self, heard: Heard, guess: Decision) -> Turn:
+        """Call it before `follow`. One that began with the last is that one, gone on."""
+        if self.turns and (turn := self.turns[-1]).heard.began == heard.began:
+            turn.heard, turn.guess = heard, guess
+            if turn.made and turn.stands:
+                turn.lesson = self._learners_lesson(turn.made) or turn.lesson
+        else:
+            turn = Turn(next(self._ids), heard, guess, self._clock())
+            self.turns.append(turn)
+            if self._entries:
+                turn.row = self._entries.said(*self._span(heard), self.game, heard.utterance, guess)
+        self._save(turn)
+        return turn
+
+    def follow(self, by: str, asked_by: Turn | None = None) -> None:
+        """Catch up with whatever has been done to the game."""
+        before, game = self.game, self._player.dialogue.game
+        if game is before:
+            return
+        self.game, self.table_number = game, self.table_number + 1
+        if game.deck != before.deck or not (game.moves or game.undone):
+            self._dealt()
+            return
+        same = len(list(takewhile(bool, map(Move.__eq__, before.moves, game.moves))))
+        for _ in before.moves[same:]:
+            self._undone()
+        table = replace(game, tables=game.tables[: same + 1], moves=game.moves[:same])
+        for move in game.moves[same:]:
+            self._made(Made(table, move, by), asked_by)
+            table, by, asked_by = table.play(move), "auto", None
+
+    # The wizard's choices
+
+    def waiting(self) -> list[Turn]:
+        """Those that the next move may be paired with, oldest first."""
+        recent = takewhile(lambda turn: not turn.stands, reversed(self.turns))
+        return [
+            turn
+            for turn in recent
+            if self._clock() - turn.since < STALE_AFTER
+            and not turn.guess.control
+            and turn.mark in (None, Mark.MISUNDERSTANDING)
+        ][::-1]
+
+    def likeliest(self, move: Move) -> Turn | None:
+        """The first that the learner read as this move, since the wizard may be behind; else the latest."""
+        waiting = self.waiting()
+        read_so = (turn for turn in waiting if not turn.made and turn.guess.moves[:1] == (move,))
+        return next(read_so, waiting[-1] if waiting else None)
+
+    def find(self, said: int | None) -> Turn:
+        """None is the latest that worked no button."""
+        for turn in reversed(self.turns):
+            if turn.id == said or (said is None and not turn.guess.control):
+                return turn
+        raise Refused("There is no such utterance.")
+
+    def is_last_move(self, turn: Turn) -> bool:
+        return turn.made is not None and turn.made is self._last_move()
+
+    def pair_last(self, turn: Turn | None) -> None:
+        if not (made := self._last_move()):
+            raise Refused("There is no move to pair.")
+        for other in self.turns:
+            if other.made is made:
+                self._unpair(other)
+        if turn:
+            self._pair(turn, made)
+
+    def mark(self, turn: Turn, mark: Mark) -> None:
+        turn.mark, turn.since = mark, self._clock()
+        self._unpair(turn)
+        if mark is Mark.TALK:
+            self._player.tutor.lessons.overhear(turn.heard.utterance)
+        self.note("mark", mark.value)
+
+    def join(self, tail: Turn) -> None:
+        place = self.turns.index(tail)
+        head = self.turns[place - 1]
+        if not place or head.guess.control or tail.guess.control or (head.made and tail.made):
+            raise Refused("Only two parts of one command can be joined.")
+        made = head.made or tail.made
+        self._unpair(head)
+        self._unpair(tail)
+        self.turns.remove(tail)
+        words, tags = head.guess.words + tail.guess.words, head.guess.tags + tail.guess.tags
+        head.heard, head.guess = join(head.heard, tail.heard), Decision(Action.IGNORE, words, tags)
+        if self._entries:
+            self._entries.drop(tail.row)
+        if made and not made.undone:
+            self._pair(head, made)
+        self._save(head)
+
+    # Keeping the profile and the record in step
+
+    def _last_move(self) -> Made | None:
+        return next((made for made in reversed(self._standing) if made.by != "auto"), None)
+
+    def _dealt(self) -> None:
+        self._standing.clear()
+        for turn in self.turns:
+            turn.since = -inf
+        if self._entries:
+            self._entries.deal(self._now(), self.game)
+
+    def _undone(self) -> None:
+        if not self._standing:  # It was made before the game was shared.
+            return
+        made = self._standing.pop()
+        made.undone = True
+        for turn in self.turns:
+            if turn.made is made:
+                turn.since = self._clock()
+                self._unteach(turn)
+                self._save(turn)
+        if self._entries:
+            self._entries.undone(made.row)
+        self.note("undo", str(made.move))
+
+    def _made(self, made: Made, asked_by: Turn | None) -> None:
+        self._standing.append(made)
+        if self._entries:
+            made.row = self._entries.moved(self._now(), made.before, made.move, made.by)
+        lesson = None if made.by in ("wizard", "auto") else self._learners_lesson(made)
+        for turn in self.turns:
+            taught_it = lesson and lesson.example.utterance is turn.heard.utterance
+            redone = turn.made and (turn.made.before.table, turn.made.move) == (made.before.table, made.move)
+            if not asked_by and not turn.stands and (taught_it or redone):
+                self._pair(turn, made, lesson if taught_it else None)
+                return
+        if asked_by:
+            self._pair(asked_by, made, lesson)
+
+    def _learners_lesson(self, made: Made) -> Lesson | None:
+        lesson = self._player.tutor.lessons.latest()
+        return (
+            lesson if lesson and lesson.example.frame == action_frame(made.before.table, made.move) else None
+        )
+
+    def _pair(self, turn: Turn, made: Made, lesson: Lesson | None = None) -> None:
+        """With no lesson yet, it teaches a sure one: a person has heard the words and chosen the move."""
+        self._unpair(turn)
+        turn.made, turn.lesson = made, lesson
+        if turn.mark is not Mark.MISUNDERSTANDING:
+            turn.mark = None
+        if lesson is None:
+            frame, tutor = action_frame(made.before.table, made.move), self._player.tutor
+            turn.lesson = Lesson(Example(turn.heard.utterance, frame), turn.heard.audio or None)
+            tutor.lessons.add(turn.lesson)
+            tutor.retrain(urgent=False)  # The wizard's next move must not wait for it.
+        if self._entries:
+            self._entries.pair(made.row, turn.row)
+        self._save(turn)
+
+    def _unpair(self, turn: Turn) -> None:
+        made, turn.made = turn.made, None
+        self._unteach(turn)
+        if self._entries and made:
+            self._entries.pair(made.row, None)
+        self._save(turn)
+
+    def _unteach(self, turn: Turn) -> None:
+        lesson, turn.lesson = turn.lesson, None
+        if lesson:
+            self._player.tutor.withdraw(lesson, urgent=False)
+
+    def _save(self, turn: Turn) -> None:
+        if self._entries:
+            lesson = turn.lesson.key if turn.lesson else None
+            self._entries.revise(turn.row, self._span(turn.heard)[1], turn.heard.utterance, turn.guess)
+            self._entries.explain(turn.row, turn.guess.control, turn.mark, lesson)
+
+    def _span(self, heard: Heard) -> tuple[float, float]:
+        return self._seconds(heard.began), self._seconds(heard.ended)
+
+    def _now(self) -> float:
+        return self._seconds(self._clock())

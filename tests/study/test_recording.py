@@ -1,0 +1,168 @@
+import sqlite3
+import stat
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from patience_app.errors import PatienceError
+from patience_app.speech.audio import RATE
+from patience_app.study.consent import consent_text
+from patience_app.study.record import Record
+from patience_app.study.visit import Condition, Consent
+from tests.support.speech import wait_for
+from tests.support.study import PLAN
+
+
+def moments(s, start=0.0, end=None):
+    """When each recorded sample was made. Zero is silence."""
+    with Record(s.participant) as record:
+        return np.frombuffer(record.audio(record.visits()[-1], start, end), "<i2") / 100
+
+
+def test_nothing_is_kept_or_sent_before_consent(start):
+    s = start()
+    s.say("hello there", "yes", "new game", "teach my words")
+    s.wizard("d")
+    s.move("deal")
+    s.say("start recording", "no")
+    assert s.screen == "welcome" and not s.view.sharing.on
+    assert (s.moves, s.lessons, s.sound, s.seen.scene.lines) == ([], [], [], ())
+    s.say("no", "yes")
+    assert s.view.closed
+    s.close()
+    with Record(s.participant) as record:
+        assert record.visits() == [] and record.db["audio"].count == 0
+
+
+def test_consent_the_plan_and_the_sign_of_recording(s):
+    visit = s.visit()
+    assert (visit.plan, visit.consent) == (PLAN, Consent(consent_text(PLAN.condition, None), "voice"))
+    assert s.view.sharing.on and s.view.sharing.text == "Recording"
+    s.say("menu")
+    assert s.view.sharing.on
+    assert not {"profiles", "words"} & {button.key for button in s.view.screen.buttons}
+
+
+def test_one_switch_can_agree_pause_resume_and_stop(start):
+    s = start()
+    s.session.switch()
+    s.session.switch()
+    s.scan_to("record")
+    assert s.view.focus == "no"  # A bounce cannot agree.
+    s.scan_to("yes", "pause_recording")
+    assert s.screen == "paused" and s.visit().consent.by == "switch"
+    s.scan_to("record", "yes")
+    assert s.view.sharing.on
+    s.scan_to("pause_recording", "withdraw", "yes")
+    assert s.view.closed and s.session.withdrew
+
+
+def test_utterances_and_moves_are_on_the_clock_of_the_audio(s):
+    s.unplug_for(3.0)
+    s.wait(1.0)
+    spoken = s.now
+    s.say("flip it")
+    moved = s.now
+    s.wizard("d")
+    s.wait(1.0)
+    s.close()
+    visit = s.visit()
+    (said,), (gap,) = visit.said, visit.gaps
+    assert moments(s, said.began, said.ended)[[0, -1]] == pytest.approx([spoken, spoken + 0.6], abs=0.06)
+    assert moments(s, said.moved.time)[0] == pytest.approx(moved, abs=0.1)
+    assert (gap.cause, gap.ended - gap.began) == ("no microphone", pytest.approx(3.0, abs=0.03))
+    assert visit.closed and np.count_nonzero(moments(s) == 0) == round((gap.ended - gap.began) * RATE)
+
+
+@pytest.mark.parametrize("stop", ["pause recording", "stop listening"])
+def test_a_pause_is_a_marked_gap_that_nobody_hears(s, stop):
+    s.speak(stop)
+    paused = s.now
+    s.speak("a private word")
+    assert not s.view.sharing.on and "private" not in repr(s.seen)
+    s.say("yes", "one", "no", "go back", "no")
+    s.wizard("d")
+    s.speak("resume recording", 1.0, "yes")
+    resumed = s.now
+    s.say("flip")
+    assert s.view.sharing.on and s.moves == []
+    wait_for(lambda: int.from_bytes(s.sound[-1][:2], "little") > resumed * 100)
+    s.close()
+    sent = np.frombuffer(b"".join(s.sound), "<i2") / 100
+    for times in (moments(s), sent):
+        assert not ((times > paused + 0.01) & (times < resumed - 0.01)).any() and times.max() > resumed
+    (gap,) = s.visit().gaps
+    assert (gap.cause, gap.ended - gap.began) == ("paused", pytest.approx(resumed - paused, abs=0.06))
+    assert [words for words, _ in s.pairs()] == [stop, "flip"]
+
+
+def test_moves_stay_on_the_audios_clock_after_a_device_has_dropped_samples(s):
+    s.listener.receive = lambda time, audio, receive=s.listener.receive: receive(time - 2.0, audio)
+    s.now = s._tapped = s.now + 2.0
+    s.wait(1.0)
+    moved = s.now
+    s.move("deal")
+    s.wait(1.0)
+    s.close()
+    assert moments(s, s.visit().moves[0].time)[0] == pytest.approx(moved, abs=0.06)
+
+
+def test_pausing_works_from_any_screen_and_with_no_console(s):
+    s.disconnect()
+    s.say("settings", "stop recording")
+    assert s.screen == "paused"
+    s.say("quit", "yes")
+    assert s.view.closed and not s.session.withdrew
+
+
+def test_audio_is_saved_while_the_window_is_stalled(s):
+    before = s.now
+    s.listener.receive(s.now, bytes(2 * RATE))
+    wait_for(lambda: s.visit().seconds > 4.9, "the audio")
+    assert s.now == before and not s.visit().closed
+
+
+def test_a_full_disk_pauses_the_recording_and_loses_nothing(s):
+    db = s.session._record.db
+    db.execute("PRAGMA query_only = ON")
+    s.speak("flip")
+    s.wizard("d")
+    s.wait(0.5)
+    assert s.screen == "paused" and "read-only" in s.view.notice.text
+    db.execute("PRAGMA query_only = OFF")
+    s.say("resume recording", "yes")
+    assert s.view.sharing.on and s.view.notice is None
+    s.close()
+    assert s.pairs() == [("flip", "deal")] and [gap.cause for gap in s.visit().gaps] == ["disk fault"]
+
+
+def test_only_the_user_can_read_a_record(s):
+    paths = [s.participant.path.parent, s.participant.path, *s.participant.path.iterdir()]
+    assert [path for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
+
+
+def test_a_busy_newer_or_damaged_record_is_refused_and_left_alone(s):
+    with pytest.raises(PatienceError, match="open in another copy"):
+        Record(s.participant, writable=True)
+    s.close()
+    with closing(sqlite3.connect(s.participant.database)) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(PatienceError, match="newer Patience"):
+        Record(s.participant, writable=True)
+    s.participant.database.write_bytes(b"rubbish" * 1000)
+    with pytest.raises(PatienceError, match="record is damaged"):
+        Record(s.participant, writable=True)
+    assert s.participant.database.read_bytes() == b"rubbish" * 1000
+
+
+def test_consent_text_fits_the_condition_or_comes_from_a_file(tmp_path):
+    assert "person" in consent_text(Condition.TOLD, None)
+    assert "person" not in consent_text(Condition.NOT_TOLD, None)
+    file = tmp_path / "consent.txt"
+    file.write_bytes("\ufeffWe record.\r\n\r\nYou may stop.\r\n".encode())
+    assert consent_text(Condition.TOLD, file) == "We record.\nYou may stop."
+    for unfit in (b"", b"word " * 1000, b"\xff\xfe"):
+        file.write_bytes(unfit)
+        with pytest.raises(PatienceError, match=r"consent\.txt"):
+            consent_text(Condition.TOLD, file)

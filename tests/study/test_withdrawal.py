@@ -1,0 +1,101 @@
+import pytest
+from click.testing import CliRunner
+
+from patience_app.cli.main import main
+from patience_app.errors import PatienceError
+from patience_app.storage import backups, profiles
+from patience_app.study import enrolment
+from patience_app.study.participants import participants
+
+
+def patience(*arguments, answer=None):
+    return CliRunner().invoke(main, arguments, input=answer)
+
+
+def take_part(start, name, word):
+    s = start(name).agree()
+    s.say(word)
+    s.wizard("d")
+    s.close()
+    return s.participant
+
+
+def traces(folder, *texts):
+    return [
+        path
+        for path in folder.rglob("*")
+        for text in texts
+        if text in path.name or (path.is_file() and text.encode() in path.read_bytes())
+    ]
+
+
+def test_withdrawal_erases_every_copy_and_nothing_of_anyone_else(start, home, tmp_path):
+    leaving = take_part(start, "Leaving", "zwibble")
+    take_part(start, "Staying", "plonkit")
+    kept = backups.back_up_profile("Staying")
+    saved = backups.back_up_profile("Leaving")
+    profiles.rename_profile("Leaving", "Renamed")
+    backups.back_up_profile("Renamed", tmp_path)
+    backups.restore_profile(saved, "Restored")
+    damaged = backups.back_up_profile("Restored", tmp_path / "any name")
+    damaged.write_bytes(b"spoilt" + damaged.read_bytes()[6:])
+    for backup in (saved, kept):  # Their data is left set aside in another profile's folder.
+        backups.restore_profile(backup, "Staying", replace=True)
+    profiles.delete_profile("Renamed")
+    reused = backups.back_up_profile("Restored", tmp_path / "reused")
+    reused.write_text("Something else now")
+
+    assert patience("study", "withdraw", "leaving", answer="n\n").exit_code and traces(tmp_path, "zwibble")
+    result = patience("study", "withdraw", "leaving", "--yes")
+    assert result.exit_code == 0, result.output
+    for folder in (home, tmp_path):
+        assert traces(folder, "zwibble", "Leaving", "Renamed", "Restored", leaving.token) == []
+    assert [one.pseudonym for one in participants()] == profiles.profile_names() == ["Staying"]
+    assert kept.exists() and reused.exists()
+    with profiles.open_profile("Staying") as profile:
+        assert profile.lessons_with_word("plonkit")
+
+
+def test_a_participant_whose_files_are_ruined_can_still_withdraw(start, home):
+    participant = take_part(start, "P1", "zwibble")
+    for file in (participant.database, profiles.profile_folder("P1").database):
+        file.write_bytes(b"")
+    assert enrolment.withdraw(participant) == []
+    assert traces(home, "zwibble", "P1") == [] and participants() == []
+
+
+def test_copies_out_of_reach_are_named(start, tmp_path):
+    participant = take_part(start, "P1", "zwibble")
+    backups.back_up_profile("P1", tmp_path / "stick.db").rename(tmp_path / "unplugged")
+    participant.note_export(tmp_path / "corpus")
+    result = patience("study", "withdraw", "P1", "--yes")
+    assert result.exit_code and "stick.db" in result.output and "corpus" in result.output
+    assert participants() == []
+
+
+def test_nothing_is_erased_while_the_participant_or_their_profile_is_in_use(s):
+    with pytest.raises(PatienceError, match="open in another copy"):
+        enrolment.withdraw(s.participant)
+    s.close()
+    with profiles.open_profile("P1"), pytest.raises(PatienceError, match="open in another copy"):
+        enrolment.withdraw(s.participant)
+    assert s.visit().closed and "visit 1" in patience("study", "list").output
+
+
+def test_a_study_never_takes_over_a_players_own_profile():
+    profiles.create_profile("Anna")
+    result = patience("study", "--participant", "anna", "--condition", "told", "--port", "0")
+    assert result.exit_code and "own profile" in result.output and participants() == []
+
+
+def test_a_pseudonym_is_only_text(home):
+    participant = enrolment.admit("../x'; DROP TABLE visits", "=1+1")
+    enrolment.open_profile_of(participant).close()
+    assert participant.path.parent == home / "participants"
+    with pytest.raises(PatienceError, match="takes part in"):
+        enrolment.admit(participant.pseudonym, "Another")
+    assert enrolment.withdraw(participant) == [] and profiles.profile_names() == []
+
+
+def test_a_first_visit_needs_its_condition():
+    assert "--condition" in patience("study", "--participant", "P1").output and participants() == []

@@ -1,0 +1,200 @@
+from grammar_learner.examples import Utterance
+from patience_app.game.moves import DEAL
+from patience_app.speech.heard import Heard
+from patience_app.study.messages import Charge
+from patience_app.study.visit import Mark
+
+
+def test_the_wizard_makes_the_moves_and_each_is_paired_with_its_utterance(start):
+    s = start(blank=False).agree()
+    s.say("five of hearts on six of spades")
+    assert s.moves == []  # The learner understood, and left it to the wizard.
+    assert str(s.seen.choices[0].move) == "5H>3"
+    s.wizard(1)
+    s.say("wibble")
+    s.wizard("d")
+    assert s.moves == ["5H>3", "deal"] and s.seen.game == s.view.game
+    assert s.pairs() == [("five of hearts on six of spades", "5H>3"), ("wibble", "deal")]
+    assert s.lessons == ["five of hearts on six of spades", "wibble"]
+    visit = s.visit()
+    assert [said.lesson for said in visit.said] == s.profile.lesson_ids()
+    assert [moved.by for moved in visit.moves] == ["wizard"] * 2
+    assert [said.guess.action == "execute" for said in visit.said] == [True, False]  # Before it was taught.
+
+
+def test_the_participant_sees_no_sign_of_a_wizard(s):
+    views = [s.view]
+    s.speak("wibble")
+    views.append(s.view)
+    s.wizard("5H>3", "h")
+    views.append(s.view)
+    s.disconnect()
+    views.append(s.view)
+    for view in views:
+        assert not (view.partial or view.transcript or view.waiting or view.notice or view.choices)
+        assert not any(word in repr(view).lower() for word in ("wizard", "console", s.link.code.lower()))
+
+
+def test_a_move_made_before_the_speaker_has_finished_waits_for_their_words(s):
+    s.say("earlier talk")
+    began = s.now
+    s.begin_speaking()
+    s.wizard("5H>3")
+    s.wait(1.0)
+    assert s.moves == []
+    s.report(Heard(Utterance.typed("red on black"), bytes(3200), began, s.now))
+    assert s.pairs() == [("earlier talk", ""), ("red on black", "5H>3")]
+
+
+def test_a_wizard_who_is_behind_pairs_each_move_with_its_own_command(start):
+    s = start(blank=False).agree()
+    s.say("ace of spades to the foundation", "five of hearts on six of spades", "hmm")
+    s.wizard("AS>F", "5H>3")
+    assert [move for _, move in s.pairs()] == ["AS>F", "5H>3", ""]
+
+
+def test_a_slow_command_is_one_utterance_and_a_late_tail_can_be_joined(s):
+    s.speak("put the", 2.0, "red one", 0.5)
+    assert s.seen.scene.hearing == "put the red one"
+    s.wizard("5H>3")
+    s.say("over there")
+    s.wizard("j")
+    assert s.pairs() == [("put the red one over there", "5H>3")]
+    assert s.lessons == ["put the red one over there"]
+
+
+def test_talk_and_mistakes_are_marked_and_teach_nothing(s):
+    s.say("nice weather")
+    s.wizard("t", "d")
+    s.say("king on queen")
+    s.wizard("KC>5", "e")
+    assert s.view.reply.tone == "refused"
+    s.say("oh dear")
+    s.wizard("d", "t")
+    assert s.pairs() == [("nice weather", "talk"), ("king on queen", "mistake"), ("oh dear", "talk")]
+    assert (s.moves, s.lessons) == (["deal", "deal"], [])
+
+
+def test_a_misunderstanding_takes_the_move_back_and_the_right_one_teaches(s):
+    s.say("red on black")
+    s.wizard("TS>5", "m")
+    assert (s.moves, s.lessons) == ([], [])
+    s.wizard("5H>3")
+    visit, (lesson,) = s.visit(), s.profile.lessons().values()
+    assert [(str(m.move), m.undone, m.said) for m in visit.moves] == [
+        ("TS>5", True, None),
+        ("5H>3", False, 1),
+    ]
+    assert visit.said[0].mark is Mark.MISUNDERSTANDING and lesson.frame == visit.moves[1].frame
+
+
+def test_the_last_move_can_be_paired_again_or_not_at_all(s):
+    s.say("red on black", "is there tea")
+    s.wizard("5H>3")
+    assert s.lessons == ["is there tea"]
+    s.select("red on black")
+    s.wizard("p")
+    assert (s.pairs(), s.lessons) == ([("red on black", "5H>3"), ("is there tea", "")], ["red on black"])
+    s.wizard("u")
+    assert (s.pairs()[0], s.lessons, s.moves) == (("red on black", ""), [], ["5H>3"])
+
+
+def test_a_spoken_undo_withdraws_the_lesson_and_redo_restores_it(s):
+    s.say("flip")
+    s.wizard("d")
+    s.say("undo")
+    assert (s.moves, s.lessons) == ([], [])
+    s.say("redo")
+    assert (s.moves, s.lessons) == (["deal"], ["flip"])
+    assert s.visit().games[0].moves == (DEAL,)
+
+
+def test_the_learner_plays_what_the_wizard_taught_until_the_wizard_takes_over_again(s):
+    for _ in range(2):
+        s.say("flip")
+        s.wizard("d")
+    s.wizard("h")
+    s.say("flip")
+    assert s.seen.scene.charge is Charge.LEARNER and len(s.moves) == 3
+    s.wizard("h")
+    s.say("flip")
+    visit = s.visit()
+    assert [moved.by for moved in visit.moves] == ["wizard", "wizard", "learner"]
+    assert s.pairs() == [("flip", "deal")] * 3 + [("flip", "")]
+    assert [said.lesson for said in visit.said] == [*s.profile.lesson_ids(), None]
+    assert [e.detail for e in visit.events if e.kind == "charge"] == ["wizard", "learner", "wizard"]
+
+
+def test_the_wizard_corrects_the_learner_and_only_the_correction_is_kept(start):
+    s = start(blank=False).agree()
+    s.wizard("h")
+    s.say("five of hearts on six of spades")
+    s.wizard("m", "TS>5")
+    assert s.moves == ["TS>5"] and not s.view.waiting
+    assert [lesson.frame for lesson in s.profile.lessons().values()] == [s.visit().moves[1].frame]
+
+
+def test_a_command_played_early_is_recorded_whole(start):
+    s = start(blank=False).agree()
+    s.wizard("h")
+    s.go_on(s.lull_after("ace of spades to the foundation"), "please")
+    s.wait(4.0)
+    assert s.pairs() == [("ace of spades to the foundation please", "AS>F")]
+    assert [s.visit().said[0].lesson] == s.profile.lesson_ids()
+
+
+def test_an_order_about_an_earlier_table_is_refused(s):
+    assert s.seen.game.moves == ()
+    s.move("deal")
+    s.console.press("d")
+    s.await_order()
+    assert s.moves == ["deal"] and "table had changed" in s.seen.note
+    assert s.visit().moves[0].by == "participant"
+
+
+def test_the_learner_stands_in_while_the_console_is_away(start):
+    s = start(blank=False).agree()
+    s.disconnect()
+    s.say("five of hearts on six of spades")
+    assert s.connect().game == s.view.game
+    s.say("ace of spades to the foundation")
+    visit = s.visit()
+    assert [(str(moved.move), moved.by) for moved in visit.moves] == [("5H>3", "learner")]
+    assert [e.detail for e in visit.events if e.kind == "console"] == ["connected", "lost", "connected"]
+    assert visit.gaps == ()
+
+
+def test_deals_follow_from_the_seed_and_the_visit_and_go_on_after_a_restart(start):
+    def deals(name, more):
+        s = start(name, deck=None).agree()
+        for _ in range(more):
+            s.console.press("n")
+            s.wizard("n")
+        return [game.number for game in s.visit().games]
+
+    first = deals("P1", 2)
+    assert len(set(first)) == 3
+    assert deals("P2", 1) + deals("P2", 0) == first
+
+
+def test_a_carer_teaches_an_ordinary_profile_and_no_talk_reaches_the_disk(start, home):
+    s = start("Anna", plan=None)
+    assert s.view.sharing.on and s.seen.scene.charge is Charge.LEARNER
+    s.say("my bank password", "flip")
+    assert s.view.waiting == "flip"
+    s.wizard("d")
+    s.say("flip")
+    assert (s.moves, s.lessons) == (["deal", "deal"], ["flip", "flip"])
+
+    s.say("stop listening")
+    asleep = s.now
+    s.say("a secret")
+    s.wizard("d")
+    assert len(s.moves) == 2 and not s.view.sharing.on and "secret" not in repr(s.seen)
+    assert s.sound and max(int.from_bytes(block[:2], "little") for block in s.sound) < asleep * 100
+
+    s.disconnect()
+    assert s.link.code in s.view.notice.text
+    s.close()
+    assert not (home / "participants").exists()
+    assert not any(b"password" in file.read_bytes() for file in home.rglob("*") if file.is_file())
