@@ -14,6 +14,12 @@ _MODULES = {
     "words": "words",
     "profiles": "profiles",
     "replay": "replay",
+    "study": "study",
+    "share": "study",
+    "wizard": "wizard",
+    "review": "review",
+    "corpus": "corpus",
+    "export": "export",
     "evaluate": "evaluate",
 }
 

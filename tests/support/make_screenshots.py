@@ -8,6 +8,12 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
+from patience_app.transcripts.collection import open_player
+from patience_app.transcripts.review import Review
+from patience_app.ui.look import Look
+from patience_app.ui.review_screen import draw_review
+from tests.support.corpus import make_profile
+from tests.support.study import Linked, console_picture
 from tests.support.tour import tour
 from tests.support.window import drawn
 
@@ -16,7 +22,34 @@ WIDE, SMALL = (1280, 800), (800, 600)
 
 
 def save(name, view, size):
-    picture = Image.frombytes("RGB", size, pygame.image.tobytes(drawn(view, size)[1], "RGB"))
+    save_surface(name, drawn(view, size)[1])
+
+
+def save_review():
+    make_profile()
+    with open_player("Ann") as collection:
+        review, surface = Review(collection), pygame.Surface(WIDE, depth=32)
+        review.go_to(1)
+        draw_review(surface, Look.of(collection.settings, WIDE), review, None, "")
+    save_surface("review", surface)
+
+
+def save_study():
+    with Linked("P07", blank=False) as s:
+        save("consent", s.view, SMALL)
+        s.agree().say("ace of spades up")
+        s.wizard("AS>F")
+        s.say("is it nearly tea time")
+        s.wizard("t")
+        s.say("next card")
+        s.wizard("d")
+        s.say("the red five on the six")
+        save_surface("console", console_picture(s.seen, WIDE)[1])
+
+
+def save_surface(name, surface):
+    size = surface.size
+    picture = Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
     # 256 colours make a file a third of the size, but would band the felt in the large pictures.
     picture = picture if size == WIDE else picture.quantize(256, Image.Quantize.MEDIANCUT, kmeans=1)
     picture.save(IMAGES / f"{name}.png", optimize=True)
@@ -26,6 +59,9 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["PATIENCE_HOME"] = home
         views = tour()
+        os.environ["PATIENCE_HOME"] = f"{home}/review"
+        save_review()
+        save_study()
     IMAGES.mkdir(exist_ok=True)
     for name, view in views.items():
         save(name, view, WIDE if name in ("table", "won") else SMALL)

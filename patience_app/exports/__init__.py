@@ -1,0 +1,1 @@
+"""Writing a profile or a study in the formats that other tools open."""

@@ -1,0 +1,32 @@
+"""Exporting in any of the formats."""
+
+from pathlib import Path
+
+from patience_app.errors import PatienceError
+from patience_app.exports.audiofolder import write_audiofolder
+from patience_app.exports.conll import write_conll
+from patience_app.exports.folder import drafting
+from patience_app.exports.kaldi import write_kaldi
+from patience_app.exports.replay import write_replay
+from patience_app.exports.textgrid import write_textgrid
+from patience_app.transcripts.collection import Collection
+
+# Each fills a draft that will become the folder, and returns remarks on what the format cannot hold.
+WRITERS = {
+    "conll": write_conll,
+    "textgrid": write_textgrid,
+    "kaldi": write_kaldi,
+    "audiofolder": write_audiofolder,
+    "replay": write_replay,
+}
+
+
+def export_to(collection: Collection, format_name: str, folder: Path) -> list[str]:
+    """Returns remarks for the user."""
+    if format_name != "replay" and not any(speaker.spoken for speaker in collection.speakers):
+        raise PatienceError("Nothing has been said yet, so there is nothing to export. Play first.")
+    with drafting(folder) as draft:
+        # Beforehand, because a kill would leave their words in the draft.
+        for participant in collection.participants:
+            participant.note_export(folder)
+        return WRITERS[format_name](collection, draft, folder)

@@ -1,0 +1,70 @@
+"""What the formats share: text that stays text, and WAV files."""
+
+import json
+import unicodedata
+import wave
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE
+from patience_app.transcripts.annotation import Annotation, frame_text
+from patience_app.transcripts.speakers import Recording, Span, Speaker, Spoken
+
+# JSON allows these bare, but many readers end a line at them.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+def json_line(fields: Mapping[str, object]) -> str:
+    return json.dumps(fields, ensure_ascii=False).translate(_LINE_ENDS)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("x", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+@contextmanager
+def open_wav(path: Path) -> Iterator[wave.Wave_write]:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("xb") as file, wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, RATE, 0, "NONE", ""))
+        yield wav
+
+
+def write_wav(path: Path, audio: bytes) -> float:
+    """Returns its length in seconds."""
+    with open_wav(path) as wav:
+        wav.writeframes(audio)
+    return len(audio) / BYTES_PER_SECOND
+
+
+def seconds_text(seconds: float) -> str:
+    """Exact to the sample, and never with an exponent."""
+    return f"{seconds:.7f}".rstrip("0").rstrip(".")
+
+
+def spans_within(recording: Recording, seconds: float) -> list[Span]:
+    return [span._replace(end=min(span.end, seconds)) for span in recording.spans]
+
+
+def described(speaker: Speaker, spoken: Spoken, annotation: Annotation) -> dict[str, str]:
+    """All that is known of an utterance besides its transcript and tags. What does not apply is empty."""
+    return {
+        "id": spoken.id,
+        "speaker": speaker.name,
+        "condition": spoken.plan.condition if spoken.plan else "",
+        "visit": str(spoken.plan.number) if spoken.plan else "",
+        "transcript_by": annotation.transcript_by,
+        "tags_by": annotation.tags_by,
+        "heard": annotation.heard,
+        "move": str(spoken.move or ""),
+        "action_frame": frame_text(spoken.frame),
+        "oracle_frames": " | ".join(map(frame_text, annotation.oracle)),
+        "marks": " ".join(filter(None, [spoken.mark, "undone" if spoken.undone else None])),
+    }

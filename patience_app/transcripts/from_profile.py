@@ -1,0 +1,61 @@
+"""A profile as a speaker: its lessons, and its games."""
+
+import math
+from functools import partial
+
+from patience_app.errors import PatienceError
+from patience_app.game.moves import Move
+from patience_app.game.table import Table
+from patience_app.session.settings import Settings
+from patience_app.storage.lessons import Entry
+from patience_app.storage.profile import Profile
+from patience_app.transcripts.speakers import Flattened, Recording, Span, Speaker, Spoken, Step
+
+
+def profile_speaker(profile: Profile, speaker: str) -> Speaker:
+    entries, history = _in_spoken_order(profile.entries()), profile.history()
+    stood: dict[int | None, tuple[Table | None, Move | None]] = {
+        logged: (table, move)
+        for game, ids in history
+        for logged, table, move in zip(ids, game.tables, game.moves, strict=False)
+    }
+    spoken = [
+        Spoken(
+            f"{speaker}-{entry.lesson:06}",
+            entry.utterance,
+            entry.frame,
+            entry.correction,
+            partial(profile.correct, entry.lesson),
+            partial(_audio, profile, entry.lesson) if entry.has_audio else None,
+            *stood.get(entry.move, (None, None)),
+            undone=entry.move is not None and entry.move not in stood,
+        )
+        for entry in entries
+    ]
+    asked = {entry.move: one for entry, one in zip(entries, spoken, strict=True)}
+    return Speaker(
+        speaker,
+        profile.name,
+        Settings.from_stored(profile.settings()).language,
+        spoken,
+        [Recording(one.id, one.audio, [Span(0.0, math.inf, one)]) for one in spoken if one.audio],
+        [
+            Flattened(game, [Step(asked.get(key), move) for key, move in zip(ids, game.moves, strict=True)])
+            for game, ids in history
+        ],
+    )
+
+
+def _in_spoken_order(entries: list[Entry]) -> list[Entry]:
+    """A doubtful lesson is stored some time after its move. One with no move stays where it was stored."""
+    places, latest = {}, 0
+    for entry in entries:
+        latest = max(latest, entry.move or 0)
+        places[entry.lesson] = entry.move or latest
+    return sorted(entries, key=lambda entry: places[entry.lesson])
+
+
+def _audio(profile: Profile, lesson: int) -> bytes:
+    if audio := profile.audio(lesson):
+        return audio
+    raise PatienceError("A recording was erased just now, by a game on this profile. Try again.")

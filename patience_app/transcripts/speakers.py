@@ -1,0 +1,99 @@
+"""One shape for a profile's lessons and a participant's visits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grammar_learner.examples import TYPED, Hypothesis, Utterance
+from grammar_learner.frames import Frame
+from patience_app.dialogue.frames import control_name
+from patience_app.game.game import Game
+from patience_app.game.moves import Move
+from patience_app.game.table import Table
+from patience_app.storage.corrections import Correction
+from patience_app.study.visit import Gap, Mark, Moved, Plan
+
+
+@dataclass(eq=False)
+class Spoken:
+    """One utterance. Only its correction ever changes."""
+
+    id: str
+    utterance: Utterance  # As it was heard or typed.
+    frame: Frame | None  # None if it led to nothing.
+    correction: Correction
+    store: Callable[[Correction], None]
+    audio: Callable[[], bytes] | None = None
+    table: Table | None = None
+    move: Move | None = None
+    undone: bool = False
+    mark: Mark | None = None
+    plan: Plan | None = None  # Of the visit, in a study.
+
+    @property
+    def is_command(self) -> bool:
+        """It asked for a move. Controls and talk do not."""
+        return self.frame is not None and control_name(self.frame) is None
+
+    @property
+    def typed(self) -> bool:
+        return self.utterance.sources == (TYPED,)
+
+    @property
+    def heard(self) -> Hypothesis:
+        """One recogniser may have made out words where the first heard none."""
+        return next((guess for guess in self.utterance.hypotheses if guess.words), Hypothesis(()))
+
+    def correct(self, correction: Correction) -> None:
+        self.store(correction)
+        self.correction = correction
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+    spoken: Spoken
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A visit's continuous audio, or a single lesson's."""
+
+    id: str
+    audio: Callable[[], bytes]
+    spans: Sequence[Span]  # In order, and apart. An end past the audio means the end of the audio.
+    moves: Sequence[Moved] = ()
+    gaps: Sequence[Gap] = ()
+
+
+class Step(NamedTuple):
+    """With nothing spoken it is a move made in silence. With no move, nothing should have moved."""
+
+    spoken: Spoken | None
+    move: Move | None
+
+
+class Flattened(NamedTuple):
+    """A game with only the moves that stood."""
+
+    game: Game
+    steps: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Speaker:
+    id: str  # Lower-case ASCII letters, digits and "_", so it is safe in any file name or format.
+    name: str
+    language: str
+    spoken: Sequence[Spoken]  # In spoken order.
+    recordings: Sequence[Recording]
+    games: Sequence[Flattened]
+
+    @property
+    def commands(self) -> list[Spoken]:
+        return [spoken for spoken in self.spoken if spoken.is_command]
+
+    @property
+    def unrecorded(self) -> list[Spoken]:
+        """Typed, or its audio was pruned, forgotten or never kept."""
+        return [spoken for spoken in self.spoken if spoken.audio is None]

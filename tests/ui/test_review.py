@@ -1,0 +1,128 @@
+from itertools import combinations
+
+import pygame
+import pytest
+
+from patience_app.session.settings import Settings
+from patience_app.storage.corrections import Correction
+from patience_app.storage.profiles import read_profile
+from patience_app.transcripts.collection import open_player, open_study
+from patience_app.transcripts.review import Review
+from patience_app.ui.review_window import Reviewer, play
+from tests.support.corpus import make_participant, make_profile
+from tests.support.speech import wait_for
+from tests.support.stored import noise
+from tests.support.window import SIZE, place_window
+
+
+class Chair:
+    """Someone at the review screen, with no window."""
+
+    def __init__(self, collection, size=SIZE, text_size=100, speaker=None):
+        self.review, self.played = Review(collection), []
+        self.reviewer = Reviewer(self.review, Settings(text_size=text_size), speaker or self.played.append)
+        self.surface = pygame.Surface(size, depth=32)
+
+    def pieces(self):
+        self.reviewer.draw(self.surface)
+        return self.reviewer.pieces
+
+    def texts(self):
+        return [piece.text for piece in self.pieces() if piece.text]
+
+    def point(self, target):
+        return next(piece.rect.center for piece in self.pieces() if piece.target == target)
+
+    def click(self, *targets):
+        for target in targets:
+            self.reviewer.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.point(target), button=1))
+
+    def press(self, *keys, release=True):
+        for key in keys:
+            if isinstance(key, str):
+                self.reviewer.handle(pygame.Event(pygame.TEXTINPUT, text=key))
+                continue
+            for kind in (pygame.KEYDOWN, pygame.KEYUP)[: 1 + release]:
+                self.reviewer.handle(pygame.Event(kind, key=key, mod=0))
+
+
+@pytest.fixture
+def ann():
+    make_profile()
+    with open_player("Ann", writable=True) as collection:
+        yield collection
+
+
+def test_the_mouse_corrects_a_tag_and_the_frames_follow(ann):
+    chair = Chair(ann)
+    chair.click("next")
+    assert {"4 oracle frames", "The recogniser heard: read five on black six"} <= {*chair.texts()}
+    chair.click(3, "O")
+    assert chair.review.spoken.correction.tags == ("I_FS", "I_FV", "O", "O", "I_TV")
+    assert "2 oracle frames" in chair.texts()
+
+
+def test_the_keyboard_edits_within_a_transcript(ann):
+    chair = Chair(ann)
+    chair.press(pygame.K_TAB, pygame.K_RETURN, pygame.K_TAB, "junk", pygame.K_ESCAPE)
+    assert chair.review.spoken.correction == Correction()
+    chair.press(pygame.K_TAB, pygame.K_HOME, pygame.K_DELETE, "=thé a", pygame.K_END, pygame.K_LEFT)
+    chair.press(pygame.K_BACKSPACE, "to", pygame.K_PAGEDOWN, pygame.K_PAGEUP)
+    assert chair.review.spoken.correction == Correction("=thé ace of spades top")
+
+
+def test_holding_enter_vouches_for_one_utterance_only(ann):
+    chair = Chair(ann)
+    chair.press(*[pygame.K_RETURN] * 4, release=False)
+    assert chair.review.place == 1
+
+
+def test_listening_goes_on_from_one_utterance_to_the_next(ann):
+    chair = Chair(ann)
+    chair.press(pygame.K_PAGEDOWN, pygame.K_PAGEUP, pygame.K_SPACE, pygame.K_PAGEDOWN, pygame.K_PAGEDOWN)
+    assert chair.played == [noise(1), noise(2), b""]
+
+
+def test_a_computer_with_no_speaker_says_so(ann, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
+    chair = Chair(ann, speaker=play)
+    chair.click("listen")
+    assert "nothing to play sound on" in " ".join(chair.texts())
+
+
+@pytest.mark.parametrize(("size", "text_size"), [((800, 600), 100), ((800, 600), 200), ((2560, 1440), 100)])
+def test_all_text_is_in_the_window_and_none_overlaps(ann, size, text_size):
+    make_participant("P1")
+    with open_study("Pilot") as pilot:
+        for collection in (ann, pilot):
+            chair = Chair(collection, size, text_size)
+            if collection is ann:
+                chair.review.set_transcript("a very long remark " * 50)
+            for place in range(chair.review.total):
+                chair.review.go_to(place)
+                rects = [piece.rect for piece in chair.pieces() if piece.text]
+                assert all(map(chair.surface.get_rect().contains, rects))
+                assert not any(one.colliderect(other) for one, other in combinations(rects, 2))
+
+
+def test_the_real_window_plays_corrects_and_retrains(desk, monkeypatch, tmp_path):
+    def correction():
+        with read_profile("Ann") as profile:
+            return profile.entries()[0].correction
+
+    make_profile()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(speaker := tmp_path / "speaker.raw"))
+    program = desk.start("review", "--profile", "Ann")
+    place_window(desk)
+    desk.xdotool("key", "space")
+    wait_for(lambda: speaker.exists() and noise(1)[:4000] in speaker.read_bytes(), "the audio")
+    desk.xdotool("key", "Tab", "type", " top")
+    desk.xdotool("key", "Return", "Return")
+    wait_for(lambda: correction().tags, "the tags")
+    desk.xdotool("key", "ctrl+q")
+    assert program.wait() == 0, program.errors
+    assert correction().transcript == "ace of spades up top"
+    with read_profile("Ann") as profile:
+        assert profile.load_model()
