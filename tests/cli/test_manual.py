@@ -4,7 +4,8 @@ import click
 import pytest
 
 from patience_app.cli.main import main
-from patience_app.dialogue.language import LANGUAGES, load_language
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.packs import LANGUAGES
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -1,7 +1,8 @@
 import pytest
 
 from grammar_learner.examples import split_words
-from patience_app.dialogue.language import LANGUAGES, load_language
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.packs import LANGUAGES
 from patience_app.game.deals import numbered_deck
 from patience_app.session.settings import OFFERED, Settings
 from patience_app.session.view import MOST_BUTTONS, Curve, Rows, TextField
