@@ -4,12 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Self
 
 from grammar_learner.frames import Frame
+
+if TYPE_CHECKING:  # These plain values are of use without the wait for numpy.
+    import numpy as np
+    from numpy.typing import NDArray
 
 Words = tuple[str, ...]
 
@@ -40,7 +41,7 @@ class Utterance:
 
     hypotheses: tuple[Hypothesis, ...]
     # Acoustic features, one row for each step in time.
-    sound: NDArray[np.float32] | None = field(default=None, compare=False)
+    sound: "NDArray[np.float32] | None" = field(default=None, compare=False)
 
     @classmethod
     def typed(cls, text: str) -> Self:

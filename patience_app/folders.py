@@ -18,9 +18,9 @@ def cache_folder() -> Path:
     return _USUAL.user_cache_path
 
 
-def log_folder() -> Path:
+def log_file() -> Path:
     home = _home()
-    return home / "logs" if home else _USUAL.user_log_path
+    return (home / "logs" if home else _USUAL.user_log_path) / "patience.log"
 
 
 def _home() -> Path | None:

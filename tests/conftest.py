@@ -1,5 +1,7 @@
 """Fixtures for all tests, and the guards that keep them from the user's files, microphone and network."""
 
+import re
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -32,7 +34,10 @@ def home(tmp_path_factory, monkeypatch):
     """This test's own PATIENCE_HOME."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PATIENCE_HOME", str(folder))
-    return folder
+    yield folder
+    # The game plays on after a bug, which must still fail the test. One that plants a bug removes the log.
+    for log in folder.glob("logs/*"):
+        assert not re.search("ERROR|CRITICAL", log.read_text()), log.read_text()
 
 
 @pytest.fixture(scope="session")

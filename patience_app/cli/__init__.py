@@ -1,1 +1,6 @@
 """The `patience` command."""
+
+import os
+
+# Our matrices are tiny, and OpenBLAS's extra threads would only spin. It must be set before numpy loads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -10,7 +10,7 @@ from patience_app.game.moves import Move
 from patience_app.replay.demo import INTRODUCTION, demo_script, demo_text
 from patience_app.session.session import Launch, Session
 from patience_app.storage.profiles import throwaway_profile
-from patience_app.ui import window
+from patience_app.ui import loop, window
 
 # Seconds to read a caption, to see a move or a deal, and to see the game ask or be shown.
 _READING, _MOVE, _DEAL, _LESSON = 5.0, 1.8, 0.6, 2.0
@@ -28,7 +28,7 @@ def demo(text: bool, speed: float) -> None:
         return
     with Session(throwaway_profile(), Launch(blank=True, welcome=False, unaided=True)) as session:
         frames = _frames(session, speed)
-        window.run(session, lambda: next(frames, False), watching=True)
+        loop.run(session, lambda: next(frames, False), watching=True)
 
 
 def _frames(session: Session, speed: float) -> Iterator[bool]:

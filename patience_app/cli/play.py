@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,11 +13,17 @@ from patience_app.cli.options import blank_option, lang_option, model_option, pr
 from patience_app.game.cards import parse_deck
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
-from patience_app.session.session import Launch, Session
-from patience_app.speech.listener import Listener
-from patience_app.storage.faults import ProfileDamaged
-from patience_app.storage.profiles import current_profile, open_profile, throwaway_profile
-from patience_app.ui.window import run
+from patience_app.session.launch import Launch
+from patience_app.session.view import Microphone, View
+from patience_app.storage.roster import current_profile, glimpse
+from patience_app.ui.scene import Scene
+from patience_app.ui.window import open_window, show
+
+# The rest takes longer to import than the table takes to draw, so it comes after the first frame.
+if TYPE_CHECKING:
+    from patience_app.session.session import Session
+
+RESTARTED = "Patience crashed, and has started again. Your game and your words were kept."
 
 
 @click.command()
@@ -45,8 +53,7 @@ def play(
         game = Game.dealt(parse_deck(deck), draw or 1)
     elif deal is not None:
         game = numbered_game(deal, draw or 1)
-    with _session(profile, model, Launch(blank, lang, draw, game, welcome=not trace), trace) as session:
-        run(session)
+    _play(profile, model, Launch(blank, lang, draw, game, welcome=not trace), trace=trace)
 
 
 @click.command()
@@ -56,19 +63,63 @@ def play(
 @profile_option
 def adapt(blank: bool, lang: str | None, model: Path | None, profile: str | None) -> None:
     """Teach the game your words in a guided session."""
-    with _session(profile, model, Launch(blank, lang, welcome=False), trace=False) as session:
-        if session.view.screen is None:
-            session.press("guide")
-        run(session)
+    _play(profile, model, Launch(blank, lang, welcome=False), guided=True)
 
 
-def _session(profile: str | None, model: Path | None, launch: Launch, trace: bool) -> Session:
+def _play(
+    profile: str | None, model: Path | None, launch: Launch, trace: bool = False, guided: bool = False
+) -> None:
     name = current_profile() if profile is None else profile
+    stored, saved = glimpse(name)
+    settings, seed = launch.settings(stored), Random().random()  # One seed gives both the same new deal.
+    game = launch.first_game(saved, settings, Random(seed))
+    first = View(game, settings, name, microphone=Microphone(status="Starting"))
+    with open_window("Patience") as window:
+        show(window, Scene(first, window.get_surface().size), first)
+
+        from patience_app.cli import guardian
+        from patience_app.ui.loop import Loop
+
+        with guardian.guarded() as resume_with, _session(name, model, launch, trace, Random(seed)) as session:
+
+            def each_frame() -> bool:
+                view = session.view
+                # A guest stands in for a damaged profile, and is not to be made into a real one.
+                player = name if session.is_guest else view.player
+                resume_with(
+                    _resuming(player, model, launch.blank, view.settings.language, trace), view.asleep
+                )
+                return True
+
+            if guardian.restarts():
+                session.warn(RESTARTED)
+            if guardian.was_asleep():
+                session.press("sleep")
+            if guided and session.view.screen is None:
+                session.press("guide")
+            loop = Loop(window, session)
+            loop.follow(first)
+            loop.run(each_frame)
+
+
+def _resuming(player: str, model: Path | None, blank: bool, language: str, trace: bool) -> list[str]:
+    """Without --deck, --deal or --draw, which would throw away the game in progress."""
+    options = {f"--model={model}": model, "--blank": blank, "--trace": trace}
+    return ["play", f"--profile={player}", f"--lang={language}", *filter(options.get, options)]
+
+
+def _session(name: str, model: Path | None, launch: Launch, trace: bool, rng: Random) -> "Session":
+    from patience_app.session.session import Session
+    from patience_app.speech.listener import Listener
+    from patience_app.storage.faults import ProfileDamaged
+    from patience_app.storage.profiles import open_profile, throwaway_profile
+
     start = partial(
         Session,
         listener=lambda language, device: Listener(language, model, device),
         observer=(lambda decision: _print(decision.as_json())) if trace else None,
         on_listening=(lambda: _print({"action": "listening"})) if trace else None,
+        rng=rng,
     )
     try:
         return start(open_profile(name), launch)

@@ -2,14 +2,14 @@
 
 import re
 import tomllib
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import patience_assets
 
 from patience_app.errors import PatienceError
 
-PACKS = Path(patience_assets.__file__).with_name("languages")
+PACKS = Path(str(files("patience_assets") / "languages"))
 LANGUAGES = tuple(sorted(path.parent.name for path in PACKS.glob("*/starter.toml")))
 MOST_BYTES = 200_000
 
@@ -55,7 +55,7 @@ class PackFile:
 
     def texts(self, value: object, place: Place) -> list[str]:
         """One text needs no brackets."""
-        values = value if isinstance(value, list) else [value]
+        values: list[Any] = value if isinstance(value, list) else [value]
         if not all(isinstance(text, str) for text in values):
             raise self.fault(place, 'This must be a list of texts in quotes, such as ["one", "two"].')
         return [" ".join(text.split()) for text in values]

@@ -1,5 +1,6 @@
 """Run training at once, or in another process: CRFsuite holds the GIL, and would stall the window."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,9 @@ from grammar_learner.starter import NO_STARTER, Starter
 from grammar_learner.training import Trained, train
 from patience_app.dialogue.frames import SCHEMA
 from patience_app.dialogue.language import load_language
+from patience_app.errors import PatienceError
+
+_log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
@@ -35,6 +39,7 @@ class Trainer:
         self._background = background
         self._pool: ProcessPoolExecutor | None = None
         self._running: tuple[Job, Future[Trained]] | None = None
+        self._second_try = False
 
     @property
     def busy(self) -> bool:
@@ -55,16 +60,22 @@ class Trainer:
         self._running = job, future
 
     def result(self, wait: bool) -> Trained | None:
-        """The finished job's result, once."""
+        """The finished job's result, once. PatienceError if it fails, or its process dies twice."""
         if self._running is None or not (wait or self._running[1].done()):
             return None
         (job, future), self._running = self._running, None
-        try:
+        error, second_try, self._second_try = future.exception(), self._second_try, False
+        if error is None:
             return future.result()
-        except BrokenProcessPool:
-            # A short stall is better than a lesson that does not count. The next job gets a new process.
+        if isinstance(error, BrokenProcessPool):
+            # Never in this process instead: whatever ended that one could end the game.
             self.close()
-            return _run(job)
+            if not second_try:
+                self._second_try = True
+                self.start(job)
+                return self.result(wait)
+        _log.error("Training failed", exc_info=error)
+        raise PatienceError("The last lesson could not be learned. It will be tried again with the next.")
 
     def close(self) -> None:
         if self._pool:

@@ -158,7 +158,11 @@ class Tutor:
             self._collect(wait)
 
     def _collect(self, wait: bool) -> None:
-        trained = self._trainer.result(wait)
+        try:
+            trained = self._trainer.result(wait)
+        except PatienceError:
+            self._urgent = self._urgent and self._due  # Or speech would wait for it for ever.
+            raise
         if trained and self._training:
             self._urgent = self._urgent and self._due
             self._use(trained.model)

@@ -1,7 +1,7 @@
 """One player at the table: their profile, settings, learner and game."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from random import Random
 
 from patience_app.dialogue.dialogue import Dialogue
@@ -9,32 +9,17 @@ from patience_app.dialogue.language import load_language
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
+from patience_app.session.launch import Launch
 from patience_app.session.settings import Settings
 from patience_app.storage.profile import Profile
-
-
-@dataclass(frozen=True)
-class Launch:
-    """How a session starts. None of it changes the profile's settings."""
-
-    blank: bool = False
-    language: str | None = None
-    draw: int | None = None
-    game: Game | None = None  # Played instead of the saved game.
-    welcome: bool = True  # Greet a profile that has not been greeted yet.
-    unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
-    background: bool = True  # Retrain in another process.
 
 
 class Player:
     def __init__(self, profile: Profile, launch: Launch, clock: Callable[[], float], rng: Random) -> None:
         self.profile = profile
         self._launch, self._clock, self._rng = launch, clock, rng
-        stored = Settings.from_stored(profile.settings())
-        self.settings = replace(
-            stored, language=launch.language or stored.language, draw=launch.draw or stored.draw
-        )
-        self._sit_down(launch.game or self._saved_game() or self.new_game())
+        self.settings = launch.settings(profile.settings())
+        self._sit_down(launch.first_game(profile.load_game(), self.settings, rng))
 
     def new_game(self) -> Game:
         return new_game(self.settings.draw, self.settings.winnable, self._rng)
@@ -60,10 +45,6 @@ class Player:
     def close(self) -> None:
         self.tutor.close()
         self.profile.close()
-
-    def _saved_game(self) -> Game | None:
-        game = self.profile.load_game()
-        return game if game and not game.table.won and self._launch.draw in (None, game.table.draw) else None
 
     def _sit_down(self, game: Game) -> None:
         self.language = load_language(self.settings.language)

@@ -6,9 +6,10 @@ from random import Random
 
 from patience_app.game.game import Game
 from patience_app.session.ears import Ears
+from patience_app.session.launch import Launch
 from patience_app.session.pages import Item, Page, Pages
 from patience_app.session.play import Play
-from patience_app.session.player import Launch, Player
+from patience_app.session.player import Player
 from patience_app.session.settings import Settings
 from patience_app.session.view import Reply, Tone
 from patience_app.storage.profile import Profile
@@ -25,6 +26,7 @@ class Room:
         self.closed = False
         self.extras: Callable[[], list[Item]] = list  # More buttons for the toolbar and the menu.
         self.withheld: frozenset[str] = frozenset()  # The keys of items left off the menu.
+        self.show_now: Callable[[], None] = lambda: None  # Draws a frame in the middle of an action.
         self.player = self._player_of(profile, launch)
         self._seated()
 
@@ -52,6 +54,12 @@ class Room:
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:
         self.reply = Reply(text, tone, self.reply.serial + 1)
+
+    def ask_to_wait(self, text: str) -> None:
+        """Before a job that may hold up the window. What is said meanwhile is carried out after it."""
+        self.say(text)
+        self.show_now()
+        self.say("")
 
     def change(self, settings: Settings) -> None:
         self.ears.tune(settings.language, settings.microphone)

@@ -17,8 +17,9 @@ from patience_app.session import buttons
 from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.ears import Ears, MakeListener
 from patience_app.session.focus import Focus, Target
+from patience_app.session.launch import Launch
 from patience_app.session.pieces import Pieces
-from patience_app.session.player import Launch
+from patience_app.session.play import Play
 from patience_app.session.room import Room
 from patience_app.session.screens.menu import won_page
 from patience_app.session.screens.profiles import offer_recovery
@@ -97,11 +98,17 @@ class Session:
         """Something said is waiting for the tutor."""
         return bool(self._queue)
 
+    @property
+    def is_guest(self) -> bool:
+        """Nothing of this player's is kept."""
+        return self._room.player.profile.path is None
+
     def tick(self) -> None:
         """Call it for every frame."""
         room, events = self._room, self._room.ears.poll()
         for event in events:
             if isinstance(event, Heard):
+                self._fault = ""  # Or a player with only a voice would never be rid of it.
                 self._queue.append((partial(self._pieces.add, event), True))
             elif isinstance(event, Lull):
                 self._queue.append((partial(self._pieces.lull, event.heard), True))
@@ -164,6 +171,30 @@ class Session:
     def announce(self, text: str) -> None:
         """Show a caption until the next."""
         self._caption = text
+
+    def draw_with(self, draw: Callable[[], None]) -> None:
+        """`draw` shows the view at once, ahead of a job that holds up the window."""
+
+        def show_now() -> None:
+            self._settled = self._work_out_view()
+            draw()
+
+        self._room.show_now = show_now
+
+    def warn(self, text: str) -> None:
+        """Show a notice until the player next does anything."""
+        self._fault = text
+
+    def recover(self) -> None:
+        """After an unforeseen error: back to the bare table, with no half of a command left to be played."""
+        self._queue.clear()
+        self._pieces.drop()
+        self._conversation.moved_on()
+        room = self._room
+        room.pages.close()
+        # A move that failed half-way may have changed the game without the rest of play knowing.
+        room.play = Play(room.player, room.say, room.clock)
+        self._settled = self._work_out_view()
 
     # Keyboard
 

@@ -47,6 +47,7 @@ class Listener:
         self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | None] = queue.SimpleQueue()
         self._transcriber = Transcriber()
         self._phrases: tuple[Words, ...] = ()
+        self._time = 0.0
         self._tap: Tap | None = None
         self._closed = threading.Event()
         self._loading = threading.Lock()
@@ -83,7 +84,7 @@ class Listener:
         self._transcriber.closing_silence = seconds
 
     def tap(self, receive: Tap | None) -> None:
-        """Have all audio, with the time of its first sample, passed to `receive` on the microphone's thread."""
+        """Pass all audio, with the time of its first sample, to `receive` on the microphone's thread."""
         self._tap = receive
 
     def close(self) -> None:
@@ -103,26 +104,29 @@ class Listener:
                 transcriber.hearing = item
                 events.append(ModelStatus(ModelState.READY, "The speech model is ready."))
             elif isinstance(item, MicrophoneStatus):
-                events += [item] if item.is_open else [*transcriber.interrupt(), item]
+                events += [item] if item.is_open else [*self._hear(None), item]
             else:
                 events += self._hear(item)
             for event in events:
                 self._events.put(event)
 
-    def _hear(self, sound: Sound) -> Sequence[Event]:
+    def _hear(self, sound: Sound | None) -> Sequence[Event]:
+        """None is a break in the audio."""
         transcriber = self._transcriber
         if transcriber.hearing:
             transcriber.hearing.expect(self._phrases)
         try:
-            if self._inbox.qsize() > _LONGEST_BACKLOG:  # Commands from minutes ago must not be played.
+            # Commands from minutes ago must not be played.
+            if sound is None or self._inbox.qsize() > _LONGEST_BACKLOG:
                 return transcriber.interrupt()
+            self._time = sound.time
             return transcriber.feed(sound.audio, sound.time)
         except Exception:  # Vosk raises nothing more specific, and the player cannot restart the game.
             _log.exception("Recognition failed, so the model is being loaded again")
             if transcriber.hearing:
                 transcriber.hearing = None
                 self._loader = self._start_loading()
-            return [*(transcriber.interrupt() or [NothingHeard(sound.time)]), _LOADING]
+            return [*(transcriber.interrupt() or [NothingHeard(self._time)]), _LOADING]
 
     def _receive(self, item: Sound | MicrophoneStatus) -> None:
         """The tap comes first, so that slow recognition never holds back a recording."""
@@ -138,12 +142,12 @@ class Listener:
                 self._tap = None
                 _log.exception("The audio tap failed, and has been removed")
 
-    def _start_loading(self) -> threading.Thread:
-        loader = threading.Thread(target=self._load, name="model", daemon=True)
+    def _start_loading(self, wait: float = FIRST_RETRY) -> threading.Thread:
+        loader = threading.Thread(target=self._load, args=[wait], name="model", daemon=True)
         loader.start()
         return loader
 
-    def _load(self) -> None:
+    def _load(self, wait: float) -> None:
         try:
             folder = chosen_folder(self._model_folder) or self._installed(language_model(self._language))
             check_model(folder)  # Outside the lock, so that closing need not wait for a trial.
@@ -152,6 +156,11 @@ class Listener:
                     self._inbox.put(Hearing(folder))
         except PatienceError as error:
             self._events.put(ModelStatus(ModelState.FAILED, str(error)))
+        except Exception:  # Such as a lack of memory, which may pass.
+            _log.exception("The speech model did not load")
+            self._events.put(ModelStatus(ModelState.FAILED, "The speech model did not load. Trying again."))
+            if not self._closed.wait(min(wait, _LONGEST_RETRY)):
+                self._loader = self._start_loading(2 * wait)
 
     def _installed(self, model: Model) -> Path:
         """The model's folder, after downloading it if it is absent or damaged."""

@@ -1,6 +1,7 @@
 """A microphone that keeps itself open: it says what is wrong, and comes back unaided."""
 
 import json
+import logging
 import subprocess
 import sys
 import threading
@@ -24,6 +25,8 @@ _FAINTEST_SIGNAL = 2 / 32768
 _RETRY_WAITS = (0.2, 0.5, 1.0, 1.0, 2.0, 2.0, 4.0)
 _GREATEST_DRIFT = 0.001
 _CAPTURE = (sys.executable, "-P", "-m", capture.__name__)
+
+_log = logging.getLogger(__name__)
 
 _ADVICE = {
     MicrophoneState.NO_PORTAUDIO: (
@@ -132,8 +135,13 @@ class Microphone:
         clock = self._clock
         with process:
             assert process.stdout
-            if header := process.stdout.readline():
-                self._relay(Opened(**json.loads(header)), process.stdout)
+            try:
+                # A sound driver may print to the same pipe first.
+                if header := next((line for line in process.stdout if line.startswith(b'{"')), None):
+                    self._relay(Opened(**json.loads(header)), process.stdout)
+            except Exception:  # Whatever it was, opening the microphone afresh beats going deaf.
+                _log.exception("Reading the microphone failed")
+                process.kill()
         with self._changing:
             self._process = None
         return self._clock > clock, process.returncode

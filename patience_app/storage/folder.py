@@ -12,7 +12,7 @@ from datetime import date
 from pathlib import Path
 
 from patience_app.errors import PatienceError
-from patience_app.storage import database
+from patience_app.storage import database, roster
 from patience_app.storage.faults import ProfileDamaged, explained
 from patience_app.storage.files import private_file, remove_drafts, replacing
 
@@ -28,18 +28,15 @@ class ProfileFolder:
 
     @property
     def database(self) -> Path:
-        return self.path / "profile.db"
+        return self.path / roster.DATABASE
 
     @property
     def name_file(self) -> Path:
-        return self.path / "name.txt"
+        return self.path / roster.NAME_FILE
 
     @property
     def name(self) -> str:
-        """Kept outside the database, so that a damaged profile can still be found."""
-        with suppress(OSError, UnicodeError):
-            return self.name_file.read_text(encoding="utf-8-sig").strip() or self.path.name
-        return self.path.name
+        return roster.name_in(self.path)
 
     def lock(self) -> sqlite3.Connection:
         return database.lock(self.path / "lock")

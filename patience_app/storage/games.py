@@ -1,18 +1,20 @@
 """Games as rows, and the statistics that follow from them. The last row is the game in progress."""
 
+import json
+import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, NamedTuple
 
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
-from patience_app.storage.lessons import to_json
+
+if TYPE_CHECKING:  # The first frame needs `load`, and must not wait for this import.
+    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Played(NamedTuple):
     logged: tuple[int, ...]  # Their ids.
 
 
-def save(db: Database, game: Game) -> None:
+def save(db: "Database", game: Game) -> None:
     deal = (format_deck(game.deck), game.table.draw)
     last = db.execute("SELECT deck, draw, won_in, moves FROM games ORDER BY id DESC LIMIT 1").fetchone()
     # Starting a deal again is the same game, unless it had been won.
@@ -56,7 +58,7 @@ def save(db: Database, game: Game) -> None:
     )
 
 
-def load(db: Database) -> Game | None:
+def load(db: "Database | sqlite3.Connection") -> Game | None:
     row = db.execute(
         "SELECT deck, draw, number, moves, undone FROM games ORDER BY id DESC LIMIT 1"
     ).fetchone()
@@ -72,17 +74,17 @@ def load(db: Database) -> Game | None:
     return replace(game, undone=redoable)
 
 
-def log_move(db: Database, move: Move, frame: Frame, by: str) -> int:
+def log_move(db: "Database", move: Move, frame: Frame, by: str) -> int:
     game, made = db.execute("SELECT max(id), coalesce(moves, '') FROM games").fetchone()
     cursor = db.execute(
         "INSERT INTO moves (game, position, move, frame, slots, made_by) VALUES (?,?,?,?,?,?)",
-        [game, len(made.split()), str(move), frame.name, to_json(frame.slots), by],
+        [game, len(made.split()), str(move), frame.name, json.dumps(frame.slots, separators=(",", ":")), by],
     )
     assert cursor.lastrowid is not None
     return cursor.lastrowid
 
 
-def history(db: Database) -> list[Played]:
+def history(db: "Database") -> list[Played]:
     """Each start of a deal is a game of its own here. One in which no move stood is left out."""
     rows = db.execute(
         "SELECT game, deck, draw, number, moves.id, position, move FROM moves "
@@ -103,7 +105,7 @@ def history(db: Database) -> list[Played]:
     return found
 
 
-def statistics(db: Database) -> Statistics:
+def statistics(db: "Database") -> Statistics:
     rows = db.execute(
         "SELECT won_in FROM games WHERE won_in OR begun AND id < (SELECT max(id) FROM games) ORDER BY id"
     )

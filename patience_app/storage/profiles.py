@@ -4,18 +4,18 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
 
 from patience_app.errors import PatienceError
-from patience_app.folders import data_folder
-from patience_app.storage import database, schema
+from patience_app.storage import database, roster, schema
 from patience_app.storage.faults import explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, write_text
 from patience_app.storage.folder import ProfileFolder, Tenancy
-from patience_app.storage.names import name_key, tidy_name
+from patience_app.storage.names import tidy_name
 from patience_app.storage.profile import Profile
+from patience_app.storage.roster import DEFAULT_NAME as DEFAULT_NAME
+from patience_app.storage.roster import current_profile as current_profile
+from patience_app.storage.roster import profile_names as profile_names
 
-DEFAULT_NAME = "Player"
 _LIST_WAIT_SECONDS = 30
 
 
@@ -52,23 +52,9 @@ def throwaway_profile() -> Profile:
     return Profile("Guest", database.connect(None))
 
 
-def profile_names() -> list[str]:
-    return sorted((folder.name for folder in _folders()), key=name_key)
-
-
-def current_profile() -> str:
-    """The name last switched to; failing that the first, or the one that a first game will create."""
-    with suppress(OSError, UnicodeError):
-        chosen = (_root() / "current.txt").read_text(encoding="utf-8-sig").strip()
-        for folder in _folders():
-            if folder.path.name == chosen:
-                return folder.name
-    return next(iter(profile_names()), DEFAULT_NAME)
-
-
 def switch_profile(name: str) -> None:
     with _changing_list():
-        write_text(_root() / "current.txt", profile_folder(name).path.name)
+        write_text(roster.root() / roster.CURRENT_FILE, profile_folder(name).path.name)
 
 
 def create_profile(name: str) -> None:
@@ -95,8 +81,8 @@ def delete_profile(name: str) -> None:
 
 
 def find_folder(name: str) -> ProfileFolder | None:
-    key = name_key(tidy_name(name))
-    return next((folder for folder in _folders() if name_key(folder.name) == key), None)
+    path = roster.folder_of(name)
+    return ProfileFolder(path) if path else None
 
 
 def profile_folder(name: str) -> ProfileFolder:
@@ -116,8 +102,8 @@ def new_folder(name: str) -> Iterator[ProfileFolder]:
 def _new_folder(name: str) -> Iterator[ProfileFolder]:
     if find_folder(name):
         raise _taken(name)
-    first = not _folders()
-    draft = ProfileFolder(private_folder(_root() / f"{secrets.token_hex(4)}.part"))
+    first = not roster.folders()
+    draft = ProfileFolder(private_folder(roster.root() / f"{secrets.token_hex(4)}.part"))
     try:
         write_text(draft.name_file, tidy_name(name))
         yield draft
@@ -125,7 +111,7 @@ def _new_folder(name: str) -> Iterator[ProfileFolder]:
     finally:
         shutil.rmtree(draft.path, ignore_errors=True)
     if first:
-        write_text(_root() / "current.txt", draft.path.stem)
+        write_text(roster.root() / roster.CURRENT_FILE, draft.path.stem)
 
 
 def _create(name: str) -> ProfileFolder:
@@ -137,21 +123,14 @@ def _create(name: str) -> ProfileFolder:
 @contextmanager
 def _changing_list() -> Iterator[None]:
     """One program at a time, so that two cannot both create one name."""
-    with explained(_root()), closing(database.lock(private_folder(_root()) / "lock", _LIST_WAIT_SECONDS)):
-        remove_drafts(_root())
-        for unfinished in _root().glob("*.part"):
+    with (
+        explained(roster.root()),
+        closing(database.lock(private_folder(roster.root()) / "lock", _LIST_WAIT_SECONDS)),
+    ):
+        remove_drafts(roster.root())
+        for unfinished in roster.root().glob("*.part"):
             shutil.rmtree(unfinished)
         yield
-
-
-def _root() -> Path:
-    return data_folder() / "profiles"
-
-
-def _folders() -> list[ProfileFolder]:
-    with explained(_root()):
-        paths = sorted(_root().iterdir()) if _root().exists() else []
-        return [ProfileFolder(path) for path in paths if path.is_dir() and not path.suffix]
 
 
 def _taken(name: str) -> PatienceError:

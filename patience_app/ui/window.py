@@ -1,25 +1,19 @@
-"""The window and its loop."""
+"""The window. It imports no session, so that a table can be shown while the rest loads."""
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pygame
 
 from patience_app.errors import PatienceError
 from patience_app.game.cards import ACE, Card
-from patience_app.session.session import Session
 from patience_app.session.settings import Settings
 from patience_app.session.view import View
-from patience_app.ui import sounds
 from patience_app.ui.card_art import card_image
-from patience_app.ui.inputs import Inputs
 from patience_app.ui.look import SMALLEST_WINDOW, Look
 from patience_app.ui.scene import Scene
-
-_BUSY_RATE, _STILL_RATE = 60, 30  # Turns of the loop in a second.
-_REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
 
 
 def has_display() -> bool:
@@ -58,48 +52,12 @@ def open_window(title: str) -> Iterator[pygame.Window]:
         window.destroy()
 
 
-def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watching: bool = False) -> None:
-    """Plays until the player quits or closes the window, or until `each_frame` returns False.
-
-    Someone who is only `watching` can do nothing but leave, with Escape.
-    """
-    with open_window("Patience") as window:
-        scene = Scene(session.view, window.get_surface().size)
-        inputs, clock = Inputs(session, scene), pygame.Clock()
-        sounded = session.view.reply.serial
-        while each_frame():
-            session.tick()
-            inputs.tick(time.monotonic())
-            view = session.view
-            if view.closed:
-                return
-            _show(window, scene, view)
-            if view.reply.serial != sounded and view.settings.sound:
-                sounds.play(view.reply.tone)
-            sounded = view.reply.serial
-
-            clock.tick(_BUSY_RATE if scene.moving or scene.table.hand.offset else _STILL_RATE)
-            for event in pygame.event.get():
-                if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                    return
-                if event.type in _REDRAW_EVENTS:
-                    scene.damage()
-                if watching:
-                    if event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE:
-                        return
-                    continue
-                if event.type == pygame.MOUSEBUTTONDOWN:
-                    # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
-                    _show(window, scene, session.view)
-                inputs.handle(event, time.monotonic(), _density(window))
-
-
-def _show(window: pygame.Window, scene: Scene, view: View) -> None:
-    if scene.draw(window.get_surface(), view, time.monotonic(), _density(window)):
+def show(window: pygame.Window, scene: Scene, view: View) -> None:
+    if scene.draw(window.get_surface(), view, time.monotonic(), density(window)):
         window.flip()
 
 
-def _density(window: pygame.Window) -> float:
+def density(window: pygame.Window) -> float:
     """Pixels to a point. The mouse is reported in points."""
     return window.get_surface().width / window.size[0]
 

@@ -6,13 +6,16 @@ from click.testing import CliRunner
 from patience_app.cli.main import main
 from patience_app.game.deals import numbered_deck
 from patience_app.storage.profiles import open_profile
+from patience_app.ui.loop import Loop
 
 
 @pytest.fixture
 def first_view(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
     def start(*arguments):
         views = []
-        monkeypatch.setattr("patience_app.cli.play.run", lambda session: views.append(session.view))
+        monkeypatch.setattr(Loop, "run", lambda loop, _: views.append(loop._session.view))
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert (result.exit_code, result.stdout) == (0, "")
         return views[0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pygame
 
 from patience_app.session.settings import Settings
-from patience_app.ui import window
+from patience_app.ui import loop
 from patience_app.ui.look import Look
 from patience_app.ui.scene import Scene, regions
 from patience_app.ui.table_layout import TableLayout
@@ -64,7 +64,7 @@ def run_script(desk, monkeypatch, session, script):
     pygame.display.quit()
     ended = object()
     try:
-        window.run(session, lambda: next(script, ended) is not ended)
+        loop.run(session, lambda: next(script, ended) is not ended)
     except AssertionError as failure:
         failure.add_note(
             f"After {list(map(str, session.view.game.moves))}: {replace(session.view, game=None)}"

@@ -52,6 +52,10 @@ def _profile_page(room: Room, name: str) -> Page:
         profiles.rename_profile(name, new_name)
         _back_to_list(room, f"{name} is now called {new_name}.")
 
+    def back_up() -> None:
+        room.ask_to_wait("Backing up…")
+        room.say(f"Saved as {backups.back_up_profile(name)}")
+
     def confirm_deletion() -> Page:
         text = "Its words, recordings, statistics and automatic backups are erased for good."
         return room.confirmation(
@@ -61,7 +65,7 @@ def _profile_page(room: Room, name: str) -> Page:
     items = [
         Item("use_profile", use),
         Item("rename", lambda: room.pages.open(_Naming(f"Rename {name}", name, rename).page)),
-        Item("back_up", lambda: room.say(f"Saved as {backups.back_up_profile(name)}")),
+        Item("back_up", back_up),
         Item("delete", lambda: room.pages.open(confirm_deletion)),
     ]
     return Page("profile", name, items=items)
@@ -79,6 +83,7 @@ def _backups_page(room: Room) -> Page:
 
 def _backup_page(room: Room, path: Path) -> Page:
     def restore() -> None:
+        room.ask_to_wait("Restoring…")
         _back_to_list(room, f"Restored as {backups.restore_profile(path, _free_name('Restored'))}.")
 
     def delete() -> None:
@@ -94,6 +99,7 @@ def _backup_page(room: Room, path: Path) -> Page:
 
 def offer_recovery(room: Room, name: str) -> None:
     def recover() -> None:
+        room.ask_to_wait("Recovering…")
         outcome = backups.recover_profile(name)
         _switch(room, name)
         room.say(outcome)
@@ -104,6 +110,7 @@ def offer_recovery(room: Room, name: str) -> None:
 
 def _switch(room: Room, name: str) -> None:
     if name != room.player.profile.name or room.player.profile.path is None:
+        room.ask_to_wait("Changing player…")
         room.seat(profiles.open_profile(name))
     room.pages.close()
     room.say(f"Playing as {room.player.profile.name}.")

@@ -43,6 +43,7 @@ def _patterns_page(room: Room) -> Page:
 
 def _forget_word_page(room: Room, word: str) -> Page:
     def forget() -> None:
+        room.ask_to_wait("Forgetting…")
         room.player.tutor.forget_word(word)
         room.say(f"“{word}” is forgotten.")
 
@@ -53,6 +54,7 @@ def _forget_word_page(room: Room, word: str) -> Page:
 
 def _forget_last_page(room: Room) -> Page:
     def forget() -> None:
+        room.ask_to_wait("Forgetting…")
         words = room.player.tutor.forget_last()
         room.say("There is no lesson to forget." if words is None else f"Forgotten: “{' '.join(words)}”.")
 
@@ -63,6 +65,7 @@ def _forget_last_page(room: Room) -> Page:
 
 def _forget_audio_page(room: Room) -> Page:
     def forget() -> None:
+        room.ask_to_wait("Forgetting…")
         room.player.tutor.forget_audio()
         room.say("All stored audio is erased.")
 

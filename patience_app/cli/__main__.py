@@ -1,0 +1,3 @@
+from patience_app.cli.main import main
+
+main(prog_name="patience")

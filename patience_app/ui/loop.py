@@ -1,0 +1,101 @@
+"""The game's loop, which outlives any one bad frame: the player may be unable to start it again."""
+
+import logging
+import time
+from collections.abc import Callable
+
+import pygame
+
+from patience_app.logs import keeping_log
+from patience_app.session.session import Session
+from patience_app.session.view import View
+from patience_app.ui import sounds
+from patience_app.ui.inputs import Inputs
+from patience_app.ui.scene import Scene
+from patience_app.ui.window import density, open_window, show
+
+MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
+MISHAP = "Something went wrong, but you can play on. `patience doctor` says where the log is."
+
+_BUSY_RATE, _STILL_RATE = 60, 30  # Turns of the loop in a second.
+_REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
+_PRESSES = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
+
+_log = logging.getLogger(__name__)
+
+
+def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watching: bool = False) -> None:
+    """Plays until the player quits or closes the window, or until `each_frame` returns False.
+
+    Someone who is only `watching` can do nothing but leave, with Escape.
+    """
+    with open_window("Patience") as window:
+        Loop(window, session, watching).run(each_frame)
+
+
+class Loop:
+    def __init__(self, window: pygame.Window, session: Session, watching: bool = False) -> None:
+        self._window, self._session, self._watching = window, session, watching
+        self._clock = pygame.Clock()
+        self._sounded = session.view.reply.serial
+        self._set_the_scene()
+        session.draw_with(self._draw)
+
+    def follow(self, shown: View) -> None:
+        """Take over from a first picture. Presses made on it count, unless their meaning has changed."""
+        view = self._session.view
+        if view.screen or view.settings.switch or (view.game, view.settings) != (shown.game, shown.settings):
+            pygame.event.clear(_PRESSES)
+
+    def run(self, each_frame: Callable[[], bool]) -> None:
+        failures = 0
+        with keeping_log():
+            while each_frame():
+                try:
+                    if not self._turn():
+                        return
+                    failures = 0
+                except Exception:
+                    if (failures := failures + 1) >= MOST_FAILURES:
+                        raise
+                    _log.exception("A frame failed")
+                    self._session.recover()
+                    self._session.warn(MISHAP)
+                    self._set_the_scene()
+
+    def _set_the_scene(self) -> None:
+        self._scene = Scene(self._session.view, self._window.get_surface().size)
+        self._inputs = Inputs(self._session, self._scene)
+
+    def _turn(self) -> bool:
+        """False once it is time to leave."""
+        session, scene = self._session, self._scene
+        if not all(map(self._handle, pygame.event.get())):
+            return False
+        session.tick()
+        self._inputs.tick(time.monotonic())
+        view = session.view
+        if view.closed:
+            return False
+        show(self._window, scene, view)
+        sounded, self._sounded = self._sounded, view.reply.serial
+        if view.reply.serial != sounded and view.settings.sound:
+            sounds.play(view.reply.tone)
+        self._clock.tick(_BUSY_RATE if scene.moving or scene.table.hand.offset else _STILL_RATE)
+        return True
+
+    def _handle(self, event: pygame.Event) -> bool:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            return False
+        if event.type in _REDRAW_EVENTS:
+            self._scene.damage()
+        if self._watching:
+            return not (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
+            self._draw()
+        self._inputs.handle(event, time.monotonic(), density(self._window))
+        return True
+
+    def _draw(self) -> None:
+        show(self._window, self._scene, self._session.view)
