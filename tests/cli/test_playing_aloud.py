@@ -1,14 +1,11 @@
 """The real program, in a real window, hearing synthetic speech through a real capture device."""
 
 from patience_app.game.cards import format_deck
-from patience_app.game.table import Table
-from patience_app.session.settings import Settings
+from patience_app.session.belonging import BREATH
 from patience_app.storage.profiles import profile_names, read_profile
-from patience_app.ui.look import Look
-from patience_app.ui.scene import regions
-from patience_app.ui.table_layout import TableLayout
 from tests.support.sitting import DECK, EASY_DECK, deck_showing
 from tests.support.speech import wait_for
+from tests.support.window import point_at_the_stock
 
 
 def _stored(read):
@@ -25,17 +22,9 @@ def _setting(name):
     return profile_names() and _stored(lambda profile: profile.settings().get(name))
 
 
-def _click_the_stock(desk):
-    window = desk.xdotool("search", "--class", "patience").split()[-1]
-    shape = dict(line.split("=") for line in desk.xdotool("getwindowgeometry", "--shell", window).split())
-    size = int(shape["WIDTH"]), int(shape["HEIGHT"])
-    stock = TableLayout(regions(Look.of(Settings(), size), size)[1], Table.dealt(DECK)).stock
-    desk.xdotool("mousemove", "--window", window, *stock.center, "click", 1)
-
-
 def test_spoken_commands_move_cards_and_a_corrected_phrase_survives_a_restart(desk):
     def decide(*speech):
-        desk.say(*speech)
+        desk.say(BREATH, *speech)  # The last line may have come before its utterance had closed.
         line = program.next_line()
         return line["action"], line["moves"]
 
@@ -49,7 +38,8 @@ def test_spoken_commands_move_cards_and_a_corrected_phrase_survives_a_restart(de
 
     for made in (3, 4, 5):
         if decide("banana sandwich")[0] != "execute":
-            _click_the_stock(desk)
+            point_at_the_stock(desk)
+            desk.xdotool("click", 1)
         wait_for(lambda made=made: _moves()[2:] == ["deal"] * (made - 2), "the deal")
     program.stop()
 

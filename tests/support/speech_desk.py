@@ -19,6 +19,7 @@ from tests.support.speech import TIMEOUT, need_tools, recording, unavailable
 
 VIRTUAL_MIC = Path(__file__).parents[1] / "virtual-mic"
 _LINKED = {"ALSA_CONFIG_PATH": "alsa.conf", "PULSE_CLIENTCONFIG": "client.conf", "PULSE_COOKIE": "cookie"}
+_SCREEN = "-displayfd 1 -screen 0 1600x1000x24 -nolisten tcp -noreset"
 
 
 class VirtualMicrophone:
@@ -149,7 +150,7 @@ class Desk(ExitStack):
         self._started = 0
         screen = self.enter_context(
             subprocess.Popen(
-                ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"],
+                ["Xvfb", *_SCREEN.split(), "-fbdir", folder],
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 text=True,
@@ -168,6 +169,12 @@ class Desk(ExitStack):
         program = Program(arguments, self.environment, self._folder / f"errors-{self._started}.txt")
         self.callback(program.stop)
         return program
+
+    def shows_anything(self):
+        """Whether the screen has been painted, a little below its middle."""
+        with (self._folder / "Xvfb_screen0").open("rb", buffering=0) as pixels:
+            pixels.seek(-4 * (1600 * 200 + 800), os.SEEK_END)
+            return any(pixels.read(3))
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pygame
 
+from patience_app.game.deals import numbered_game
 from patience_app.session.settings import Settings
 from patience_app.ui import loop
 from patience_app.ui.look import Look
@@ -46,6 +47,13 @@ def place_window(desk, size=SIZE):
     desk.xdotool(
         "windowmove", found, 0, 0, "windowsize", "--sync", found, *size, "windowfocus", "--sync", found
     )
+
+
+def point_at_the_stock(desk):
+    found = desk.xdotool("search", "--class", "patience").split()[-1]
+    shape = dict(line.split("=") for line in desk.xdotool("getwindowgeometry", "--shell", found).split())
+    size = int(shape["WIDTH"]), int(shape["HEIGHT"])
+    desk.xdotool("mousemove", "--window", found, *layout_of(size, numbered_game(1, 1).table).stock.center)
 
 
 def until(condition):
