@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from grammar_learner.examples import Example
 
 RECENT = 120
+MOST_TAGGED = 60
 MOST = 240
 
 
@@ -22,6 +23,10 @@ def working_set(examples: Mapping[int, Example]) -> dict[int, Example]:
             covered.update([same, *_traits(example)])
         else:
             older.append(key)
+    # Somebody took the trouble to tag these.
+    for key in [key for key in older if examples[key].tags][:MOST_TAGGED]:
+        kept[key] = examples[key]
+        covered.update(_traits(examples[key]))
     # Two or three examples of a thing bear each other out, but one of each comes first.
     for enough in (1, 2, 3):
         for key in older:

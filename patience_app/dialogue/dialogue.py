@@ -32,6 +32,7 @@ class Dialogue:
     def __init__(self, game: Game, tutor: Tutor, clock: Callable[[], float]) -> None:
         self.game, self.tutor, self._clock = game, tutor, clock
         self.caution = Caution.NORMAL
+        self.logged: int | None = None  # The id of the latest move in the profile.
         self._waiting: _Said | None = None
         self._asked: _Said | None = None
         self._taught: dict[int, tuple[_Said, Lesson]] = {}  # By the number of moves made once it was.
@@ -209,7 +210,7 @@ class Dialogue:
         frame, profile = action_frame(self.game.table, move), self.tutor.profile
         with profile.atomic():
             self._show(game or self.game.play(move))
-            profile.log_move(move, frame, by)
+            self.logged = profile.log_move(move, frame, by)
             if said is None:
                 return
             undone = said.undone.example if said.undone else None
@@ -217,9 +218,8 @@ class Dialogue:
                 origin = undone.origin
             example = Example(said.utterance, frame, origin, trial=said.judgement.trial(move))
             wrong = undone is not None and undone.frame != frame and undone.origin == Origin.ACCEPTED
-            lesson = Lesson(
-                example, said.audio, undid=wrong or said.judgement.decision.action == Action.CONTROL
-            )
+            undid = wrong or said.judgement.decision.action == Action.CONTROL
+            lesson = Lesson(example, said.audio, undid, move=self.logged)
             self._taught[len(self.game.moves)] = said, lesson
             self._taught.pop(len(self.game.moves) - _UNDO_MEMORY, None)
             self.tutor.learn(lesson, routine=origin == Origin.ACCEPTED and said.judgement.routine)

@@ -1,16 +1,18 @@
 """A player's lessons: the sure ones in their profile, and the doubtful ones in memory alone."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grammar_learner.examples import UNKNOWN, Example, Origin, Utterance, Words
+from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.frames import Frame
 from grammar_learner.selection import working_set
 from patience_app.storage.profile import Profile
 
 MOST_DOUBTFUL = 40
 MOST_OVERHEARD = 200
+BRIEF = 3  # Words. A longer phrase before a deal is usually a remark.
+LAPSE_BRIEF, LAPSE_LONG = 10, 4
 
 
 @dataclass(eq=False)
@@ -19,6 +21,8 @@ class Lesson:
     audio: bytes | None = None
     undid: bool = False  # It replaced a move that the same words had played.
     key: int | None = None  # Its id in the profile, once it is credibly a command.
+    move: int | None = None  # The id of the move that it asked for.
+    passed_over: int = 0  # How often the same thing has since been asked for in other words.
 
 
 class Lessons:
@@ -28,6 +32,7 @@ class Lessons:
         self.sure = working_set(profile.lessons(keys))
         self._doubtful: list[Lesson] = []
         self._overheard = Counter[Words]()
+        self._lapsed: deque[Words] = deque(maxlen=MOST_DOUBTFUL)
         self._latest: Lesson | None = None
 
     @property
@@ -51,6 +56,21 @@ class Lessons:
                 self.believe(earlier)
         self._overheard.pop(lesson.example.utterance.words, None)
         self._store(lesson)
+
+    def lapse(self, example: Example) -> bool:
+        """A new phrase for a deal would soon be used again, so one that is not was talk. True if any was."""
+        lapsed = []
+        for lesson in self._doubtful if not example.frame.filled else ():
+            words = lesson.example.utterance.words
+            # A rare phrase that has lapsed before is given all the time it needs.
+            if lesson.example.frame == example.frame and words not in (*self._lapsed, example.utterance.words):
+                lesson.passed_over += 1
+                if lesson.passed_over >= (LAPSE_BRIEF if len(words) <= BRIEF else LAPSE_LONG):
+                    lapsed.append(lesson)
+        for lesson in lapsed:
+            self._doubtful.remove(lesson)
+            self._lapsed.append(lesson.example.utterance.words)
+        return bool(lapsed)
 
     def believe(self, lesson: Lesson) -> None:
         if lesson in self._doubtful:
@@ -85,7 +105,13 @@ class Lessons:
 
     def taught(self, utterance: Utterance) -> list[Frame]:
         """What these very words meant in the sure lessons, oldest first."""
-        return [e.frame for e in self.sure.values() if e.utterance.words == utterance.words]
+        # A corrected transcript comes first, but it is the mishearing that will be heard again.
+        source = utterance.sources[0] if utterance.sources else TYPED
+        return [
+            e.frame
+            for e in self.sure.values()
+            if utterance.words in (e.utterance.words, (guess := e.utterance.best(source)) and guess.words)
+        ]
 
     def latest(self) -> Lesson | None:
         if self._latest in self._doubtful:
@@ -103,7 +129,7 @@ class Lessons:
         self.sure = working_set(self._profile.lessons())
 
     def _store(self, lesson: Lesson) -> None:
-        lesson.key = self._profile.add_lesson(lesson.example, lesson.audio)
+        lesson.key = self._profile.add_lesson(lesson.example, lesson.audio, lesson.move)
         lesson.audio = None
         self.sure = working_set(self.sure | {lesson.key: lesson.example})
 
