@@ -32,11 +32,10 @@ def _items(text: str, path: Path) -> Iterator[Item]:
     rows: list[list[str]] = []
     goal = ""
     # The last utterance needs no blank line after it.
-    for number, line in enumerate([*unicodedata.normalize("NFC", text).lower().split("\n"), ""], 1):
-        fields = (
-            [field.strip() for field in line.strip().split("\t")] if "\t" in line.strip() else line.split()
-        )
-        note = _NOTE.fullmatch(line.strip())
+    for number, written in enumerate([*text.split("\n"), ""], 1):
+        line = unicodedata.normalize("NFC", written).strip().lower()
+        fields = [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
+        note = _NOTE.fullmatch(line)
         names_goal = note is not None and note[1] in ("goal", "intent")
         if not fields or fields[0] == "-docstart-" or names_goal:
             if rows:
@@ -53,14 +52,14 @@ def _items(text: str, path: Path) -> Iterator[Item]:
                 )
         elif not fields[0].startswith("#"):
             raise CorpusError(
-                f"{path}, line {number}: {line.strip()[:40]!r} is not a word and its tag. "
-                "Write the word, a tab, and a tag such as O, B-city or I-city."
+                f"{path}, line {number}: {written.strip()[:40]!r} is not a word and its tag. "
+                "Write the word first and its tag last, such as O, B-city or I-city, with a tab between."
             )
 
 
 def _is_prose(line: str) -> bool:
     """A comment may happen to end in something like a tag, and "#" may be a word."""
-    return line.lstrip().startswith("# ") and len(line.split()) > 4
+    return line.startswith("# ") and len(line.split()) > 4
 
 
 def _tag(text: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -91,6 +92,10 @@ def evaluate(
         result = experiments.run(experiment, Method(learner), jobs or -1, _progress)
     except CorpusError as error:
         raise PatienceError(str(error)) from error
+    except (MemoryError, BrokenProcessPool) as error:
+        raise PatienceError(
+            "A run was cut off, most likely for lack of memory. Try --jobs 1, or a part of the corpus."
+        ) from error
 
     click.echo(json.dumps(result.as_json()) if as_json else _summary(result))
     if report:

@@ -28,6 +28,8 @@ def open_corpus(source: str, hearing: Callable[[], Hearing], listen: bool = Fals
         )
     if path.is_dir():
         return patcor_corpus(path)
+    if not path.is_file():  # A pipe would lose the lines that were read to tell its kind.
+        raise PatienceError(f"{source} is a pipe or a device. Save the corpus as a file, and give that.")
     return replay_corpus(path, hearing, listen) if _is_replay(path) else read_conll(path)
 
 

@@ -52,7 +52,7 @@ def test_numbered_rows_and_words_with_spaces(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("to\tO\nrome\n", "line 2: 'rome' is not a word and its tag"),
+        ("to\tO\nRome\n", "line 2: 'Rome' is not a word and its tag"),
         ("O\tto\n", "line 1"),
         ("# goal = fly\n\n", "no commands"),
         ("word\tO\n" * 300, "line 201: this utterance has over 200 words"),
