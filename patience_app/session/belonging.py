@@ -88,6 +88,18 @@ def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool
     return (both.moves[:1] == played.moves or names_the_place) and not _is_talk(alone, tags)
 
 
+def is_new_phrase(reader: Reader, head: Heard, played: Decision, tail: Heard) -> bool:
+    """Whether a tail only adds new words. It may then be a remark, or a command that is yet to be taught."""
+    alone, both = reader.glance(tail.utterance), reader.glance_back(join(head, tail).utterance)
+    if alone.action is not Action.IGNORE or both.moves[:1] != played.moves:
+        return False
+    known = {word for phrase in reader.phrases() for word in phrase}
+    # The learner guesses at a slot even for a word that it has never met.
+    tagged = zip(reversed(alone.words), reversed(both.tags), strict=False)
+    names_a_slot = any(word in known and phrase_of(tag) for word, tag in tagged)
+    return not (known.issuperset(alone.words) or names_a_slot or _corrects(reader, head, tail, alone))
+
+
 def adds_to(reader: Reader, head: Heard, piece: Heard) -> bool:
     """Whether the piece goes on with a command that drew a question or a refusal."""
     alone = reader.glance(piece.utterance)

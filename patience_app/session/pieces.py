@@ -13,7 +13,7 @@ from patience_app.dialogue.completeness import is_finished, is_understood, is_wh
 from patience_app.dialogue.decision import Action, Decision
 from patience_app.dialogue.self_corrections import as_corrected
 from patience_app.game.moves import Move
-from patience_app.session.belonging import BREATH, Reader, adds_to, belong_together, is_tail
+from patience_app.session.belonging import BREATH, Reader, adds_to, belong_together, is_new_phrase, is_tail
 from patience_app.speech.heard import Heard, join, join_words
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
@@ -151,6 +151,9 @@ class Pieces:
                 self._held = _Held(self._with_no(head, piece), None, self.pause + GRACE, answered=True)
         elif not played:
             self._hold(join(head, piece))
+        elif is_new_phrase(self._hearer, head, decision, piece):
+            # It is not held, so that a true tail can still follow it.
+            self._witness(piece, self._hearer.hear(piece.utterance, piece.audio or None))
         elif self._read_again(head, decision, join(head, piece), same_breath) and not same_breath:
             self._hearer.pass_over(piece.utterance)
 

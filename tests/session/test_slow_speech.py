@@ -142,3 +142,17 @@ def test_half_a_command_is_dropped_when_the_microphone_goes(s):
     s.wait(4)
     assert (s.moves, s.view.notice) == ([], None)
     assert "Headset" in s.view.microphone.status
+
+
+@pytest.mark.parametrize("gap", [0.4, 2.0])
+def test_a_new_phrase_soon_after_a_move_can_be_taught_and_is_no_part_of_that_move(s, gap):
+    command = "ten of spades on the jack of diamonds"
+    s.speak(command, gap, "banana sandwich", 4.0)
+    assert (s.actions, s.view.waiting, s.lessons) == (["execute", "ignore"], "banana sandwich", [command])
+
+
+def test_a_tail_is_still_no_command_after_a_hesitation(sit):
+    s = sit(deck_showing("QC 5H 6S TS JD 4S KC"))
+    _name_only_the_card(s)
+    s.speak("ten of spades", 1.0, "hmm", 1.0, "on the jack of diamonds", 4.0)
+    assert (s.moves, s.view.choices) == (["TS>5"], ())
