@@ -87,8 +87,8 @@ def main(folder: Path, seed: int, voice: str) -> None:
             said, start = speech(kind, game.table, move, rng), sum(map(len, parts)) / RATE
             parts += [sound(part, synthesise) for part in (*said, BETWEEN)]
             end = sum(map(len, parts)) / RATE - BETWEEN / 2
-            text = " ".join(map(str, said))
-            lines.append({"audio": f"{name}.flac", "start": start, "end": end, "move": str(move), "as": text})
+            notes = {"kind": "deal" if move == DEAL else kind, "as": " ".join(map(str, said))}
+            lines.append({"audio": f"{name}.flac", "start": start, "end": end, "move": str(move)} | notes)
             game = game.play(move)
     samples = np.concatenate(parts)
     folder.mkdir(parents=True, exist_ok=True)

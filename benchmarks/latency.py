@@ -15,11 +15,15 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
+import soundfile
 import vosk
+from tabulate import tabulate
 
 from grammar_learner.examples import Words
 from patience_app.dialogue.decision import Action, Decision
@@ -48,7 +52,8 @@ def stretches(script: Script, seconds: float) -> Iterator[Game | Turn | Stretch]
         if isinstance(step, Game) or not isinstance(step.said, Clip):
             yield step
             continue
-        end = round((ends.get(step.said) or np.inf) - 0.2, 1)
+        following = ends.get(step.said)
+        end = round(following - 0.2, 1) if following else soundfile.info(step.said.path).duration
         if end > seconds:
             return
         audio = read_audio(step.said.path, start, end)
@@ -90,7 +95,7 @@ class PlainVosk:
 class Tally:
     delays: dict[float, float] = field(default_factory=dict)  # By the end of the last word.
     commands: int = 0
-    wrong: int = 0
+    wrong: list[int] = field(default_factory=list)  # The replay's line, for each wrong move.
     left_wrong: int = 0
     lit: int = 0  # Card moves whose card lit up before the last word had ended.
     card_moves: int = 0
@@ -179,7 +184,7 @@ class Seat:
         played = [(at, d.moves[0]) for at, d in self._decisions if d.action is Action.EXECUTE]
         right = turn.move is not None and made == (turn.move,)
         tally.commands += turn.move is not None
-        tally.wrong += len(played) - (turn.move in made)
+        tally.wrong += [turn.line] * (len(played) - (turn.move in made))
         tally.left_wrong += len(made) - (turn.move in made)
         if right and played:
             tally.delays[last_word] = played[-1][0] - ended
@@ -205,7 +210,14 @@ class Seat:
             session.start(meant)
 
 
-def measure(model_folder: Path, replay: Path, seconds: float) -> None:
+class Run(NamedTuple):
+    early: Tally
+    waiting: Tally
+    delays: list[tuple[float, float]]  # Ours and plain Vosk's, for the same command.
+    plain_cost: float
+
+
+def measure(model_folder: Path, replay: Path, seconds: float) -> Run:
     plain = PlainVosk(vosk.Model(str(model_folder)))
     seats = Seat(Hearing(model_folder), early=True), Seat(Hearing(model_folder), early=False)
     with seats[0].session, seats[1].session:
@@ -222,33 +234,42 @@ def measure(model_folder: Path, replay: Path, seconds: float) -> None:
             if isinstance(step, tuple):
                 plain.hear(step[1])
     early, waiting = (seat.tally for seat in seats)
-    click.echo(f"{replay.name}: {early.commands} commands")
     # A command that plain Vosk ran together with the next has no delay of its own to compare.
-    theirs = [
-        min(late) for end in early.delays if (late := [t - end for t in plain.results if 0 < t - end < 2])
+    delays = [
+        (ours, min(late))
+        for end, ours in early.delays.items()
+        if (late := [t - end for t in plain.results if 0 < t - end < 2])
     ]
-    if theirs:
-        ours = list(early.delays.values())
-        for name, share in (("median", 0.5), ("95th percentile", 0.95)):
-            delay, baseline = np.quantile(ours, share), np.quantile(theirs, share)
-            click.echo(f"  {name}: {delay:.2f} s against {baseline:.2f} s, {delay / baseline:.2f}x")
-    for name, tally in (("early", early), ("waiting", waiting)):
-        click.echo(
-            f"  {name}: {len(tally.delays)} played right, {tally.wrong} wrong moves, "
-            f"of which {tally.left_wrong} stood"
-        )
-    click.echo(f"  lit in time: {early.lit} of {early.card_moves} cards, {early.false_lights} false lights")
-    click.echo(f"  CPU for hearing and understanding: {early.cost / plain.cost:.2f}x")
+    return Run(early, waiting, delays, plain.cost)
+
+
+def figures(runs: Sequence[Run]) -> dict[str, object]:
+    early, delays = [run.early for run in runs], [pair for run in runs for pair in run.delays]
+    row: dict[str, object] = {"Commands": sum(tally.commands for tally in early), "Timed": len(delays)}
+    for name, share in (("Median", 0.5), ("95th percentile", 0.95)):
+        ours, theirs = np.quantile(delays, share, axis=0) if delays else (np.nan, np.nan)
+        row[name] = f"{ours:.2f} / {theirs:.2f} s = {ours / theirs:.2f}"
+    for name, tallies in (("Early", early), ("Waiting", [run.waiting for run in runs])):
+        counts = [(len(tally.delays), len(tally.wrong), tally.left_wrong) for tally in tallies]
+        row[f"{name}: right, wrong, stood"] = ", ".join(map(str, np.sum(counts, axis=0)))
+    lights = np.sum([(tally.lit, tally.card_moves, tally.false_lights) for tally in early], axis=0)
+    row["Lit in time"] = "{} of {}, {} false".format(*lights)
+    row["CPU"] = f"{sum(tally.cost for tally in early) / sum(run.plain_cost for run in runs):.2f}"
+    return row
 
 
 @click.command()
 @click.argument("model", type=click.Path(exists=True, path_type=Path))
 @click.argument("replays", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--seconds", default=150.0, help="How much of each recording to stream.")
+@click.option("--seconds", default=inf, help="Stream only this much of each recording.")
 def main(model: Path, replays: Sequence[Path], seconds: float) -> None:
     vosk.SetLogLevel(-2)
+    runs = {}
     for replay in replays:
-        measure(model, replay, seconds)
+        run = runs[replay] = measure(model, replay, seconds)
+        click.echo(f"{replay.name}: wrong at lines {run.early.wrong} early, {run.waiting.wrong} waiting")
+    rows = [{"Replay": replay.stem} | figures([run]) for replay, run in runs.items()]
+    click.echo(tabulate([*rows, {"Replay": "all"} | figures(list(runs.values()))], "keys", "github"))
 
 
 if __name__ == "__main__":
