@@ -1,6 +1,7 @@
 """`patience study` and `patience share`: the games that a console can follow."""
 
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 
 import click
@@ -14,12 +15,12 @@ from patience_app.session.session import Launch
 from patience_app.speech.listener import Listener
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
+from patience_app.study.caring import CarerSession
 from patience_app.study.consent import consent_text
 from patience_app.study.link import LOOPBACK, PORT, GameEnd
 from patience_app.study.participants import Participant, find_participant, participant_called, participants
 from patience_app.study.record import Record
-from patience_app.study.sharing import SharedSession
-from patience_app.study.visit import Condition, Plan
+from patience_app.study.visit import Condition, Plan, Visit, next_number
 from patience_app.study.visiting import StudySession
 
 _host_option = click.option(
@@ -41,7 +42,11 @@ _host_option = click.option(
     type=click.Choice([condition.value for condition in Condition], case_sensitive=False),
     help="Whether they have been told of the wizard.  [default: as on their last visit]",
 )
-@click.option("--visit", type=click.IntRange(1, 9999), help="The visit's number.  [default: their next]")
+@click.option(
+    "--visit",
+    type=click.IntRange(1, 9999),
+    help="The visit's number.  [default: their next, or one that was killed today]",
+)
 @click.option(
     "--seed",
     type=click.IntRange(0, 999_999_999),
@@ -77,7 +82,7 @@ def study(
     """Open a participant's game, for a wizard to play and a study to record."""
     if context.invoked_subcommand:
         return
-    from patience_app.ui.window import run
+    from patience_app.ui.loop import run
 
     pseudonym = click.prompt("Pseudonym") if pseudonym is None else pseudonym
     known = find_participant(pseudonym)
@@ -96,7 +101,7 @@ def study(
         finally:
             if session and session.withdrew:
                 _withdraw(participant)
-            elif not known and not _plans(participant):
+            elif not known and not _visits(participant):
                 enrolment.withdraw(participant)
                 click.echo("No consent was given, so nothing was kept.")
 
@@ -107,8 +112,7 @@ def list_participants() -> None:
     for participant in participants():
         click.echo(f"{participant.pseudonym} ({participant.study})")
         try:
-            with Record(participant) as record:
-                visits = record.visits()
+            visits = _visits(participant)
         except PatienceError as error:
             click.echo(f"  {error}")
             continue
@@ -146,13 +150,13 @@ def withdraw(pseudonym: str, yes: bool) -> None:
 def share(
     blank: bool, lang: str | None, model: Path | None, profile: str | None, host: str, port: int
 ) -> None:
-    """Play while a carer listens and teaches from another room. Nothing is recorded."""
-    from patience_app.ui.window import run
+    """Play while a carer listens and teaches from another room. Only lessons are kept."""
+    from patience_app.ui.loop import run
 
     name = current_profile() if profile is None else profile
     with (
         GameEnd(host, port) as link,
-        SharedSession(open_profile(name), Launch(blank, lang), link, _listener(model)) as session,
+        CarerSession(open_profile(name), Launch(blank, lang), link, _listener(model)) as session,
     ):
         _invite(link)
         run(session)
@@ -165,21 +169,21 @@ def _plan(
     seed: int | None,
     lang: str | None,
 ) -> Plan:
-    plans = _plans(participant) if participant else []
-    if not plans and condition is None:
+    visits = _visits(participant) if participant else []
+    if not visits and condition is None:
         raise click.UsageError("For a first visit, give --condition told or --condition not-told.")
-    last = plans[-1] if plans else Plan(0, Condition.TOLD, seed=1)
+    last = visits[-1].plan if visits else Plan(0, Condition.TOLD, seed=1)
     return Plan(
-        visit or max((plan.number for plan in plans), default=0) + 1,
+        visit or next_number(visits, date.today()),
         Condition(condition or last.condition),
         last.seed if seed is None else seed,
         lang or last.language,
     )
 
 
-def _plans(participant: Participant) -> list[Plan]:
+def _visits(participant: Participant) -> list[Visit]:
     with Record(participant) as record:
-        return [visit.plan for visit in record.visits()]
+        return record.visits()
 
 
 def _listener(model: Path | None) -> Callable[[str, str | None], Listener]:

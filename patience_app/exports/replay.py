@@ -54,6 +54,8 @@ def _lines(
 def _answer_key(annotation: Annotation, recorded: bool) -> dict[str, object]:
     """`transcript` and `tags` are taken for the truth, so the machine's guesses go under other names."""
     key: dict[str, object] = {"transcript_by": annotation.transcript_by, "tags_by": annotation.tags_by}
+    if annotation.move_by:
+        key["move_by"] = annotation.move_by
     if recorded:
         key["heard"] = annotation.heard
         if annotation.transcript_by == By.PERSON:

@@ -64,6 +64,7 @@ def described(speaker: Speaker, spoken: Spoken, annotation: Annotation) -> dict[
         "tags_by": annotation.tags_by,
         "heard": annotation.heard,
         "move": str(spoken.move or ""),
+        "move_by": annotation.move_by or "",
         "action_frame": frame_text(spoken.frame),
         "oracle_frames": " | ".join(map(frame_text, annotation.oracle)),
         "marks": " ".join(filter(None, [spoken.mark, "undone" if spoken.undone else None])),

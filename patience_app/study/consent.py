@@ -1,8 +1,11 @@
-"""What a participant is asked, and the pages on which they agree, pause and withdraw."""
+"""What a player is asked, and the pages on which they agree, pause and withdraw."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
+from grammar_learner.examples import Utterance
 from patience_app.errors import PatienceError
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
@@ -17,6 +20,9 @@ _TERMS = (
     "and have it all erased without giving a reason."
 )
 _TOLD = " A person in another room hears you and makes the moves, and at times the computer may."
+_HOW_TO_ANSWER = "Say any button. To use one switch, press it twice."
+_NEWCOMERS_PAGE = "welcome"  # On a page of this name, two presses start scanning.
+_REMARKS_ALLOWED = 1  # It may be the answer, misheard.
 
 
 def consent_text(condition: Condition, file: Path | None) -> str:
@@ -36,39 +42,71 @@ def consent_text(condition: Condition, file: Path | None) -> str:
     return text
 
 
-def consent_page(room: Room, text: str, agree: Callable[[], None]) -> Page:
-    """Agreeing takes two different answers, so that no stray word or bouncing switch can do it."""
-    sure = room.confirmation("consent", "Do you agree to be recorded?", "Recording starts at once.", agree)
-    leave = room.confirmation("decline", "Leave without taking part?", "Nothing was recorded.", room.quit)
+def consent_page(
+    room: Room, text: str, agree: Callable[[], None], withdraw: Callable[[], None] | None
+) -> Page:
+    """Someone who has been recorded before can `withdraw` without agreeing again first."""
     return Page(
-        "welcome",  # So two presses start scanning, as they do for any newcomer.
+        _NEWCOMERS_PAGE,
         "May we record you?",
-        f"{text}\nSay any button. To use one switch, press it twice.",
-        [room.link("record", lambda _: sure), room.link("no", lambda _: leave), *_links(room, "settings")],
+        f"{text}\n{_HOW_TO_ANSWER}",
+        [
+            _asked_twice(room, "record", "Do you agree to be recorded?", "Recording starts at once.", agree),
+            _asked_twice(room, "no", "Leave without taking part?", "Nothing was recorded today.", room.quit),
+            *_links(room, "settings"),
+            *([_erasure(room, withdraw)] if withdraw else []),
+        ],
         way_out="no",
     )
 
 
 def paused_page(room: Room, resume: Callable[[], None], withdraw: Callable[[], None]) -> Page:
-    """Going on is asked twice too, since private talk may sound like one answer."""
-    sure = room.confirmation("resume", "Record again?", "Recording starts at once.", resume)
-    erase = room.confirmation(
-        "withdraw",
-        "Erase everything and leave the study?",
-        "Your recordings from every visit, and the words that the game has learned, will be gone for good.",
-        withdraw,
-    )
     return Page(
         "paused",
         "Recording is paused",
         "Nothing is recorded, and nobody can listen.",
         [
-            room.link("record", lambda _: sure),
+            _asked_twice(room, "record", "Record again?", "Recording starts at once.", resume),
             *_links(room, "settings", "quit"),
-            room.link("withdraw", lambda _: erase),
+            _erasure(room, withdraw),
         ],
         way_out="quit",
     )
+
+
+def carer_page(answer: Callable[[bool], None]) -> Page:
+    return Page(
+        _NEWCOMERS_PAGE,
+        "May your carer listen?",
+        "They will hear this room, and can make moves to teach the game your words. "
+        f"They hear nothing while the game is asleep.\n{_HOW_TO_ANSWER}",
+        [Item("yes", lambda: answer(True)), Item("no", lambda: answer(False))],
+        way_out="no",
+    )
+
+
+def _erasure(room: Room, withdraw: Callable[[], None]) -> Item:
+    loss = "Your recordings from every visit, and the words that the game has learned, will be gone for good."
+    return _asked_twice(room, "withdraw", "Erase everything and leave the study?", loss, withdraw)
+
+
+def _asked_twice(room: Room, key: str, question: str, text: str, action: Callable[[], None]) -> Item:
+    """It takes two different answers, so that no stray word or bouncing switch can do it.
+
+    Talk closes the question, or a "four" in a conversation and a "yes" minutes later would be enough.
+    """
+
+    def ask() -> None:
+        remarks = count(1)
+
+        def overhear(utterance: Utterance, audio: bytes | None) -> None:
+            if utterance.words and next(remarks) > _REMARKS_ALLOWED:
+                room.pages.back()
+
+        page = replace(room.confirmation(f"sure of {key}", question, text, action), on_speech=overhear)
+        room.pages.open(lambda: page)
+
+    return Item(key, ask)
 
 
 def _links(room: Room, *keys: str) -> list[Item]:

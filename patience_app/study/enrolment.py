@@ -2,6 +2,7 @@
 
 import mmap
 import shutil
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def withdraw(participant: Participant) -> list[str]:
     token = participant.token
     left = [f"Delete the export in {place}, and export the rest again." for place in participant.exports()]
     with closing(participant.lock()):
-        own = _profiles_of(participant)
+        own = list(_profiles_of(participant))
         for folder in own:
             folder.lock().close()  # If one is in use, nothing has been erased yet.
         for folder in own:
@@ -99,17 +100,17 @@ def _erase_database(file: Path) -> None:
         file.with_name(name + suffix).unlink(missing_ok=True)
 
 
-def _profiles_of(participant: Participant) -> list[ProfileFolder]:
+def _profiles_of(participant: Participant) -> Iterator[ProfileFolder]:
     """Their own first, however it has been renamed or damaged; then any restored from its backups."""
     folders = [profiles.profile_folder(name) for name in profiles.profile_names()]
     own = [folder for folder in folders if folder.path.name == participant.profile_folder]
-    with explained(data_folder()):
-        return own + [
-            folder
-            for folder in folders
-            if folder not in own
-            and any(_holds(file, participant.token) for file in folder.path.glob(f"{folder.database.name}*"))
-        ]
+    yield from own
+    for folder in (folder for folder in folders if folder not in own):
+        with explained(folder.path):
+            files = folder.path.glob(f"{folder.database.name}*")
+            restored = any(_holds(file, participant.token) for file in files)
+        if restored:
+            yield folder
 
 
 def _holds(file: Path, token: str) -> bool:

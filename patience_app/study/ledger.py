@@ -32,6 +32,7 @@ class Made:
     before: Game
     move: Move
     by: str
+    logged: int | None  # Its id in the profile.
     undone: bool = False
     row: int = 0  # In the record, if there is one.
 
@@ -115,7 +116,8 @@ class Ledger:
             self._undone()
         table = replace(game, tables=game.tables[: same + 1], moves=game.moves[:same])
         for move in game.moves[same:]:
-            self._made(Made(table, move, by), asked_by)
+            alone = len(game.moves) == same + 1  # A redo may bring several moves back at once.
+            self._made(Made(table, move, by, self._player.dialogue.logged if alone else None), asked_by)
             table, by, asked_by = table.play(move), "auto", None
 
     # The wizard's choices
@@ -234,7 +236,8 @@ class Ledger:
             turn.mark = None
         if lesson is None:
             frame, tutor = action_frame(made.before.table, made.move), self._player.tutor
-            turn.lesson = Lesson(Example(turn.heard.utterance, frame), turn.heard.audio or None)
+            example = Example(turn.heard.utterance, frame)
+            turn.lesson = Lesson(example, turn.heard.audio or None, move=made.logged)
             tutor.lessons.add(turn.lesson)
             tutor.retrain(urgent=False)  # The wizard's next move must not wait for it.
         if self._entries:

@@ -49,6 +49,9 @@ class _End:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._soon(self._closing.set)
         self._thread.join(2.0)  # A peer that never answers must not keep the program open.
 
@@ -198,7 +201,10 @@ class ConsoleEnd(_End):
                 await self._follow()
                 trouble = "The game has closed."
             except ssl.SSLCertVerificationError:
-                trouble = f"The program at {place} does not have this pairing code. Check the code."
+                trouble = (
+                    f"The program at {place} does not have this pairing code. Check the code, "
+                    "and open the console again."
+                )
             except (OSError, WebSocketException, ValueError, PatienceError):
                 trouble = f"There is no link to the game at {place}. Trying again."
             self._game, self.contact = None, Contact(trouble, self.contact.scene, self.contact.game)

@@ -6,12 +6,14 @@ from collections import deque
 
 import numpy as np
 
-from patience_app.speech.audio import RATE, to_samples
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
+from patience_app.speech.capture import BLOCKS_PER_SECOND
 
 NO_SOUND = "The sound cannot be played. Plug in headphones, and check that PortAudio is installed."
 
 _CUSHION = 4  # Blocks gathered before playing starts, against a network's unevenness.
 _MOST_BLOCKS = 20  # Half a second. Beyond that, sound is dropped so that the wizard stays up to date.
+_SILENCE = bytes(BYTES_PER_SECOND // BLOCKS_PER_SECOND)
 _METER_RANGE = 70.0  # Decibels, as on the game's meter.
 
 
@@ -50,10 +52,11 @@ class Loudspeaker:
             try:
                 with sounddevice.RawOutputStream(RATE, channels=1, dtype="int16", latency=0.1) as stream:
                     self.trouble = ""
-                    while not self._closed.wait(0.02):
-                        if len(self._blocks) >= _CUSHION:
-                            while self._blocks:
-                                stream.write(self._blocks.popleft())
+                    flowing = False
+                    # Each write waits its turn, and a device that is left with nothing clicks.
+                    while not self._closed.is_set():
+                        flowing = len(self._blocks) >= (1 if flowing else _CUSHION)
+                        stream.write(self._blocks.popleft() if flowing else _SILENCE)
             except sounddevice.PortAudioError:
                 self.trouble = NO_SOUND
                 self._closed.wait(2.0)

@@ -19,7 +19,7 @@ class Orders:
         self._suggested: tuple[object, tuple[Move, ...]] = None, ()
 
     def suggestions(self, unfinished: Heard | None) -> tuple[Move, ...]:
-        """The likeliest legal moves for the latest words, even where the learner would not have played one."""
+        """The likeliest legal moves for the latest words, even if the learner would play none."""
         waiting, player, table = self._ledger.waiting(), self._room.player, self._room.play.table
         heard = unfinished or (waiting[-1].heard if waiting else None)
         if heard is None or self._room.pages:

@@ -16,6 +16,7 @@ from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Tap
 
 _BEAT = 0.15  # Seconds. Levels come more often than this.
+REACTION = 0.5  # Seconds. No wizard answers speech sooner than this after it began.
 
 
 class Tappable(Listens, Protocol):
@@ -48,8 +49,8 @@ class TappedListener:
         listener.tap(tap)
 
     def has_finished(self, time: float) -> bool:
-        """Whether all that was being said at this time has been reported."""
-        return not self._speaking and self._heard_until >= time - _BEAT
+        """Whether all that an order given at this time may be about has been reported."""
+        return (not self._speaking or self.began > time - REACTION) and self._heard_until >= time - _BEAT
 
     def poll(self) -> list[Event]:
         events = self._listener.poll()
@@ -75,10 +76,10 @@ class TappedListener:
 class SharedConversation(Conversation):
     """Buttons answer to the voice whoever is in charge, so a player can always pause or leave."""
 
-    def __init__(self, room: Room, wizard_acts: Callable[[], bool], live: Callable[[], bool]) -> None:
+    def __init__(self, room: Room, wizard_acts: Callable[[], bool], may_teach: Callable[[], bool]) -> None:
         super().__init__(room, None)
         self.pressed_by = ""  # How the last button was worked.
-        self._wizard_acts, self._live = wizard_acts, live
+        self._wizard_acts, self._may_teach = wizard_acts, may_teach
 
     @property
     def leaves_moves_to_wizard(self) -> bool:
@@ -97,6 +98,6 @@ class SharedConversation(Conversation):
 
     def press(self, name: str, by: str) -> None:
         self.pressed_by = by
-        if not self._live():
+        if not self._may_teach():
             self.moved_on()  # Words from before consent, or from a pause, must teach nothing.
         super().press(name, by)

@@ -1,6 +1,6 @@
 """A game that a console follows: it hears the player, and may make the moves and teach the profile."""
 
-import time
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,8 +26,8 @@ SHOWN_LINES = 8
 _MOST_LETTERS = 200
 
 
-class SharedSession(Session):
-    """For a carer. It stores nothing but lessons, and sends nothing while the game is asleep."""
+class SharedSession(Session, ABC):
+    """No sound or word leaves it, or reaches a record, unless it is live."""
 
     def __init__(
         self,
@@ -35,8 +35,8 @@ class SharedSession(Session):
         launch: Launch,
         link: GameEnd,
         listener: Callable[[str, str | None], Tappable],
-        charge: Charge = Charge.LEARNER,
-        clock: Callable[[], float] = time.monotonic,
+        charge: Charge,
+        clock: Callable[[], float],
         rng: Random | None = None,
     ) -> None:
         self._link, self._connected = link, False
@@ -49,8 +49,7 @@ class SharedSession(Session):
 
         super().__init__(profile, launch, listener=listen, clock=clock, rng=rng)
         room = self._room
-        room.withheld = frozenset({"profiles"})
-        self._conversation = self._shared = SharedConversation(room, self._wizard_acts, lambda: self._live)
+        self._conversation = self._shared = SharedConversation(room, self._wizard_acts, self._may_teach)
         self._pieces = Pieces(self._shared, room.player.settings.pause, self._witness)
         self._ledger = Ledger(room.player, self._now)
         self._orders = Orders(room, self._ledger, charge)
@@ -85,10 +84,33 @@ class SharedSession(Session):
         if (utterance := Utterance.typed(text)).words:
             self._by_hand(hear, is_speech=True)
 
-    # What a study does differently
+    # Where a study differs from a carer's game
 
-    def _may_be_live(self) -> bool:
-        return not self._room.asleep
+    @abstractmethod
+    def _bar_the_table(self) -> None:
+        """Keep a page open for as long as the player has a question to answer."""
+
+    @abstractmethod
+    def _may_be_live(self) -> bool: ...
+
+    @abstractmethod
+    def _may_teach(self) -> bool:
+        """Whether what is being said now may become a lesson."""
+
+    @abstractmethod
+    def _sharing(self) -> Sharing | None:
+        """The sign that the player sees."""
+
+    @abstractmethod
+    def _standing_notice(self) -> Notice | None: ...
+
+    @abstractmethod
+    def _title(self) -> str:
+        """The console's heading."""
+
+    @abstractmethod
+    def _status(self) -> str:
+        """The console's sign."""
 
     def _turned_live(self, live: bool) -> None:
         self._live_since = self._now() if live else None
@@ -99,20 +121,6 @@ class SharedSession(Session):
         since = self._live_since
         if since is not None and time >= since:
             self._link.send_audio(audio)
-
-    def _sharing(self) -> Sharing | None:
-        if not self._connected:
-            return None
-        return Sharing("Your carer can hear you", True) if self._live else Sharing("Carer cannot hear", False)
-
-    def _standing_notice(self) -> Notice | None:
-        return None if self._connected else Notice(f"Your carer's pairing code is {self._link.code}.")
-
-    def _title(self) -> str:
-        return self._settled.player
-
-    def _status(self) -> str:
-        return "Nothing is recorded" if self._live else "Asleep: no sound is sent"
 
     # Following the game
 
@@ -152,6 +160,7 @@ class SharedSession(Session):
         self._catch_up("participant")
 
     def _catch_up(self, by: str) -> None:
+        self._bar_the_table()
         if self._may_be_live() != self._live:
             self._turned_live(not self._live)
         self._ledger.follow(by)
@@ -182,7 +191,7 @@ class SharedSession(Session):
             self._status() if microphone.listening else f"{self._status()}. {microphone.status}",
             self._live,
             self._orders.charge,
-            f"Screen: {view.screen.title}" if view.screen else view.reply.text,
+            view.screen.title if view.screen else view.reply.text,
             " ".join(hearing)[-_MOST_LETTERS:],
             tuple(
                 Line(turn.id, " ".join(turn.heard.utterance.words)[:_MOST_LETTERS], turn.outcome)

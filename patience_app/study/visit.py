@@ -1,7 +1,8 @@
 """What a study keeps of one visit, as plain values. Times are seconds into the visit's continuous audio."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from grammar_learner.examples import Utterance
@@ -104,3 +105,10 @@ class Visit:
     moves: tuple[Moved, ...]  # In order, the undone ones too.
     gaps: tuple[Gap, ...]
     events: tuple[Event, ...]
+
+
+def next_number(visits: Sequence[Visit], today: date) -> int:
+    """A visit that was killed today is taken up again."""
+    if visits and not visits[-1].closed and visits[-1].started.astimezone().date() == today:
+        return visits[-1].plan.number
+    return max((visit.plan.number for visit in visits), default=0) + 1

@@ -47,7 +47,9 @@ class StudySession(SharedSession):
         self._stopped = "no consent"  # Why nothing is being recorded, if nothing is.
         rng, draw = Random(f"{plan.seed} {plan.number}"), launch.draw or 1
         # A visit that is taken up again goes on to the deals that it had not reached.
-        seen = {game.number for v in record.visits() if v.plan.number == plan.number for game in v.games}
+        earlier = record.visits()
+        self._returning = bool(earlier)
+        seen = {game.number for v in earlier if v.plan.number == plan.number for game in v.games}
         for _ in seen - {None}:
             new_game(draw, True, rng)
         first = launch.game or new_game(draw, True, rng)
@@ -95,6 +97,7 @@ class StudySession(SharedSession):
         self._ledger.record_in(self._entries, self._tape.seconds)
         self._ledger.note("console", "connected" if self._connected else "absent")
         self._ledger.note("charge", self._orders.charge.value)
+        self._ledger.note("starter", "blank" if self._room.launch.blank else self._plan.language)
         self._resume()
         self._room.say("Say a move in your own words.")
 
@@ -124,16 +127,15 @@ class StudySession(SharedSession):
     def _barrier(self) -> Page:
         if self._tape:
             return paused_page(self._room, self._resume, self._withdraw)
-        return consent_page(self._room, self._terms, self._agree)
+        return consent_page(self._room, self._terms, self._agree, self._withdraw if self._returning else None)
 
     # Where it differs from a carer's
 
-    def _catch_up(self, by: str) -> None:
-        self._bar_the_table()
-        super()._catch_up(by)
-
     def _may_be_live(self) -> bool:
         return not self._stopped
+
+    def _may_teach(self) -> bool:
+        return self._live
 
     def _turned_live(self, live: bool) -> None:
         super()._turned_live(live)

@@ -28,6 +28,7 @@ class Annotation:
     words: Words
     tags: tuple[str, ...]
     tags_by: By
+    move_by: By | None  # Who chose the move, and so the action frame. None if it asked for no move.
     oracle: tuple[Frame, ...]  # The part of the action frame that was said, in each way it can be read.
 
 
@@ -44,6 +45,7 @@ def annotate(spoken: Spoken, learner: Learner) -> Annotation:
         words,
         tags,
         By.MACHINE if correction.tags is None else By.PERSON,
+        (By.MACHINE if spoken.guessed else By.PERSON) if frame else None,
         _oracle(learner, words, source, tags, frame) if frame else (),
     )
 

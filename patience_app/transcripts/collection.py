@@ -12,14 +12,10 @@ from patience_app.dialogue.language import load_language
 from patience_app.dialogue.tutor import Tutor
 from patience_app.errors import PatienceError
 from patience_app.session.settings import Settings
+from patience_app.storage.backups import TRACKED_AS
 from patience_app.storage.profile import Profile
-from patience_app.storage.profiles import (
-    open_profile,
-    profile_folder,
-    profile_names,
-    read_profile,
-    throwaway_profile,
-)
+from patience_app.storage.profiles import open_profile, profile_folder, read_profile, throwaway_profile
+from patience_app.study.enrolment import profile_name_of
 from patience_app.study.participants import Participant, find_participant, participants
 from patience_app.study.record import Record
 from patience_app.transcripts.annotation import Annotation, annotate
@@ -77,7 +73,8 @@ def open_player(name: str, language: str | None = None, writable: bool = False) 
     collection, name = Collection(language), profile_folder(name).name
     with open_profile(name) if writable else read_profile(name) as profile:
         collection.add(profile_speaker(profile, collection.id_for(name)), profile)
-        collection.participants += [one for one in participants() if _profile_name(one) == name]
+        token = profile.settings().get(TRACKED_AS)
+        collection.participants += [one for one in participants() if one.token == token]
         yield collection
 
 
@@ -96,15 +93,7 @@ def open_study(
     with ExitStack() as opened:
         for participant in collection.participants:
             record = opened.enter_context(Record(participant, writable))
-            name, opener = _profile_name(participant), open_profile if writable else read_profile
+            name, opener = profile_name_of(participant), open_profile if writable else read_profile
             profile = opened.enter_context(opener(name) if name else throwaway_profile())
             collection.add(study_speaker(record, profile, collection.id_for(participant.pseudonym)), profile)
         yield collection
-
-
-def _profile_name(participant: Participant) -> str | None:
-    """It may have been renamed or deleted since their visits."""
-    theirs = (
-        name for name in profile_names() if profile_folder(name).path.name == participant.profile_folder
-    )
-    return next(theirs, None)

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from grammar_learner.examples import Origin
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -19,6 +20,7 @@ def profile_speaker(profile: Profile, speaker: str) -> Speaker:
         for game, ids in history
         for logged, table, move in zip(ids, game.tables, game.moves, strict=False)
     }
+    origins = {key: lesson.origin for key, lesson in profile.lessons().items()}
     spoken = [
         Spoken(
             f"{speaker}-{entry.lesson:06}",
@@ -29,6 +31,7 @@ def profile_speaker(profile: Profile, speaker: str) -> Speaker:
             partial(_audio, profile, entry.lesson) if entry.has_audio else None,
             *stood.get(entry.move, (None, None)),
             undone=entry.move is not None and entry.move not in stood,
+            guessed=origins.get(entry.lesson) == Origin.ACCEPTED,
         )
         for entry in entries
     ]

@@ -32,6 +32,7 @@ def study_speaker(record: Record, profile: Profile, speaker: str) -> Speaker:
             said.moved.table if said.moved else said.table,
             said.moved.move if said.moved else None,
             undone=bool(said.moved and said.moved.undone),
+            guessed=bool(said.moved and said.moved.by == "learner"),
             mark=said.mark,
             plan=visit.plan,
         )
@@ -64,9 +65,10 @@ class _Corrections:
     def __init__(self, record: Record, profile: Profile) -> None:
         self._record, self._profile = record, profile
         self._added: dict[int, int] = {}
+        self._heard = {entry.lesson: entry.utterance for entry in profile.entries()}
 
     def store(self, visit: Visit, said: Said, correction: Correction) -> None:
-        lesson, moved = self._added.get(said.id, said.lesson), said.moved
+        lesson, moved = self._lesson_of(said), said.moved
         with self._profile.atomic():
             # A command that was too doubtful to keep is sure now. A lesson that was forgotten stays so.
             if lesson is None and moved and not moved.undone and said.mark not in _NOT_MEANT:
@@ -77,6 +79,13 @@ class _Corrections:
             self._record.correct(said.id, correction, lesson)
         if lesson is not None:
             self._added[said.id] = lesson
+
+    def _lesson_of(self, said: Said) -> int | None:
+        """A profile that was restored, or deleted and made again, has given old ids to other lessons."""
+        if said.id in self._added:
+            return self._added[said.id]
+        heard = self._heard.get(said.lesson or 0, said.utterance)
+        return said.lesson if heard == said.utterance else None
 
 
 def _frame(said: Said) -> Frame | None:

@@ -27,6 +27,7 @@ class Spoken:
     table: Table | None = None
     move: Move | None = None
     undone: bool = False
+    guessed: bool = False  # The learner chose the move, and no person did more than let it stand.
     mark: Mark | None = None
     plan: Plan | None = None  # Of the visit, in a study.
 

@@ -25,7 +25,7 @@ _VEIL = 150  # How much the table darkens with no link, out of 255.
 def console_regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
     """The row of keys, the table and the panel."""
     width, height = size
-    bar, side = look.px(4.6 if width < look.px(62) else 2.6), min(look.px(19), round(width * 0.34))
+    bar, side = look.px(4.6 if width < look.px(54) else 2.6), min(look.px(19), round(width * 0.34))
     return (
         Rect(0, 0, width, bar),
         Rect(0, bar, width - side, height - bar),

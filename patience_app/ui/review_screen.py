@@ -91,6 +91,7 @@ def _page(review: Review, draft: Draft | None, notice: str, width: int, look: Lo
         f"{review.checked} checked",
         *([f"visit {spoken.plan.number}"] if spoken.plan else []),
         *([f"marked as {spoken.mark}"] if spoken.mark else []),
+        *(["the learner's move"] if annotation.move_by == By.MACHINE else []),
         *(["move undone"] if spoken.undone else []),
         *([] if spoken.audio else ["typed" if spoken.typed else "no audio"]),
     ]

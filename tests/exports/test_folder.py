@@ -3,6 +3,7 @@ import wave
 
 import pytest
 
+from patience_app.storage.backups import back_up_profile, restore_profile
 from patience_app.storage.profiles import create_profile, delete_profile, open_profile, rename_profile
 from tests.support.corpus import json_lines, make_participant, make_profile, run
 from tests.support.stored import contents
@@ -71,5 +72,10 @@ def test_names_in_any_script_stay_out_of_paths_and_apart(export):
 def test_a_withdrawal_can_name_each_export(export):
     one, other = make_participant("P1"), make_participant("P2")
     rename_profile("P1", "Ann")
-    folders = [export("conll", "--participant", "p1"), export("kaldi", "--profile", "Ann")]
+    restore_profile(back_up_profile("Ann"), "Copy")
+    folders = [
+        export("conll", "--participant", "p1"),
+        export("kaldi", "--profile", "Ann"),
+        export("textgrid", "--profile", "Copy"),
+    ]
     assert (one.exports(), other.exports()) == (list(map(str, folders)), [])

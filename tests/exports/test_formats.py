@@ -88,6 +88,7 @@ def test_conll_says_whose_each_transcript_and_tag_is(ann, export):
         ("machine", "machine"),
     ]
     assert [token["tag"] for token in found[2]] == ["I_FV", "O", "I_FS", "O", "I_TV", "O", "I_TS"]
+    assert [one.metadata["move_by"] for one in found] == ["person", "person", "machine", "person", "person"]
     assert found[1].metadata["heard"] == "read five on black six"
     assert (found[3].metadata["text"], found[3].metadata["goal"]) == (ON_ONE_LINE, "dealcard")
     assert tuple(token["word"] for token in found[3]) == AWKWARD_WORDS
@@ -124,7 +125,7 @@ def test_a_visit_is_one_textgrid_with_its_gaps_and_moves(pilot, export):
     assert (labels(found, "marks"), set(labels(found, "condition"))) == (["talk", "undone"], {"not-told"})
     assert labels(found, "moves_made")[1:] == [
         "deal by wizard, undone",
-        "5H>3 by wizard",
+        "5H>3 by learner",
         "deal by participant",
     ]
 
@@ -168,11 +169,11 @@ def test_a_replay_cuts_the_audio_exactly_and_keeps_guesses_out_of_the_answer_key
 
 def test_a_study_replay_has_the_moves_that_stood_and_the_talk(pilot, export):
     _, *lines = json_lines(export("replay", *STUDY) / "p1.jsonl")
-    assert [(line.get("heard"), line["move"]) for line in lines] == [
-        ("ace of spades up", "AS>F"),
-        ("nice weather", None),
-        ("red five on black six", "5H>3"),
-        (None, "deal"),
+    assert [(line.get("heard"), line["move"], line.get("move_by")) for line in lines] == [
+        ("ace of spades up", "AS>F", "person"),
+        ("nice weather", None, None),
+        ("red five on black six", "5H>3", "machine"),
+        (None, "deal", None),
     ]
 
 

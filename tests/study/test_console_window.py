@@ -31,7 +31,7 @@ def test_the_console_shows_everything_inside_any_window(busy):
 
 
 def test_the_console_says_when_it_has_no_link(s):
-    s.link.__exit__()
+    s.link.close()
     s.until(lambda: s.end.contact.trouble)
     shown = texts(console_picture(s.console.look(), SIZES[0])[0])
     assert "game" in shown and "Recording" not in shown

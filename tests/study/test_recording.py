@@ -1,6 +1,7 @@
 import sqlite3
 import stat
 from contextlib import closing
+from datetime import timedelta
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from patience_app.errors import PatienceError
 from patience_app.speech.audio import RATE
 from patience_app.study.consent import consent_text
 from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Consent
+from patience_app.study.visit import Condition, Consent, next_number
 from tests.support.speech import wait_for
 from tests.support.study import PLAN
 
@@ -95,6 +96,22 @@ def test_a_pause_is_a_marked_gap_that_nobody_hears(s, stop):
     (gap,) = s.visit().gaps
     assert (gap.cause, gap.ended - gap.began) == ("paused", pytest.approx(resumed - paused, abs=0.06))
     assert [words for words, _ in s.pairs()] == [stop, "flip"]
+
+
+@pytest.mark.parametrize("stray", ["one", "four"])
+def test_talk_during_a_pause_neither_resumes_nor_erases(s, stray):
+    s.say("pause recording", stray)
+    assert s.screen != "paused"
+    s.say("shall I come on tuesday", "that would be lovely", "yes")
+    assert s.screen == "paused" and not (s.view.sharing.on or s.session.withdrew)
+
+
+def test_a_visit_that_was_killed_today_keeps_its_number(s):
+    killed = s.visit()
+    today = killed.started.astimezone().date()
+    assert (next_number([killed], today), next_number([killed], today + timedelta(1))) == (1, 2)
+    s.close()
+    assert (next_number([], today), next_number([s.visit()], today)) == (1, 2)
 
 
 def test_moves_stay_on_the_audios_clock_after_a_device_has_dropped_samples(s):

@@ -1,28 +1,33 @@
 """Both real programs, with real windows and a virtual microphone."""
 
+import json
 import subprocess
 from contextlib import ExitStack
 
+import kaldiio
 import numpy as np
-from click.testing import CliRunner
+from praatio import textgrid
 
-from patience_app.cli.main import main
+from patience_app.exports.formats import WRITERS
 from patience_app.game.cards import format_deck
 from patience_app.game.moves import parse_move
 from patience_app.session.settings import Settings
 from patience_app.speech.hearing import Hearing
+from patience_app.storage.profiles import open_profile
 from patience_app.study.link import LOOPBACK, ConsoleEnd
 from patience_app.study.participants import participant_called, participants
 from patience_app.study.record import Record
+from patience_app.study.tape import NO_MICROPHONE
 from patience_app.ui.console import console_regions
 from patience_app.ui.look import Look
 from patience_app.ui.table_layout import TableLayout
+from tests.support.corpus import json_lines, run
 from tests.support.sitting import EASY_DECK
 from tests.support.speech import need_tools, wait_for
 from tests.support.study import Relay
 from tests.support.window import SIZE
 
-FORMATS = ("conll", "textgrid", "kaldi", "audiofolder", "replay")
+WIZARDS_MOVES = ["deal", "deal", "AS>F", "AH>F", "AC>F", "AD>F"]
 
 
 class Lab(ExitStack):
@@ -107,44 +112,72 @@ def test_a_study_from_consent_to_playing_with_no_wizard(desk, model_folder, monk
         lab.relay.mend()
         lab.until(lambda scene: scene.moves == ("deal", "deal"))
         desk.say("do you want tea for two")
+        wait_for(lambda: not visit().said[-1].control)
+        # The real console may take a moment longer to come back.
         wait_for(lambda: desk.xdotool("key", "t", "sleep", 0.3) or visit().said[-1].mark)
 
-        lab.play("ace of hearts to the foundation", *lab.clicks_for("AH>F"))
+        for suit, move in (("hearts", "AH>F"), ("clubs", "AC>F"), ("diamonds", "AD>F")):
+            lab.play(f"ace of {suit} to the foundation", *lab.clicks_for(move))
         for phrase, screen in (("settings", "Settings"), ("rules", "Rules")):
             lab.answer(phrase, screen)
         desk.say("auto-play")
         wait_for(lambda: visit().said[-1].control == "auto_play")
         lab.answer("go back", "Settings")
         desk.say("go back")
-        lab.until(lambda scene: "Screen" not in scene.showing)
         lab.until(lambda scene: "won" in scene.showing)
         lab.answer("pause recording", "paused")
         lab.answer("quit the game", "Quit")
         desk.say("yes")
         assert (lab.game.wait(), lab.game.errors) == (0, "")
 
-    done = visit()
-    assert done.closed and done.games[0].table.won and [gap.cause for gap in done.gaps] == ["paused"]
-    commands = [said for said in done.said if said.moved]
-    assert [(str(s.moved.move), s.moved.by) for s in commands] == [
-        (move, "wizard") for move in ("deal", "deal", "AS>F", "AH>F")
-    ]
-    with Record(participant_called("P1")) as record:
-        cut = record.audio(done, commands[-1].began - 0.2, commands[-1].ended + 0.2)
-    assert "hearts" in Hearing(model_folder).hear(cut).words
     assert np.fromfile(tmp_path / "ears.raw", "<i2").max() > 3000  # The wizard heard them.
+    check_the_record(model_folder)
+    check_every_export(tmp_path, model_folder)
 
-    for form in FORMATS:
-        result = CliRunner().invoke(
-            main, ["export", "--study", "Study", "--format", form, str(tmp_path / form)]
-        )
-        assert result.exit_code == 0 and any((tmp_path / form).iterdir()), result.output
-
-    alone = desk.start("play", "--trace", "--blank", "--profile", "P1", "--deal", "1")
+    with open_profile("P1") as profile:
+        profile.set_setting("auto_play", False)  # Or no ace would be left to name.
+    alone = desk.start("play", "--trace", "--profile", "P1", "--deck", format_deck(EASY_DECK))
     assert alone.next_line() == {"action": "listening"}
-    desk.say("banana sandwich")
-    line = alone.next_line()
-    assert (line["action"], line["moves"]) == ("execute", ["deal"])
+    for phrase, move in (("banana sandwich", "deal"), ("ace of hearts to the foundation", "AH>F")):
+        desk.say(phrase)
+        line = alone.next_line()
+        assert (line["action"], line["moves"]) == ("execute", [move])
+
+
+def check_the_record(model_folder):
+    done = visit()
+    assert done.closed and done.games[0].table.won
+    # A busy computer may really lose sound.
+    assert [gap.cause for gap in done.gaps if gap.cause != NO_MICROPHONE] == ["paused"]
+    commands = [said for said in done.said if said.moved]
+    assert [(str(s.moved.move), s.moved.by) for s in commands] == [(move, "wizard") for move in WIZARDS_MOVES]
+    lost, back = [event.time for event in done.events if event.kind == "console"][-2:]
+    (undo,) = (said for said in done.said if said.control == "undo")
+    assert lost < undo.ended < back
+    hearing = Hearing(model_folder)
+    with Record(participant_called("P1")) as record:
+        for said, word in ((undo, "undo"), (commands[-1], "diamonds")):
+            assert word in hearing.hear(record.audio(done, said.began - 0.25, said.ended + 0.25)).words
+
+
+def check_every_export(folder, model_folder):
+    for form in WRITERS:
+        result = run("export", "--study", "Study", "--format", form, folder / form)
+        assert result.exit_code == 0, result.output
+    said = len(visit().said)
+    grid = textgrid.openTextgrid(str(folder / "textgrid/p1-r001.TextGrid"), includeEmptyIntervals=False)
+    assert [entry.label for entry in grid.getTier("move").entries] == WIZARDS_MOVES
+    assert (
+        len(kaldiio.load_scp(str(folder / "kaldi/wav.scp"), segments=str(folder / "kaldi/segments"))) == said
+    )
+    rows = json_lines(folder / "audiofolder/metadata.jsonl")
+    assert len(rows) == said and all((folder / "audiofolder" / row["file_name"]).exists() for row in rows)
+
+    conll = folder / "conll/commands.conll"
+    scored = run("evaluate", conll, "--test", conll, "--learner", "memory", "--json", "--jobs", 1)
+    assert json.loads(scored.stdout)["tag_accuracy"] > 0.9
+    played = run("replay", folder / "replay/p1.jsonl", "--json", "--model", model_folder).stdout.splitlines()
+    assert [json.loads(line)["moves"][:1] for line in played[-3:]] == [[move] for move in WIZARDS_MOVES[-3:]]
 
 
 def test_a_killed_game_loses_at_most_a_second_of_what_it_had_captured(desk):

@@ -56,6 +56,14 @@ def test_withdrawal_erases_every_copy_and_nothing_of_anyone_else(start, home, tm
         assert profile.lessons_with_word("plonkit")
 
 
+def test_someone_who_returns_can_withdraw_without_being_recorded_again(start):
+    assert "withdraw" not in [button.key for button in start("P1").view.screen.buttons]
+    take_part(start, "P1", "zwibble")
+    s = start("P1")
+    s.say("erase my data", "yes")
+    assert s.session.withdrew and s.view.closed and s.visit().id == 1
+
+
 def test_a_participant_whose_files_are_ruined_can_still_withdraw(start, home):
     participant = take_part(start, "P1", "zwibble")
     for file in (participant.database, profiles.profile_folder("P1").database):

@@ -39,11 +39,19 @@ def test_a_move_made_before_the_speaker_has_finished_waits_for_their_words(s):
     s.say("earlier talk")
     began = s.now
     s.begin_speaking()
+    s.wait(1.0)
     s.wizard("5H>3")
     s.wait(1.0)
     assert s.moves == []
     s.report(Heard(Utterance.typed("red on black"), bytes(3200), began, s.now))
     assert s.pairs() == [("earlier talk", ""), ("red on black", "5H>3")]
+
+
+def test_a_move_does_not_wait_for_speech_that_has_only_just_begun(s):
+    s.say("red on black")
+    s.begin_speaking()
+    s.wizard("5H>3")
+    assert s.pairs() == [("red on black", "5H>3")]
 
 
 def test_a_wizard_who_is_behind_pairs_each_move_with_its_own_command(start):
@@ -179,12 +187,14 @@ def test_deals_follow_from_the_seed_and_the_visit_and_go_on_after_a_restart(star
 
 def test_a_carer_teaches_an_ordinary_profile_and_no_talk_reaches_the_disk(start, home):
     s = start("Anna", plan=None)
+    s.say("yes")
     assert s.view.sharing.on and s.seen.scene.charge is Charge.LEARNER
     s.say("my bank password", "flip")
     assert s.view.waiting == "flip"
     s.wizard("d")
     s.say("flip")
     assert (s.moves, s.lessons) == (["deal", "deal"], ["flip", "flip"])
+    assert tuple(entry.move for entry in s.profile.entries()) == s.profile.history()[0][1]
 
     s.say("stop listening")
     asleep = s.now
@@ -198,3 +208,17 @@ def test_a_carer_teaches_an_ordinary_profile_and_no_talk_reaches_the_disk(start,
     s.close()
     assert not (home / "participants").exists()
     assert not any(b"password" in file.read_bytes() for file in home.rglob("*") if file.is_file())
+
+
+def test_a_carer_hears_nothing_until_the_player_agrees_and_a_no_ends_the_link(start):
+    s = start("Anna", plan=None, blank=False)
+    s.say("a secret", "menu", "go back")
+    s.wizard("d")
+    assert s.view.screen.title == "May your carer listen?" and not s.view.sharing.on
+    assert (s.moves, s.sound, s.seen.scene.lines) == ([], [], ())
+
+    s.say("no")
+    s.until(lambda: s.end.contact.trouble and not s.view.sharing)
+    s.say("five of hearts on six of spades")
+    assert (s.moves, s.sound, s.view.notice) == (["5H>3"], [], None)
+    assert s.end.contact.game.moves == ()

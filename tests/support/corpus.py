@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from grammar_learner.examples import Example, Hypothesis, Utterance
+from grammar_learner.examples import Example, Hypothesis, Origin, Utterance
 from patience_app.cli.main import main
 from patience_app.dialogue.decision import Action, Decision
 from patience_app.dialogue.frames import action_frame, control_frame
@@ -51,7 +51,7 @@ def heard(text):
 
 
 def make_profile(name="Ann"):
-    """Lessons 1, 2 and 4 have audio, 3 was typed, 5 has lost its audio and 6 is a control."""
+    """Lessons 1, 2 and 4 have audio, 3 was typed and played, 5 has lost its audio and 6 is a control."""
     with open_profile(name) as profile:
         game = GAME
         for utterance, move, audio in (
@@ -66,7 +66,8 @@ def make_profile(name="Ann"):
             profile.save_game(game)
             logged = profile.log_move(parse_move(move), frame, "voice")
             if utterance:
-                profile.add_lesson(Example(utterance, frame), audio, logged)
+                origin = Origin.ACCEPTED if move == "TS>5" else Origin.CONFIRMED
+                profile.add_lesson(Example(utterance, frame, origin), audio, logged)
         profile.add_lesson(Example(heard("whoops"), control_frame("undo")))
         profile.correct(2, Correction("Red five on black six.", ("I_FS", "I_FV", "O", "I_TS", "I_TV")))
         profile.correct(4, Correction(AWKWARD))
@@ -92,7 +93,7 @@ def make_participant(pseudonym, condition=Condition.TOLD):
         said = entries.said(5.5, 6, game, heard("next"), guess)
         entries.undone(entries.moved(6.5, game, parse_move("deal"), "wizard", said))
         said, move = entries.said(8, 9.9, game, heard("red five on black six"), guess), parse_move("5H>3")
-        entries.moved(10.2, game, move, "wizard", said)
+        entries.moved(10.2, game, move, "learner", said)
         entries.moved(10.2, game.play(move), parse_move("deal"), "participant")
         entries.close()
     return participant

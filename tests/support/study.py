@@ -14,11 +14,11 @@ from patience_app.speech.audio import RATE
 from patience_app.speech.events import SpeechBegan
 from patience_app.storage.profiles import open_profile
 from patience_app.study import enrolment
+from patience_app.study.caring import CarerSession
 from patience_app.study.consent import consent_text
 from patience_app.study.console import Console
 from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
 from patience_app.study.record import Record
-from patience_app.study.sharing import SharedSession
 from patience_app.study.visit import Condition, Plan
 from patience_app.study.visiting import StudySession
 from patience_app.ui.console import ConsoleScene
@@ -51,7 +51,7 @@ class Linked(Sitting, ExitStack):
             record = self.enter_context(Record(self.participant, writable=True))
             self.session = StudySession(record, plan, consent_text(plan.condition, None), launch, **parts)
         else:
-            self.session = SharedSession(open_profile(name), launch, **parts)
+            self.session = CarerSession(open_profile(name), launch, **parts)
         self.enter_context(self.session)
         self.callback(self._console.close)
         self.profile = self.session._room.player.profile

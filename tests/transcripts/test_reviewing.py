@@ -15,7 +15,8 @@ from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK
 from patience_app.game.moves import Move, parse_move
 from patience_app.storage.corrections import Correction
-from patience_app.storage.profiles import open_profile, read_profile
+from patience_app.storage.profiles import delete_profile, open_profile, read_profile
+from patience_app.study.enrolment import open_profile_of
 from patience_app.transcripts.collection import open_player, open_study
 from patience_app.transcripts.review import Review
 from tests.support.corpus import GAME, heard, make_participant, make_profile
@@ -162,3 +163,14 @@ def test_a_study_review_does_not_bring_back_a_forgotten_lesson():
         Review(collection).accept()
     with read_profile("P1") as profile:
         assert profile.entries() == []
+
+
+def test_a_study_review_leaves_alone_another_lesson_that_has_taken_an_old_id():
+    participant = make_participant("P1")
+    delete_profile("P1")
+    with open_profile_of(participant) as profile:
+        assert profile.add_lesson(Example(heard("flip"), Frame("dealcard"))) == 1
+    with open_study("Pilot", writable=True) as collection:
+        Review(collection).accept()
+    with read_profile("P1") as profile:
+        assert [entry.correction.transcript for entry in profile.entries()] == [None, "ace of spades up"]
