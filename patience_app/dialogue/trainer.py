@@ -10,12 +10,14 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import NamedTuple
 
-from grammar_learner.examples import Example
+from grammar_learner.examples import Example, Words
+from grammar_learner.learner import Learner
 from grammar_learner.sounds import Sounds
 from grammar_learner.starter import NO_STARTER, Starter
 from grammar_learner.training import Trained, train
 from patience_app.dialogue.frames import SCHEMA
 from patience_app.dialogue.language import load_language
+from patience_app.dialogue.own_words import OwnWords
 from patience_app.errors import PatienceError
 
 _log = logging.getLogger(__name__)
@@ -28,6 +30,11 @@ class Job(NamedTuple):
     sounds: Sounds | None  # Word finding carries on from its last result.
 
 
+class Result(NamedTuple):
+    trained: Trained
+    phrases: list[Words] | None = None  # For the recogniser, if they were worked out in the other process.
+
+
 def starter_for(language: str | None) -> Starter:
     return load_language(language).starter if language else NO_STARTER
 
@@ -38,7 +45,7 @@ class Trainer:
     def __init__(self, background: bool) -> None:
         self._background = background
         self._pool: ProcessPoolExecutor | None = None
-        self._running: tuple[Job, Future[Trained]] | None = None
+        self._running: tuple[Job, Future[Result]] | None = None
         self._second_try = False
 
     @property
@@ -46,20 +53,20 @@ class Trainer:
         return self._running is not None
 
     def start(self, job: Job) -> None:
-        future = Future[Trained]()
+        future = Future[Result]()
         try:
             if self._background:
                 self._pool = self._pool or ProcessPoolExecutor(
                     1, multiprocessing.get_context("spawn"), initializer=_follow_parent
                 )
-                future = self._pool.submit(_run, job)
+                future = self._pool.submit(_run_apart, job)
             else:
-                future.set_result(_run(job))
+                future.set_result(Result(_run(job)))
         except (BrokenProcessPool, OSError) as error:
             future.set_exception(BrokenProcessPool(error))
         self._running = job, future
 
-    def result(self, wait: bool) -> Trained | None:
+    def result(self, wait: bool) -> Result | None:
         """The finished job's result, once. PatienceError if it fails, or its process dies twice."""
         if self._running is None or not (wait or self._running[1].done()):
             return None
@@ -85,6 +92,13 @@ class Trainer:
 
 def _run(job: Job) -> Trained:
     return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful, job.sounds)
+
+
+def _run_apart(job: Job) -> Result:
+    """Finding the player's patterns takes several frames' time, so it is done here too."""
+    trained, starter = _run(job), starter_for(job.language)
+    examples = [*job.examples, *(job.doubtful[i] for i in trained.credible)]
+    return Result(trained, OwnWords(Learner(SCHEMA, trained.model, starter), starter, examples).phrases())
 
 
 def _follow_parent() -> None:

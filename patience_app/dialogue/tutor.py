@@ -38,6 +38,7 @@ class Tutor:
         self._training: tuple[list[int], list[Lesson]] | None = None  # None if its result is to be dropped.
         self._due = self._urgent = False
         self._routine = 0
+        self._phrases: list[Words] | None = None
         self._model, keys = self._stored_model()
         newer = profile.lesson_ids(after=max(keys, default=0)) if keys is not None else []
         self.lessons = Lessons(profile, None if keys is None else keys + newer)
@@ -77,7 +78,8 @@ class Tutor:
     def learn(self, lesson: Lesson, routine: bool = False) -> None:
         self.lessons.add(lesson)
         self._routine += 1
-        if not routine or self._routine >= ROUTINE_BATCH:
+        lapsed = lesson.example.origin == Origin.ACCEPTED and self.lessons.lapse(lesson.example)
+        if lapsed or not routine or self._routine >= ROUTINE_BATCH:
             self.retrain(urgent=lesson.example.origin != Origin.ACCEPTED)
 
     def teach(self, utterance: Utterance, audio: bytes | None, frame: Frame) -> None:
@@ -96,7 +98,9 @@ class Tutor:
     # The player's own words
 
     def phrases(self) -> list[Words]:
-        return self.own_words.phrases()
+        if self._phrases is None:
+            self._phrases = self.own_words.phrases()
+        return list(self._phrases)
 
     def meanings(self) -> list[tuple[str, str, int]]:
         return self.own_words.meanings()
@@ -159,14 +163,14 @@ class Tutor:
 
     def _collect(self, wait: bool) -> None:
         try:
-            trained = self._trainer.result(wait)
+            result = self._trainer.result(wait)
         except PatienceError:
             self._urgent = self._urgent and self._due  # Or speech would wait for it for ever.
             raise
-        if trained and self._training:
+        if result and self._training:
             self._urgent = self._urgent and self._due
-            self._use(trained.model)
-            self._keep(trained, *self._training)
+            self._use(result.trained.model, result.phrases)
+            self._keep(result.trained, *self._training)
 
     def _keep(self, trained: Trained, keys: list[int], doubtful: list[Lesson]) -> None:
         credible = [doubtful[i] for i in trained.credible]
@@ -184,8 +188,8 @@ class Tutor:
                 self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
             self.profile.prune_audio(self.lessons.sure)
 
-    def _use(self, model: Model) -> None:
-        self._model, self.version = model, self.version + 1
+    def _use(self, model: Model, phrases: list[Words] | None = None) -> None:
+        self._model, self._phrases, self.version = model, phrases, self.version + 1
         for made_from_it in ("learner", "own_words"):
             self.__dict__.pop(made_from_it, None)
 

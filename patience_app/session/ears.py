@@ -57,7 +57,8 @@ class Ears:
         events = self._listener.poll() if self._listener else []
         for event in events:
             match event:
-                case Level():
+                # A room at the edge of a step must not have the window repainted all day.
+                case Level() if abs((event.loudness - self._level) * LEVEL_STEPS - 0.5) > 1:
                     self._level = int(event.loudness * LEVEL_STEPS) / LEVEL_STEPS
                 case Partial():
                     self.partial = event.utterance

@@ -60,9 +60,10 @@ class Session:
         # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
         self._queue: deque[tuple[Callable[[], object], bool]] = deque()
         self._expected: tuple[object, ...] | None = None
-        self._celebrated = False
+        self._celebrated = self._speaking = False
         self._idle_presses = 0
         self._fault = self._caption = ""
+        self._name = profile.name
         with self._faults_shown():
             greet_if_new(self._room)
             profile.save_game(self._room.play.game)
@@ -99,6 +100,11 @@ class Session:
         return bool(self._queue)
 
     @property
+    def at_rest(self) -> bool:
+        """Nothing is being said, scanned or waited for."""
+        return not (self._speaking or self._queue or self._pieces.held or self._room.player.settings.switch)
+
+    @property
     def is_guest(self) -> bool:
         """Nothing of this player's is kept."""
         return self._room.player.profile.path is None
@@ -107,6 +113,8 @@ class Session:
         """Call it for every frame."""
         room, events = self._room, self._room.ears.poll()
         for event in events:
+            if isinstance(event, Level):
+                self._speaking = event.speaking
             if isinstance(event, Heard):
                 self._fault = ""  # Or a player with only a voice would never be rid of it.
                 self._queue.append((partial(self._pieces.add, event), True))
@@ -273,6 +281,7 @@ class Session:
             self._pieces.pause = room.player.settings.pause
             with self._faults_shown():
                 action()
+            self._name = room.player.profile.name  # It is read from a file, so not for every frame.
         self._celebrate()
         self._settled = self._work_out_view()
         self._offer_focus()
@@ -281,8 +290,11 @@ class Session:
                 self._tell_ears()
 
     def _tutor_is_ready(self) -> bool:
+        tutor = self._room.player.tutor
+        version = tutor.version
         with self._faults_shown():
-            return self._room.player.tutor.ready
+            # Taking in a model from the other process is work enough for one frame.
+            return tutor.ready and not (self._room.launch.background and tutor.version != version)
         return True
 
     def _celebrate(self) -> None:
@@ -313,7 +325,7 @@ class Session:
         return View(
             room.play.game,
             player.settings,
-            player.profile.name,
+            self._name,
             screen,
             tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(room)),
             room.play.choices(),

@@ -48,6 +48,10 @@ class Sound:
     audio: bytes = field(repr=False)
 
 
+def _has_signal(audio: bytes) -> bool:
+    return bool(audio) and bool(np.ptp(to_samples(audio)) > _FAINTEST_SIGNAL)
+
+
 def list_microphones() -> list[str]:
     """Those plugged in now. This takes a moment, so keep it off the drawing thread."""
     try:
@@ -154,14 +158,17 @@ class Microphone:
         size = opened.rate // capture.BLOCKS_PER_SECOND * opened.channels * 2
         muted_at = None
         while len(block := pipe.read(size)) == size:
-            samples = to_samples(block).reshape(-1, opened.channels).mean(axis=1)
             if muted_at is None:
-                self._clock = max(self._clock, time.monotonic() - len(samples) / opened.rate)
+                self._clock = max(self._clock, time.monotonic() - 1 / capture.BLOCKS_PER_SECOND)
                 muted_at = self._clock + MUTED_AT_START
-            if np.ptp(samples) > _FAINTEST_SIGNAL:
+            if resampler or opened.channels > 1:
+                samples = to_samples(block).reshape(-1, opened.channels).mean(axis=1)
+                block = to_audio(resampler.resample_chunk(samples) if resampler else samples)
+            # Once a signal has been found, there is no need to look in every block.
+            if muted_at - self._clock < MUTED_LATER * 0.95 and _has_signal(block):
                 muted_at = self._clock + MUTED_LATER
             self._set(muted if self._clock > muted_at else listening)
-            self._pass_on(to_audio(resampler.resample_chunk(samples) if resampler else samples))
+            self._pass_on(block)
 
     def _pass_on(self, audio: bytes) -> None:
         self._report(Sound(self._clock, audio))

@@ -1,8 +1,10 @@
 """The game's loop, which outlives any one bad frame: the player may be unable to start it again."""
 
+import gc
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import pygame
 
@@ -17,7 +19,8 @@ from patience_app.ui.window import density, open_window, show
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
 MISHAP = "Something went wrong, but you can play on. `patience doctor` says where the log is."
 
-_BUSY_RATE, _STILL_RATE = 60, 30  # Turns of the loop in a second.
+_BUSY_RATE, _STILL_RATE, _RESTING_RATE = 60, 30, 10  # Turns of the loop in a second.
+_RESTS_AFTER = 2.0  # Seconds with no speech, input or move.
 _REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
 _PRESSES = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
 
@@ -38,6 +41,7 @@ class Loop:
         self._window, self._session, self._watching = window, session, watching
         self._clock = pygame.Clock()
         self._sounded = session.view.reply.serial
+        self._stirred = time.monotonic()
         self._set_the_scene()
         session.draw_with(self._draw)
 
@@ -49,7 +53,7 @@ class Loop:
 
     def run(self, each_frame: Callable[[], bool]) -> None:
         failures = 0
-        with keeping_log():
+        with keeping_log(), _sparing_the_collector():
             while each_frame():
                 try:
                     if not self._turn():
@@ -70,7 +74,8 @@ class Loop:
     def _turn(self) -> bool:
         """False once it is time to leave."""
         session, scene = self._session, self._scene
-        if not all(map(self._handle, pygame.event.get())):
+        events = pygame.event.get()
+        if not all(map(self._handle, events)):
             return False
         session.tick()
         self._inputs.tick(time.monotonic())
@@ -81,7 +86,11 @@ class Loop:
         sounded, self._sounded = self._sounded, view.reply.serial
         if view.reply.serial != sounded and view.settings.sound:
             sounds.play(view.reply.tone)
-        self._clock.tick(_BUSY_RATE if scene.moving or scene.table.hand.offset else _STILL_RATE)
+        busy = scene.moving or scene.table.hand.offset
+        if busy or events or view.reply.serial != sounded or not session.at_rest:
+            self._stirred = time.monotonic()
+        resting = time.monotonic() - self._stirred > _RESTS_AFTER
+        self._clock.tick(_BUSY_RATE if busy else _RESTING_RATE if resting else _STILL_RATE)
         return True
 
     def _handle(self, event: pygame.Event) -> bool:
@@ -99,3 +108,13 @@ class Loop:
 
     def _draw(self) -> None:
         show(self._window, self._scene, self._session.view)
+
+
+@contextmanager
+def _sparing_the_collector() -> Iterator[None]:
+    """A full collection takes several frames if it has to look through all that was imported."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()

@@ -2,6 +2,7 @@ import os
 import sqlite3
 import stat
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -37,6 +38,9 @@ examples = st.builds(
 @seeded
 @given(examples)
 def test_any_lesson_comes_back_as_it_went_in(example):
+    if example.tags is not None:  # There is one for each word.
+        words = example.utterance.words
+        example = replace(example, tags=(*example.tags, *words)[: len(words)])
     with throwaway_profile() as profile:
         number = profile.add_lesson(example, None)
         assert profile.lessons() == {number: example}
