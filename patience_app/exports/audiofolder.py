@@ -21,7 +21,9 @@ def write_audiofolder(collection: Collection, draft: Path, folder: Path) -> list
                 recorded.append(json_line({"file_name": name} | fields))
             else:
                 unrecorded.append(json_line(fields))
-    write_lines(draft / "metadata.jsonl", recorded)
     if unrecorded:
         write_lines(draft / "unrecorded.jsonl", unrecorded)
+    if not recorded:  # `datasets` fails on an empty metadata.jsonl without saying why.
+        return ['There is no audio, so there is only unrecorded.jsonl. Load it as a "json" data set.']
+    write_lines(draft / "metadata.jsonl", recorded)
     return [f"With no audio, in unrecorded.jsonl: {len(unrecorded)}."] if unrecorded else []

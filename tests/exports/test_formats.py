@@ -201,5 +201,5 @@ def test_the_words_are_exported_once_the_audio_is_forgotten(ann, export, format_
     with open_profile("Ann") as profile:
         profile.forget_audio()
     files = [path for path in export(format_name).rglob("*") if path.is_file()]
-    assert not [path for path in files if path.suffix == ".wav"]
+    assert not [path for path in files if path.suffix == ".wav" or path.name == "metadata.jsonl"]
     assert any("Red five on black six." in path.read_text(encoding="utf-8") for path in files)
