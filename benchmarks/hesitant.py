@@ -1,6 +1,6 @@
-"""Record a synthetic player who pauses inside commands and corrects them, as an audio replay.
+"""Record synthetic players who pause inside commands and correct them, as audio replays.
 
-uv run --with piper-tts --with huggingface-hub python -m benchmarks.hesitant FOLDER [SEED [VOICE]]
+uv run --with piper-tts --with huggingface-hub python -m benchmarks.hesitant FOLDER
 """
 
 import json
@@ -22,9 +22,15 @@ from patience_app.game.table import Table
 from patience_app.speech.audio import RATE
 
 GAMES, COMMANDS = 5, 8  # Short games, since a fresh table has the most moves to confuse.
-KINDS = {"fluent": 10, "pause": 4, "slip": 3, "change of mind": 1}
+SPEAKERS = ("en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high")
+# How often each manner of speaking has each kind of card command.
+MANNERS = {
+    "fluent": {"fluent": 1},
+    "hesitant": {"fluent": 10, "pause": 5, "slip": 5},
+    "fickle": {"fluent": 10, "pause": 4, "slip": 3, "change of mind": 2},
+}
 PAUSES = (0.2, 0.4, 0.7, 1.2, 2.5)
-BEFORE_NO, AFTER_NO = (0.15, 0.3, 0.5), (0.1, 0.25, 0.6)
+AROUND_NO = 0.1, 0.6  # The range of the pauses before and after a "no".
 BETWEEN = 1.5
 
 Speech = list[str | float]  # Words, and pauses in seconds.
@@ -48,7 +54,7 @@ def speech(kind: str, table: Table, move: Move, rng: random.Random) -> Speech:
     if kind == "pause":
         head, tail = rng.choice(((card, f"{on} {place}"), (f"{card} {on}", place)))
         return [f"{head},", rng.choice(PAUSES), tail]
-    no: Speech = [rng.choice(BEFORE_NO), "no,", rng.choice(AFTER_NO)]
+    no: Speech = [round(rng.uniform(*AROUND_NO), 2), "no,", round(rng.uniform(*AROUND_NO), 2)]
     others = [other for other in table.legal_moves() if other not in (move, DEAL)]
     if kind == "change of mind":
         first = " ".join(phrases(table, rng.choice(others))) if others else "next card"
@@ -69,12 +75,8 @@ def sound(part: str | float, synthesise: Synthesiser) -> Samples:
     return np.asarray(soxr.resample(samples[loud[0] : loud[-1]], rate, RATE) / 2)
 
 
-@click.command()
-@click.argument("folder", type=Path)
-@click.argument("seed", default=1)
-@click.argument("voice", default="en_US-john-medium")
-def main(folder: Path, seed: int, voice: str) -> None:
-    rng, synthesise, name = random.Random(seed), piper(voice), f"hesitant-{seed}"
+def record(folder: Path, manner: str, seed: int, synthesise: Synthesiser) -> None:
+    rng, kinds, name = random.Random(seed), MANNERS[manner], f"{manner}-{seed}"
     parts = [sound(BETWEEN, synthesise)]
     lines: list[dict[str, object]] = []
     for _ in range(GAMES):
@@ -83,7 +85,7 @@ def main(folder: Path, seed: int, voice: str) -> None:
         for _ in range(COMMANDS):
             moves = game.table.legal_moves()
             (move,) = rng.choices(moves, [0.1 if m == DEAL else appeal(game.table, m) for m in moves])
-            (kind,) = rng.choices(list(KINDS), list(KINDS.values()))
+            (kind,) = rng.choices(list(kinds), list(kinds.values()))
             said, start = speech(kind, game.table, move, rng), sum(map(len, parts)) / RATE
             parts += [sound(part, synthesise) for part in (*said, BETWEEN)]
             end = sum(map(len, parts)) / RATE - BETWEEN / 2
@@ -96,6 +98,15 @@ def main(folder: Path, seed: int, voice: str) -> None:
         folder / f"{name}.flac", samples + np.random.default_rng(seed).normal(0, 0.001, len(samples)), RATE
     )
     (folder / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines), "utf-8")
+
+
+@click.command()
+@click.argument("folder", type=Path)
+def main(folder: Path) -> None:
+    for seed, speaker in enumerate(SPEAKERS, 1):
+        synthesise = piper(speaker)
+        for manner in MANNERS:
+            record(folder, manner, seed, synthesise)
 
 
 if __name__ == "__main__":

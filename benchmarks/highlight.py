@@ -2,7 +2,7 @@
 
     python -m benchmarks.highlight
 
-Each synthetic player teaches its first commands, and its last 100 are read word by word. Every learner
+Each held-out synthetic player teaches its first commands, and 100 more are read word by word. Every learner
 ranks all the moves in view, legal or not, and a card or target is lit once its chance reaches LIT.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from tabulate import tabulate
 
-from benchmarks.players import TUNING
+from benchmarks.players import HELD_OUT
 from grammar_learner.evaluation.corpus import Query
 from grammar_learner.evaluation.incremental import Course, Timing, course
 from grammar_learner.evaluation.learners import Method, fit
@@ -48,7 +48,7 @@ def readings(weak: Weak, queries: Sequence[Query]) -> Iterator[tuple[str, list[F
 
 def measure(player: str, taught: int) -> list[tuple[str, Course, Course, bool]]:
     """For each learner and card move: the course of the card, of the move, and whether a wrong card lit."""
-    steps = scripted_games(TUNING[player], taught + TESTED, seed=1)
+    steps = scripted_games(HELD_OUT[player], taught + TESTED, seed=1)
     turns = list(commands([step if isinstance(step, Game) else step.turn for step in steps]))
     examples = [
         Example(Utterance.typed(t.said), action_frame(table, t.move), tags=t.tags) for table, t in turns
@@ -82,7 +82,7 @@ def main() -> None:
     heads = [f"{thing} {what}" for thing in ("card", "move") for what in ("right", "FO", "FD", "EO")]
     for taught in TAUGHT:
         by_learner = defaultdict(list)
-        for results in Parallel(-1)(delayed(measure)(player, taught) for player in TUNING):
+        for results in Parallel(-1)(delayed(measure)(player, taught) for player in HELD_OUT):
             for name, *outcome in results:
                 by_learner[name].append(outcome)
         rows = []

@@ -20,7 +20,8 @@ GRACE = 0.75  # Added to the pause, since words begin and end too softly to be t
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
 SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
 MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
-WARY_FOR = 10  # Moves that wait for second thoughts after one had to be taken back.
+WARY_FOR = 10  # Moves that wait for second thoughts after one was, or would have been, taken back.
+UNHURRIED_FOR = 20  # Moves that are not played at a lull after any self-correction, since that is a habit.
 
 # Told of each utterance with its times, and again if it goes on. There is no decision if it was called off.
 Witness = Callable[[Heard, Decision | None], None]
@@ -52,6 +53,7 @@ class _Held:
     meant: Heard | None  # With any self-correction applied. None if it was called off.
     wait: float  # Seconds of silence before it is acted on.
     at_a_lull: bool = False  # It need not even wait for its piece to close.
+    warily: bool = False  # It waits only because this speaker lately changed their mind.
     answered: bool = False  # It was undone with a "no", and is kept only for a correction to follow.
 
 
@@ -62,7 +64,7 @@ class Pieces:
         self._held: _Held | None = None
         self._last: tuple[Heard, Decision] | None = None  # Acted on, but it may yet have a tail.
         self._early: tuple[Heard | None, Heard] | None = None  # The pieces before a lull, and the open one.
-        self._wary = 0
+        self._wary = self._unhurried = 0
 
     @property
     def held(self) -> Heard | None:
@@ -95,7 +97,7 @@ class Pieces:
         if early:
             lead, at_the_lull = early
             if self._last and piece is not at_the_lull:
-                self._read_again(*self._last, join(lead, piece) if lead else piece, same_breath=True)
+                self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
             return
         self.silent_until(piece.began)
         if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
@@ -144,35 +146,39 @@ class Pieces:
             self._hold(piece)
             return
         head, decision = self._last
-        played, same_breath = decision.action is Action.EXECUTE, piece.began - head.ended < BREATH
+        played, gap = decision.action is Action.EXECUTE, piece.began - head.ended
         if not self._tail_of(piece):
             self._hold(piece)
             if played and not self._held and not self._last and self._hearer.says_no(piece.utterance):
                 self._held = _Held(self._with_no(head, piece), None, self.pause + GRACE, answered=True)
+                self._taken_back(gap)
         elif not played:
             self._hold(join(head, piece))
         elif is_new_phrase(self._hearer, head, decision, piece):
             # It is not held, so that a true tail can still follow it.
             self._witness(piece, self._hearer.hear(piece.utterance, piece.audio or None))
-        elif self._read_again(head, decision, join(head, piece), same_breath) and not same_breath:
+        elif self._read_again(head, decision, join(head, piece), gap) and gap >= BREATH:
             self._hearer.pass_over(piece.utterance)
 
-    def _read_again(self, head: Heard, played: Decision, whole: Heard, same_breath: bool) -> bool:
+    def _read_again(self, head: Heard, played: Decision, whole: Heard, gap: float) -> bool:
         """The command just played has gone on. True if its move stands."""
         meant = _meant(whole, as_corrected(whole.utterance, self._hearer.markers(), self._hearer.glance_back))
         decision = meant and self._hearer.glance_back(meant.utterance)
         if not (meant and decision and decision.moves[:1] == played.moves):
             self._hearer.take_back(whole.utterance)
-            if same_breath:  # Waiting would have spared the player this.
-                self._wary = WARY_FOR
+            self._taken_back(gap)
             self._hold(whole)
             return False
         # A remark after a pause is no part of the lesson.
-        if same_breath or any(map(phrase_of, decision.tags[len(head.utterance.words) :])):
+        if gap < BREATH or any(map(phrase_of, decision.tags[len(head.utterance.words) :])):
             self._hearer.complete(meant.utterance, meant.audio or None)
             self._witness(whole, played)
         self._last = whole, played
         return True
+
+    def _taken_back(self, gap: float) -> None:
+        if gap < SECOND_THOUGHTS:  # Waiting would have spared the player this.
+            self._wary = WARY_FOR
 
     def _with_no(self, head: Heard, piece: Heard) -> Heard:
         """The player's own "no" is written as the stock one, so that it marks a correction."""
@@ -187,16 +193,21 @@ class Pieces:
         decision = self._hearer.glance(meant.utterance)
         if decision.action is Action.CONTROL:
             return _Held(heard, meant, 0)
-        certain = decision.action is Action.EXECUTE and is_finished(decision)
+        certain, corrected = decision.action is Action.EXECUTE and is_finished(decision), meant is not heard
         # A correction nearly always swaps the card or the place, and needs another that is legal.
-        if certain and (meant is not heard or not (self._wary or self._hearer.has_rival(decision.moves[0]))):
-            return _Held(heard, meant, 0, at_a_lull=decision.finished >= SURELY_FINISHED)
+        if certain and (corrected or not self._hearer.has_rival(decision.moves[0])):
+            if self._wary and not corrected:
+                return _Held(heard, meant, SECOND_THOUGHTS, warily=True)
+            at_a_lull = decision.finished >= SURELY_FINISHED and not self._unhurried
+            return _Held(heard, meant, 0, at_a_lull)
         if is_finished(decision) or (is_whole(decision) and decision.finished >= MAYBE_FINISHED):
             return _Held(heard, meant, SECOND_THOUGHTS)
         return _Held(heard, meant, self.pause + GRACE)
 
     def _hold(self, heard: Heard) -> None:
-        self._held, self._last = self._weigh(heard), None
+        before, self._held, self._last = self._held, self._weigh(heard), None
+        if before and before.warily and self._held.meant is not heard:
+            self._wary = WARY_FOR
         if not self._held.wait:
             self._act()
 
@@ -205,6 +216,8 @@ class Pieces:
         if held is None or held.answered:
             return
         self._last = None
+        if held.meant is not held.heard:
+            self._unhurried = UNHURRIED_FOR
         if held.meant is None:
             self._hearer.pass_over(held.heard.utterance)
             self._witness(held.heard, None)
@@ -214,7 +227,7 @@ class Pieces:
         if is_understood(decision):
             self._last = held.meant, decision
         if decision.action is Action.EXECUTE:
-            self._wary = max(0, self._wary - 1)
+            self._wary, self._unhurried = max(0, self._wary - 1), max(0, self._unhurried - 1)
 
 
 def _meant(heard: Heard, corrected: Utterance | None) -> Heard | None:

@@ -2,6 +2,7 @@ import pytest
 
 from grammar_learner.examples import Utterance
 from grammar_learner.learner import Learner
+from patience_app.session.pieces import WARY_FOR
 from patience_app.speech.events import NothingHeard, Partial
 from tests.support.sitting import deck_showing
 
@@ -155,3 +156,21 @@ def test_no_about_the_card_just_dealt_leaves_the_deal(s):
     s.speak("deal", 1.5, "no next card", 4.0)
     assert s.moves[:1] == ["deal"]
     assert "control" not in s.actions
+
+
+def test_after_any_self_correction_a_lull_is_too_short_to_act_on(s):
+    s.speak("ten of spades on the queen of hearts no next card", 4.0)
+    s.go_on(s.lull_after(TEN_ON_JACK), "no ace of spades up")
+    assert played(s) == ["deal", "AS>F"]
+
+
+def test_a_prompt_no_by_itself_also_makes_the_game_wait_and_so_does_each_change_of_mind_it_catches(s):
+    s.speak("deal", 0.5, "no", 0.5, "next card", 4.0)
+    assert played(s) == ["deal", "deal"]
+    for _ in range(3):
+        s.say(*["deal"] * (WARY_FOR // 2))
+        s.speak(TEN_ON_JACK, 0.5, "no", 0.5, "next card", 4.0)
+    assert set(played(s)) == {"deal"}
+    s.say(*["deal"] * WARY_FOR)
+    s.speak(TEN_ON_JACK)
+    assert played(s)[-1] == "TS>5"
