@@ -28,17 +28,17 @@ _CAPTURE = (sys.executable, "-P", "-m", capture.__name__)
 
 _log = logging.getLogger(__name__)
 
-_ADVICE = {
+ADVICE = {
     MicrophoneState.NO_PORTAUDIO: (
         "The microphone needs PortAudio. Install it with `sudo apt install libportaudio2` "
-        "or `sudo dnf install portaudio`, and listening will start by itself."
+        "or `sudo dnf install portaudio`."
     ),
-    MicrophoneState.MISSING: "No microphone was found. Plug one in, and listening will start by itself.",
+    MicrophoneState.MISSING: "No microphone was found. Plug one in.",
     MicrophoneState.REFUSED: (
         "The microphone will not open. Close other programs that use it, and allow it "
-        "in the system's privacy settings. Listening will then start by itself."
+        "in the system's privacy settings."
     ),
-    MicrophoneState.LOST: "The microphone has stopped. Check its plug, and listening will resume by itself.",
+    MicrophoneState.LOST: "The microphone has stopped. Check its plug.",
 }
 
 
@@ -48,7 +48,7 @@ class Sound:
     audio: bytes = field(repr=False)
 
 
-def _has_signal(audio: bytes) -> bool:
+def has_signal(audio: bytes) -> bool:
     return bool(audio) and bool(np.ptp(to_samples(audio)) > _FAINTEST_SIGNAL)
 
 
@@ -113,11 +113,11 @@ class Microphone:
                 state = MicrophoneState.NO_PORTAUDIO
             elif fault == Fault.REFUSED:
                 state = MicrophoneState.REFUSED
-            elif fault == Fault.NO_DEVICE and not ever_opened:
+            elif fault != Fault.STOPPED and not ever_opened:  # PortAudio aborts where ALSA knows no device.
                 state = MicrophoneState.MISSING
             else:
                 state = MicrophoneState.LOST
-            self._set(MicrophoneStatus(state, _ADVICE[state]))
+            self._set(MicrophoneStatus(state, f"{ADVICE[state]} Listening will then start by itself."))
             failures = 0 if opened else min(failures + 1, len(_RETRY_WAITS) - 1)
             self._closed.wait(_RETRY_WAITS[failures])
 
@@ -165,7 +165,7 @@ class Microphone:
                 samples = to_samples(block).reshape(-1, opened.channels).mean(axis=1)
                 block = to_audio(resampler.resample_chunk(samples) if resampler else samples)
             # Once a signal has been found, there is no need to look in every block.
-            if muted_at - self._clock < MUTED_LATER * 0.95 and _has_signal(block):
+            if muted_at - self._clock < MUTED_LATER * 0.95 and has_signal(block):
                 muted_at = self._clock + MUTED_LATER
             self._set(muted if self._clock > muted_at else listening)
             self._pass_on(block)

@@ -14,7 +14,7 @@ from sqlite_utils import Database
 
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
-from patience_app.storage import database
+from patience_app.storage import database, schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing, write_text
 from patience_app.storage.folder import ProfileFolder
@@ -113,6 +113,14 @@ def restore_profile(path: Path, name: str | None = None, replace: bool = False) 
     return profile_folder(name).name
 
 
+def examine_profile(name: str) -> None:
+    """Raise what opening it and playing would, from a program that does not have it open."""
+    folder = profile_folder(name)
+    with explained(folder.database):
+        if folder.check() == schema.VERSION:  # An older one cannot be read until it is migrated.
+            _read_through(folder.database)
+
+
 def recover_profile(name: str) -> str:
     """Put a damaged profile back to its newest sound backup, and say what was done.
 
@@ -121,8 +129,7 @@ def recover_profile(name: str) -> str:
     folder = profile_folder(name)
     with explained(folder.database), closing(folder.lock()):
         with suppress(ProfileDamaged):
-            folder.check()
-            _read_through(folder.database)
+            examine_profile(name)
             return f"{folder.name} is not damaged. Nothing was changed."
         for backup in folder.backups():
             with suppress(ProfileDamaged):

@@ -28,13 +28,19 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
 
 
-@contextmanager
-def open_window(title: str) -> Iterator[pygame.Window]:
+def describe_display() -> str:
+    """PatienceError if there is none."""
     if not has_display():
         raise PatienceError(
             "There is no display to open the window on. Start Patience from a desktop, or connect with "
             "`ssh -X`. `patience demo` and `patience replay` work without one."
         )
+    return "{} by {}, through {}".format(*pygame.display.get_desktop_sizes()[0], pygame.display.get_driver())
+
+
+@contextmanager
+def open_window(title: str) -> Iterator[pygame.Window]:
+    describe_display()
     if pygame.display.get_driver() == "x11":
         # Otherwise SDL loads OpenGL just to copy our pixels, which is slow to start and large.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")

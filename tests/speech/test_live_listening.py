@@ -217,3 +217,31 @@ def test_the_default_stands_in_for_the_chosen_microphone_until_it_is_back(microp
 
         listener.choose_device(None)
         listener.until(lambda: listener.microphone.device == "default")
+
+
+def test_a_model_that_fails_to_load_once_is_loaded_again(microphone, model_folder, monkeypatch):
+    def fail(*_):
+        patch.undo()
+        raise MemoryError
+
+    monkeypatch.setattr(Listener._start_loading, "__defaults__", (0.1,))
+    with monkeypatch.context() as patch:
+        patch.setattr(Hearing, "__init__", fail)
+        with closing(Watched(model_folder=model_folder)) as listener:
+            listener.until(lambda: listener.listening)
+    assert ModelState.FAILED in [getattr(event, "state", None) for event in listener.events]
+
+
+def test_a_chatty_driver_and_an_error_in_reading_do_not_leave_it_deaf(
+    microphone, before_capture, monkeypatch
+):
+    def fail(_):
+        patch.undo()
+        raise ValueError
+
+    before_capture("print('Driver version 3', flush=True)")
+    with monkeypatch.context() as patch:
+        patch.setattr(microphone_module, "has_signal", fail)
+        with closing(Watched()) as listener:
+            listener.until(lambda: listener.seen(Level))
+    assert MicrophoneState.LOST in [getattr(event, "state", None) for event in listener.events]

@@ -119,6 +119,9 @@ class Program:
         assert line, f"The program has ended.\n{self.errors}"
         return line.strip()
 
+    def output_ends(self):
+        return self._lines.get(timeout=TIMEOUT) is None
+
     def wait(self):
         """The exit status, once the program has quit by itself."""
         return self.process.wait(TIMEOUT)
