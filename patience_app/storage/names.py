@@ -8,7 +8,8 @@ LONGEST_NAME = 60
 
 
 def tidy_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    # A byte order mark comes along when a name is pasted from a file.
+    name = " ".join(unicodedata.normalize("NFC", name.replace("\ufeff", "")).split())
     if len(name) > LONGEST_NAME:
         raise PatienceError(f"That profile name is too long. Use at most {LONGEST_NAME} characters.")
     kinds = {unicodedata.category(character) for character in name}

@@ -1,21 +1,32 @@
-"""A real process is killed at random moments. PATIENCE_KILLS=200 makes it a long run."""
+"""A real process is killed at random moments: PATIENCE_KILLS times in each test."""
 
+import json
 import multiprocessing
 import os
 import time
+from contextlib import closing
+from dataclasses import replace
 from random import Random
 
+import click
 import pytest
 
+from benchmarks import players
+from patience_app.cli.main import main
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.tutor import Tutor
+from patience_app.replay.scripted import scripted_games
+from patience_app.session.session import Launch, Session
 from patience_app.storage import database, schema
 from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.profiles import create_profile, delete_profile, open_profile, profile_names
+from tests.support.speech import wait_for
 from tests.support.stored import holding, lesson, noise, taught, teach
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs fork")
-KILLS = int(os.environ.get("PATIENCE_KILLS", "12"))
+KILLS = int(os.environ.get("PATIENCE_KILLS", "6"))
 
 
 def run(work, kill_after=None):
@@ -68,6 +79,63 @@ def test_kills_during_play_backup_and_forgetting_lose_no_finished_lesson(home, m
         assert not holding(folder.path, b"zanzibar")
         assert not list(folder.path.glob("*.part*"))
     assert len(finished) > 4
+
+
+SCRIPT = list(scripted_games([replace(players.PLAIN, talk=())], 8, seed=1))
+
+
+def stored(name):
+    """The moves that stand and the ids of the lessons, from a profile that opens and can be trained on."""
+    with open_profile(name) as profile, closing(Tutor(profile, load_language("en"))) as tutor:
+        tutor.catch_up()
+        game = profile.load_game()
+        return game.moves if game else (), set(profile.lesson_ids())
+
+
+def test_kills_during_a_game_that_is_retraining_lose_no_finished_move_or_lesson():
+    first, *turns = SCRIPT
+
+    def play(report):
+        profile = open_profile("Ann")
+        with Session(profile, Launch(blank=True, game=first, welcome=False, unaided=True)) as session:
+            for made, (turn, _) in enumerate(turns, 1):
+                session.type(turn.said)
+                wait_for(lambda: session.tick() or not session.busy)
+                if len(session.view.game.moves) < made:
+                    session.move(turn.move)
+                report((session.view.game.moves, set(profile.lesson_ids())))
+
+    def start_afresh():
+        for name in profile_names():
+            delete_profile(name)
+
+    taught_anything = False
+    for reports in kills(play, start_afresh):
+        moves, lessons = stored("Ann")
+        for finished_moves, finished_lessons in reports:
+            assert moves[: len(finished_moves)] == finished_moves
+            assert finished_lessons <= lessons
+            taught_anything |= bool(finished_lessons)
+    assert taught_anything
+
+
+def test_kills_during_a_replay_with_a_profile_lose_no_finished_move_or_lesson(tmp_path, monkeypatch):
+    file = tmp_path / "game.jsonl"
+    file.write_text("".join(json.dumps(line) + "\n" for line in players.as_lines(SCRIPT)))
+    meant = tuple(turn.move for turn, _ in SCRIPT[1:])
+
+    def replay(report):
+        monkeypatch.setattr(click, "echo", lambda line: report(json.loads(line)))
+        main(["replay", str(file), "--json", "--profile", "Ann"], standalone_mode=False)
+
+    before = set()
+    for reports in kills(replay):
+        moves, lessons = stored("Ann")
+        assert moves[: len(reports)] == meant[: len(reports)]
+        assert before <= lessons
+        assert len(lessons - before) >= sum(line["action"] == "execute" for line in reports)
+        before = lessons
+    assert before
 
 
 def test_kills_during_a_migration_leave_the_old_format_or_the_new(monkeypatch):

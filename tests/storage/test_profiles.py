@@ -1,14 +1,22 @@
+import os
+import re
 import sqlite3
 from contextlib import closing
+from random import Random
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
 
 from patience_app import folders
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
+from patience_app.game.game import Game
+from patience_app.session.session import Launch, Session
 from patience_app.storage import backups
 from patience_app.storage.backups import back_up_profile, delete_backup, restore_profile, saved_backups
+from patience_app.storage.names import tidy_name
 from patience_app.storage.profiles import (
     create_profile,
     current_profile,
@@ -18,6 +26,7 @@ from patience_app.storage.profiles import (
     rename_profile,
     switch_profile,
 )
+from tests.support.sitting import DECK
 from tests.support.stored import contents, holding, lesson, noise, taught, teach
 
 NAMES = [
@@ -161,6 +170,55 @@ def test_a_bad_backup_is_named_and_changes_nothing(home, tmp_path, spoil):
         with pytest.raises(PatienceError, match=r"bad\.db"):
             restore_profile(backup, name, replace=True)
     assert contents(home) == before
+
+
+def test_a_randomly_spoilt_backup_is_refused_by_name_or_can_be_played(tmp_path):
+    with Session(open_profile("Ann"), Launch(welcome=False, background=False)) as session:
+        session.start(Game.dealt(DECK))
+        session.type("ace of spades to the foundation")
+        session.type("deal")
+    sound, spoilt, rng = back_up_profile("Ann").read_bytes(), tmp_path / "spoilt.db", Random(0)
+    # SQLite checks its own structure well, so half of the damage is aimed at what the rows say.
+    used = [at for at, byte in enumerate(sound) if byte]
+    rows = [
+        at
+        for mark in (b"movecard", b'"words"', b"AS>F")
+        for found in re.finditer(mark, sound)
+        for at in range(found.start(), found.end() + 120)
+    ]
+    refused, rounds = 0, int(os.environ.get("PATIENCE_FUZZ", "40"))
+    for _ in range(rounds):
+        data = bytearray(sound)
+        data[rng.choice([at for at in rng.choice([used, rows]) if at < len(data)])] = rng.choice(
+            b'\0\xff019az"[ '
+        )
+        spoilt.write_bytes(data[: rng.choice([None] * 9 + [rng.randrange(len(data))])])
+        try:
+            restore_profile(spoilt, "Copy")
+        except PatienceError as error:
+            assert "spoilt.db" in str(error)
+            refused += 1
+            continue
+        with Session(open_profile("Copy"), Launch(welcome=False, background=False)) as session:
+            session.type("deal")
+            assert session.view.notice is None
+        delete_profile("Copy")
+    assert 0 < refused < rounds
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(st.text(st.characters() | st.sampled_from("./\\~ -\n\ufeff\u202e"), max_size=70))
+@example("\ufeffAnn")
+def test_any_text_is_either_refused_as_a_name_or_found_again(home, name):
+    try:
+        create_profile(name)
+    except PatienceError as error:
+        assert "name" in str(error)
+    else:
+        assert profile_names() == [tidy_name(name)]
+        assert back_up_profile(name).parent == home / "backups"
+        delete_profile(name)
+    assert profile_names() == []
 
 
 def test_an_outsize_backup_is_refused_unread(monkeypatch):
