@@ -36,6 +36,7 @@ from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_sam
 from patience_app.speech.events import Event, Level, Lull
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
+from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import throwaway_profile
 
 BLOCK = 0.025  # Seconds, as the microphone gives them.
@@ -106,7 +107,7 @@ class Tally:
 class Seat:
     """A session, its listener, and the player who puts it right."""
 
-    def __init__(self, hearing: Hearing, early: bool) -> None:
+    def __init__(self, hearing: Hearing, early: bool, profile: Profile | None = None) -> None:
         self.tally, self._hearing, self._early = Tally(), hearing, early
         self._transcriber = Transcriber(hearing, CLOSING_SILENCE if early else SECOND_THOUGHTS)
         self._events: list[tuple[float, Event]] = []
@@ -115,7 +116,7 @@ class Seat:
         self._fresh: list[Decision] = []
         self._lights: list[tuple[float, tuple[Card, ...]]] = []
         self.session = Session(
-            throwaway_profile(),
+            profile or throwaway_profile(),
             Launch(welcome=False, unaided=True),
             listener=lambda language, device: self,
             observer=self._fresh.append,

@@ -94,11 +94,11 @@ def speak(words: str, voice: Voice, synthesise: Synthesiser, rng: np.random.Gene
     return np.asarray(samples / np.abs(samples).max() * rng.uniform(0.15, 0.8))
 
 
-def write_voice(folder: Path, name: str) -> None:
-    voice, seed = VOICES[name], crc32(name.encode())
+def write_voice(folder: Path, name: str, voice: Voice, commands: int = COMMANDS) -> None:
+    seed = crc32(name.encode())
     synthesise = piper(voice.speaker) if "_" in voice.speaker else espeak(voice.speaker)
     rng = np.random.default_rng(seed)
-    lines = players.as_lines(scripted_games([voice.style], COMMANDS, seed))
+    lines = players.as_lines(scripted_games([voice.style], commands, seed))
     with soundfile.SoundFile(folder / f"{name}.flac", "w", RATE, 1) as recording:
         for line in lines:
             if "say" in line:
@@ -114,4 +114,4 @@ if __name__ == "__main__":
     destination = Path(sys.argv[1])
     destination.mkdir(parents=True, exist_ok=True)
     for chosen in sys.argv[2:] or VOICES:
-        write_voice(destination, chosen)
+        write_voice(destination, chosen, VOICES[chosen])

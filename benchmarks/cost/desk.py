@@ -1,0 +1,36 @@
+"""The tests' virtual screen and microphone, and what the processes at them use."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from benchmarks.cost.material import Material
+from tests.support.speech_desk import Desk, VirtualMicrophone
+
+
+@contextmanager
+def desk_for(material: Material) -> Iterator[Desk]:
+    # An installed program has its bytecode, and so has the baseline.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(material.folder / "bytecode"))
+    with VirtualMicrophone() as microphone, Desk(microphone, material.model, material.folder) as desk:
+        yield desk
+
+
+def family(pid: int | None = None) -> list[psutil.Process]:
+    return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+
+
+def megabytes(pid: int | None = None) -> float:
+    """Resident in a process and all its children. Memory that they share is counted once for each."""
+    total = 0
+    for process in family(pid):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
+def seconds(processes: list[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in processes)

@@ -1,0 +1,97 @@
+"""The real window's frames while it is corrected, retrains, and is spoken to meanwhile."""
+
+import os
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import pygame
+
+from benchmarks.cost.desk import desk_for
+from benchmarks.cost.growth import LARGE
+from benchmarks.cost.material import Command, Material
+from benchmarks.cost.rows import Row
+from patience_app.dialogue.decision import Decision
+from patience_app.session.session import Launch, Session
+from patience_app.speech.events import Level
+from patience_app.speech.heard import Heard
+from patience_app.storage.profiles import open_profile
+from patience_app.ui import loop
+from tests.support.sitting import StandInListener
+
+BUDGET = 1000 / 60
+CORRECTIONS = 12
+
+
+class _Frame(NamedTuple):
+    """As things stood at its start."""
+
+    wall: float
+    work: float
+    decisions: int
+    counts: bool
+
+
+def measure(material: Material) -> Iterator[Row]:
+    listener, launch = StandInListener("en", None), Launch(welcome=False, unaided=True)
+    decisions: list[Decision] = []
+    frames: list[_Frame] = []
+
+    def say(command: Command) -> None:
+        now = time.monotonic()
+        listener.events += [Heard(command.utterance, command.audio, now - 1, now), Level(now + 9, 0, False)]
+
+    def rest(seconds: float) -> Iterator[bool]:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            yield False
+
+    def script() -> Iterator[bool]:
+        for command in material.unheard[:CORRECTIONS]:
+            session.start(command.game)
+            yield from rest(1)
+            say(command)
+            yield from rest(0.5)
+            if session.view.game != command.game:
+                session.press("undo")
+                yield True
+            session.move(command.move)
+            yield True
+            say(command)
+            while not session.ready or session.busy or listener.events:
+                yield True
+            yield from (True for _ in rest(0.7))
+
+    def each_frame() -> bool:
+        start = time.perf_counter(), time.thread_time(), len(decisions)
+        counts = next(steps, None)
+        frames.append(_Frame(*start, bool(counts)))
+        return counts is not None
+
+    steps = script()
+    with (
+        desk_for(material) as desk,
+        Session(
+            open_profile(material.profile(LARGE)),
+            launch,
+            listener=lambda *_: listener,
+            observer=decisions.append,
+        ) as session,
+    ):
+        os.environ.update({name: desk.environment[name] for name in ("DISPLAY", "SDL_VIDEODRIVER")})
+        loop.run(session, each_frame)
+        pygame.display.quit()
+    spans = [(start, end) for start, end in pairwise(frames) if start.counts]
+    plain = [(start, end) for start, end in spans if start.decisions == end.decisions]
+    for name, chosen, target in (
+        ("Longest frame during retraining", plain, 3),
+        ("  counting those that decide on a command", spans, None),
+    ):
+        yield Row(name, 1000 * max(end.wall - start.wall for start, end in chosen), BUDGET, "ms", target)
+        yield Row(
+            "    most processor time in one",
+            1000 * max(end.work - start.work for start, end in chosen),
+            BUDGET,
+            "ms",
+        )

@@ -1,0 +1,48 @@
+"""Processor time for hearing and understanding, on a new profile, turn by turn with plain Vosk."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import soundfile
+import vosk
+
+from benchmarks.cost.desk import family, seconds
+from benchmarks.cost.material import Material
+from benchmarks.cost.rows import Row
+from benchmarks.latency import PlainVosk, Seat, Stretch, blocks, stretches
+from patience_app.game.game import Game
+from patience_app.replay.script import Turn
+from patience_app.speech.audio import LONGEST_RECORDING, read_audio
+from patience_app.speech.hearing import Hearing
+
+SECONDS = 240
+
+
+def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
+    ours, training, plain = _costs(material.model, stretches(material.script, SECONDS))
+    yield Row("CPU for hearing and understanding", ours, plain, "s", 1.6)
+    yield Row("  with the training process of a new profile", ours + training, plain, "s")
+    for sound in sounds:
+        audio = read_audio(sound, 0, min(soundfile.info(sound).duration, LONGEST_RECORDING))
+        ours, _, plain = _costs(material.model, ((Turn(None, None), block, 0) for block in blocks(audio, 5)))
+        yield Row(f"  on {sound.name}", ours, plain, "s")
+
+
+def play(seat: Seat, step: Game | Turn | Stretch) -> None:
+    if isinstance(step, tuple):
+        seat.take(*step)
+    elif isinstance(step, Game):
+        seat.session.start(step)
+    elif step.move:
+        seat.session.move(step.move)
+    seat.wait_for_training()
+
+
+def _costs(model: Path, steps: Iterable[Game | Turn | Stretch]) -> tuple[float, float, float]:
+    seat, plain = Seat(Hearing(model), early=True), PlainVosk(vosk.Model(str(model)))
+    with seat.session:
+        for step in steps:
+            play(seat, step)
+            if isinstance(step, tuple):
+                plain.hear(step[1])
+        return seat.tally.cost, seconds(family()[1:]), plain.cost
