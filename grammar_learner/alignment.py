@@ -12,9 +12,9 @@ import numpy as np
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Words
 from grammar_learner.frames import OUTSIDE
-from grammar_learner.knobs import K
-from grammar_learner.layout import Floats, Grain, Ints, Layout
+from grammar_learner.layout import Floats, Ints, Layout, sum_by
 from grammar_learner.lexicon import (
+    KIN,
     Emissions,
     Usage,
     WordCounts,
@@ -26,7 +26,20 @@ from grammar_learner.lexicon import (
 from grammar_learner.speaker import OVERRULED, Habits, build_trellis
 from grammar_learner.starter import Prior
 from grammar_learner.trellis import Posterior, posterior
+from grammar_learner.voting import HEARD_BALLOT, TYPED_BALLOT, Tokens, associations, settle, vote
 from grammar_learner.word_order import OrderCounts, WordOrder
+
+PASSES = 10
+HELD_PASSES = 2  # Word order is not learned at first, or it would set before any word is known.
+DOUBT, UNDOUBTED_PASSES = 0.3, 2  # The usual order is mixed in until the last passes, for the same reason.
+INERTIA = 0.3  # Without it, two words can swap meanings for ever.
+HALF_LIFE = 150  # In examples, so that old habits fade.
+# The odds that an action which merely followed some words was what they asked for.
+RELATED, RELATED_ONCE_SURE = 5.7, 100
+LEAST_OF_A_PHRASE = 0.05  # Nothing else can bear out a new whole phrase, so it counts this much anyway.
+ASSOCIATION = 0.5  # The weight, beside the votes, of mere presence in the same example.
+FILLER_ODDS = 10  # That a new word is a filler, rather than the name of any one value.
+STARTER_ODDS = 100  # That a starter word has the starter's meaning.
 
 
 class Aligned(NamedTuple):
@@ -37,13 +50,11 @@ class Aligned(NamedTuple):
 
 
 class Alignment:
-    """Of one source's words. Examples come oldest first, and those from `sure` on are doubtful.
-
-    A token is one word in one sentence; a use is one word in one example, however often it is said.
-    """
+    """Of one source's words. Examples come oldest first, and those from `sure` on are doubtful."""
 
     def __init__(self, layout: Layout, prior: Prior, examples: Sequence[Example], sure: int, source: str):
         self.layout, self.prior, self.examples, self.misheard = layout, prior, examples, source != TYPED
+        self.ballot = HEARD_BALLOT if self.misheard else TYPED_BALLOT
         heard = [(i, guess.words) for i, e in enumerate(examples) if (guess := e.utterance.best(source))]
         rows = sorted(((i, words) for i, words in heard if words), key=lambda row: -len(row[1]))
         self.example = np.array([i for i, _ in rows])
@@ -52,7 +63,7 @@ class Alignment:
         self.frames = layout.code([examples[i].frame for i, _ in rows])
         self.sure = self.example < sure
         self.shown = np.array([examples[i].origin == Origin.SHOWN for i, _ in rows])
-        self.recency = 0.5 ** (np.maximum(sure - 1 - self.example, 0) / K.half)
+        self.recency = 0.5 ** (np.maximum(sure - 1 - self.example, 0) / HALF_LIFE)
 
         uses: dict[tuple[int, str], int] = {}
         self.tokens = np.zeros((self.lengths[0], len(rows)), np.intp)
@@ -66,15 +77,15 @@ class Alignment:
         self.unknown = unknown_marks(self.words)
 
         in_starter = sum(word in prior.words.index for _, word in uses)
-        self.trust = max(0.02, ((in_starter + 4) / (len(uses) + 4)) ** K.trustpow)
+        self.trust = max(0.02, ((in_starter + 4) / (len(uses) + 4)) ** 2)
         self.alike = likeness(self.words, self.words)
         self.starter_kin = likeness(self.words, prior.words.words) @ np.log1p(self.trust * prior.words.said)
         self.chat = np.array([prior.chat.get(word, 0.0) for word in self.words])
         self.meaning_prior = np.log(
             np.hstack(
                 [
-                    1 + K.sprior * (self.trust * self.expected.said + K.kin * self.starter_kin),
-                    K.fprior + K.sprior * self.trust * self.expected.led.sum(1, keepdims=True),
+                    1 + STARTER_ODDS * (self.trust * self.expected.said + KIN * self.starter_kin),
+                    FILLER_ODDS + STARTER_ODDS * self.trust * self.expected.led.sum(1, keepdims=True),
                 ]
             )
         )
@@ -91,20 +102,17 @@ class Alignment:
         self.remark = np.array(
             [-4.0 if i >= sure and len(meanings[words]) > 1 else -np.inf for i, words in rows]
         )
-        self.association = self._associations()
+        self.association = associations(layout, self.frames)[self.use_row]
         self.votes = np.zeros((len(uses), len(layout.senses) + 1))
-        for step in range(K.iters):
-            self._improve(doubt=K.mu if step < K.iters - K.last else 0, learn_order=step >= K.hold)
+        for step in range(PASSES):
+            self._improve(doubt=DOUBT * (step < PASSES - UNDOUBTED_PASSES), learn_order=step >= HELD_PASSES)
 
     def _improve(self, doubt: float, learn_order: bool) -> None:
         layout = self.layout
         usage = self._usage_elsewhere()
         self.heard = emissions(layout, usage, self.misheard)
-        order = WordOrder(
-            layout,
-            (self.order if learn_order else OrderCounts.none(layout)).plus(self.prior.order, self.trust),
-            doubt,
-        )
+        counted = self.order if learn_order else OrderCounts.none(layout)
+        order = WordOrder(layout, counted.plus(self.prior.order, self.trust), doubt)
         trellis = build_trellis(
             layout, self.heard, self.tokens, self.lengths, self.frames, order.moves(self.frames), order.stay
         )
@@ -115,71 +123,18 @@ class Alignment:
 
         talk = talk_log_likelihood(self.heard.chat[self.tokens], self.heard.named[self.tokens], self.lengths)
         self.evidence = np.clip(self.found.log_likelihood - np.logaddexp(talk, self.remark), -50, 50)
-        # An action that merely followed some words may have nothing to do with them.
-        odds = np.exp(self.evidence) * np.where(self.sure, 100, K.related / (1 - K.related))
-        self.weight = self.recency * np.where(
-            self.shown, np.maximum(odds / (1 + odds), K.floor * (self.frames.variants == 0) + 1e-9), 1
-        )
+        odds = np.exp(self.evidence) * np.where(self.sure, RELATED_ONCE_SURE, RELATED)
+        related = np.maximum(odds / (1 + odds), LEAST_OF_A_PHRASE * (self.frames.variants == 0) + 1e-9)
+        self.weight = self.recency * np.where(self.shown, related, 1)
         self.said, self.led, self.order = self._count(self.found, self.weight)
-        self.votes = K.damp * self.votes + (1 - K.damp) * (
-            self._vote(usage) + K.bow * self.association * self.weight[self.use_row, None]
-        )
 
-    def _vote(self, usage: Usage) -> Floats:
-        """[use, sense or filler]: the log chance of the sentence, were that the word's only meaning."""
-        layout, spoken = self.layout, self.spoken
-        _, row = np.nonzero(spoken)
-        use, senses, width = self.tokens[spoken], self.frames.senses[row], layout.unfilled + 1
-        # The rest of the sentence leaves this much room for each node, whatever the word.
-        room = self.found.at[:-1][spoken] / (self.heard.say[use[:, None], senses] + 1e-300)
-        cells = (np.arange(len(use))[:, None] * width + senses).ravel()
-        room = np.bincount(cells, room.ravel(), len(use) * width).reshape(-1, width)
-        room = (
-            room[:, : len(layout.senses)] + (room[:, layout.wild] / layout.member.sum(0))[:, layout.kind_of]
-        )
-        uses = usage.said.sum(1, keepdims=True) + usage.led.sum(1, keepdims=True) + 1
-        share = uses / (uses + K.vex * np.maximum(usage.said_total - usage.said, 0) + K.valpha)
-        as_filler = uses / (
-            uses
-            + np.maximum(usage.led_total.sum(1, keepdims=True) - usage.led.sum(1, keepdims=True), 0)
-            + K.vfalpha
-        )
-        leading = (self.found.leading[:-1][spoken] * (as_filler / self.heard.lead)[use]).sum(1, keepdims=True)
-        grouping = np.array(
-            [
-                K.gboost
-                if kind.grain == Grain.GROUP and kind.concept.generic == 0
-                else K.vboost
-                if kind.grain == Grain.VALUE
-                else 1
-                for kind in layout.kinds
-            ]
-        )[layout.kind_of]
-        chances = np.hstack([room * share[use] * grouping, leading])
-        chances /= chances.max(1, keepdims=True) + 1e-300
-        votes = np.log(chances + (K.eps_asr if self.misheard else K.eps)) * self.weight[row, None]
-        return _sum_by(use, votes, len(self.use_word))
-
-    def _associations(self) -> Floats:
-        """[use, sense or filler]: how much likelier than usual the sense is to be in that use's frame."""
-        layout = self.layout
-        present = np.zeros((len(self.sentences), layout.unfilled + 1))
-        present[np.arange(len(present))[:, None], self.frames.senses[:, : layout.whole + 1]] = 1
-        slotted = (self.frames.variants > 0)[:, None]
-        usual = ((present * slotted).sum(0) + 0.5) / (slotted.sum() + 1)
-        odds = np.where(slotted, present / usual, 1)[:, : len(layout.senses) + 1]
-        odds[:, -1] = 1
-        association: Floats = np.log(np.maximum(odds, 1))[self.use_row]
-        return association
+        tokens = Tokens(self.tokens, self.spoken, self.frames)
+        cast = vote(layout, tokens, self.found, self.heard, usage, self.ballot)
+        votes = sum_by(self.tokens[self.spoken], cast, len(self.use_word)) + ASSOCIATION * self.association
+        self.votes = INERTIA * self.votes + (1 - INERTIA) * votes * self.weight[self.use_row, None]
 
     def _settle(self, words: Ints, said: Floats, led: Floats, votes: Floats) -> tuple[Floats, Floats]:
-        """Move most of each word's counts to the one meaning that best explains all its uses."""
-        votes = votes + self.meaning_prior[words]
-        meaning = np.exp(votes - votes.max(1, keepdims=True))
-        fillers = led.sum(1, keepdims=True)
-        rho = K.rho_asr if self.misheard else K.rho
-        moved = (1 - rho) * (said.sum(1, keepdims=True) + fillers) * meaning / meaning.sum(1, keepdims=True)
-        return rho * said + moved[:, :-1], led * (rho + moved[:, -1:] / (fillers + 1e-12))
+        return settle(self.layout, said, led, votes + self.meaning_prior[words], self.ballot)
 
     def evidence_by_example(self) -> dict[int, float]:
         """The log odds that each example's words were about its frame, judged by the other examples."""
@@ -202,7 +157,7 @@ class Alignment:
         counted = np.flatnonzero(weight[self.use_row] > 0)
         overruled = self._overruled(said, counted)
         votes = self.votes * (weight > 0)[self.use_row, None]
-        by_word = [_sum_by(self.use_word, part, len(self.words)) for part in (said, led, votes)]
+        by_word = [sum_by(self.use_word, part, len(self.words)) for part in (said, led, votes)]
         for word, senses in overruled.items():
             by_word[0][self.expected.index[word], senses] *= OVERRULED
             by_word[2][self.expected.index[word], senses] = -1e3
@@ -250,13 +205,13 @@ class Alignment:
         said = np.bincount(cells, at.ravel(), uses * width).reshape(uses, width)[:, : len(layout.senses)]
         order = OrderCounts.of(layout, self.frames, found.moves * weight[:, None, None], leading.sum(0))
         real = 1 - self.unknown[self.use_word, None]
-        return said * real, _sum_by(use, leading, uses) * real, order
+        return said * real, sum_by(use, leading, uses) * real, order
 
     def _usage_elsewhere(self) -> Usage:
         """For each use, what all the other examples and the starter say of that word."""
         layout, word, row, trust = self.layout, self.use_word, self.use_row, self.trust
         rows, starter = len(self.sentences), self.prior.words
-        raw = [_sum_by(word, part, len(self.words)) for part in (self.said, self.led, self.votes)]
+        raw = [sum_by(word, part, len(self.words)) for part in (self.said, self.led, self.votes)]
         said, led = self._settle(np.arange(len(self.words)), *raw)
         said_elsewhere, led_elsewhere = self._settle(
             word,
@@ -264,14 +219,13 @@ class Alignment:
             np.maximum(raw[1][word] - self.led, 0),
             raw[2][word] - self.votes,
         )
-        lost, lost_elsewhere = (
-            K.lost * np.maximum(raw[0] - said, 0),
-            K.lost * np.maximum(raw[0][word] - self.said - said_elsewhere, 0),
-        )
-        said_total = (said + lost).sum(0) - _sum_by(
+        # Counts that a vote took from a sense still show that the sense was named.
+        lost = np.maximum(raw[0] - said, 0)
+        lost_elsewhere = np.maximum(raw[0][word] - self.said - said_elsewhere, 0)
+        said_total = (said + lost).sum(0) - sum_by(
             row, (said + lost)[word] - said_elsewhere - lost_elsewhere, rows
         )
-        led_total = led.sum(0) - _sum_by(row, led[word] - led_elsewhere, rows)
+        led_total = led.sum(0) - sum_by(row, led[word] - led_elsewhere, rows)
         led, led_elsewhere = led + trust * self.expected.led, led_elsewhere + trust * self.expected.led[word]
         fillers = np.log1p(led).sum() - np.log1p(trust * self.expected.led).sum()
         own_fillers = (np.log1p(led[word]) - np.log1p(led_elsewhere)).sum(1)
@@ -300,9 +254,3 @@ class Alignment:
             tags = [self.layout.tag(node, example.frame) for node in range(self.layout.size)]
             allowed[: len(words), n] = np.where(np.equal.outer(example.tags, [*tags, OUTSIDE]), 1, 1e-8)
         return allowed
-
-
-def _sum_by(group: Ints, rows: Floats, groups: int) -> Floats:
-    width = rows.shape[1]
-    cells = (group[:, None] * width + np.arange(width)).ravel()
-    return np.bincount(cells, rows.ravel(), groups * width).reshape(groups, width).astype(float, copy=False)

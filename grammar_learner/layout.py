@@ -84,11 +84,24 @@ class Layout:
         self.same_slot = np.array(
             [[one is not None and one == other for one in slots] for other in slots], float
         )
+        self.same_phrase = np.array(
+            [[bool(one and other and one.phrase == other.phrase) for one in slots] for other in slots], float
+        )
+        grains = [self.kinds[k].grain for k in self.kind_at] + [Grain.VALUE] * 2
+        # 1 for the nodes that say a group ("red"), no value ("column") and a kind of action ("home").
+        self.grouping = np.array([grain == Grain.GROUP for grain in grains], float)
+        self.generic = np.array([grain == Grain.GENERIC for grain in grains], float)
+        self.marking = np.array(
+            [bool(s and s.marked and g == Grain.GENERIC) for s, g in zip(slots, grains, strict=True)], float
+        )
 
         self.senses = [(kind.concept.name, name) for kind in self.kinds for name in kind.names]
         self.sense_of = {sense: i for i, sense in enumerate(self.senses)}
         self.kind_of = np.array([k for k, kind in enumerate(self.kinds) for _ in kind.names])
         self.member: Floats = np.eye(len(self.kinds))[self.kind_of]  # [sense, kind]
+        # One word often names a value of several concepts, as "four" is both a rank and a column.
+        names = np.array([name for _, name in self.senses])
+        self.namesakes = (names[:, None] == names) * (1 - np.eye(len(names))) * self.telling[self.kind_of]
         self.wild = slice(len(self.senses), len(self.senses) + len(self.kinds))
         self.unfilled = self.wild.stop
 
@@ -142,6 +155,12 @@ class Layout:
             elif value and (named := self.kinds[k].name_for(value)):
                 row[i] = self.sense_of[self.kinds[k].concept.name, named]
         return [*row, self.variant(frame.name, filled)]
+
+
+def sum_by(group: Ints, rows: Floats, groups: int) -> Floats:
+    width = rows.shape[1]
+    cells = (group[:, None] * width + np.arange(width)).ravel()
+    return np.bincount(cells, rows.ravel(), groups * width).reshape(groups, width).astype(float, copy=False)
 
 
 def _grains(concept: Concept) -> list[Grain]:

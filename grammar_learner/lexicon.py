@@ -10,10 +10,26 @@ from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
 from grammar_learner.examples import UNKNOWN, Words
-from grammar_learner.knobs import K
 from grammar_learner.layout import Floats, Layout
 
 NEW_WORD = 1e-3  # The chance of any one word that has not been heard before.
+REUSED = 0.06  # Against that, for a word that already has another use.
+NOVELTY, GENERIC_NOVELTY = 0.1, 0.5  # As counts: the room that each sense keeps for a new word.
+KIN = 0.2  # As a count: what a word gets from another form of it.
+UNLIKE = 0.8  # The Jaro-Winkler similarity above which two words may be forms of one.
+NAMING_IN_TALK, BURST = 0.05, 0.35  # The chance that a word of talk names a value, and more after another.
+
+
+class Looseness(NamedTuple):
+    """How freely one source's words stray. All but the first are counts."""
+
+    mistaken: float  # The chance that a common word stands in for any other.
+    variety: float  # Further room for a new word, for each word that a sense has had.
+    new_filler: float
+    any_filler: float  # Room in each lead-in for the fillers of the others.
+
+
+TYPED_LOOSENESS, HEARD_LOOSENESS = Looseness(0.0, 0.1, 2.0, 5.0), Looseness(0.2, 0.5, 8.0, 8.0)
 
 
 @dataclass(frozen=True)
@@ -64,32 +80,26 @@ class Emissions(NamedTuple):
 
 
 def emissions(layout: Layout, usage: Usage, misheard: bool) -> Emissions:
+    loose = HEARD_LOOSENESS if misheard else TYPED_LOOSENESS
     seen = usage.said.sum(1) + usage.led.sum(1)
-    # A word that already has a use is seldom taken for another.
-    fresh = NEW_WORD * (K.reuse + (1 - K.reuse) / (1 + K.excl * seen))
-    if misheard:
-        share = seen / (usage.said_total.sum(1) + usage.led_total.sum(1) + K.ushare)
-        fresh = fresh + K.unigram * share
-    novelty = (
-        K.alpha + (K.wb_asr if misheard else K.wb) * usage.kinds + K.galpha * ~layout.telling[layout.kind_of]
-    )
-    say = (
-        usage.said + K.kin * usage.kin / (1 + K.kinseen * seen[:, None]) ** 2 + novelty * fresh[:, None]
-    ) / (usage.said_total + novelty)
+    share = seen / (usage.said_total.sum(1) + usage.led_total.sum(1) + 30)
+    fresh = NEW_WORD * (REUSED + (1 - REUSED) / (1 + 5 * seen)) + loose.mistaken * share
+    novelty = NOVELTY + loose.variety * usage.kinds + GENERIC_NOVELTY * ~layout.telling[layout.kind_of]
+    # Likeness to another word only matters until this one has been heard for itself.
+    kin = KIN * usage.kin / (1 + seen[:, None]) ** 2
+    say = layout.widen((usage.said + kin + novelty * fresh[:, None]) / (usage.said_total + novelty))
 
-    af = K.alpha_f_asr if misheard else K.alpha_f
-    filler = (np.log1p(usage.led).sum(1) + af * fresh) / (usage.filler_total + af)
-    beta = K.beta_asr if misheard else K.beta
-    lead = (usage.led + beta * filler[:, None]) / (usage.led_total + beta)
+    filler = (np.log1p(usage.led).sum(1) + loose.new_filler * fresh) / (usage.filler_total + loose.new_filler)
+    lead = (usage.led + loose.any_filler * filler[:, None]) / (usage.led_total + loose.any_filler)
 
-    say = layout.widen(say)
     wild = say[:, layout.wild]
     named = wild[:, layout.telling].sum(1) / max(1, layout.telling.sum())
-    chat = 0.5 * NEW_WORD + K.tfill * filler + K.tchat * usage.chat + K.tgen * wild[:, ~layout.telling].sum(1)
+    # Talk is new words, the speaker's fillers, everyday words, and now and then one like "top".
+    chat = 0.5 * NEW_WORD + 0.2 * filler + 0.6 * usage.chat + 0.01 * wild[:, ~layout.telling].sum(1)
 
     # The mark stands for any sound at all, so it is as likely whatever is meant.
     marks = usage.unknown > 0
-    say[marks, :-1], lead[marks], chat[marks], named[marks] = NEW_WORD, NEW_WORD, K.unk * NEW_WORD, 0
+    say[marks, :-1], lead[marks], chat[marks], named[marks] = NEW_WORD, NEW_WORD, 2 * NEW_WORD, 0
     return Emissions(say, lead, chat, named)
 
 
@@ -97,7 +107,7 @@ def talk_log_likelihood(chat: Floats, named: Floats, lengths: Floats) -> Floats:
     """Of sentences [step, sentence] as talk, in which values are named now and then, in bursts."""
     total, burst = np.zeros(len(lengths)), np.zeros(len(lengths))
     for t in range(int(lengths.max())):
-        rate = K.tname + K.tburst * burst
+        rate = NAMING_IN_TALK + BURST * burst
         chance = (1 - rate) * chat[t] + rate * named[t]
         burst = np.maximum(0.7 * burst, rate * named[t] / chance)
         total += np.where(t < lengths, np.log(chance), 0)
@@ -110,7 +120,7 @@ def likeness(words: Sequence[str], known: Sequence[str]) -> Floats:
     """[word, known word]: near 1 for two forms of one word, and 0 for a word with itself."""
     score = cdist(words, known, scorer=JaroWinkler.normalized_similarity, dtype=np.float64)
     long_enough = np.outer([len(word) > 2 for word in words], [len(word) > 2 for word in known])
-    alike: Floats = np.clip((score - K.jw) / (1 - K.jw), 0, 1) ** 2 * (score < 1) * long_enough
+    alike: Floats = np.clip((score - UNLIKE) / (1 - UNLIKE), 0, 1) ** 2 * (score < 1) * long_enough
     return alike
 
 

@@ -7,12 +7,11 @@ import numpy as np
 
 from grammar_learner.layout import Coded, Floats, Grain, Ints, Layout
 from grammar_learner.sound_trellis import FROM_ANYWHERE, FROM_THE_TOP, Networks, Passage
+from grammar_learner.word_order import GROUP_SALIENCE, SAME_PHRASE
 
 PHRASINGS = 4  # For each frame with no slots. Each is two units long, as it may be several words.
 LED = 0.5  # The chance of a lead-in, such as "on the", before a word.
 LEAD_ON = 0.2  # The chance that a lead-in runs on into another.
-GROUP_SALIENCE = 0.3  # "Red" against "hearts".
-SAME_PHRASE = 3.0
 OWN_HABIT, SHARED_HABIT = 2.0, 2.0  # How many commands it takes to outweigh what was expected.
 SURPRISE = 0.03  # The share of commands that ignore the speaker's habits.
 STRANGE = 0.5  # The share of talk that is unlike any known word.

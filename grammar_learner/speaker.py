@@ -8,7 +8,6 @@ import numpy as np
 
 from grammar_learner.examples import TYPED, Words
 from grammar_learner.frames import Concept
-from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, Grain, Ints, Layout
 from grammar_learner.lexicon import (
     Emissions,
@@ -24,6 +23,9 @@ from grammar_learner.trellis import Trellis, forward, posterior
 from grammar_learner.word_order import OrderCounts, WordOrder
 
 OVERRULED = 0.01  # What is left of a meaning that the speaker has taken from a word.
+REPEATED = 0.6  # The chance that a whole phrase is said just as it has been before.
+NEW_WORDS = 0.15  # Their share of a vocabulary that is still growing.
+PLAUSIBLE = 0.1  # Against the likeliest value, for another that the same words allow.
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Speaker:
         uses = own.said.sum(1) + own.led.sum(1)
         # Once a speaker's vocabulary has settled, a new word is more likely talk.
         once = ((uses > 0) & (uses < 1.3) & (expected.said.sum(1) + expected.led.sum(1) == 0)).sum()
-        self._novelty = min(1.0, (once + 3) / (K.nov * uses.sum() + 3))
+        self._novelty = min(1.0, (once + 3) / (NEW_WORDS * uses.sum() + 3))
         self.order = WordOrder(layout, habits.order.plus(prior.order, habits.trust))
 
     def emissions(self, words: Words) -> Emissions:
@@ -103,7 +105,7 @@ class Speaker:
             finished[row] = max(finished[row], sense in self.prior.phrases.get(words, ()))
             if known:
                 share = known.get(words, 0.0) / (sum(known.values()) + 1)
-                fits[row] = np.log(K.cache * share + (1 - K.cache) * np.exp(fits[row]) + 1e-300)
+                fits[row] = np.log(REPEATED * share + (1 - REPEATED) * np.exp(fits[row]) + 1e-300)
                 finished[row] = 1.0 if share else finished[row]
         talk = talk_log_likelihood(heard.chat[:, None], heard.named[:, None], np.array([len(words)]))
         talk -= np.log(self._novelty) * sum(word not in self.counts.index for word in words)
@@ -121,9 +123,11 @@ class Speaker:
             for i, value in enumerate(concept.values if kind.concept == concept else ()):
                 if name := kind.name_for(value):
                     fits[:, i] += say[:, layout.sense_of[concept.name, name]]
-        fits = fits[fits.max(1) > 0.02]
+        rows = self.counts.rows(words)
+        of_concept = rows.said[:, [name == concept.name for name, _ in layout.senses]].sum(1)
+        fits = fits[(fits.max(1) > 0.02) & (of_concept > rows.led.sum(1))]
         together = (fits / fits.max(1, keepdims=True)).prod(0)
-        return frozenset(np.array(concept.values)[together >= K.named * together.max()].tolist())
+        return frozenset(np.array(concept.values)[together >= PLAUSIBLE * together.max()].tolist())
 
     def names_a_value(self, words: Words) -> bool:
         say = self.emissions(words).say[:, : len(self.layout.senses)]
@@ -143,7 +147,7 @@ def _with_siblings(layout: Layout, said: Floats, expected: Floats) -> Floats:
             senses = [layout.sense_of[kind.concept.name, value] for value in group]
             counts = said[:, senses]
             second = 1 - (counts + expected[:, senses]) / ((counts + expected[:, senses]).sum(0) + 1e-9)
-            odds = K.godds * second * len(group) ** (1.0 - counts) * (expected.sum(1, keepdims=True) == 0)
+            odds = second * len(group) ** (1.0 - counts) * (expected.sum(1, keepdims=True) == 0)
             shared = counts * odds / (1 + odds) / (len(group) - 1) ** 2
             said[:, senses] += shared.sum(1, keepdims=True) - shared
     return said

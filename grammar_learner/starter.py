@@ -11,12 +11,14 @@ import numpy as np
 
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import Frame
-from grammar_learner.knobs import K
 from grammar_learner.layout import WHOLE, Floats, Grain, Layout
 from grammar_learner.lexicon import WordCounts
 from grammar_learner.word_order import OrderCounts
 
 FILLER = -1  # In place of a node, for a word that expresses none.
+# What a starter is worth, in examples: its commonest word for a value, the patterns of a variant, a filler.
+WORD_WORTH, PATTERNS_WORTH, FILLER_WORTH = 2.0, 8.0, 0.01
+MISHEARD = 0.03  # Against a word itself, for one that sounds like it.
 _GRAINS = {"": Grain.VALUE, "groups": Grain.GROUP, "*": Grain.GENERIC}
 
 
@@ -89,12 +91,12 @@ def prior(layout: Layout, starter: Starter) -> Prior:
             for place, phrase in enumerate(phrases):
                 for word in split_words(phrase):
                     row = said.setdefault(word, np.zeros(len(layout.senses)))
-                    row[sense] = max(row[sense], K.sword / (1 + place))
+                    row[sense] = max(row[sense], WORD_WORTH / (1 + place))
 
     order, examples = OrderCounts.none(layout), sentences(layout, starter, 20)
     sizes = np.bincount([sentence.variant for sentence in examples], minlength=1)
     for sentence in examples:
-        weight = K.sorder / sizes[sentence.variant]
+        weight = PATTERNS_WORTH / sizes[sentence.variant]
         last, waiting = layout.start, []
         for word, node in zip((*sentence.words, ""), (*sentence.nodes, layout.end), strict=True):
             if node == FILLER:
@@ -108,7 +110,7 @@ def prior(layout: Layout, starter: Starter) -> Prior:
                 led.setdefault(filler, np.zeros(layout.size))[node] += weight
             last, waiting = node, []
     for filler in starter.fillers:
-        led.setdefault(filler, np.zeros(layout.size))[:] += K.sfill
+        led.setdefault(filler, np.zeros(layout.size))[:] += FILLER_WORTH
 
     words = tuple(dict.fromkeys([*said, *led, *(w for ws in starter.sounds_like.values() for w in ws)]))
     exact = WordCounts(words, _stack(said, words, len(layout.senses)), _stack(led, words, layout.size))
@@ -116,8 +118,8 @@ def prior(layout: Layout, starter: Starter) -> Prior:
     for word, others in starter.sounds_like.items():
         meant = exact.rows([word])
         for other in others:
-            counts.said[counts.index[other]] += K.ssound * meant.said[0]
-            counts.led[counts.index[other]] += K.ssound * meant.led[0]
+            counts.said[counts.index[other]] += MISHEARD * meant.said[0]
+            counts.led[counts.index[other]] += MISHEARD * meant.led[0]
     wholes = {s.words: (layout.sense_of[WHOLE, s.frame.name],) for s in examples if not s.variant}
     return Prior(counts, order, dict.fromkeys(starter.talk, 1 / max(1, len(starter.talk))), wholes)
 

@@ -40,9 +40,10 @@ def train(
     sources = sorted(
         {s for e in everything for s in e.utterance.sources if (g := e.utterance.best(s)) and g.words}
     )
+    # Sounds come first, so that their working memory is free again before the alignments take theirs.
+    heard = find_sounds(layout, everything, len(examples), previous) if K.sound else None
     found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
 
-    heard = find_sounds(layout, everything, len(examples), previous) if K.sound else None
     by_sound = heard.evidence if heard else {}
     evidence = [one.evidence_by_example() for one in found.values()]
     in_doubt = {

@@ -6,8 +6,17 @@ from typing import Self
 
 import numpy as np
 
-from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, Grain, Layout
+
+# The first guess, as odds against going on to the next phrase.
+SAME_PHRASE, SAME_SLOT, BACKWARDS, ASIDE = 3.0, 0.05, 0.3, 0.06
+LATER_PHRASE_FIRST, MARK_FIRST = 0.25, 0.5
+END_AFTER_LAST, END_EARLY = 2.0, 0.4
+GROUP_SALIENCE = 0.3  # "Red" against "hearts".
+LED, LED_AT_THE_END, LEAD_ON = 0.18, 0.1, 0.3  # The chance of a lead-in, and of one more word in it.
+# How many examples it takes to outweigh the first guess, and the other variants' habits.
+SHARED_HABIT, OWN_HABIT, LEAD_HABIT, LEAD_LENGTH_HABIT = 3, 4, 2, 3
+SURPRISE = 0.05  # The share of commands that ignore the speaker's habits.
 
 
 @dataclass(frozen=True)
@@ -48,22 +57,22 @@ class WordOrder:
     def __init__(self, layout: Layout, counts: OrderCounts, doubt: float = 0.0) -> None:
         self._layout = layout
         habit = _first_guess(layout)
-        shared = (counts.taken[1:].sum(0) + K.k0 * habit) / (counts.open[1:].sum(0) + K.k0)
-        shared = (1 - K.kmix) * shared + K.kmix * habit
-        self._rates = (counts.taken + K.k1 * shared) / (counts.open + K.k1)
-        self._rates[0] = (counts.taken[0] + K.k1 * habit) / (counts.open[0] + K.k1)
+        shared = (counts.taken[1:].sum(0) + SHARED_HABIT * habit) / (counts.open[1:].sum(0) + SHARED_HABIT)
+        shared = (1 - SURPRISE) * shared + SURPRISE * habit
+        self._rates = (counts.taken + OWN_HABIT * shared) / (counts.open + OWN_HABIT)
+        self._rates[0] = (counts.taken[0] + OWN_HABIT * habit) / (counts.open[0] + OWN_HABIT)
 
         self._rates = ((1 - doubt) * self._rates + doubt * habit) * (habit > 0)
 
         taken = counts.taken.sum(0)
-        usual = np.full_like(taken, K.led0)
-        usual[:, layout.end] = usual[:, layout.whole] = K.ledend
+        usual = np.full_like(taken, LED)
+        usual[:, layout.end] = usual[:, layout.whole] = LED_AT_THE_END
         np.fill_diagonal(usual, 0.05)
         usual[habit == 1] = 0.03
-        self._led = (counts.led + K.k2 * usual) / (taken + K.k2)
+        self._led = (counts.led + LEAD_HABIT * usual) / (taken + LEAD_HABIT)
         leads = counts.led.sum(0)
-        self.stay: Floats = (np.maximum(counts.fillers - leads, 0) + K.k3 * K.stay0) / (
-            np.maximum(counts.fillers, leads) + K.k3
+        self.stay: Floats = (np.maximum(counts.fillers - leads, 0) + LEAD_LENGTH_HABIT * LEAD_ON) / (
+            np.maximum(counts.fillers, leads) + LEAD_LENGTH_HABIT
         )
 
     def moves(self, frames: Coded) -> Floats:
@@ -89,28 +98,23 @@ def _first_guess(layout: Layout) -> Floats:
     guess = np.zeros((layout.size, layout.size))
     for to, (slot, kind) in enumerate(named):
         place, generic = phrases.index(slot.phrase), slot.concept.generic
-        salience = slot.salience * (1 - generic, K.gsal, generic)[kind.grain.value]
-        guess[layout.start, to] = guess[asides, to] = salience * (
-            1.0 if place == 0 else K.mfirst if slot.marked else K.tfirst
-        )
+        salience = slot.salience * (1 - generic, GROUP_SALIENCE, generic)[kind.grain.value]
+        opening = 1.0 if place == 0 else MARK_FIRST if slot.marked else LATER_PHRASE_FIRST
+        guess[layout.start, to] = guess[asides, to] = salience * opening
         for source, (before, _) in enumerate(named):
             step = place - phrases.index(before.phrase)
-            guess[source, to] = salience * (
-                K.same if step == 0 else 1.0 if step > 0 else K.mback if before.marked else K.back
-            )
-            if before == slot:
-                guess[source, to] = K.loop
-        guess[to, layout.end] = K.endlast if place == len(phrases) - 1 else K.endfirst
-    for source, (slot, kind) in enumerate(named):
-        if kind.grain == Grain.GENERIC:
-            guess[source, source] = K.gloop  # It may run on, as in "empty space".
-    guess[: layout.whole, asides] = guess[layout.start, asides] = K.aside
+            onward = SAME_PHRASE if step == 0 else 1.0 if step > 0 or before.marked else BACKWARDS
+            guess[source, to] = SAME_SLOT if before == slot else salience * onward
+        guess[to, layout.end] = END_AFTER_LAST if place == len(phrases) - 1 else END_EARLY
+    guess[: layout.whole, asides] = guess[layout.start, asides] = ASIDE
     guess[asides, asides] = 1.0
     guess[asides, layout.end] = 0.01
     for source, (slot, kind) in enumerate(named):
         if kind.grain == Grain.GENERIC and slot.concept.generic < 1:
             # Only the value may follow, as in "column five", or any filler could pass for such a word.
             guess[source] = np.arange(layout.size) == layout.node_of(slot.name, Grain.VALUE)
+        elif kind.grain == Grain.GENERIC:
+            guess[source, source] = 1.0  # It may run on, as in "empty space".
     guess /= guess.sum(1, keepdims=True) + 1e-30
     guess[layout.start, layout.whole] = 1.0
     guess[layout.whole, [layout.whole, layout.end]] = 0.4, 0.6

@@ -26,7 +26,7 @@ MOVECARD = FrameType(
         Slot("to_suit", "I_TS", SUIT, 0.7, "to"),
         Slot("to_value", "I_TV", VALUE, 0.7, "to"),
         Slot("to_foundation", "I_TF", PILE, 1.0, "to", marked=True),
-        Slot("to_foundationempty", "I_TFE", EMPTY_PILE, 0.15, "to"),
+        Slot("to_foundationempty", "I_TFE", EMPTY_PILE, 0.05, "to"),
         Slot("to_column", "I_TC", COLUMN, 0.3, "to"),
         Slot("to_columnempty", "I_TCE", EMPTY_COLUMN, 1.0, "to", marked=True),
     ),

@@ -74,7 +74,7 @@ class _Case:
             reading,
             sure,
         )
-        self.tutor = tutor
+        self.tutor, self.typed = tutor, utterance.sources == (TYPED,)
         self.frame = meanings.candidates[reading.best].frame
         self.chance = float(reading.chances[reading.best])
         self.taught = tutor.lessons.taught(utterance)
@@ -104,15 +104,21 @@ class _Case:
         if contested:
             options = list(dict.fromkeys([*options[:1], *contested, *options]))
             return replace(read, action=Action.ASK, moves=tuple(options[:MOST_OPTIONS]))
-        forbidden = float(reading.chances[meanings.forbidden].sum())
+        ignore = replace(talk, confidence=1 - float(reading.chances.sum()))
+        ask = replace(read, action=Action.ASK, moves=tuple(options))
         if not self._addressed():
-            return replace(talk, confidence=1 - float(reading.chances.sum()))
-        reason = self._reason() or (NO_SUCH_MOVE if forbidden > 0.98 else None)
-        if forbidden >= K.refuse and reason:
-            return replace(read, action=Action.REFUSE, confidence=forbidden, reason=reason)
-        if options and legal[order].sum() >= K.ask * (1 - forbidden):
-            return replace(read, action=Action.ASK, moves=tuple(options))
-        return replace(talk, confidence=1 - float(reading.chances.sum()))
+            return ignore
+        forbidden = float(reading.chances[meanings.forbidden].sum())
+        against = bool(options) and self._contradicts(action_frame(self.table, options[0]))
+        if forbidden >= (K.against if against else K.refuset if self.typed else K.refuse):
+            strange = sum(word not in self.known for word in self.utterance.words) * self.typed
+            if strange > 1:
+                return ignore
+            if strange and options and not against and options[0].card == self._likeliest_illegal().card:
+                return ask  # The new word may be this player's name for the place.
+            if reason := self._reason() or (NO_SUCH_MOVE if against or forbidden > 0.98 else None):
+                return replace(read, action=Action.REFUSE, confidence=forbidden, reason=reason)
+        return ask if options and legal[order].sum() >= K.ask * (1 - forbidden) else ignore
 
     def well_known(self) -> bool:
         return self.own.issuperset(self.utterance.words)
@@ -188,6 +194,10 @@ class _Case:
         return any(lesson.undid for lesson in self.showings) and all(
             (slot in frame.slots) == (slot in shown.slots) for slot in ("from_hand", "to_foundation")
         )
+
+    def _likeliest_illegal(self) -> Move:
+        moves, legal = self.meanings.moves, self.meanings.legal
+        return moves[legal + int(self.reading.chances[legal : len(moves)].argmax())]
 
     def _reason(self) -> str | None:
         forbidden = self.meanings.forbidden

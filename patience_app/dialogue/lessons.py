@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
-from grammar_learner.frames import Frame
+from grammar_learner.frames import ANY, Frame
 from grammar_learner.selection import working_set
+from patience_app.dialogue.frames import SCHEMA
 from patience_app.storage.profile import Profile
 
 MOST_DOUBTFUL = 40
 MOST_OVERHEARD = 200
 BRIEF = 3  # Words. A longer phrase before a deal is usually a remark.
-LAPSE_BRIEF, LAPSE_LONG = 10, 4
+# A doubtful lesson lapses once the player has asked for the like this often, and has not borne it out.
+LAPSE_BRIEF, LAPSE_LONG, LAPSE_CARD = 10, 4, 20
 
 
 @dataclass(eq=False)
@@ -29,7 +31,7 @@ class Lessons:
     def __init__(self, profile: Profile, keys: Iterable[int] | None) -> None:
         """Start from the stored lessons with these ids, or choose afresh from them all."""
         self._profile = profile
-        self.sure = working_set(profile.lessons(keys))
+        self.sure = working_set(_usable(profile.lessons(keys)))
         self._doubtful: list[Lesson] = []
         self._overheard = Counter[Words]()
         self._lapsed: deque[Words] = deque(maxlen=MOST_DOUBTFUL)
@@ -58,14 +60,15 @@ class Lessons:
         self._store(lesson)
 
     def lapse(self, example: Example) -> bool:
-        """A new phrase for a deal would soon be used again, so one that is not was talk. True if any was."""
+        """A new phrase would soon be used again, so one that is not was talk. True if any was."""
         lapsed = []
-        for lesson in self._doubtful if not example.frame.filled else ():
-            words = lesson.example.utterance.words
+        for lesson in self._doubtful:
+            words, frame = lesson.example.utterance.words, lesson.example.frame
             # A rare phrase that has lapsed before is given all the time it needs.
-            if lesson.example.frame == example.frame and words not in (*self._lapsed, example.utterance.words):
+            if frame.name == example.frame.name and words not in (*self._lapsed, example.utterance.words):
                 lesson.passed_over += 1
-                if lesson.passed_over >= (LAPSE_BRIEF if len(words) <= BRIEF else LAPSE_LONG):
+                limit = LAPSE_CARD if frame.filled else LAPSE_BRIEF if len(words) <= BRIEF else LAPSE_LONG
+                if lesson.passed_over >= limit:
                     lapsed.append(lesson)
         for lesson in lapsed:
             self._doubtful.remove(lesson)
@@ -91,12 +94,13 @@ class Lessons:
             del self._overheard[next(iter(self._overheard))]
 
     def cancel(self, utterance: Utterance, frames: Iterable[Frame]) -> bool:
-        """Drop the doubtful lessons that proposed these meanings. True if there were any."""
+        """These meanings were turned down, so drop the doubtful lessons with these words. True if any."""
         refused = set(frames)
-        cancelled = [lesson for lesson in self.showings(utterance) if lesson.example.frame in refused]
+        cancelled = self.showings(utterance)
         for lesson in cancelled:
             self._doubtful.remove(lesson)
-            self.overhear(lesson.example.utterance)
+            if lesson.example.frame in refused:
+                self.overhear(utterance)
         return bool(cancelled)
 
     def showings(self, utterance: Utterance) -> list[Lesson]:
@@ -126,7 +130,7 @@ class Lessons:
         ]
 
     def reload(self) -> None:
-        self.sure = working_set(self._profile.lessons())
+        self.sure = working_set(_usable(self._profile.lessons()))
 
     def _store(self, lesson: Lesson) -> None:
         lesson.key = self._profile.add_lesson(lesson.example, lesson.audio, lesson.move)
@@ -136,3 +140,17 @@ class Lessons:
 
 def words_of(utterances: Iterable[Utterance]) -> set[str]:
     return {word for u in utterances for guess in u.hypotheses for word in guess.words} - {UNKNOWN}
+
+
+def _usable(stored: dict[int, Example]) -> dict[int, Example]:
+    """SQLite cannot tell that a stored value is garbled, and one such lesson would stop every training."""
+    values = {(slot.name, value) for slot in SCHEMA.slots for value in (*slot.concept.values, ANY)}
+    return {
+        key: example
+        for key, example in stored.items()
+        if values.issuperset(example.frame.filled)
+        and (
+            not example.trial
+            or all(len(row) == len(example.trial.sources) + 1 for row in example.trial.scores)
+        )
+    }
