@@ -1,6 +1,7 @@
 """The tests' virtual screen and microphone, and what the processes at them use."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -24,12 +25,14 @@ def family(pid: int | None = None) -> list[psutil.Process]:
 
 
 def megabytes(pid: int | None = None) -> float:
-    """Resident in a process and all its children. Memory that they share is counted once for each."""
-    total = 0
+    """Resident in a process and all its children. A library that several have loaded is counted once."""
+    own, files = 0, Counter[str]()
     for process in family(pid):
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
-    return total / 1e6
+            for part in process.memory_maps():
+                own += part.anonymous
+                files[part.path] = max(files[part.path], part.rss - part.anonymous)
+    return (own + files.total()) / 1e6
 
 
 def seconds(processes: list[psutil.Process]) -> float:

@@ -12,7 +12,7 @@ from benchmarks.cost.rows import Row
 from tests.support.speech import hiss
 from tests.support.window import point_at_the_stock
 
-COMMANDS = 15
+COMMANDS = 25
 QUIET_SECONDS = 40
 PLAIN_VOSK = """
 import sys, sounddevice, vosk
@@ -39,11 +39,14 @@ def measure(material: Material) -> Iterator[Row]:
         for command in material.unheard[:COMMANDS]:
             desk.say(command.audio, 1.0)
             desk.xdotool("click", 1)  # It corrects whatever was not played, which starts the training.
-            for _ in range(5):
-                time.sleep(0.1)
-                sizes.append([megabytes(pid) for pid in pids])
-        ours, theirs = map(max, zip(*sizes, strict=True))
+            for _ in range(15):
+                time.sleep(0.05)
+                sizes.append(
+                    [*map(megabytes, pids), sum(one.memory_info().rss for one in family(pids[0])) / 1e6]
+                )
+        ours, theirs, summed = map(max, zip(*sizes, strict=True))
         yield Row(f"Peak memory in play, all {len(family(pids[0]))} processes", ours, theirs, "MB", 2.5)
+        yield Row("  counting shared libraries once for each process", summed, theirs, "MB")
 
         with desk.microphone.saying(hiss(QUIET_SECONDS + 15, level=0.002)):
             time.sleep(10)

@@ -1,9 +1,11 @@
 """Run training at once, or in another process: CRFsuite holds the GIL, and would stall the window."""
 
+import ctypes
 import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -57,7 +59,7 @@ class Trainer:
         try:
             if self._background:
                 self._pool = self._pool or ProcessPoolExecutor(
-                    1, multiprocessing.get_context("spawn"), initializer=_follow_parent
+                    1, multiprocessing.get_context("spawn"), initializer=_prepare
                 )
                 future = self._pool.submit(_run_apart, job)
             else:
@@ -98,11 +100,17 @@ def _run_apart(job: Job) -> Result:
     """Finding the player's patterns takes several frames' time, so it is done here too."""
     trained, starter = _run(job), starter_for(job.language)
     examples = [*job.examples, *(job.doubtful[i] for i in trained.credible)]
-    return Result(trained, OwnWords(Learner(SCHEMA, trained.model, starter), starter, examples).phrases())
+    phrases = OwnWords(Learner(SCHEMA, trained.model, starter), starter, examples).phrases()
+    # glibc would keep the hundred megabytes that training has freed, all day.
+    if sys.platform == "linux" and (give_back := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        give_back(0)
+    return Result(trained, phrases)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the game, and never outlive it."""
+def _prepare() -> None:
+    """Stay small, leave Ctrl-C to the game, and never outlive it."""
+    # sklearn-crfsuite works without scikit-learn, whose import alone takes 85 MB and a second or two.
+    sys.modules["sklearn"] = None  # type: ignore[assignment]
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
