@@ -137,6 +137,15 @@ class Seat:
     def close(self) -> None:
         self._transcriber.interrupt()
 
+    def play(self, step: Game | Turn | Stretch) -> None:
+        if isinstance(step, tuple):
+            self.take(*step)
+        elif isinstance(step, Game):
+            self.session.start(step)
+        elif step.move:
+            self.session.move(step.move)
+        self.wait_for_training()
+
     def take(self, turn: Turn, audio: bytes, last_word: float) -> None:
         session, before, ended = self.session, self.session.view.game, last_word + self._waited
         self._decisions, self._lights = [], [(0, ())]
@@ -225,13 +234,7 @@ def measure(model_folder: Path, replay: Path, seconds: float) -> Run:
         # Turn by turn, so that a change in the computer's load falls on all alike.
         for step in stretches(read_replay(replay), seconds):
             for seat in seats:
-                if isinstance(step, tuple):
-                    seat.take(*step)
-                elif isinstance(step, Game):
-                    seat.session.start(step)
-                elif step.move:
-                    seat.session.move(step.move)
-                seat.wait_for_training()
+                seat.play(step)
             if isinstance(step, tuple):
                 plain.hear(step[1])
     early, waiting = (seat.tally for seat in seats)
