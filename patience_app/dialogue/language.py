@@ -55,6 +55,8 @@ def _controls(file: PackFile) -> dict[str, tuple[str, ...]]:
 
 def _starter(file: PackFile) -> Starter:
     pack = file.table(file.data, (), _SECTIONS)
+    if not pack:
+        raise file.fault((), "It is empty. Copy another pack's, and translate the words.")
     concepts = {concept.name: concept for concept in _SLOTS.values()}
     words = {
         name: _lowered(_phrases(file, entries, ("words", name), _names(concepts[name])))

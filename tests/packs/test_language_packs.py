@@ -88,6 +88,12 @@ def test_a_file_that_is_no_pack_is_refused(tmp_path, contents, cause):
         read_pack(file.parent)
 
 
+def test_an_emptied_starter_is_not_taken_for_one_with_no_words(tmp_path):
+    (copy_of("en", tmp_path) / "starter.toml").write_bytes(b"")
+    with pytest.raises(PatienceError, match="It is empty"):
+        read_pack(tmp_path / "en")
+
+
 def test_a_randomly_edited_pack_is_either_refused_or_usable(tmp_path):
     file = copy_of("en", tmp_path) / "starter.toml"
     tokens = re.findall(r"\w+|\W", file.read_text(encoding="utf-8"))
