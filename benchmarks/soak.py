@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from math import ceil
 from pathlib import Path
@@ -18,9 +19,10 @@ import click
 import numpy as np
 import pygame
 
+from benchmarks import voices
 from benchmarks.cost.desk import megabytes
 from benchmarks.cost.growth import SMALL
-from benchmarks.cost.material import Material, scratch_home
+from benchmarks.cost.material import Command, Material, scratch_home
 from benchmarks.cost.rows import Row
 from benchmarks.latency import Seat, last_sound
 from patience_app.replay.script import Turn
@@ -44,12 +46,16 @@ def survives_kills(kills: int) -> bool:
     return subprocess.run(command, env=os.environ | {"PATIENCE_KILLS": str(each)}).returncode == 0
 
 
-def memory_by_the_minute(material: Material, minutes: int) -> Iterator[float]:
-    profile = open_profile(material.profile(SMALL))
-    seat, rng = Seat(Hearing(material.model), early=True, profile=profile), np.random.default_rng(0)
+def prepare(folder: Path, model: Path, replay: Path | None, minutes: int) -> tuple[str, list[Command]]:
+    material = Material(folder, model, replay, min(minutes, voices.COMMANDS))
+    return material.profile(SMALL), material.commands
+
+
+def memory_by_the_minute(model: Path, name: str, commands: list[Command], minutes: int) -> Iterator[float]:
+    seat, rng = Seat(Hearing(model), early=True, profile=open_profile(name)), np.random.default_rng(0)
     scene, surface = Scene(seat.session.view, _SIZE), pygame.Surface(_SIZE, depth=32)
     with seat.session:
-        for minute, command in zip(range(minutes), cycle(material.commands)):
+        for minute, command in zip(range(minutes), cycle(commands)):
             if seat.session.view.game != command.game:
                 seat.session.start(command.game)
             room, speech = rng.normal(0, _ROOM_NOISE, 60 * RATE).astype(np.float32), to_samples(command.audio)
@@ -72,8 +78,10 @@ def main(kills: int, hours: float, replay: Path | None) -> None:
     passed = not kills or survives_kills(kills)
     if (minutes := round(60 * hours)) >= 4:
         with scratch_home() as folder:
-            material = Material(folder, obtain_model(), replay, min(minutes, 130))
-            sizes = np.array(list(memory_by_the_minute(material, minutes)))
+            model = obtain_model()
+            with ProcessPoolExecutor(1) as apart:  # Its memory is none of the game's.
+                name, commands = apart.submit(prepare, folder, model, replay, minutes).result()
+            sizes = np.array(list(memory_by_the_minute(model, name, commands, minutes)))
         usual = [round(np.median(part)) for part in np.array_split(sizes, min(8, minutes))]
         click.echo(f"Median MB as time went on: {usual}. Most: {max(sizes):.0f}.")
         _, second, _, last = map(np.median, np.array_split(sizes, 4))

@@ -28,21 +28,11 @@ def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
         yield Row(f"  on {sound.name}", ours, plain, "s")
 
 
-def play(seat: Seat, step: Game | Turn | Stretch) -> None:
-    if isinstance(step, tuple):
-        seat.take(*step)
-    elif isinstance(step, Game):
-        seat.session.start(step)
-    elif step.move:
-        seat.session.move(step.move)
-    seat.wait_for_training()
-
-
 def _costs(model: Path, steps: Iterable[Game | Turn | Stretch]) -> tuple[float, float, float]:
     seat, plain = Seat(Hearing(model), early=True), PlainVosk(vosk.Model(str(model)))
     with seat.session:
         for step in steps:
-            play(seat, step)
+            seat.play(step)
             if isinstance(step, tuple):
                 plain.hear(step[1])
         return seat.tally.cost, seconds(family()[1:]), plain.cost

@@ -91,10 +91,10 @@ def _play(
                 )
                 return True
 
-            if guardian.restarts():
-                session.warn(RESTARTED)
             if guardian.was_asleep():
                 session.press("sleep")
+            if guardian.restarts():
+                session.warn(RESTARTED)
             if guided and session.view.screen is None:
                 session.press("guide")
             loop = Loop(window, session)

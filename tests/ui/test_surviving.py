@@ -26,7 +26,7 @@ from patience_app.ui import loop
 from patience_app.ui.scene import Scene
 from tests.support.sitting import DECK, Sitting
 from tests.support.speech import TIMEOUT, wait_for
-from tests.support.window import point_at_the_stock, until
+from tests.support.window import place_window, point_at_the_stock, until
 
 
 @pytest.fixture
@@ -115,11 +115,20 @@ def test_after_a_native_crash_the_game_comes_back_as_it_was_and_after_a_kill_it_
     assert program.next_line() == {"action": "listening"}
     desk.say("ace of spades to the foundation")
     assert program.next_line()["moves"] == ["AS>F"]
+    place_window(desk)
+    desk.xdotool("type", "go to sleep\r")
+    assert program.next_line()["control"] == "sleep"
+    desk.say("deal")
+    assert program.next_line()["action"] == "ignore"
     psutil.Process(program.process.pid).rlimit(psutil.RLIMIT_CORE, (0, 0))
     program.process.send_signal(signal.SIGSEGV)
     try:
         assert program.next_line() == {"action": "listening"}
         desk.say("deal")
+        assert program.next_line()["action"] == "ignore"
+        place_window(desk)
+        desk.xdotool("type", "wake up\rdeal\r")
+        assert program.next_line()["control"] == "wake"
         assert program.next_line()["moves"] == ["deal"]
         assert saved_moves() == ["AS>F", "deal"]
     finally:
