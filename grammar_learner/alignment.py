@@ -155,28 +155,59 @@ class Alignment:
         weight = self.weight * ~np.isin(self.example, list(without))
         said, led, order = self._count(self.found, weight)
         counted = np.flatnonzero(weight[self.use_row] > 0)
-        overruled = self._overruled(said, counted)
+        implied = self._implied(said) * weight[self.use_row, None]
+        overruled = self._overruled(said + implied, counted)
         votes = self.votes * (weight > 0)[self.use_row, None]
         by_word = [sum_by(self.use_word, part, len(self.words)) for part in (said, led, votes)]
         for word, senses in overruled.items():
-            by_word[0][self.expected.index[word], senses] *= OVERRULED
-            by_word[2][self.expected.index[word], senses] = -1e3
+            at = self.expected.index[word]
+            uses = by_word[0][at] + implied[self.use_word == at].sum(0)
+            left = uses * np.where(np.isin(np.arange(len(uses)), senses), OVERRULED, 1)
+            # The word is as common as ever, so its new meaning takes over all its uses.
+            by_word[0][at] = left * uses.sum() / (left.sum() + 1e-9)
+            by_word[2][at] = np.log(np.append(left, 0) + 1e-9) - self.meaning_prior[at]
         counts = WordCounts(self.words, *self._settle(np.arange(len(self.words)), *by_word))
         phrases: dict[str, dict[Words, float]] = defaultdict(lambda: defaultdict(float))
         for n in np.flatnonzero((self.frames.variants == 0) & (weight > 0)):
-            if UNKNOWN not in self.sentences[n]:
+            sense = self.frames.senses[n, self.layout.whole]
+            if not any(word == UNKNOWN or sense in overruled.get(word, ()) for word in self.sentences[n]):
                 phrases[self.examples[self.example[n]].frame.name][self.sentences[n]] += float(weight[n])
         used = [self.words[w] for w in np.unique(self.use_word[counted])]
         return Habits(
             counts.rows(used), order, {k: dict(v) for k, v in phrases.items()}, self.trust, overruled
         )
 
+    def _implied(self, said: Floats) -> Floats:
+        """[use, sense]: what a word for one value must have meant, where the frame has another.
+
+        The alignment takes such a word for a slip of the tongue, however often it comes.
+        """
+        layout, at = self.layout, self.found.at[:-1] * self.spoken[:, :, None]
+        usual = sum_by(self.use_word, said, len(self.words)) + self.expected.said
+        kind = np.where(usual.max(1) > 0.5, layout.kind_of[usual.argmax(1)], -1)[self.use_word]
+        named = at.sum(0) * (np.arange(layout.size) < layout.whole)
+        unsaid = (named @ layout.same_slot < 0.5) & (named @ layout.same_phrase > 0.5)
+        # A marked phrase is said with one word, and so lacks nothing.
+        unsaid &= (named * layout.marking) @ layout.same_phrase < 0.5
+        unsaid &= self.frames.senses < len(layout.senses)
+        fitting = unsaid[self.use_row, : layout.whole] & (layout.kind_at[: layout.whole] == kind[:, None])
+        fitting &= layout.telling[kind, None] & (said.sum(1) < 0.2 * self.weight[self.use_row])[:, None]
+        implied = np.zeros_like(said)
+        use, node = np.nonzero(fitting & (fitting.sum(1, keepdims=True) == 1))
+        implied[use, self.frames.senses[self.use_row[use], node]] = 1
+        return implied
+
     def _overruled(self, said: Floats, counted: Ints) -> dict[str, list[int]]:
         """A word that was corrected to one value twice running has left the rest of its concept."""
         latest: dict[int, list[int]] = defaultdict(list)
         for use in counted[np.argsort(-self.example[self.use_row[counted]], kind="stable")]:
             latest[self.use_word[use]].append(use)
-        overruled = {}
+        overruled, layout = {}, self.layout
+        wholes = layout.kind_of == layout.kind_at[layout.whole]
+        phrases = {
+            *self.prior.phrases,
+            *(self.sentences[n] for n in np.flatnonzero(self.frames.variants == 0)),
+        }
         for word, uses in latest.items():
             lessons = [self.examples[self.example[self.use_row[use]]] for use in uses]
             corrected = [i for i, lesson in enumerate(lessons) if lesson.origin != Origin.ACCEPTED]
@@ -184,15 +215,14 @@ class Alignment:
                 continue
             since = said[uses[: corrected[0] + 2]]
             sense = int(since[0].argmax())
-            if len(since) >= 2 and (since[:, sense] > 0.4).all():
-                rivals = [
-                    s
-                    for s in np.flatnonzero(self.layout.kind_of == self.layout.kind_of[sense]).tolist()
-                    if s != sense
-                ]
-                before = said[uses].sum(0) + self.expected.said[word]
-                if lost := [rival for rival in rivals if before[rival] > 0.1]:
-                    overruled[self.words[word]] = lost
+            rivals = (layout.kind_of == layout.kind_of[sense]) & (since[:, sense] > 0.4).all()
+            rivals[sense] = False
+            rows = self.use_row[uses[: len(since)]]
+            if all(self.frames.variants[n] and self.sentences[n] in phrases for n in rows):
+                rivals |= wholes  # A whole phrase is now said for something else.
+            lost = np.flatnonzero(rivals & (said[uses].sum(0) + self.expected.said[word] > 0.1))
+            if len(since) >= 2 and len(lost):
+                overruled[self.words[word]] = lost.tolist()
         return overruled
 
     def _count(self, found: Posterior, weight: Floats) -> tuple[Floats, Floats, OrderCounts]:
@@ -209,7 +239,7 @@ class Alignment:
 
     def _usage_elsewhere(self) -> Usage:
         """For each use, what all the other examples and the starter say of that word."""
-        layout, word, row, trust = self.layout, self.use_word, self.use_row, self.trust
+        word, row, trust = self.use_word, self.use_row, self.trust
         rows, starter = len(self.sentences), self.prior.words
         raw = [sum_by(word, part, len(self.words)) for part in (self.said, self.led, self.votes)]
         said, led = self._settle(np.arange(len(self.words)), *raw)

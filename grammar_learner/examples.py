@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # These plain values are of use without the wait for numpy.
 Words = tuple[str, ...]
 
 TYPED = "typed"
+RESTRICTED = "restricted"  # A recogniser that knows only the expected phrases. Any other source is open.
 UNKNOWN = "[unk]"  # A recogniser's mark for speech that it has no word for.
 
 

@@ -8,13 +8,25 @@ import numpy as np
 
 from grammar_learner.examples import Trial, Utterance
 from grammar_learner.frames import Frame, Schema
-from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, layout_of
-from grammar_learner.ranking import SOUND, Candidate, Evidence, log_sum, rank, record_trial, usual_weights
+from grammar_learner.ranking import (
+    SOUND,
+    TAGS,
+    WORDS,
+    Candidate,
+    Evidence,
+    log_sum,
+    rank,
+    record_trial,
+    usual_weights,
+)
 from grammar_learner.sounds import Sounds
 from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import NO_STARTER, Starter, prior
 from grammar_learner.tagger import Tagger, agreement, tag_set
+
+MOST_GUESSES = 4  # From each source.
+SETTLED = 0.99  # The sound is only listened to when the words leave more doubt than this.
 
 
 @dataclass(frozen=True)
@@ -82,7 +94,7 @@ class Learner:
         chances, command = rank(candidates, evidence, weights)
 
         sounds, sound = self.model.sounds, utterance.sound
-        if sounds and sound is not None and len(sound) and chances.max() < K.enough:
+        if sounds and sound is not None and len(sound) and chances.max() < SETTLED:
             evidence[SOUND] = Evidence.of(*sounds.score(self.layout, sound, frames), log_priors)
             chances, command = rank(candidates, evidence, weights)
 
@@ -96,7 +108,7 @@ class Learner:
         guesses = [guess for guess in utterance.hypotheses if guess.source == source and guess.words]
         if not guesses:
             return None
-        guesses = guesses[: K.nbest]
+        guesses = guesses[:MOST_GUESSES]
         speaker = self.speaker(source)
         moves = speaker.order.moves(frames)
         by_words, by_tags, finished = [], [], []
@@ -111,15 +123,13 @@ class Learner:
         weights = np.log([guess.weight + 1e-9 for guess in guesses])
         weights -= log_sum(weights)
         commands = np.array([one.command for one in by_words])
-        command = float(log_sum(weights + K.gh * commands) / K.gh)
+        command = float(log_sum(weights + commands))
         # A guess that reads as a command is the likelier for it.
-        shares = weights + K.hw * commands
+        shares = weights + 0.5 * commands
         shares = (shares - log_sum(shares))[:, None]
-        evidence = {
-            f"{source} words": Evidence(log_sum(shares + [one.scores for one in by_words], 0), command)
-        }
+        evidence = {source + WORDS: Evidence(log_sum(shares + [one.scores for one in by_words], 0), command)}
         if by_tags:
-            evidence[f"{source} tags"] = Evidence(log_sum(shares + by_tags, 0), command)
+            evidence[source + TAGS] = Evidence(log_sum(shares + by_tags, 0), command)
         return _Heard(evidence, (np.exp(shares) * finished).sum(0))
 
     def _tags(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ class Meaning(NamedTuple):
     word: str
     concept: str | None  # None for a filler.
     value: str  # A value, a group or `ANY`.
-    count: float
+    uses: float
 
 
 class Blank(NamedTuple):
@@ -35,7 +35,7 @@ def meanings(learner: Learner, source: str) -> list[Meaning]:
     """The main meaning of each word in the speaker's examples, commonest first."""
     counts = learner.speaker(source).habits.words
     found = [_meaning(learner, *row) for row in zip(counts.words, counts.said, counts.led, strict=True)]
-    return sorted((meaning for meaning in found if meaning.count >= 0.5), key=lambda meaning: -meaning.count)
+    return sorted((meaning for meaning in found if meaning.uses >= 0.5), key=lambda meaning: -meaning.uses)
 
 
 class Phrasing:
@@ -46,7 +46,7 @@ class Phrasing:
             row[0]: _meaning(learner, *row) for row in zip(counts.words, counts.said, counts.led, strict=True)
         }
         self._names: dict[tuple[str | None, str], list[str]] = {}
-        for meaning in sorted(self._meaning.values(), key=lambda meaning: -meaning.count):
+        for meaning in sorted(self._meaning.values(), key=lambda meaning: -meaning.uses):
             self._names.setdefault((meaning.concept, meaning.value), []).append(meaning.word)
         self.patterns = Counter[Pattern]()
         for example, times in Counter(

@@ -6,12 +6,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from grammar_learner.examples import TYPED, Trial
+from grammar_learner.examples import RESTRICTED, TYPED, Trial
 from grammar_learner.frames import Frame
-from grammar_learner.knobs import K
 from grammar_learner.layout import Floats
 
-SOUND = "sound"
+# The names of evidence: the sound itself, and each source's words by the sentence model and by the tagger.
+SOUND, WORDS, TAGS = "sound", " words", " tags"
+BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.7, 0.5  # Their weights, until a speaker's trials say otherwise.
+PER_RECOGNISER = 0.65  # Two that hear the same audio are not two independent witnesses.
+SAY_IN_TALK = {SOUND: 2.0, RESTRICTED: 0.5}  # A restricted recogniser makes a command of any talk.
+AGREEMENT = 0.3  # How far it counts against talk that the sources favour the same candidate.
+WEIGHT_SPREAD = 0.2  # How far a speaker's weight is expected to lie from the usual one.
+MOST_TRIALS, TRIALS_HALF_LIFE = 80, 30
 
 
 @dataclass(frozen=True)
@@ -41,11 +47,10 @@ class Evidence(NamedTuple):
 
 
 def usual_weights(sources: Sequence[str]) -> dict[str, float]:
-    """Two recognisers that hear the same audio are not two independent witnesses."""
-    weights = {SOUND: K.ws}
+    weights = {SOUND: BY_SOUND}
     for source in sources:
-        share = 1.0 if source == TYPED else K.asr_share
-        weights |= {f"{source} words": K.wm * share, f"{source} tags": K.wt * share}
+        share = 1.0 if source == TYPED else PER_RECOGNISER
+        weights |= {source + WORDS: BY_WORDS * share, source + TAGS: BY_TAGS * share}
     return weights
 
 
@@ -55,22 +60,18 @@ def rank(
     """The chance of each candidate, and the log of how much better it all fits a command than talk."""
     weights = dict(weights)
     for name in list(weights):
-        if name.endswith(" tags") and name not in evidence:
-            weights[name.replace(" tags", " words")] += weights[name]
+        if name.endswith(TAGS) and name not in evidence:  # There is no tagger yet.
+            weights[name.removesuffix(TAGS) + WORDS] += weights[name]
     chances = combine(candidates, {name: one.scores for name, one in evidence.items()}, weights)
-    priors = np.array([candidate.prior for candidate in candidates])
     command = -10.0
     if evidence:
+        priors = np.array([candidate.prior for candidate in candidates])
         total = sum(weights[name] * one.scores for name, one in evidence.items())
-        agreed = float(log_sum(total + np.log(priors / priors.sum())))
-        g = {
-            name: weights[name] * (K.gs if name == SOUND else K.gr if name.startswith("restr") else 1)
-            for name in evidence
-        }
-        command = (
-            sum(g[name] * one.command for name, one in evidence.items()) / (sum(g.values()) + 1e-9) ** K.gnorm
-            + K.agree * agreed
-        )
+        agreement = float(log_sum(np.log(priors / priors.sum()) + total))
+        says = {name: weights[name] * SAY_IN_TALK.get(name.split()[0], 1.0) for name in evidence}
+        # Between their mean and their sum, since the sources are neither one witness nor independent ones.
+        command = sum(says[name] * one.command for name, one in evidence.items())
+        command = command / (sum(says.values()) + 1e-9) ** 0.5 + AGREEMENT * agreement
     commanding = sum(candidate.prior for candidate in candidates if candidate.defers_to is None)
     odds = np.exp(np.clip(command, -50, 50)) * commanding / max(1 - commanding, 1e-12)
     return chances * odds / (1 + odds), float(command)
@@ -92,13 +93,14 @@ def combine(
         if candidate.defers_to is not None:
             fits[i] = max(fits[i] - 3 * fits[candidate.defers_to], 0)
     chances: Floats = fits * [candidate.prior for candidate in candidates] + 1e-300
-    return chances / chances.sum()
+    chances /= chances.sum()
+    return chances
 
 
 def record_trial(candidates: Sequence[Candidate], scores: Mapping[str, Floats], meant: int) -> Trial:
     """Keep the truth, the likeliest candidates beforehand, and each source's own favourites."""
     # Only what can be done is ever confirmed, so true priors would teach that evidence hardly matters.
-    log_priors = K.flat * np.log([candidate.prior for candidate in candidates])
+    log_priors = 0.3 * np.log([candidate.prior for candidate in candidates])
     table = np.column_stack([log_priors, *scores.values()])
     rows = [meant, *np.argsort(-log_priors, kind="stable")[:6].tolist()]
     for column in table.T[1:]:
@@ -110,8 +112,8 @@ def record_trial(candidates: Sequence[Candidate], scores: Mapping[str, Floats], 
 def fit_weights(trials: Sequence[Trial], usual: Mapping[str, float]) -> dict[str, float]:
     """The weights that best predict recent trials (oldest first), held near the usual ones."""
     sources = list(usual)
-    trials = trials[-80:]
-    if not trials or not K.wprior:
+    trials = trials[-MOST_TRIALS:]
+    if not trials:
         return dict(usual)
     table = np.zeros((len(trials), max(len(trial.scores) for trial in trials), len(sources) + 1))
     table[:, :, 0] = -1e3
@@ -122,10 +124,10 @@ def fit_weights(trials: Sequence[Trial], usual: Mapping[str, float]) -> dict[str
             if source in usual:
                 table[i, : len(scores), 1 + sources.index(source)] = column
     priors, evidence = table[:, :, 0], table[:, :, 1:] - table[:, :1, 1:]
-    recency = 0.5 ** (np.arange(len(trials))[::-1] / 30)
+    recency = 0.5 ** (np.arange(len(trials))[::-1] / TRIALS_HALF_LIFE)
     start = weights = np.array(list(usual.values()))
     used = evidence.any((0, 1))
-    stiffness = 1 / K.wprior**2
+    stiffness = 1 / WEIGHT_SPREAD**2
     for _ in range(12):
         logs = priors + evidence @ weights
         chances = np.exp(logs - log_sum(logs)[:, None])
@@ -139,5 +141,5 @@ def fit_weights(trials: Sequence[Trial], usual: Mapping[str, float]) -> dict[str
         step = np.linalg.solve(spread + stiffness * np.eye(len(sources)), slope)
         weights = np.maximum(weights + np.clip(step, -0.1, 0.1), 0)
     # A rare large error would otherwise blunt every judgement, and illegal commands would pass for legal.
-    weights *= max(1.0, K.least * start[used].sum() / (weights[used].sum() + 1e-9))
+    weights *= max(1.0, 0.95 * start[used].sum() / (weights[used].sum() + 1e-9))
     return dict(zip(sources, weights.tolist(), strict=True))

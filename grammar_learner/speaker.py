@@ -22,7 +22,7 @@ from grammar_learner.starter import Prior
 from grammar_learner.trellis import Trellis, forward, posterior
 from grammar_learner.word_order import OrderCounts, WordOrder
 
-OVERRULED = 0.01  # What is left of a meaning that the speaker has taken from a word.
+OVERRULED = 0.001  # What is left of a meaning that the speaker has taken from a word.
 REPEATED = 0.6  # The chance that a whole phrase is said just as it has been before.
 NEW_WORDS = 0.15  # Their share of a vocabulary that is still growing.
 PLAUSIBLE = 0.1  # Against the likeliest value, for another that the same words allow.

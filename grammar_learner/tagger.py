@@ -1,5 +1,6 @@
 """The concept tagger: a conditional random field, trained on alignments in place of people's tags."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,9 +11,11 @@ import pycrfsuite
 
 from grammar_learner.examples import Words
 from grammar_learner.frames import OUTSIDE
-from grammar_learner.knobs import K
 from grammar_learner.layout import Coded, Floats, Layout
 from grammar_learner.lexicon import Emissions
+
+MOST_SENTENCES, MOST_OF_A_SHAPE, MOST_STUMBLES = 100, 6, 18  # These bound the time that training takes.
+MISTAGGED = 0.02  # The least that one word leaves of a frame's chance.
 
 Features = list[dict[str, float]]
 
@@ -61,28 +64,52 @@ def agreement(layout: Layout, chances: Floats, heard: Emissions, frames: Coded) 
     any_value = heard.say[:, layout.wild][:, layout.kind_at[: layout.whole]] @ of_slot
     votes = (this_value * (chances[:, : len(slots)] / any_value)[:, None, :]).sum(2)
     votes += chances[:, len(slots) : -1].sum(1, keepdims=True) * (frames.variants == 0)
-    total: Floats = np.log(votes + chances[:, -1:] + K.miss).sum(0)
+    total: Floats = np.log(votes + chances[:, -1:] + MISTAGGED).sum(0)
     return total
 
 
 def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
     """Sentences come most valuable first. None if they have too little variety to learn from."""
-    kept, seen = [], Counter[tuple[str, ...]]()
+    kept: list[Tagged] = []
+    seen = Counter[tuple[str, ...]]()
     for sentence in sentences:
         shape = tuple(
             w if tag == OUTSIDE else tag for w, tag in zip(sentence.words, sentence.tags, strict=True)
         )
         seen[shape] += 1
-        if seen[shape] <= K.pershape and len(kept) < K.most:
+        if seen[shape] <= MOST_OF_A_SHAPE and len(kept) < MOST_SENTENCES:
             kept.append(sentence)
     # CRFsuite crashes on a model of nothing, and is always certain of a lone tag.
     if len({tag for sentence in kept for tag in sentence.tags}) < 2:
         return None
+    kept += _stumbles(kept)
     from sklearn_crfsuite import CRF  # Slow to import, and only the training process needs it.
 
-    crf = CRF(c1=K.c1, c2=K.c2, max_iterations=K.crfit, all_possible_transitions=True)
+    crf = CRF(c1=0.0, c2=0.5, max_iterations=40, all_possible_transitions=True)
     crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
     return Path(crf.modelfile.name).read_bytes()
+
+
+def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
+    """Some sentences again with a false start or a stray word, so that the first real one is no surprise."""
+    rng, stumbles = random.Random(0), []
+    long = [sentence for sentence in sentences if len(set(sentence.tags) - {OUTSIDE}) > 1]
+    for turn, (words, heard, tags) in enumerate(long[: min(MOST_STUMBLES, len(long) // 2)]):
+        cut, stray, whole = rng.randrange(1, len(words)), len(words), list(range(len(words)))
+        order = (
+            [*whole[:cut], stray, *whole],
+            [*whole[:cut], stray, *whole[cut:]],
+            [*whole[:cut], *whole],
+        )[turn % 3]
+        false_start = 0 if turn % 3 == 1 else cut
+        stumbles.append(
+            Tagged(
+                tuple((*words, "")[i] for i in order),
+                Emissions(*(np.concatenate([table, 0 * table[:1]])[order] for table in heard)),
+                tuple(OUTSIDE if t < false_start else (*tags, OUTSIDE)[i] for t, i in enumerate(order)),
+            )
+        )
+    return stumbles
 
 
 def features(layout: Layout, words: Words, heard: Emissions) -> Features:
@@ -100,6 +127,8 @@ def features(layout: Layout, words: Words, heard: Emissions) -> Features:
         "</s>",
         "</s>",
     ]
+    first = next((t for t, kind in enumerate(kinds) if kind in valued - {"new"}), 0)
+    restart = max(t for t, word in enumerate(words) if word == words[first])
     rows = []
     for t, (word, kind) in enumerate(zip(words, kinds, strict=True)):
         far, before, shape, after, later = shapes[t : t + 5]
@@ -116,6 +145,8 @@ def features(layout: Layout, words: Words, heard: Emissions) -> Features:
             f"nth={kind},{min(2, kinds[:t].count(kind))}",
             f"to come={kind},{min(2, kinds[t + 1 :].count(kind))}",
         ]
+        if t < restart > first:
+            named.append("said again")
         if kind in valued:
             named += [f"earlier={other}" for other in shapes[2 : t + 2]]
             named += [f"later={other}" for other in shapes[t + 3 : -2]]

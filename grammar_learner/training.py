@@ -9,7 +9,6 @@ import numpy as np
 from grammar_learner.alignment import Aligned, Alignment
 from grammar_learner.examples import TYPED, UNKNOWN, Example
 from grammar_learner.frames import OUTSIDE, Schema
-from grammar_learner.knobs import K
 from grammar_learner.layout import Layout, layout_of
 from grammar_learner.learner import Model
 from grammar_learner.ranking import fit_weights, usual_weights
@@ -17,6 +16,8 @@ from grammar_learner.sounds import Sounds, find_sounds, keep_sounds
 from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, train_tagger
+
+CREDIBLE = 4.0  # The log odds, against talk, at which a doubtful example is borne out.
 
 
 class Trained(NamedTuple):
@@ -41,7 +42,7 @@ def train(
         {s for e in everything for s in e.utterance.sources if (g := e.utterance.best(s)) and g.words}
     )
     # Sounds come first, so that their working memory is free again before the alignments take theirs.
-    heard = find_sounds(layout, everything, len(examples), previous) if K.sound else None
+    heard = find_sounds(layout, everything, len(examples), previous)
     found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
 
     by_sound = heard.evidence if heard else {}
@@ -49,9 +50,9 @@ def train(
     in_doubt = {
         i
         for i in range(len(examples), len(everything))
-        if by_sound.get(i, 0) < K.credible
+        if by_sound.get(i, 0) < CREDIBLE
         and (
-            np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < K.credible
+            np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < CREDIBLE
             or not (everything[i].frame.filled or _recurs(everything[i], everything))
         )
     }
@@ -62,7 +63,7 @@ def train(
         if sentence.example not in in_doubt and everything[sentence.example].frame.name in listed
     ]
     trust = max((one.trust for one in found.values()), default=1.0)
-    tagger = train_tagger(layout, tagged + _starter_sentences(layout, starter, trust)) if K.crf else None
+    tagger = train_tagger(layout, tagged + _starter_sentences(layout, starter, trust))
 
     weights = fit_weights([example.trial for example in everything if example.trial], usual_weights(sources))
     model = Model(
@@ -70,7 +71,7 @@ def train(
         {source: one.habits() for source, one in found.items()},
         tagger,
         weights,
-        heard and heard.sounds,
+        heard.sounds if heard else None,
     )
     sure_habits = (
         {source: one.habits(in_doubt) for source, one in found.items()} if in_doubt else model.habits

@@ -35,6 +35,7 @@ class Lessons:
         self._doubtful: list[Lesson] = []
         self._overheard = Counter[Words]()
         self._lapsed: deque[Words] = deque(maxlen=MOST_DOUBTFUL)
+        self._corrections: dict[Words, Lesson] = {}
         self._latest: Lesson | None = None
 
     @property
@@ -49,6 +50,9 @@ class Lessons:
 
     def add(self, lesson: Lesson) -> None:
         self._latest = lesson
+        self._corrections.pop(lesson.example.utterance.words, None)
+        if lesson.undid:
+            self._corrections[lesson.example.utterance.words] = lesson
         if lesson.example.origin == Origin.SHOWN:
             self._doubtful = [*self._doubtful, lesson][-MOST_DOUBTFUL:]
             return
@@ -81,6 +85,8 @@ class Lessons:
             self._doubtful.remove(lesson)
 
     def withdraw(self, lesson: Lesson) -> None:
+        if self.correction(lesson.example.utterance) is lesson:
+            del self._corrections[lesson.example.utterance.words]
         if lesson in self._doubtful:
             self._doubtful.remove(lesson)
         elif lesson.key is not None:
@@ -97,6 +103,7 @@ class Lessons:
         """These meanings were turned down, so drop the doubtful lessons with these words. True if any."""
         refused = set(frames)
         cancelled = self.showings(utterance)
+        self._corrections.pop(utterance.words, None)
         for lesson in cancelled:
             self._doubtful.remove(lesson)
             if lesson.example.frame in refused:
@@ -107,12 +114,16 @@ class Lessons:
         """The doubtful lessons with these very words."""
         return [lesson for lesson in self._doubtful if lesson.example.utterance.words == utterance.words]
 
-    def taught(self, utterance: Utterance) -> list[Frame]:
-        """What these very words meant in the sure lessons, oldest first."""
+    def correction(self, utterance: Utterance) -> Lesson | None:
+        """The move that was made instead, if the last thing that these very words did was undone."""
+        return self._corrections.get(utterance.words)
+
+    def taught(self, utterance: Utterance) -> list[Example]:
+        """The sure lessons with these very words, oldest first."""
         # A corrected transcript comes first, but it is the mishearing that will be heard again.
         source = utterance.sources[0] if utterance.sources else TYPED
         return [
-            e.frame
+            e
             for e in self.sure.values()
             if utterance.words in (e.utterance.words, (guess := e.utterance.best(source)) and guess.words)
         ]
@@ -125,6 +136,7 @@ class Lessons:
 
     def drop_doubts(self, word: str | None = None) -> None:
         """All of them, or those with this word."""
+        self._corrections.clear()
         self._doubtful = [
             lesson for lesson in self._doubtful if word and word not in words_of([lesson.example.utterance])
         ]

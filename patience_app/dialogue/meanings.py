@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grammar_learner.frames import ANY, Frame
-from grammar_learner.knobs import K
 from grammar_learner.ranking import Candidate
 from patience_app.dialogue.frames import MOVECARD, action_frame, control_frame
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 
-DEALING, MOVING, CONTROLLING = 0.35, 0.42, 0.08
+# Shares of all utterances. What is left is talk.
+DEALING, MOVING, CONTROLLING, ILLEGAL, UNSEEN = 0.35, 0.42, 0.08, 0.05, 0.02
+ONE_WORD_OUT = 3e-4  # For each such near miss.
 
 _CARD_SLOTS = ("from_suit", "from_value", "to_suit", "to_value")
 # Cards that are hidden, buried or gone can be named too.
@@ -27,7 +28,7 @@ ABSENT = [
 
 
 class Meanings(NamedTuple):
-    """Candidates run: the legal moves, the illegal ones in view, those that name something absent, then any controls."""
+    """Candidates run: legal moves, illegal ones in view, those that name something absent, controls."""
 
     moves: list[Move]
     legal: int
@@ -59,18 +60,18 @@ def meanings_on(table: Table) -> Meanings:
         for move in legal
     ]
     # Whoever names only a card means a place where it can go.
-    its_place = {move.card: i for i, move in reversed(list(enumerate(legal))) if move.card}
+    its_place = {move.card: i for i, move in reversed(list(enumerate(legal)))}
     temptation = [0.05 * len(illegal) if move == DEAL else 1 if move.to else 2 for move in illegal]
     candidates += [
-        Candidate(action_frame(table, move), K.pill * share / sum(temptation), its_place.get(move.card))
+        Candidate(action_frame(table, move), ILLEGAL * share / sum(temptation), its_place.get(move.card))
         for move, share in zip(illegal, temptation, strict=True)
     ]
     candidates += [
-        Candidate(frame, K.pwild * share) for frame, share in zip(ABSENT, (0.7, 0.2, 0.1), strict=True)
+        Candidate(frame, UNSEEN * share) for frame, share in zip(ABSENT, (0.7, 0.2, 0.1), strict=True)
     ]
     # The likeliest mistake is a single word away from a legal move, which must not be played in its place.
     candidates += [
-        Candidate(Frame.of(MOVECARD.name, **candidates[i].frame.slots | {slot: ANY}), K.near, i)
+        Candidate(Frame.of(MOVECARD.name, **candidates[i].frame.slots | {slot: ANY}), ONE_WORD_OUT, i)
         for i, move in enumerate(legal)
         for slot in _CARD_SLOTS[: 4 if move.to else 2]
         if slot in candidates[i].frame.slots

@@ -6,7 +6,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-
 from patience_app.errors import PatienceError
 
 PACKS = Path(str(files("patience_assets") / "languages"))

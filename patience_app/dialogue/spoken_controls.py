@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from grammar_learner.examples import UNKNOWN, Utterance, Words, split_words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance, Words, split_words
 from patience_app.dialogue.decision import Controls
-from patience_app.speech.heard import OPEN, RESTRICTED
+from patience_app.speech.heard import OPEN
 
 # How alike, out of 100, the open recogniser's words must look to a phrase that the restricted one heard.
 ALIKE = 72
@@ -17,9 +17,9 @@ _words = lru_cache(maxsize=1024)(split_words)
 def stock_control(utterance: Utterance, controls: Controls) -> str | None:
     """The restricted recogniser hears controls in any talk, so the open one has to bear it out."""
     phrases: dict[Words, str] = {}
-    for name, texts in controls.items():
+    for control, texts in controls.items():
         for text in texts:
-            phrases.setdefault(_words(text), name)
+            phrases.setdefault(_words(text), control)
     phrases.pop((), None)
     exact = phrases.get(utterance.words)
     restricted = utterance.best(RESTRICTED)

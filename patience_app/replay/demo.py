@@ -9,11 +9,11 @@ from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Script
-from patience_app.replay.scripted import Style, scripted_games
+from patience_app.replay.scripted import Style, commands_of, scripted_games
 from patience_app.replay.summary import outcome, summarise
 from patience_app.storage.profiles import throwaway_profile
 
-COMMANDS = 40
+COMMANDS, SEED = 40, 3
 INTRODUCTION = "This player has their own names for the cards, and the game starts with no words at all."
 
 GARDENER = Style(
@@ -29,7 +29,7 @@ GARDENER = Style(
 def demo_script() -> Script:
     """Games and turns. Every turn has typed words and a move."""
     return [
-        step if isinstance(step, Game) else step.turn for step in scripted_games([GARDENER], COMMANDS, seed=3)
+        step if isinstance(step, Game) else step.turn for step in scripted_games([GARDENER], COMMANDS, SEED)
     ]
 
 
@@ -37,13 +37,9 @@ def demo_text() -> Iterator[str]:
     """The demo as lines to print, each as it happens."""
     yield INTRODUCTION + "\n"
     script, results = demo_script(), []
-    before = []
-    for step in script:
-        if isinstance(step, Game):
-            table = step.table
-        elif step.move:
-            before.append(describe(table, step.move))
-            table = table.play(step.move)
+    before = [
+        describe(table, turn.move) for table, turn, _ in commands_of(GARDENER, COMMANDS, SEED) if turn.move
+    ]
     with throwaway_profile() as profile, closing(Tutor(profile, load_language("en"), blank=True)) as tutor:
         for (turn, decision), meant in zip(play_script(script, tutor), before, strict=True):
             results.append((turn, decision))

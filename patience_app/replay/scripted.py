@@ -75,6 +75,18 @@ def scripted_games(styles: Sequence[Style], commands: int, seed: int) -> Iterato
             table, idle = game.table, idle + 1 if move == DEAL else 0
 
 
+def commands_of(style: Style, count: int, seed: int) -> list[tuple[Table, Turn, str]]:
+    """The legal commands alone, each with the table that it was said at, and its kind."""
+    found = []
+    for step in scripted_games([style], count, seed):
+        if isinstance(step, Game):
+            table = step.table
+        elif step.turn.move:
+            found += [(table, *step)] if step.turn.said else []
+            table = table.play(step.turn.move)
+    return found
+
+
 def say(style: Style, table: Table, move: Move, rng: random.Random) -> Scripted:
     if move == DEAL:
         words = [(word, "I_DC") for word in rng.choice(style.deals).split()]

@@ -29,12 +29,13 @@ def summarise(results: Sequence[tuple[Turn, Decision]]) -> str:
     for name, outcomes in [*stretches, ("All", commands)]:
         lines.append(f"{name:<12}" + "".join(f"{outcomes.count(kind):>10}" for kind in OUTCOMES))
     others = Counter(decision.action for turn, decision in results if not turn.move)
+    acted = others[Action.EXECUTE] + others[Action.CONTROL]
     return "\n".join(
         [
             *lines,
             "",
             "Played: at once. Offered: in a question. Shown: the player had to make the move.",
             f"Talk and illegal commands: {others[Action.IGNORE]} ignored, {others[Action.REFUSE]} refused, "
-            f"{others[Action.ASK]} asked about, {others[Action.EXECUTE] + others[Action.CONTROL]} wrongly acted on.",
+            f"{others[Action.ASK]} asked about, {acted} wrongly acted on.",
         ]
     )

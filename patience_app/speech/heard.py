@@ -9,7 +9,6 @@ import numpy as np
 from grammar_learner.examples import Hypothesis, Utterance, Words
 
 OPEN = "open"  # The recogniser that knows the whole language.
-RESTRICTED = "restricted"  # The one that knows only the expected phrases.
 ALTERNATIVES = 5  # The most guesses kept from each.
 
 

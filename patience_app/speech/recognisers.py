@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from grammar_learner.examples import UNKNOWN, Hypothesis, Words, split_words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Words, split_words
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
-from patience_app.speech.heard import ALTERNATIVES, OPEN, RESTRICTED, best_guesses
+from patience_app.speech.heard import ALTERNATIVES, OPEN, best_guesses
 
 Span = tuple[float, float]
 

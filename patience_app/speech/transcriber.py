@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from grammar_learner.examples import UNKNOWN, Utterance
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
 from patience_app.speech.features import mfccs
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
-from patience_app.speech.heard import RESTRICTED, Heard
+from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 
 CLOSING_SILENCE = 0.3

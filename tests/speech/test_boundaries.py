@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grammar_learner.examples import split_words
+from grammar_learner.examples import RESTRICTED, split_words
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_audio, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan
-from patience_app.speech.heard import OPEN, RESTRICTED, Heard, join
+from patience_app.speech.heard import OPEN, Heard, join
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import LONGEST_UTTERANCE, Transcriber
 from tests.support.speech import clip, hiss, mixed, recording, silence

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grammar_learner.examples import UNKNOWN, Hypothesis, Utterance, split_words
-from patience_app.speech.heard import ALTERNATIVES, OPEN, RESTRICTED, Heard, best_guesses, join
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, split_words
+from patience_app.speech.heard import ALTERNATIVES, OPEN, Heard, best_guesses, join
 from patience_app.speech.hearing import Hearing
 from tests.support.speech import clip, hiss, mixed, silence
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grammar_learner.examples import split_words
+from grammar_learner.examples import RESTRICTED, split_words
 from patience_app.speech import microphone as microphone_module
 from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import (
@@ -18,7 +18,7 @@ from patience_app.speech.events import (
     Partial,
     SpeechBegan,
 )
-from patience_app.speech.heard import RESTRICTED, Heard
+from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.listener import Listener
 from patience_app.speech.microphone import list_microphones

@@ -54,7 +54,7 @@ def test_an_old_lesson_is_trained_on_again_once_it_is_corrected():
 def test_a_mishearing_that_was_taught_still_counts_after_its_transcript_is_corrected():
     make_profile()
     with read_profile("Ann") as profile:
-        assert Lessons(profile, None).taught(heard("some a one")) == [Frame("dealcard")]
+        assert [e.frame for e in Lessons(profile, None).taught(heard("some a one"))] == [Frame("dealcard")]
 
 
 def test_a_review_that_is_cut_short_leaves_no_stale_model():

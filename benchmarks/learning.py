@@ -1,0 +1,105 @@
+"""How well replays are understood, and what each part of the learner contributes.
+
+    python -m benchmarks.learning [--blank] [--without PART] [--confidences FILE] REPLAY...
+
+The replays need their answer keys. Audio needs PATIENCE_MODEL. docs/figures.md defines the figures.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, nullcontext
+from pathlib import Path
+from statistics import fmean
+from typing import Any, TextIO
+from unittest.mock import patch
+
+import click
+from tabulate import tabulate
+
+from patience_app.dialogue.decision import Action, Decision
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.tutor import Tutor
+from patience_app.replay.player import play_script
+from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.replay.summary import outcome
+from patience_app.speech.hearing import Hearing
+from patience_app.speech.models import find_model
+from patience_app.storage.profiles import throwaway_profile
+
+FIGURES = ("first_50", "hands_free", "deals", "offered", "wrong", "nagged", "refused", "tags")
+WARM_UP, TAGS_FROM = 50, 130
+PARTS = {
+    "crf": "grammar_learner.training.train_tagger",
+    "restricted": "patience_app.speech.hearing.Hearing.expect",
+    "sounds": "grammar_learner.training.find_sounds",
+}
+
+Result = tuple[Turn, Decision, str]  # With the kind of utterance.
+
+
+def play(path: Path, language: str, blank: bool) -> list[Result]:
+    script, lines = read_replay(path), path.read_text(encoding="utf-8-sig").split("\n")
+    spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)
+    hearing = Hearing(find_model(language, None)) if spoken else None
+    with throwaway_profile() as profile, closing(Tutor(profile, load_language(language), blank)) as tutor:
+        played = play_script(script, tutor, hearing)
+        return [(turn, decision, json.loads(lines[turn.line - 1])["kind"]) for turn, decision in played]
+
+
+def marks(results: Sequence[Result]) -> Iterator[tuple[str, bool]]:
+    """Each thing that counts towards a figure, and whether it was so."""
+    commands = 0
+    for turn, decision, kind in results:
+        fared, action = outcome(turn, decision), decision.action
+        commands += bool(turn.move)
+        late = commands > WARM_UP
+        if fared in ("played", "wrong"):
+            yield "wrong", fared == "wrong"
+        if not turn.move:
+            yield "nagged", action == Action.ASK or (action == Action.REFUSE and kind == "chatter")
+        if kind == "illegal" and late:
+            yield "refused", action == Action.REFUSE
+        if kind == "card":
+            yield "hands_free" if late else "first_50", fared == "played"
+        if kind == "deal" and late:
+            yield "deals", fared == "played"
+        if turn.move and late:
+            yield "offered", fared in ("played", "offered")
+        if turn.move and turn.tags and commands > TAGS_FROM:
+            yield from (
+                ("tags", found == meant) for found, meant in zip(decision.tags, turn.tags, strict=True)
+            )
+
+
+def row(name: str, marked: Sequence[tuple[str, bool]]) -> list[Any]:
+    by_figure = defaultdict(list)
+    for figure, mark in marked:
+        by_figure[figure].append(mark)
+    return [name, *(fmean(by_figure[figure]) if by_figure[figure] else None for figure in FIGURES)]
+
+
+@click.command(help=__doc__)
+@click.argument("replays", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--blank", is_flag=True)
+@click.option("--lang", default="en")
+@click.option("--without", type=click.Choice(list(PARTS)))
+@click.option("--confidences", type=click.File("a"), help="Add to this file, for benchmarks.reliability.")
+def main(
+    replays: Sequence[Path], blank: bool, lang: str, without: str | None, confidences: TextIO | None
+) -> None:
+    rows, pooled = [], []
+    with patch(PARTS[without], lambda *_: None) if without else nullcontext():
+        for path in replays:
+            results = play(path, lang, blank)
+            pooled += (marked := list(marks(results)))
+            rows.append(row(path.stem, marked))
+            for turn, decision, _ in results:
+                if confidences and decision.moves:
+                    heard = "spoken" if isinstance(turn.said, Clip) else "typed"
+                    print(heard, decision.confidence, int(decision.moves[0] == turn.move), file=confidences)
+    click.echo(tabulate([*rows, row("pooled", pooled)], ["", *FIGURES], "github", floatfmt=".3f"))
+
+
+if __name__ == "__main__":
+    main()
