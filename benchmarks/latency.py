@@ -112,7 +112,7 @@ class Seat:
         self._transcriber = Transcriber(hearing, CLOSING_SILENCE if early else SECOND_THOUGHTS)
         self._events: list[tuple[float, Event]] = []
         self._spoken = self._waited = self._hearing_free = self._now = 0.0
-        self._decisions: list[tuple[float, Decision]] = []
+        self.decisions: list[tuple[float, Decision]] = []
         self._fresh: list[Decision] = []
         self._lights: list[tuple[float, tuple[Card, ...]]] = []
         self.session = Session(
@@ -148,7 +148,7 @@ class Seat:
 
     def take(self, turn: Turn, audio: bytes, last_word: float) -> None:
         session, before, ended = self.session, self.session.view.game, last_word + self._waited
-        self._decisions, self._lights = [], [(0, ())]
+        self.decisions, self._lights = [], [(0, ())]
         for block in blocks(audio, BLOCK):
             started = time.thread_time()
             events = self._transcriber.feed(block, self._spoken)
@@ -176,7 +176,7 @@ class Seat:
             self.session.tick()
             spent = time.thread_time() - started
             self.tally.cost += spent if news or self._fresh else 0  # An idle turn is the window's cost.
-            self._decisions += [(self._now + spent, decision) for decision in self._fresh]
+            self.decisions += [(self._now + spent, decision) for decision in self._fresh]
             self._fresh.clear()
             if (named := self.session.view.named) != self._lights[-1][1]:
                 self._lights.append((self._now + spent, named))
@@ -191,7 +191,7 @@ class Seat:
 
     def _count(self, turn: Turn, before: Game, last_word: float, ended: float) -> None:
         tally, made = self.tally, self.session.view.game.moves[len(before.moves) :]
-        played = [(at, d.moves[0]) for at, d in self._decisions if d.action is Action.EXECUTE]
+        played = [(at, d.moves[0]) for at, d in self.decisions if d.action is Action.EXECUTE]
         right = turn.move is not None and made == (turn.move,)
         tally.commands += turn.move is not None
         tally.wrong += [turn.line] * (len(played) - (turn.move in made))

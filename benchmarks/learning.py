@@ -25,7 +25,7 @@ from patience_app.replay.script import Clip, Turn, read_replay
 from patience_app.replay.summary import outcome
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
-from patience_app.storage.profiles import throwaway_profile
+from patience_app.storage.profiles import open_profile, throwaway_profile
 
 FIGURES = ("first_50", "hands_free", "deals", "offered", "wrong", "nagged", "refused", "tags")
 WARM_UP, TAGS_FROM = 50, 130
@@ -38,11 +38,12 @@ PARTS = {
 Result = tuple[Turn, Decision, str]  # With the kind of utterance.
 
 
-def play(path: Path, language: str, blank: bool) -> list[Result]:
+def play(path: Path, language: str, blank: bool, keep: bool) -> list[Result]:
     script, lines = read_replay(path), path.read_text(encoding="utf-8-sig").split("\n")
     spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)
     hearing = Hearing(find_model(language, None)) if spoken else None
-    with throwaway_profile() as profile, closing(Tutor(profile, load_language(language), blank)) as tutor:
+    profile = open_profile(path.stem) if keep else throwaway_profile()
+    with profile, closing(Tutor(profile, load_language(language), blank)) as tutor:
         played = play_script(script, tutor, hearing)
         return [(turn, decision, json.loads(lines[turn.line - 1])["kind"]) for turn, decision in played]
 
@@ -83,15 +84,21 @@ def row(name: str, marked: Sequence[tuple[str, bool]]) -> list[Any]:
 @click.argument("replays", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--blank", is_flag=True)
 @click.option("--lang", default="en")
+@click.option("--keep", is_flag=True, help="Teach a profile named after each replay, for benchmarks.talk.")
 @click.option("--without", type=click.Choice(list(PARTS)))
 @click.option("--confidences", type=click.File("a"), help="Add to this file, for benchmarks.reliability.")
 def main(
-    replays: Sequence[Path], blank: bool, lang: str, without: str | None, confidences: TextIO | None
+    replays: Sequence[Path],
+    blank: bool,
+    lang: str,
+    keep: bool,
+    without: str | None,
+    confidences: TextIO | None,
 ) -> None:
     rows, pooled = [], []
     with patch(PARTS[without], lambda *_: None) if without else nullcontext():
         for path in replays:
-            results = play(path, lang, blank)
+            results = play(path, lang, blank, keep)
             pooled += (marked := list(marks(results)))
             rows.append(row(path.stem, marked))
             for turn, decision, _ in results:

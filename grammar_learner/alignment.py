@@ -37,6 +37,7 @@ HALF_LIFE = 150  # In examples, so that old habits fade.
 # The odds that an action which merely followed some words was what they asked for.
 RELATED, RELATED_ONCE_SURE = 5.7, 100
 LEAST_OF_A_PHRASE = 0.05  # Nothing else can bear out a new whole phrase, so it counts this much anyway.
+PER_ASIDE = 3.0  # In log odds.
 ASSOCIATION = 0.5  # The weight, beside the votes, of mere presence in the same example.
 FILLER_ODDS = 10  # That a new word is a filler, rather than the name of any one value.
 STARTER_ODDS = 100  # That a starter word has the starter's meaning.
@@ -138,7 +139,11 @@ class Alignment:
 
     def evidence_by_example(self) -> dict[int, float]:
         """The log odds that each example's words were about its frame, judged by the other examples."""
-        return dict(zip(self.example.tolist(), self.evidence.tolist(), strict=True))
+        # Naming things that are not in the frame fits a command too, but is more often talk about them.
+        asides = (self.found.at[:-1, :, self.layout.whole + 1 : self.layout.start].sum(2) * self.spoken).sum(
+            0
+        )
+        return dict(zip(self.example.tolist(), (self.evidence - PER_ASIDE * asides).tolist(), strict=True))
 
     def aligned(self) -> list[Aligned]:
         return [

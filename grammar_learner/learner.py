@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grammar_learner.examples import Trial, Utterance
+from grammar_learner.examples import TYPED, Trial, Utterance
 from grammar_learner.frames import Frame, Schema
 from grammar_learner.layout import Coded, Floats, layout_of
 from grammar_learner.ranking import (
@@ -148,10 +148,10 @@ class Learner:
         return tuple(tags[i] for i in chances.argmax(1))
 
     def _named(self, utterance: Utterance, tags: Sequence[str]) -> dict[str, frozenset[str]]:
-        named = {}
+        named, speaker = {}, self.speaker(utterance.sources[0] if tags else TYPED)
         for slot in self.layout.schema.slots:
-            if words := tuple(
-                word for word, tag in zip(utterance.words, tags, strict=True) if tag == slot.tag
-            ):
-                named[slot.name] = self.speaker(utterance.sources[0]).values_named(words, slot.concept)
+            words = tuple(word for word, tag in zip(utterance.words, tags, strict=True) if tag == slot.tag)
+            # A marked slot says what kind of action is meant, which a mere guess at a word must not.
+            if words and (speaker.of_concept(words, slot.concept).any() or not slot.marked):
+                named[slot.name] = speaker.values_named(words, slot.concept)
         return named

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grammar_learner.examples import TYPED, Words
 from grammar_learner.frames import Concept
@@ -123,11 +124,15 @@ class Speaker:
             for i, value in enumerate(concept.values if kind.concept == concept else ()):
                 if name := kind.name_for(value):
                     fits[:, i] += say[:, layout.sense_of[concept.name, name]]
-        rows = self.counts.rows(words)
-        of_concept = rows.said[:, [name == concept.name for name, _ in layout.senses]].sum(1)
-        fits = fits[(fits.max(1) > 0.02) & (of_concept > rows.led.sum(1))]
+        fits = fits[(fits.max(1) > 0.02) & self.of_concept(words, concept)]
         together = (fits / fits.max(1, keepdims=True)).prod(0)
         return frozenset(np.array(concept.values)[together >= PLAUSIBLE * together.max()].tolist())
+
+    def of_concept(self, words: Words, concept: Concept) -> NDArray[np.bool_]:
+        """Which of the words have been more often names for the concept than fillers."""
+        rows = self.counts.rows(words)
+        said = rows.said[:, [name == concept.name for name, _ in self.layout.senses]].sum(1)
+        return np.asarray(said > np.maximum(rows.led.sum(1), 0.1))
 
     def names_a_value(self, words: Words) -> bool:
         say = self.emissions(words).say[:, : len(self.layout.senses)]

@@ -19,6 +19,7 @@ BESIDE, GROUP_AFTER = (
     0.3,
     0.5,
 )  # For a filler to be another slot of the phrase beside it, or a group after it.
+MARK = 3.0  # The same, for a marked slot. Only those sentences would pay for its place, where all pay for a filler's.
 SEASONED = 3  # The uses at which a word is half able to change the word order.
 NAMESAKE = 0.3  # For a word that is "four" of one concept to be "four" of another.
 ANYWHERE = 0.2  # A filler fits this well wherever it stands, even where none has stood before.
@@ -117,7 +118,7 @@ def _other_places(layout: Layout, at: Floats, spoken: NDArray[np.bool_]) -> tupl
         last[t] = at[t - 1] + last[t - 1] * (1 - at[t - 1].sum(1, keepdims=True))
     following, telling = at[1:][spoken], BESIDE * (1 - layout.generic)
     instead = (
-        layout.marking
+        MARK * layout.marking
         + (following @ layout.same_phrase) * (telling + layout.grouping)
         + (last[spoken] @ layout.same_phrase) * (telling + GROUP_AFTER * layout.grouping)
     ) * np.maximum(1 - by_others[spoken], 0)

@@ -9,7 +9,7 @@ from grammar_learner.frames import OUTSIDE, Frame
 from grammar_learner.learner import Reading
 from grammar_learner.ranking import SOUND
 from patience_app.dialogue.decision import Action, Caution, Controls, Decision
-from patience_app.dialogue.frames import control_frame, control_name
+from patience_app.dialogue.frames import COLUMN, MOVECARD, control_frame, control_name
 from patience_app.dialogue.meanings import Meanings, meanings_on
 from patience_app.dialogue.precedents import Precedents
 from patience_app.dialogue.reasons import explain, explain_absent
@@ -23,6 +23,7 @@ MOST_OPTIONS = 3
 NO_SUCH_MOVE = "There is no such move on the table."
 
 SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
+WARY = 4  # With two or more strange words, readings are wrong this much more often than they seem.
 WORTH_ASKING = 0.35  # The chance of the options, against talk.
 WORTH_OFFERING = 0.002  # Against the likeliest move.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
@@ -31,6 +32,10 @@ REFUSE_TYPED, REFUSE_HEARD, REFUSE_CONTRADICTED = 0.5, 0.7, 0.05
 ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
 SOUNDS_RIGHT = 4.0  # In log odds: the sound alone bears a reading out.
 WITH_EASE = 0.97
+
+_PLACES = {slot.name for slot in MOVECARD.slots if slot.marked}
+# Every other column is among the candidates, so the ranking has weighed these already.
+_COLUMNS = {slot.name for slot in MOVECARD.slots if slot.concept == COLUMN}
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,9 @@ class _Case:
         confirmed = self._confirmed()
         best, chance = confirmed or (reading.best, float(reading.chances[reading.best]))
         read = replace(talk, tags=reading.tags, confidence=chance, finished=reading.finished)
-        likely, legal = chance >= self.sure, best < meanings.legal
+        guessing = len(self.precedents.strange) > 1
+        likely = chance >= (1 - (1 - self.sure) / WARY if guessing else self.sure)
+        legal = best < meanings.legal
         trusted = likely and (bool(confirmed) or self._borne_out(best))
         if control := control_name(self._frame(best)):
             return replace(read, action=Action.CONTROL, control=control) if trusted else talk
@@ -132,17 +139,17 @@ class _Case:
         return [i for i in order if legal[i] >= WORTH_OFFERING * legal.max()]
 
     def _confirmed(self) -> tuple[int, float] | None:
-        """The candidate that the player has confirmed for these very words, and its chance among its kind.
+        """The candidate that the player has confirmed for these very words, and its chance.
 
         That settles whether they are talk, a deal or a card move. It does not settle which red five.
         """
         frame, meanings = self.precedents.confirmed, self.meanings
         possible = [*range(meanings.legal), *range(meanings.forbidden.stop, len(meanings.candidates))]
         alike = [i for i in possible if frame and self._frame(i).name == frame.name]
+        fits = {i: self.reading.chances[i] / meanings.candidates[i].prior for i in alike}
         for i in alike:
-            chance = float(self.reading.chances[i] / (self.reading.chances[alike].sum() + 1e-300))
-            if self._frame(i) == frame and (chance >= self.sure or self.precedents.private):
-                return i, max(chance, self.sure)
+            if self._frame(i) == frame and (fits[i] >= 0.7 * sum(fits.values()) or self.precedents.private):
+                return i, max(float(self.reading.chances[i]), self.sure)
         return None
 
     def _addressed(self, talk: Decision) -> bool:
@@ -163,5 +170,8 @@ class _Case:
 
     def _contradicts(self, candidate: int) -> bool:
         slots = self._frame(candidate).slots
-        named = self.reading.named.items()
-        return self.typed and any(slot in slots and slots[slot] not in values for slot, values in named)
+        return self.typed and any(
+            slots[slot] not in values if slot in slots else bool(slots) and slot in _PLACES
+            for slot, values in self.reading.named.items()
+            if slot not in _COLUMNS
+        )
