@@ -19,7 +19,7 @@ BESIDE, GROUP_AFTER = (
     0.3,
     0.5,
 )  # For a filler to be another slot of the phrase beside it, or a group after it.
-MARK = 3.0  # The same, for a marked slot. Only those sentences would pay for its place, where all pay for a filler's.
+MARK = 3.0  # The same, for a marked slot, whose place would cost only the sentences that have it.
 SEASONED = 3  # The uses at which a word is half able to change the word order.
 NAMESAKE = 0.3  # For a word that is "four" of one concept to be "four" of another.
 ANYWHERE = 0.2  # A filler fits this well wherever it stands, even where none has stood before.
