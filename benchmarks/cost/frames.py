@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import pygame
@@ -29,6 +30,7 @@ class _Frame(NamedTuple):
 
     wall: float
     work: float
+    queued: float
     decisions: int
     counts: bool
 
@@ -64,7 +66,7 @@ def measure(material: Material) -> Iterator[Row]:
             yield from (True for _ in rest(0.7))
 
     def each_frame() -> bool:
-        start = time.perf_counter(), time.thread_time(), len(decisions)
+        start = time.perf_counter(), time.thread_time(), _queued(), len(decisions)
         counts = next(steps, None)
         frames.append(_Frame(*start, bool(counts)))
         return counts is not None
@@ -84,14 +86,19 @@ def measure(material: Material) -> Iterator[Row]:
         pygame.display.quit()
     spans = [(start, end) for start, end in pairwise(frames) if start.counts]
     plain = [(start, end) for start, end in spans if start.decisions == end.decisions]
-    for name, chosen, target in (
-        ("Longest frame during retraining", plain, 3),
-        ("  counting those that decide on a command", spans, None),
+    for name, target, times in (
+        ("Longest frame during retraining", 3, (end.wall - start.wall for start, end in plain)),
+        ("  less its wait for a free core", None, (_unhindered(*span) for span in plain)),
+        ("  most processor time in one", None, (end.work - start.work for start, end in plain)),
+        ("Longest that decides on a command, less that wait", None, (_unhindered(*span) for span in spans)),
     ):
-        yield Row(name, 1000 * max(end.wall - start.wall for start, end in chosen), BUDGET, "ms", target)
-        yield Row(
-            "    most processor time in one",
-            1000 * max(end.work - start.work for start, end in chosen),
-            BUDGET,
-            "ms",
-        )
+        yield Row(name, 1000 * max(times), BUDGET, "ms", target)
+
+
+def _unhindered(start: _Frame, end: _Frame) -> float:
+    return end.wall - start.wall - (end.queued - start.queued)
+
+
+def _queued() -> float:
+    """The seconds for which this thread has been ready to run while the cores were busy."""
+    return int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
