@@ -29,7 +29,7 @@ from grammar_learner.trellis import Posterior, posterior
 from grammar_learner.voting import HEARD_BALLOT, TYPED_BALLOT, Tokens, associations, settle, vote
 from grammar_learner.word_order import OrderCounts, WordOrder
 
-PASSES = 10
+PASSES = 7  # More only let early guesses harden.
 HELD_PASSES = 2  # Word order is not learned at first, or it would set before any word is known.
 DOUBT, UNDOUBTED_PASSES = 0.3, 2  # The usual order is mixed in until the last passes, for the same reason.
 INERTIA = 0.3  # Without it, two words can swap meanings for ever.

@@ -12,7 +12,7 @@ from grammar_learner.layout import Floats
 
 # The names of evidence: the sound itself, and each source's words by the sentence model and by the tagger.
 SOUND, WORDS, TAGS = "sound", " words", " tags"
-BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.7, 0.5  # Their weights, until a speaker's trials say otherwise.
+BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.65, 0.65  # Their weights, until a speaker's trials say otherwise.
 PER_RECOGNISER = 0.65  # Two that hear the same audio are not two independent witnesses.
 SAY_IN_TALK = {SOUND: 2.0, RESTRICTED: 0.5}  # A restricted recogniser makes a command of any talk.
 AGREEMENT = 0.3  # How far it counts against talk that the sources favour the same candidate.
@@ -46,11 +46,13 @@ class Evidence(NamedTuple):
         return cls(fits - average, average - talk)
 
 
-def usual_weights(sources: Sequence[str]) -> dict[str, float]:
+def usual_weights(sources: Sequence[str], readiness: float = 0.0) -> dict[str, float]:
+    """The sentence model stands in for the tagger, until that is ready."""
+    by_words, by_tags = BY_WORDS + (1 - readiness) * BY_TAGS, readiness * BY_TAGS
     weights = {SOUND: BY_SOUND}
     for source in sources:
         share = 1.0 if source == TYPED else PER_RECOGNISER
-        weights |= {source + WORDS: BY_WORDS * share, source + TAGS: BY_TAGS * share}
+        weights |= {source + WORDS: by_words * share, source + TAGS: by_tags * share}
     return weights
 
 
@@ -58,10 +60,6 @@ def rank(
     candidates: Sequence[Candidate], evidence: Mapping[str, Evidence], weights: Mapping[str, float]
 ) -> tuple[Floats, float]:
     """The chance of each candidate, and the log of how much better it all fits a command than talk."""
-    weights = dict(weights)
-    for name in list(weights):
-        if name.endswith(TAGS) and name not in evidence:  # There is no tagger yet.
-            weights[name.removesuffix(TAGS) + WORDS] += weights[name]
     chances = combine(candidates, {name: one.scores for name, one in evidence.items()}, weights)
     command = -10.0
     if evidence:

@@ -18,6 +18,7 @@ from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentence
 from grammar_learner.tagger import Tagged, train_tagger
 
 CREDIBLE = 4.0  # The log odds, against talk, at which a doubtful example is borne out.
+TAGGER_HALF_READY = 6  # With this many sentences of several tags.
 
 
 class Trained(NamedTuple):
@@ -63,9 +64,12 @@ def train(
         if sentence.example not in in_doubt and everything[sentence.example].frame.name in listed
     ]
     trust = max((one.trust for one in found.values()), default=1.0)
-    tagger = train_tagger(layout, tagged + _starter_sentences(layout, starter, trust))
+    tagged += _starter_sentences(layout, starter, trust)
+    tagger = train_tagger(layout, tagged)
 
-    weights = fit_weights([example.trial for example in everything if example.trial], usual_weights(sources))
+    patterns = sum(len(set(sentence.tags)) > 1 for sentence in tagged) if tagger else 0
+    usual = usual_weights(sources, patterns / (patterns + TAGGER_HALF_READY))
+    weights = fit_weights([example.trial for example in everything if example.trial], usual)
     model = Model(
         wholes,
         {source: one.habits() for source, one in found.items()},

@@ -23,7 +23,7 @@ MOST_OPTIONS = 3
 NO_SUCH_MOVE = "There is no such move on the table."
 
 SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
-WARY = 4  # With two or more strange words, readings are wrong this much more often than they seem.
+PROBABLE = 0.8  # A legal move this likely is asked about, however strange the words.
 WORTH_ASKING = 0.35  # The chance of the options, against talk.
 WORTH_OFFERING = 0.002  # Against the likeliest move.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
@@ -89,9 +89,7 @@ class _Case:
         confirmed = self._confirmed()
         best, chance = confirmed or (reading.best, float(reading.chances[reading.best]))
         read = replace(talk, tags=reading.tags, confidence=chance, finished=reading.finished)
-        guessing = len(self.precedents.strange) > 1
-        likely = chance >= (1 - (1 - self.sure) / WARY if guessing else self.sure)
-        legal = best < meanings.legal
+        likely, legal = chance >= self.sure, best < meanings.legal
         trusted = likely and (bool(confirmed) or self._borne_out(best))
         if control := control_name(self._frame(best)):
             return replace(read, action=Action.CONTROL, control=control) if trusted else talk
@@ -102,7 +100,7 @@ class _Case:
             return replace(read, action=Action.ASK, moves=moves[:MOST_OPTIONS])
         if trusted and legal:
             return replace(read, action=Action.EXECUTE, moves=(meanings.moves[best],))
-        doubt = self._doubt(read) if self._addressed(talk) else None
+        doubt = self._doubt(read) if (legal and chance >= PROBABLE) or self._addressed(talk) else None
         return doubt or replace(talk, confidence=1 - float(reading.chances.sum()))
 
     def _doubt(self, read: Decision) -> Decision | None:

@@ -1,5 +1,6 @@
 """What the player's lessons say of one utterance, apart from how likely the learner finds it."""
 
+from collections import Counter
 from functools import cached_property
 
 from grammar_learner.examples import TYPED, UNKNOWN, Origin, Utterance
@@ -74,8 +75,12 @@ class Precedents:
         """Whether any source heard words that sure lessons or the starter have for such a frame."""
         guesses = [guess for source in self._utterance.sources if (guess := self._utterance.best(source))]
         if frame.filled:
+            # Doubtful lessons bear each other out where different sentences share a word.
+            shown = {lesson.example.utterance.words for lesson in self._tutor.lessons.doubtful}
+            uses = Counter(word for words in shown for word in set(words) - {UNKNOWN})
+            known = self._known | {word for word in uses if uses[word] > 1}
             return any(
-                sum(word in self._known for word in guess.words) >= min(2, len(guess.words)) > 0
+                sum(word in known for word in guess.words) >= min(2, len(guess.words)) > 0
                 for guess in guesses
             )
         starter = self._tutor.starter
