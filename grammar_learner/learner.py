@@ -94,7 +94,7 @@ class Learner:
         chances, command = rank(candidates, evidence, weights)
 
         sounds, sound = self.model.sounds, utterance.sound
-        if sounds and sound is not None and len(sound) and chances.max() < SETTLED:
+        if sounds and sound is not None and len(sound) and not self._settled(utterance, frames, chances):
             evidence[SOUND] = Evidence.of(*sounds.score(self.layout, sound, frames), log_priors)
             chances, command = rank(candidates, evidence, weights)
 
@@ -102,6 +102,17 @@ class Learner:
         shares = chances / (chances.sum() + 1e-300)
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
         return Reading(candidates, chances, tags, self._named(utterance, tags), finished, evidence, command)
+
+    def heard_well(self, source: str) -> bool:
+        """Whether the source mostly hears this speaker in the starter's words, as far as is known."""
+        return self.speaker(source).habits.trust > 0.7
+
+    def _settled(self, utterance: Utterance, frames: Coded, chances: Floats) -> bool:
+        """A whole phrase in badly heard words is never settled: any short remark may be heard as those."""
+        slotted = frames.variants[chances.argmax()] > 0
+        return bool(
+            chances.max() >= SETTLED and (slotted or all(map(self.heard_well, utterance.sources[:1])))
+        )
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

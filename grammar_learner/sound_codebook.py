@@ -63,12 +63,19 @@ class Codebook(NamedTuple):
             codes = _unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
         return cls(centre, projection, codes)
 
+    def familiarity(self, steps: Singles) -> float:
+        """The mean cosine to the nearest code. It is lower for another voice than for the speaker's own."""
+        return float((self._points(steps) @ self.codes.T).max(1).mean())
+
     def spell(self, steps: Singles) -> Singles:
         """[step, code]: the chance that each step is each code."""
-        likeness = _unit((steps - self.centre) @ self.projection) @ (self.codes.T / SOFTNESS)
+        likeness = self._points(steps) @ (self.codes.T / SOFTNESS)
         chances = np.exp(likeness, out=likeness)
         chances /= chances.sum(1, keepdims=True)
         return chances
+
+    def _points(self, steps: Singles) -> Singles:
+        return _unit((steps - self.centre) @ self.projection)
 
 
 @cache

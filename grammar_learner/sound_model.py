@@ -20,6 +20,7 @@ ASTRAY = 0.03  # The share of steps that sound like some other word, whichever w
 SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
 KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
 ONCE = 0.05  # The chance that a frame repeats a phrase heard once before it, and that talk does.
+OWN_VOICE, OTHER_VOICE, STRANGER = 0.72, 0.58, 7.0  # Familiarities, and the log odds of talk at the second.
 # Scores are scaled up to this, and by half as much with this many examples. Both are fitted for log loss.
 FULL_WEIGHT, HALF_WEIGHT_AT = 1.3, 40
 
@@ -48,9 +49,9 @@ class Sounds:
         scores = np.zeros(len(frames.variants))
         if not len(sound):
             return scores, 0.0
-        grammar = grammar_of(layout)
+        grammar, steps = grammar_of(layout), steps_of(sound)
         units = np.array([grammar.unit_of.get(name, -1) for name in self.units], np.intp)
-        blank, heard, heard_once = np.split(self._fits(sound), [1, 1 + len(units)], axis=1)
+        blank, heard, heard_once = np.split(self._fits(steps), [1, 1 + len(units)], axis=1)
         fits = np.repeat(blank, len(grammar.names), axis=1)
         fits[:, units[units >= 0]] = heard[:, units >= 0]
 
@@ -70,13 +71,17 @@ class Sounds:
             for senses, score in zip(shown.senses, again, strict=True):
                 same = (frames.senses == senses).all(1)
                 scores[same] = np.logaddexp(scores[same], score)
+        # Every step is some code, so another person's talk can otherwise pass for a short phrase.
+        talk += STRANGER * np.clip(
+            (OWN_VOICE - self.codebook.familiarity(steps)) / (OWN_VOICE - OTHER_VOICE), 0, 1
+        )
         weight = FULL_WEIGHT * len(self.paths) / (len(self.paths) + HALF_WEIGHT_AT)
         return weight * scores, weight * float(talk)
 
-    def _fits(self, sound: Singles) -> Singles:
+    def _fits(self, said: Singles) -> Singles:
         """[step, unit, state] for a unit never heard, then `units`, then the halves of `once`."""
         heard = np.concatenate([0 * self.heard[:1], self.heard, *(phrase for _, phrase in self.once)])
-        ratios, steps = self.codebook.spell(steps_of(sound)) / self.usual, heard.sum(2)
+        ratios, steps = self.codebook.spell(said) / self.usual, heard.sum(2)
         matches = (ratios @ heard.reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
         # How well a step fits the states that it is likely to be in, with no frame to go by.
         typical = (matches**2 / (steps + 1)).sum((1, 2)) / (matches.sum((1, 2)) + 1e-6)

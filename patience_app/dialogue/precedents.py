@@ -11,8 +11,6 @@ from patience_app.dialogue.tutor import Tutor
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
 
-CLEARLY = 0.7  # A player who is heard in the starter's words this often is heard well.
-
 
 class Precedents:
     def __init__(self, tutor: Tutor, utterance: Utterance) -> None:
@@ -66,7 +64,7 @@ class Precedents:
         learner, sources = self._tutor.learner, self._utterance.sources
         # Such as "don't" or "where", until this player has used it in a command.
         chatty = any(word in learner.prior.chat for word in self.strange)
-        if chatty and learner.speaker(sources[0]).habits.trust > CLEARLY:
+        if chatty and learner.heard_well(sources[0]):
             return True
         shown = any(lesson.example.frame == frame for lesson in self._showings)
         return shown and all(example.frame != frame for example in self._taught)
