@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from math import inf
 from random import Random
 from typing import Self
 
@@ -34,6 +35,7 @@ __all__ = ["Launch", "Session"]
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
 PRESSES_ELSEWHERE = 5
+BOUNCE = 0.3  # Seconds. While scanning, a press this soon after another is a tremor.
 
 _STUCK = Notice("No useful move is left. Undo, restart or start a new game.")
 
@@ -62,6 +64,7 @@ class Session:
         self._expected: tuple[object, ...] | None = None
         self._celebrated = self._speaking = False
         self._idle_presses = 0
+        self._pressed_at = -inf
         self._fault = self._caption = ""
         self._name = profile.name
         with self._faults_shown():
@@ -231,8 +234,9 @@ class Session:
     # One switch
 
     def switch(self) -> None:
+        before, self._pressed_at = self._pressed_at, self._room.clock()
         if self._room.player.settings.switch:
-            if self._focus.target is not None:
+            if self._focus.target is not None and self._pressed_at - before >= BOUNCE:
                 self._take(self._focus.target, "switch")
             self._focus.linger()
             if not self._room.player.settings.switch:

@@ -37,8 +37,18 @@ def test_scanning_passes_every_move_and_button_at_the_set_pace(s):
 def test_a_bouncing_switch_confirms_nothing(s):
     s.session.start_scanning()
     s.scan_to("deal", "menu", "restart")
+    s.wait(0.5)
     s.session.switch()
-    assert s.moves == ["deal"]
+    assert (s.moves, s.screen) == (["deal"], "menu")
+
+
+def test_a_tremor_on_the_switch_makes_one_move(s):
+    s.session.start_scanning()
+    s.scan_to("AS>F")
+    for _ in range(3):
+        s.wait(0.2)
+        s.session.switch()
+    assert s.moves == ["AS>F"]
 
 
 def test_the_switch_teaches_as_the_mouse_does(s):

@@ -160,6 +160,7 @@ class Sitting:
     def scan_to(self, *targets):
         """Press the switch as each of these moves or buttons lights up."""
         for target in targets:
+            self.wait(0.25)  # So that the press is no bounce.
             for _ in range(400):
                 self.wait(0.25)
                 if str(self.view.focus) == target:

@@ -111,6 +111,8 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
     def take(*wanted):
         nonlocal now
         for target in wanted:
+            now += 0.4  # So that the press is no bounce.
+            yield
             for _ in until(lambda target=target: session.view.focus == target):
                 if session.view.focus != target:
                     now += session.view.settings.pace
