@@ -251,6 +251,10 @@ class Session:
             self._room.say(f"Press {'once' if left == 1 else 'twice'} more to play with one switch.")
             self._settle()
 
+    def pointer_moved(self) -> None:
+        """A switch leaves the pointer where it lies, so the clicks so far were a hand's."""
+        self._idle_presses = 0
+
     def start_scanning(self) -> None:
         def turn_on() -> None:
             self._room.say("Scanning is on. To turn it off: Menu, Settings, One switch.")

@@ -63,6 +63,7 @@ class Inputs:
                 self._click(point, event.button)
             case pygame.MOUSEMOTION:
                 self._held_since, self._pointed_at = None, now
+                self._session.pointer_moved()
                 self._point(point)
             case pygame.MOUSEBUTTONUP:
                 self._held_since = None

@@ -80,3 +80,11 @@ def test_on_a_hidpi_screen_clicks_in_points_find_cards_in_pixels(session):
     )
     send(session, *click, density=2.0)
     assert session.view.game.moves == (DEAL,)
+
+
+@pytest.mark.parametrize("aimed", [False, True])
+def test_clicks_on_bare_felt_start_scanning_only_if_the_pointer_lies_still(session, aimed):
+    felt = (ON_A_CARD[0], SIZE[1] - 20)
+    click = [Event(kind, pos=felt, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
+    send(session, *([Event(pygame.MOUSEMOTION, pos=felt)] * aimed + click) * 5)
+    assert session.view.settings.switch is not aimed
