@@ -44,6 +44,7 @@ class Page:
     # Any words may be the answer here, numbers among them, so the buttons have none.
     recording: bool = False
     asks_for: str = ""  # The control being recorded, which therefore does not act.
+    least_pace: float = 0.0  # Scanning rests at least this long on each button.
 
 
 @dataclass

@@ -137,7 +137,8 @@ class Session:
         if not self._queue and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._pieces.so_far(room.ears.partial))
         if room.player.settings.switch:
-            self._focus.scan(room.clock(), room.player.settings.pace)
+            least = room.pages.page.least_pace if room.pages else 0.0
+            self._focus.scan(room.clock(), max(least, room.player.settings.pace))
         if self._on_listening and self._expected and room.ears.microphone.listening:
             self._on_listening()
             self._on_listening = None

@@ -88,3 +88,11 @@ def test_escape_dismisses_then_opens_the_menu_then_closes_it(s):
         s.session.back()
         seen.append((s.view.waiting, s.screen))
     assert seen == [("", None), ("", "menu"), ("", None)]
+
+
+def test_stepping_past_the_slowest_pace_leaves_time_to_step_on(s):
+    s.press("settings", "scanning", "pace", "pace", "pace", "switch", "back")
+    s.scan_to("scanning", "pace")
+    assert s.view.settings.pace == 0.5
+    s.wait(4.5)
+    assert s.view.focus == "pace"

@@ -13,7 +13,7 @@ def settings_page(room: Room) -> Page:
         room.link("rules", _rules_page),
         room.link("voice", _voice_page),
         room.link("look", _look_page),
-        room.link("scanning", _scanning_page),
+        room.link("scanning", partial(_scanning_page, pace_before=room.player.settings.pace)),
     ]
     return Page("settings", "Settings", items=items)
 
@@ -47,9 +47,10 @@ def _look_page(room: Room) -> Page:
     return Page("look", "Look and sound", items=items)
 
 
-def _scanning_page(room: Room) -> Page:
+def _scanning_page(room: Room, pace_before: float) -> Page:
+    """The slowest pace steps to the quickest, at which a slow player could never set it back."""
     text = "Moves and buttons light up in turn. Any key or click takes the one that is lit."
-    return Page("scanning", "One switch", text, _settings(room, "switch", "pace"))
+    return Page("scanning", "One switch", text, _settings(room, "switch", "pace"), least_pace=pace_before)
 
 
 def _microphone_page(room: Room) -> Page:
