@@ -34,6 +34,7 @@ class TextField:
     """It takes the keyboard's text for as long as it is shown."""
 
     text: str
+    suggested: bool = False  # The player did not type it, so typing starts afresh.
 
 
 @dataclass(frozen=True)

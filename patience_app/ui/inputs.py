@@ -53,7 +53,8 @@ class Inputs:
                 self._keys_down.discard(event.key)
                 self._held_since, self._key_was_command = None, False
             case pygame.TEXTINPUT if not (self._key_was_command or self._session.view.settings.switch):
-                self._write(self._line() + event.text)
+                field = self._field()
+                self._write(("" if field and field.suggested else self._line()) + event.text)
             case pygame.MOUSEBUTTONDOWN if event.button not in (
                 pygame.BUTTON_WHEELUP,
                 pygame.BUTTON_WHEELDOWN,

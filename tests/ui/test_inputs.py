@@ -70,7 +70,14 @@ def test_typing_goes_to_the_field_of_a_screen(session):
     session.press("profiles")
     session.press("new_profile")
     send(session, key(pygame.K_1, "1"), Event(pygame.TEXTINPUT, text="1"), Event(pygame.TEXTINPUT, text="王"))
-    assert session.view.screen.extras[0].text.endswith("1王")
+    assert session.view.screen.extras[0].text == "1王"
+
+
+def test_a_typed_deal_number_replaces_the_one_suggested(session):
+    session.press("new_game")
+    session.press("choose_deal")
+    send(session, *(Event(pygame.TEXTINPUT, text=digit) for digit in "42"), key(pygame.K_RETURN))
+    assert session.view.game.number == 42
 
 
 def test_on_a_hidpi_screen_clicks_in_points_find_cards_in_pixels(session):

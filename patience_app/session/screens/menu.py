@@ -128,7 +128,7 @@ class _DealNumber:
 
     def __init__(self, room: Room) -> None:
         self._room = room
-        self._digits = "1"
+        self._digits, self._edited = "1", False
 
     def page(self) -> Page:
         return Page(
@@ -141,12 +141,13 @@ class _DealNumber:
                 Item("add_digit", lambda: self._edit(self._digits + "0")),
                 Item("erase_digit", lambda: self._edit(self._digits[:-1])),
             ],
-            (TextField(self._digits),),
+            (TextField(self._digits, suggested=not self._edited),),
             field=Field(self._edit, self._play),
         )
 
     def _edit(self, text: str) -> None:
         self._digits = "".join(filter(str.isdecimal, text))[: len(str(LAST_DEAL))]
+        self._edited = True
 
     def _raise_digit(self) -> None:
         self._edit(self._digits[:-1] + str((int(self._digits[-1:] or 0) + 1) % 10))

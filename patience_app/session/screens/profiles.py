@@ -144,7 +144,7 @@ def _free_name(stem: str = profiles.DEFAULT_NAME) -> str:
 class _Naming:
     def __init__(self, title: str, name: str, save: Callable[[str], None]) -> None:
         self._title, self._name, self._save = title, name, save
-        self._suggested = 0
+        self._suggested, self._edited = 0, False
 
     def page(self) -> Page:
         return Page(
@@ -152,13 +152,13 @@ class _Naming:
             self._title,
             "Say a name, type one, or take a suggestion.",
             [Item("save", self._submit), Item("suggest", self._suggest)],
-            (TextField(self._name),),
+            (TextField(self._name, suggested=not self._edited),),
             field=Field(self._edit, self._submit),
             on_speech=self._hear,
         )
 
     def _edit(self, name: str) -> None:
-        self._name = name[:LONGEST_NAME]
+        self._name, self._edited = name[:LONGEST_NAME], True
 
     def _hear(self, utterance: Utterance, _audio: bytes | None) -> None:
         if utterance.words and UNKNOWN not in utterance.words:
@@ -166,7 +166,7 @@ class _Naming:
 
     def _suggest(self) -> None:
         self._name = _free_name(_READY_NAMES[self._suggested % len(_READY_NAMES)])
-        self._suggested += 1
+        self._suggested, self._edited = self._suggested + 1, False
 
     def _submit(self) -> None:
         self._save(self._name.strip())
