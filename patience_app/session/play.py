@@ -80,7 +80,7 @@ class Play:
             self._list_from = None
             self._say(decision.reason, Tone.REFUSED)
         elif not self.choices() and self._player.dialogue.waiting:
-            self._say("Not understood. If that was a move, show it to me.", Tone.PLAIN)
+            self._say(f"Not understood. If that was a move, {self._how_to_show()}.", Tone.PLAIN)
 
     def make(self, move: Move, by: str) -> None:
         before, dialogue = self.table, self._player.dialogue
@@ -150,7 +150,11 @@ class Play:
     def dismiss(self) -> None:
         self._list_from = None
         self._player.dialogue.dismiss()
-        self._say("Show me the move you meant." if self._player.dialogue.waiting else "", Tone.PLAIN)
+        waiting = self._player.dialogue.waiting
+        self._say(f"If you meant another move, {self._how_to_show()}." if waiting else "", Tone.PLAIN)
+
+    def _how_to_show(self) -> str:
+        return f"make it or say “{self._player.language.controls['show_moves'][0]}”"
 
     # Help with the cards
 

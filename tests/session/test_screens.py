@@ -187,3 +187,11 @@ def test_my_words_shows_meanings_patterns_and_the_curve_and_forgets(s):
     assert "zibber" not in s.lessons
     s.say("zibber")
     assert s.actions[-1] == "ignore"
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+def test_words_not_understood_are_answered_with_a_way_to_show_the_move_by_voice(sit, language):
+    s = sit(language=language)
+    s.say("wibble")
+    s.say(s.view.reply.text.split("“")[1].split("”")[0])
+    assert s.view.choices and s.view.waiting == "wibble"
