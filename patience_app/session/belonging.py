@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Protocol
 
-from grammar_learner.examples import Utterance, Words
+from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.dialogue.completeness import is_deal, is_finished, is_understood, is_whole, phrase_of
 from patience_app.dialogue.decision import Action, Decision
@@ -112,13 +112,18 @@ def adds_to(reader: Reader, head: Heard, piece: Heard) -> bool:
 
 def _corrects(reader: Reader, head: Heard, piece: Heard, alone: Decision) -> bool:
     """One piece ends or the other begins with a marker."""
-    # The restricted recogniser hears "no" in the "now" that often opens a new command.
-    guesses = piece.utterance.hypotheses[:1] if is_whole(alone) else piece.utterance.hypotheses
-    return any(
-        head.utterance.words[-len(marker) :] == marker
-        or any(guess.words[: len(marker)] == marker for guess in guesses)
-        for marker in reader.markers()
-    )
+    said, markers = piece.utterance, reader.markers()
+
+    def marked(guess: Hypothesis) -> bool:
+        return any(guess.words[: len(marker)] == marker for marker in markers)
+
+    if any(head.utterance.words[-len(marker) :] == marker for marker in markers):
+        return True
+    if not is_whole(alone):
+        return any(map(marked, said.hypotheses))
+    # Either recogniser may hear "no" in the "now" or "move" that opens a new command, so both must have it.
+    sources = {guess.source for guess in said.hypotheses if marked(guess)}
+    return marked(said.hypotheses[0]) and sources == set(said.sources)
 
 
 def _are_one_deal(reader: Reader, head: Heard, piece: Heard) -> bool:

@@ -165,3 +165,12 @@ def test_the_trellis_accounts_for_every_step_and_every_word(rng):
     assert passage.scores == pytest.approx(forward(networks, fits.astype(np.float32), lengths), abs=1e-3)
     assert passage.states.sum((0, 2, 3)) == pytest.approx(lengths)
     assert passage.first + passage.link.sum(1) == pytest.approx(passage.last + passage.link.sum(2))
+
+
+def test_the_same_words_in_a_strange_voice_count_for_less(sounds, rng, monkeypatch):
+    own = speak("goodnight", rng)
+    strange = own + (PHONES[0] + PHONES[1]).astype(np.float32) * np.sin(np.arange(len(own)) / 9)[:, None]
+    as_talk = [chances(sounds, sound)[-1] for sound in (own, strange)]
+    monkeypatch.setattr("grammar_learner.sound_model.STRANGER", 0.0)
+    assert as_talk[0] == chances(sounds, own)[-1]
+    assert as_talk[1] > 1.5 * chances(sounds, strange)[-1]

@@ -1,9 +1,10 @@
 import pytest
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.learner import Learner
 from patience_app.session.pieces import WARY_FOR
 from patience_app.speech.events import NothingHeard, Partial
+from patience_app.speech.heard import Heard
 from tests.support.sitting import deck_showing
 
 TEN_ON_JACK = "ten of spades on the jack of diamonds"
@@ -174,3 +175,13 @@ def test_a_prompt_no_by_itself_also_makes_the_game_wait_and_so_does_each_change_
     s.say(*["deal"] * WARY_FOR)
     s.speak(TEN_ON_JACK)
     assert played(s)[-1] == "TS>5"
+
+
+def test_a_no_that_only_one_recogniser_heard_before_a_new_command_takes_nothing_back(s):
+    s.speak("five of diamonds on the six of clubs", 1.0)
+    words = TEN_ON_JACK.split()
+    guesses = Hypothesis(("no", *words), "open"), Hypothesis(("move", *words), "restricted")
+    began, s.now = s.now, s.now + 2
+    s.report(Heard(Utterance(guesses), bytes(3200), began, s.now))
+    s.wait(4)
+    assert [move[:2] for move in s.moves] == ["5D", "TS"]
