@@ -4,8 +4,11 @@ from grammar_learner.examples import split_words
 from patience_app.dialogue.language import load_language
 from patience_app.dialogue.packs import LANGUAGES
 from patience_app.game.deals import numbered_deck
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.session.settings import OFFERED, Settings
 from patience_app.session.view import MOST_BUTTONS, Curve, Rows, TextField
+from patience_app.storage.profiles import throwaway_profile
 from tests.support.sitting import DECK
 
 # The buttons that lead to each screen.
@@ -195,3 +198,9 @@ def test_words_not_understood_are_answered_with_a_way_to_show_the_move_by_voice(
     s.say("wibble")
     s.say(s.view.reply.text.split("“")[1].split("”")[0])
     assert s.view.choices and s.view.waiting == "wibble"
+
+
+def test_a_guest_is_not_told_that_the_game_is_saved():
+    with Session(throwaway_profile(), Launch(welcome=False, background=False)) as session:
+        session.press("quit")
+        assert "not kept" in session.view.screen.text

@@ -95,7 +95,9 @@ def _restart_page(room: Room) -> Page:
 
 
 def _quit_page(room: Room) -> Page:
-    return room.confirmation("quit", "Quit Patience?", "Your game is saved for next time.", room.quit)
+    kept = room.player.profile.path is not None
+    text = "Your game is saved for next time." if kept else "A guest's game and words are not kept."
+    return room.confirmation("quit", "Quit Patience?", text, room.quit)
 
 
 def _help_page(room: Room) -> Page:
