@@ -181,7 +181,9 @@ def test_my_words_shows_meanings_patterns_and_the_curve_and_forgets(s):
     assert 0.5 <= curve.points[-1][1] < 1
     s.say("sentence patterns")
     assert isinstance(s.view.screen.extras[0], Rows)
-    s.say("back", "forget last lesson", "yes")
+    s.say("back", "forget last lesson")
+    assert "five of hearts on six of spades" in s.view.screen.text
+    s.say("yes")
     assert "five of hearts on six of spades" not in s.lessons
     assert s.profile.audio(s.profile.lesson_ids()[0])
     s.say("forget all audio", "yes")

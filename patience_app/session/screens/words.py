@@ -55,11 +55,14 @@ def _forget_word_page(room: Room, word: str) -> Page:
 def _forget_last_page(room: Room) -> Page:
     def forget() -> None:
         room.ask_to_wait("Forgetting…")
-        words = room.player.tutor.forget_last()
-        room.say("There is no lesson to forget." if words is None else f"Forgotten: “{' '.join(words)}”.")
+        room.player.tutor.forget_last()
+        room.say(f"Forgotten: “{said}”.")
 
+    if (last := room.player.tutor.lessons.latest()) is None:
+        return Page("forget_last", "There is no lesson to forget")
+    said = " ".join(last.example.utterance.words) or "a sound"
     return room.confirmation(
-        "forget_last", "Forget the last lesson?", "It is erased for good." + backups_caveat(), forget
+        "forget_last", "Forget the last lesson?", f"“{said}” is erased for good." + backups_caveat(), forget
     )
 
 
