@@ -5,8 +5,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from patience_app.dialogue.decision import Caution
+from patience_app.dialogue.packs import LANGUAGES
 
 _ON_OFF = {False: "off", True: "on"}
+_LANGUAGE_NAMES = {"en": "English", "nl": "Nederlands"}
 
 # The values that each setting steps through, and what each is called.
 OFFERED: Mapping[str, Mapping[Any, str]] = {
@@ -16,7 +18,7 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "auto_finish": _ON_OFF,
     "caution": {caution: caution.value for caution in (Caution.NORMAL, Caution.CAREFUL, Caution.BOLD)},
     "pause": {seconds: f"{seconds:g} s" for seconds in (1.0, 2.0, 3.0, 5.0, 8.0)},
-    "language": {"en": "English", "nl": "Nederlands"},
+    "language": {code: _LANGUAGE_NAMES.get(code, code) for code in LANGUAGES},
     "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
@@ -26,6 +28,7 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "switch": _ON_OFF,
     "pace": {seconds: f"{seconds:g} s" for seconds in (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)},
 }
+_FREE: Mapping[str, type] = {"microphone": str, "welcomed": bool}  # These take any value of their type.
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Settings:
         """A value that is missing, or is not on offer, falls back to its default."""
         values: dict[str, Any] = {}
         for name in (field.name for field in fields(cls) if field.name in stored):
-            if name not in OFFERED:
+            if isinstance(stored[name], _FREE.get(name, ())):
                 values[name] = stored[name]
             for value in OFFERED.get(name, ()):
                 if value == stored[name]:

@@ -1,3 +1,6 @@
+import inspect
+import runpy
+
 import pytest
 
 from grammar_learner.examples import split_words
@@ -155,6 +158,13 @@ def test_every_setting_changes_and_is_kept(sit):
 
 def test_a_stored_value_that_is_not_on_offer_falls_back():
     assert Settings.from_stored({"draw": 7, "text_size": 150, "other": 1}) == Settings(text_size=150)
+    assert Settings.from_stored({"microphone": [1], "welcomed": True}) == Settings(welcomed=True)
+
+
+def test_a_third_language_pack_is_on_offer(monkeypatch):
+    monkeypatch.setattr("patience_app.dialogue.packs.LANGUAGES", ("de", *LANGUAGES))
+    settings = runpy.run_path(inspect.getfile(Settings))["Settings"]
+    assert settings.from_stored({"language": "de"}).shown("language") == "de"
 
 
 def test_the_welcome_comes_once(sit):
