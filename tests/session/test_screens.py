@@ -28,6 +28,7 @@ ROUTES = {
     "rules": "menu settings rules",
     "voice": "menu settings voice",
     "microphone": "menu settings voice microphone",
+    "language": "menu settings voice language",
     "look": "menu settings look",
     "scanning": "menu settings scanning",
     "profiles": "menu more profiles",
@@ -146,7 +147,10 @@ def test_every_setting_changes_and_is_kept(sit):
     s = sit()
     for group in ("rules", "voice", "look", "scanning"):
         s.press("settings", group)
-        s.press(*[button.key for button in s.view.screen.buttons if button.key in OFFERED])
+        s.press(
+            *[button.key for button in s.view.screen.buttons if button.key in OFFERED.keys() - {"language"}]
+        )
+    s.say("settings", "voice", "language", "two")
     s.say("instellingen", "stem", "microfoon", "webcam")
     changed = s.view.settings
     assert all(getattr(changed, name) != getattr(Settings(), name) for name in OFFERED)
@@ -216,3 +220,9 @@ def test_a_guest_is_not_told_that_the_game_is_saved():
     with Session(throwaway_profile(), Launch(welcome=False, background=False)) as session:
         session.press("quit")
         assert "not kept" in session.view.screen.text
+
+
+def test_one_stray_word_does_not_change_the_language(sit):
+    s = sit(welcome=True)
+    s.say("for")
+    assert (s.screen, s.listener.language) == ("language", "en")

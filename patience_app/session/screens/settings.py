@@ -5,6 +5,7 @@ from functools import partial
 
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
+from patience_app.session.settings import OFFERED
 from patience_app.session.view import Meter
 
 
@@ -18,7 +19,7 @@ def settings_page(room: Room) -> Page:
     return Page("settings", "Settings", items=items)
 
 
-def setting(room: Room, name: str) -> Item:
+def _setting(room: Room, name: str) -> Item:
     return Item(
         name, lambda: room.change(room.player.settings.stepped(name)), room.player.settings.shown(name)
     )
@@ -28,8 +29,13 @@ def microphone_link(room: Room) -> Item:
     return room.link("microphone", _microphone_page, room.player.settings.microphone or "automatic")
 
 
+def language_link(room: Room) -> Item:
+    """A list, since one stray word must not leave the game listening for another language."""
+    return room.link("language", _language_page, room.player.settings.shown("language"))
+
+
 def _settings(room: Room, *names: str) -> list[Item]:
-    return [setting(room, name) for name in names]
+    return [_setting(room, name) for name in names]
 
 
 def _rules_page(room: Room) -> Page:
@@ -38,7 +44,12 @@ def _rules_page(room: Room) -> Page:
 
 
 def _voice_page(room: Room) -> Page:
-    items = [*_settings(room, "caution", "pause", "language", "keeps_audio"), microphone_link(room)]
+    items = [
+        *_settings(room, "caution", "pause"),
+        language_link(room),
+        _setting(room, "keeps_audio"),
+        microphone_link(room),
+    ]
     return Page("voice", "Voice", "The pause is how long you may stop in the middle of a command.", items)
 
 
@@ -51,6 +62,18 @@ def _scanning_page(room: Room, pace_before: float) -> Page:
     """The slowest pace steps to the quickest, at which a slow player could never set it back."""
     text = "Moves and buttons light up in turn. Any key or click takes the one that is lit."
     return Page("scanning", "One switch", text, _settings(room, "switch", "pace"), least_pace=pace_before)
+
+
+def _language_page(room: Room) -> Page:
+    def choose(code: str) -> None:
+        room.change(replace(room.player.settings, language=code))
+
+    chosen = room.player.settings.language
+    items = [
+        Item(f"language {code}", partial(choose, code), "chosen" if code == chosen else "", name)
+        for code, name in OFFERED["language"].items()
+    ]
+    return Page("language", "Language", "Moves, buttons and numbers are all spoken in it.", items)
 
 
 def _microphone_page(room: Room) -> Page:

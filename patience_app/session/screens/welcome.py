@@ -5,7 +5,7 @@ from dataclasses import replace
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
 from patience_app.session.screens.guide import Guide
-from patience_app.session.screens.settings import microphone_link, setting
+from patience_app.session.screens.settings import language_link, microphone_link
 from patience_app.session.view import Meter
 
 
@@ -28,7 +28,7 @@ def _welcome_page(room: Room) -> Page:
         "welcome",
         "Welcome to Patience",
         "Speak, and see that the meter moves. Then say any button. To use one switch, press it twice.",
-        [Item("start", leave), Item("guide", teach), microphone_link(room), setting(room, "language")],
+        [Item("start", leave), Item("guide", teach), microphone_link(room), language_link(room)],
         (Meter(),),
         way_out="start",
     )
