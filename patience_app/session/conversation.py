@@ -118,7 +118,10 @@ class Conversation:
                 item = offered[decision.control]
                 if not item.label:
                     decision = replace(decision, control=item.key)
+                player, settings = room.player, room.player.settings
                 self._carry_out(item)
+                if audio and room.player is player and player.settings != settings:
+                    room.last_heard_with = settings
             elif self._at_table:
                 room.play.decided(decision, before)
                 if decision.action in (Action.IGNORE, Action.ASK):

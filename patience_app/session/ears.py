@@ -80,6 +80,15 @@ class Ears:
         return self._microphone.devices if self._microphone else ()
 
     @property
+    def has_no_model(self) -> bool:
+        return self._model is not None and self._model.state is ModelState.FAILED
+
+    @property
+    def has_no_sound(self) -> bool:
+        working = (MicrophoneState.STARTING, MicrophoneState.LISTENING)
+        return self._microphone is not None and self._microphone.state not in working
+
+    @property
     def microphone(self) -> Microphone:
         if not self._listener:
             return Microphone(status="No microphone in use")
@@ -88,8 +97,8 @@ class Ears:
             return Microphone(status="Opening the microphone" if starting else "No microphone")
         if self._microphone and self._model and self._model.state is ModelState.READY:
             return Microphone(True, f"Listening: {self._microphone.device}", self._level)
-        failed = self._model and self._model.state is ModelState.FAILED
-        return Microphone(False, "No speech model" if failed else "Loading the speech model", self._level)
+        status = "No speech model" if self.has_no_model else "Loading the speech model"
+        return Microphone(False, status, self._level)
 
     @property
     def notice(self) -> Notice | None:
@@ -97,6 +106,6 @@ class Ears:
         model, microphone, lines = self._model, self._microphone, []
         if model and model.state in (ModelState.DOWNLOADING, ModelState.FAILED):
             lines.append(model.message)
-        if microphone and microphone.state not in (MicrophoneState.STARTING, MicrophoneState.LISTENING):
+        if microphone and self.has_no_sound:
             lines.append(microphone.message)
         return Notice(" ".join(lines), model.progress if model else None) if lines else None

@@ -49,6 +49,7 @@ class Room:
             raise
 
     def _seated(self) -> None:
+        self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
         self.play = Play(self.player, self.say, self.clock)
         self.ears.tune(self.player.settings.language, self.player.settings.microphone)
 
@@ -62,8 +63,22 @@ class Room:
         self.say("")
 
     def change(self, settings: Settings) -> None:
+        self.last_heard_with = None
         self.ears.tune(settings.language, settings.microphone)
         self.player.change(settings)
+
+    def stay_within_earshot(self) -> None:
+        """Takes back a spoken change that left the game deaf, since no word could."""
+        before, now = self.last_heard_with, self.player.settings
+        if before and before.language != now.language and self.ears.has_no_model:
+            remedy = f"`patience doctor --lang {now.language}` says why."
+            self.say(f"{now.shown('language')} has no speech model yet. {remedy}", Tone.REFUSED)
+        elif before and before.microphone != now.microphone and self.ears.has_no_sound:
+            self.say("No sound came from that microphone, so the one before is back.", Tone.REFUSED)
+        else:
+            return
+        self.pages.refresh()
+        self.change(before)
 
     def start(self, game: Game) -> None:
         self.pages.close()

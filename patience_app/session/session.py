@@ -120,6 +120,7 @@ class Session:
                 self._speaking = event.speaking
             if isinstance(event, Heard):
                 self._fault = ""  # Or a player with only a voice would never be rid of it.
+                room.last_heard_with = None
                 self._queue.append((partial(self._pieces.add, event), True))
             elif isinstance(event, Lull):
                 self._queue.append((partial(self._pieces.lull, event.heard), True))
@@ -130,6 +131,7 @@ class Session:
             elif isinstance(event, MicrophoneStatus):
                 self._queue.append((room.pages.refresh if event.is_open else self._pieces.drop, False))
         with self._faults_shown():
+            room.stay_within_earshot()
             room.play.collect_hint()
             if not (room.launch.unaided or room.pages or self._queue or self._pieces.held):
                 room.play.move_by_itself()

@@ -11,6 +11,7 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.settings import OFFERED, Settings
 from patience_app.session.view import MOST_BUTTONS, Curve, Rows, TextField
+from patience_app.speech.events import MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from patience_app.storage.profiles import throwaway_profile
 from tests.support.sitting import DECK
 
@@ -226,3 +227,30 @@ def test_one_stray_word_does_not_change_the_language(sit):
     s = sit(welcome=True)
     s.say("for")
     assert (s.screen, s.listener.language) == ("language", "en")
+
+
+MUTED = MicrophoneStatus(MicrophoneState.NO_SIGNAL, "No sound.", "Webcam", ("Headset", "Webcam"))
+
+
+def test_a_spoken_choice_of_a_dead_microphone_is_taken_back(s):
+    s.say("settings", "voice", "microphone", "webcam")
+    s.report(MUTED)
+    assert (s.listener.device, s.profile.settings()["microphone"]) == (None, None)
+    assert "the one before is back" in s.view.reply.text
+
+
+def test_a_microphone_that_was_heard_from_or_chosen_by_hand_stays_when_muted(s):
+    s.say("settings", "voice", "microphone", "headset", "wibble")
+    s.report(MUTED)
+    assert s.listener.device == "Headset"
+    s.press("device Webcam")
+    s.report(MUTED)
+    assert s.listener.device == "Webcam"
+
+
+def test_a_spoken_choice_of_a_language_with_no_model_is_taken_back(s):
+    s.say("settings", "voice", "language", "two")
+    assert s.listener.language == "nl"
+    s.report(ModelStatus(ModelState.FAILED, "The download failed."))
+    s.say("back")
+    assert (s.listener.language, s.screen) == ("en", "voice")
