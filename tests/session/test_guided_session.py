@@ -71,3 +71,21 @@ def test_a_slow_answer_is_one_lesson(s):
     s.say("teach my words")
     s.speak("that one", 3.0, "over there", 4.0)
     assert s.lessons == ["that one over there"]
+
+
+def test_left_open_it_keeps_no_talk_and_goes_on_when_asked(s):
+    s.say("teach my words")
+    shown = _extra(s, ShownMove)
+    s.wait(130)
+    s.say("did you take your tablets", "the nurse is coming")
+    assert s.lessons == []
+    s.say("yes")
+    assert _extra(s, ShownMove) == shown
+    s.say("that one there")
+    assert s.lessons == ["that one there"]
+
+
+def test_a_sentence_is_not_kept_as_a_control_word(s):
+    s.say("teach my words", "control words", "the doctor rang about the results")
+    assert s.lessons == []
+    assert "too long" in s.view.reply.text

@@ -15,6 +15,8 @@ GUIDED_CONTROLS = (
     *("undo", "yes", "no", *NUMBERS[:3], "show_moves", "hint", "cancel"),
     *("menu", "back", "more", "sleep", "wake", *NUMBERS[3:]),
 )
+LONGEST_CONTROL = 5  # Words. More is talk.
+LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be answering.
 
 
 class Guide:
@@ -28,10 +30,14 @@ class Guide:
         self._controls = [name for name in GUIDED_CONTROLS if name not in self._tutor.taught_controls()]
         self._recorded: list[ShownMove | str] = []
         self._prompt: ShownMove | str | None = None  # A move, or the name of a control.
+        self._resting, self._asked_at = False, room.clock()
         self._advance()
 
     def page(self) -> Page:
         prompt, stop = self._prompt, Item("stop_teaching", self._room.pages.close)
+        if self._resting:
+            text = "That came after a long silence, so it was not kept. Nothing is until you go on."
+            return Page("guide", "Still teaching?", text, [Item("yes", self._wake), stop], way_out=stop.key)
         retake = [Item("retake", self._retake)] if self._recorded else []
         if prompt is None:
             again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]
@@ -62,8 +68,16 @@ class Guide:
 
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
         prompt = self._prompt
-        if prompt is None or len(utterance.words) > LONGEST:
+        if prompt is None:
             return
+        self._resting = self._room.clock() - self._asked_at > LEFT_AFTER
+        if self._resting:
+            self._room.say("")
+            return
+        if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
+            self._room.say("That was too long, so it was not kept.", Tone.REFUSED)
+            return
+        self._asked_at = self._room.clock()
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
         self._tutor.teach(utterance, audio, frame)
         self._recorded.append(prompt)
@@ -78,6 +92,9 @@ class Guide:
             self._room.say("Once more, to be sure.", Tone.ASKED)
         else:
             self._pass_on()
+
+    def _wake(self) -> None:
+        self._resting, self._asked_at = False, self._room.clock()
 
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._room.player.language.controls[control])
@@ -99,13 +116,16 @@ class Guide:
         self._advance()
 
     def _advance(self) -> None:
+        self._wake()
         if self._moves_wanted:
             self._prompt = ShownMove(*guide.next_prompt(self._tutor, self._room.rng))
         else:
             self._prompt = next(iter(self._controls), None)
 
     def _retake(self) -> None:
+        self._room.ask_to_wait("Forgetting…")
         self._tutor.forget_last()
+        self._wake()
         self._prompt = self._recorded.pop()
         if isinstance(self._prompt, str) and self._prompt not in self._controls:
             self._controls.insert(0, self._prompt)
