@@ -89,3 +89,11 @@ def test_a_sentence_is_not_kept_as_a_control_word(s):
     s.say("teach my words", "control words", "the doctor rang about the results")
     assert s.lessons == []
     assert "too long" in s.view.reply.text
+
+
+def test_a_player_who_cannot_say_yes_goes_on_by_repeating_the_answer(s):
+    s.say("teach my words")
+    s.wait(130)
+    s.say("that one there", "that one there")
+    assert s.lessons == ["that one there"]
+    assert _extra(s, ShownMove)

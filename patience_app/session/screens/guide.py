@@ -1,6 +1,6 @@
 """The guided session: the game shows a move or names a control, and the player says it their own way."""
 
-from grammar_learner.examples import Utterance, split_words
+from grammar_learner.examples import Utterance, Words, split_words
 from patience_app.dialogue import guide, reasons
 from patience_app.dialogue.frames import action_frame, control_frame
 from patience_app.game.moves import Move
@@ -30,14 +30,16 @@ class Guide:
         self._controls = [name for name in GUIDED_CONTROLS if name not in self._tutor.taught_controls()]
         self._recorded: list[ShownMove | str] = []
         self._prompt: ShownMove | str | None = None  # A move, or the name of a control.
-        self._resting, self._asked_at = False, room.clock()
+        self._asked_at = room.clock()
+        self._doubted: Words | None = None  # What was last heard, once the prompt seems to have been left.
         self._advance()
 
     def page(self) -> Page:
         prompt, stop = self._prompt, Item("stop_teaching", self._room.pages.close)
-        if self._resting:
-            text = "That came after a long silence, so it was not kept. Nothing is until you go on."
-            return Page("guide", "Still teaching?", text, [Item("yes", self._wake), stop], way_out=stop.key)
+        if self._doubted is not None:
+            text = "That may have been talk, so it was not kept. If it was your answer, say it again."
+            items = [Item("yes", self._wake), stop]
+            return Page("guide", "Still teaching?", text, items, way_out=stop.key, on_speech=self._record)
         retake = [Item("retake", self._retake)] if self._recorded else []
         if prompt is None:
             again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]
@@ -70,14 +72,15 @@ class Guide:
         prompt = self._prompt
         if prompt is None:
             return
-        self._resting = self._room.clock() - self._asked_at > LEFT_AFTER
-        if self._resting:
+        # Saying it again also serves, since the player's "yes" may not have been taught yet.
+        if self._room.clock() - self._asked_at > LEFT_AFTER and utterance.words != self._doubted:
+            self._doubted = utterance.words
             self._room.say("")
             return
+        self._wake()
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
             self._room.say("That was too long, so it was not kept.", Tone.REFUSED)
             return
-        self._asked_at = self._room.clock()
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
         self._tutor.teach(utterance, audio, frame)
         self._recorded.append(prompt)
@@ -94,7 +97,7 @@ class Guide:
             self._pass_on()
 
     def _wake(self) -> None:
-        self._resting, self._asked_at = False, self._room.clock()
+        self._doubted, self._asked_at = None, self._room.clock()
 
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._room.player.language.controls[control])
