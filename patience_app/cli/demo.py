@@ -8,7 +8,8 @@ import click
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.replay.demo import INTRODUCTION, demo_script, demo_text
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.ui import loop, window
 

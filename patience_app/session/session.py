@@ -30,8 +30,6 @@ from patience_app.speech.events import Level, Lull, MicrophoneStatus, NothingHea
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 
-__all__ = ["Launch", "Session"]
-
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
 PRESSES_ELSEWHERE = 5

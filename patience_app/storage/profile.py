@@ -207,10 +207,6 @@ class Profile:
         """While false, new lessons are stored with neither audio nor sound features."""
         return bool(self.settings().get("keeps_audio", True))
 
-    @keeps_audio.setter
-    def keeps_audio(self, keep: bool) -> None:
-        self.set_setting("keeps_audio", keep)
-
     def _write(self, sql: str, *values: object) -> None:
         with self.atomic():
             self._db.execute(sql, values)

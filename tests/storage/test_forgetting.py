@@ -75,7 +75,7 @@ def test_deleting_leaves_nothing_of_the_player_and_all_of_the_others(home, folde
 
 def test_with_audio_off_neither_audio_nor_features_are_written(home):
     with open_profile("Ann") as profile:
-        profile.keeps_audio = False
+        profile.set_setting("keeps_audio", False)
     with open_profile("Ann") as profile:
         number = profile.add_lesson(lesson("flip", 5), noise(5))
         assert profile.audio(number) is profile.lessons()[number].utterance.sound is None

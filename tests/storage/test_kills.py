@@ -16,7 +16,8 @@ from patience_app.cli.main import main
 from patience_app.dialogue.language import load_language
 from patience_app.dialogue.tutor import Tutor
 from patience_app.replay.scripted import scripted_games
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.storage import database, schema
 from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups

@@ -13,7 +13,8 @@ from patience_app import folders
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.storage import backups
 from patience_app.storage.backups import back_up_profile, delete_backup, restore_profile, saved_backups
 from patience_app.storage.names import tidy_name
@@ -103,7 +104,7 @@ def test_a_backup_of_an_open_profile_restores_everything_but_the_model(tmp_path)
     with open_profile("Ann") as profile:
         number = profile.add_lesson(lesson("flip"), noise(1))
         profile.save_model(b"model")
-        profile.keeps_audio = False
+        profile.set_setting("keeps_audio", False)
         backup = back_up_profile("Ann", tmp_path / "ann.db")
     before = contents(tmp_path)[backup]
     with open_profile(restore_profile(backup, "Anna")) as profile:

@@ -6,7 +6,8 @@ from grammar_learner.examples import Utterance
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, parse_move
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.speech.events import Level, Lull, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile

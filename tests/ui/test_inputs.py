@@ -4,7 +4,8 @@ from pygame import Event
 
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.ui.inputs import HOLD_TO_SCAN, Inputs
 from tests.support.sitting import DECK

@@ -12,7 +12,8 @@ import pytest
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION, Move, parse_move
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.storage.profiles import current_profile, open_profile, read_profile, throwaway_profile
 from patience_app.ui.palette import ORDINARY
 from tests.support.sitting import EASY_DECK, deck_showing

@@ -18,7 +18,8 @@ from patience_app.folders import log_file
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile, read_profile
