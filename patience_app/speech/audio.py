@@ -1,6 +1,9 @@
 """Audio as the game passes it around: 16 kHz mono little-endian 16-bit PCM."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,7 @@ from patience_app.errors import PatienceError
 RATE = 16_000
 BYTES_PER_SECOND = 2 * RATE
 LONGEST_RECORDING = 120  # Seconds that `read_audio` takes as one utterance.
+_METER_RANGE = 70.0  # Decibels.
 
 Samples = NDArray[np.float32]  # Full scale is 1.
 
@@ -22,10 +26,32 @@ def to_audio(samples: Samples) -> bytes:
     return bytes(np.rint(samples * 32768).clip(-32768, 32767).astype("<i2").data)
 
 
+def loudness(peak: float) -> float:
+    """For a meter: 0 is silence and 1 is full scale, in equal steps of decibels."""
+    return max(0.0, 1 + 20 * float(np.log10(peak + 1e-9)) / _METER_RANGE)
+
+
 def read_audio(path: Path, start: float | None = None, end: float | None = None) -> bytes:
     """One utterance, cut in seconds from a sound file of any rate and number of channels."""
-    import soundfile
     import soxr
+
+    with _cut(path, start, end) as (file, first, frames):
+        rate = file.samplerate
+        file.seek(first)
+        samples = file.read(frames, dtype="float32", always_2d=True).mean(axis=1)
+    return to_audio(samples if rate == RATE else soxr.resample(samples, rate, RATE))
+
+
+def check_audio(path: Path, start: float | None = None, end: float | None = None) -> None:
+    """Raise what `read_audio` would, as far as that can be told without decoding."""
+    with _cut(path, start, end):
+        pass
+
+
+@contextmanager
+def _cut(path: Path, start: float | None, end: float | None) -> Iterator[tuple[Any, int, int]]:
+    """The open file, with the cut's first frame and its number of frames."""
+    import soundfile
 
     try:
         with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
@@ -42,12 +68,10 @@ def read_audio(path: Path, start: float | None = None, end: float | None = None)
                     f"{seconds:.0f} seconds of {path} is too long for one utterance. "
                     f"Give a start and an end at most {LONGEST_RECORDING} seconds apart."
                 )
-            file.seek(round(start * rate))
-            samples = file.read(round(seconds * rate), dtype="float32", always_2d=True).mean(axis=1)
+            yield file, round(start * rate), round(seconds * rate)
     except OSError as error:
         raise PatienceError(f"Cannot open {path}: {error.strerror}. Check the file's name.") from error
     except soundfile.LibsndfileError as error:
         raise PatienceError(
             f"Cannot read {path} as sound: {error.error_string} Save it as WAV, FLAC or Ogg."
         ) from error
-    return to_audio(samples if rate == RATE else soxr.resample(samples, rate, RATE))

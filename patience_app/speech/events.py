@@ -16,7 +16,7 @@ class Level:
     """The beat of the audio clock. Everything heard before `time` has already been reported."""
 
     time: float
-    loudness: float  # For a meter: 0 is silence and 1 is full scale, in equal steps of decibels.
+    loudness: float  # As `audio.loudness` gives it.
     speaking: bool  # An utterance is open.
 
 

@@ -10,14 +10,7 @@ from pathlib import Path
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
 from patience_app.speech.capture import BLOCKS_PER_SECOND
-from patience_app.speech.events import (
-    Event,
-    MicrophoneState,
-    MicrophoneStatus,
-    ModelState,
-    ModelStatus,
-    NothingHeard,
-)
+from patience_app.speech.events import Event, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
 from patience_app.speech.models import Model, chosen_folder, language_model
@@ -40,9 +33,6 @@ class Listener:
     def __init__(
         self, language: str = "en", model_folder: Path | None = None, device: str | None = None
     ) -> None:
-        # Both are as of the last poll.
-        self.microphone = MicrophoneStatus(MicrophoneState.STARTING, "Opening the microphone.")
-        self.model = _LOADING
         self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
         self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | None] = queue.SimpleQueue()
         self._transcriber = Transcriber()
@@ -57,31 +47,17 @@ class Listener:
         self._thread.start()
         self._microphone = Microphone(device, self._receive)
 
-    @property
-    def listening(self) -> bool:
-        """Whether a command spoken now would be heard."""
-        return self.microphone.is_open and self.model.state is ModelState.READY
-
     def poll(self) -> list[Event]:
         """All that has happened since the last poll, in order."""
-        events = [self._events.get() for _ in range(self._events.qsize())]
-        for event in events:
-            if isinstance(event, MicrophoneStatus):
-                self.microphone = event
-            elif isinstance(event, ModelStatus):
-                self.model = event
-        return events
+        return [self._events.get() for _ in range(self._events.qsize())]
 
     def expect(self, phrases: Sequence[Words]) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
         self._phrases = tuple(phrases)
 
     def choose_device(self, device: str | None) -> None:
-        """One of `microphone.devices`, or None for the default. That list is refreshed as well."""
+        """One of `MicrophoneStatus.devices`, or None for the default. That list is refreshed as well."""
         self._microphone.choose(device)
-
-    def set_closing_silence(self, seconds: float) -> None:
-        self._transcriber.closing_silence = seconds
 
     def tap(self, receive: Tap | None) -> None:
         """Pass all audio, with the time of its first sample, to `receive` on the microphone's thread."""

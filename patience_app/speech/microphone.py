@@ -56,9 +56,9 @@ def list_microphones() -> list[str]:
     """Those plugged in now. This takes a moment, so keep it off the drawing thread."""
     try:
         listing = subprocess.run([*_CAPTURE, "list"], capture_output=True, check=True, timeout=15)
-    except (subprocess.SubprocessError, OSError):
+        return list(json.loads(listing.stdout.splitlines()[-1]))  # A sound driver may print first.
+    except (subprocess.SubprocessError, OSError, ValueError):
         return []
-    return list(json.loads(listing.stdout))
 
 
 class Microphone:

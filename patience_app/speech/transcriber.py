@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
-from patience_app.speech.audio import BYTES_PER_SECOND, to_samples
+from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
 from patience_app.speech.features import mfccs
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
@@ -29,7 +29,6 @@ _MARGIN = 0.35  # Seconds of audio kept around the speech.
 _SHORTEST_VOWEL = 0.05
 _FAINT_VOICE = 0.25  # Above the clarity of hiss.
 _CLEAR_VOICE = 0.45  # Above that of clinking dishes.
-_METER_RANGE = 70.0
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ class Transcriber:
 
     def __init__(self, hearing: Hearing | None = None, closing_silence: float = CLOSING_SILENCE) -> None:
         self.hearing = hearing
-        self.closing_silence = closing_silence
+        self._closing_silence = closing_silence
         self._gate = Gate()
         self._time = 0.0  # Of the first sample in `_rest`.
         self._rest = b""
@@ -105,8 +104,7 @@ class Transcriber:
         self._peak = max(self._peak, float(np.ptp(samples)) / 2)
         events = self._follow(self._speech, step) if self._speech else self._await_speech(step)
         if self._steps % _STEPS_PER_BEAT == 0:
-            loudness = max(0.0, 1 + 20 * float(np.log10(self._peak + 1e-9)) / _METER_RANGE)
-            events.append(Level(self._time, loudness, self._speech is not None))
+            events.append(Level(self._time, loudness(self._peak), self._speech is not None))
             self._peak = 0.0
         return events
 
@@ -132,9 +130,9 @@ class Transcriber:
         else:
             speech.quiet += 1
         if (
-            step.end - speech.ended > self.closing_silence - STEP_SECONDS / 2
+            step.end - speech.ended > self._closing_silence - STEP_SECONDS / 2
             # Clatter can hold the gate open long after the last word.
-            or speech.wordless > max(0.0, self.closing_silence - _VOSK_SILENCE)
+            or speech.wordless > max(0.0, self._closing_silence - _VOSK_SILENCE)
             or step.end - speech.began >= LONGEST_UTTERANCE
         ):
             return [self._close(speech)]

@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, loudness, to_samples
 from patience_app.speech.capture import BLOCKS_PER_SECOND
 
 NO_SOUND = "The sound cannot be played. Plug in headphones, and check that PortAudio is installed."
@@ -14,7 +14,6 @@ NO_SOUND = "The sound cannot be played. Plug in headphones, and check that PortA
 _CUSHION = 4  # Blocks gathered before playing starts, against a network's unevenness.
 _MOST_BLOCKS = 20  # Half a second. Beyond that, sound is dropped so that the wizard stays up to date.
 _SILENCE = bytes(BYTES_PER_SECOND // BLOCKS_PER_SECOND)
-_METER_RANGE = 70.0  # Decibels, as on the game's meter.
 
 
 class Loudspeaker:
@@ -33,8 +32,8 @@ class Loudspeaker:
         return self._loudness if time.monotonic() - self._heard_at < 0.5 else 0.0
 
     def play(self, audio: bytes) -> None:
-        peak = float(np.abs(to_samples(audio)).max(initial=1e-9))
-        self._loudness = max(0.0, self._loudness - 0.04, 1 + 20 * float(np.log10(peak)) / _METER_RANGE)
+        peak = float(np.abs(to_samples(audio)).max(initial=0))
+        self._loudness = max(self._loudness - 0.04, loudness(peak))
         self._heard_at = time.monotonic()
         self._blocks.append(audio)
 

@@ -13,7 +13,9 @@ from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import (
     Level,
     MicrophoneState,
+    MicrophoneStatus,
     ModelState,
+    ModelStatus,
     NothingHeard,
     Partial,
     SpeechBegan,
@@ -28,12 +30,27 @@ COMMANDS = ["red five on black six", "next card", "ace of spades to the foundati
 
 
 class Watched(Listener):
-    """Keeps the events that it polls."""
+    """Keeps the events that it polls, and the latest statuses."""
 
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
         self.expect([split_words(command) for command in COMMANDS])
         self.events = []
+        self.microphone = MicrophoneStatus(MicrophoneState.STARTING, "")
+        self.model = ModelStatus(ModelState.LOADING, "")
+
+    def poll(self):
+        events = super().poll()
+        for event in events:
+            if isinstance(event, MicrophoneStatus):
+                self.microphone = event
+            elif isinstance(event, ModelStatus):
+                self.model = event
+        return events
+
+    @property
+    def listening(self):
+        return self.microphone.is_open and self.model.state is ModelState.READY
 
     def until(self, condition):
         def holds():

@@ -136,14 +136,14 @@ def test_a_first_run_retries_shows_progress_and_replaces_a_half_unpacked_model(s
     site.stop_after = 1000
     statuses = []
 
-    def reached(state):
-        statuses.extend(event for event in first_run.poll() if isinstance(event, ModelStatus))
+    def reached(run, state):
+        statuses.extend(event for event in run.poll() if isinstance(event, ModelStatus))
         return state in [status.state for status in statuses]
 
     with closing(listener.Listener()) as first_run:
-        wait_for(lambda: reached(ModelState.FAILED))
+        wait_for(lambda: reached(first_run, ModelState.FAILED))
         site.stop_after = None
-        wait_for(lambda: reached(ModelState.READY))
+        wait_for(lambda: reached(first_run, ModelState.READY))
     shares = [status.progress for status in statuses if status.state is ModelState.DOWNLOADING]
     assert shares == sorted(shares)
     assert len(set(shares)) > 100
@@ -151,8 +151,9 @@ def test_a_first_run_retries_shows_progress_and_replaces_a_half_unpacked_model(s
     assert list(model.folder.parent.iterdir()) == [find_model("en")]
 
     site.requests.clear()
+    statuses.clear()
     with closing(listener.Listener()) as second_run:
-        wait_for(lambda: second_run.poll() and second_run.model.state is ModelState.READY)
+        wait_for(lambda: reached(second_run, ModelState.READY))
     assert not site.requests
 
 
