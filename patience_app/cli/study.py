@@ -11,7 +11,7 @@ from patience_app.cli.wizard import port_option
 from patience_app.errors import PatienceError
 from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
-from patience_app.session.session import Launch
+from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
@@ -53,10 +53,17 @@ _host_option = click.option(
     help="With the visit's number, it fixes the deals.  [default: as on their last visit, at first 1]",
 )
 @click.option(
-    "--draw", type=click.Choice([1, 3]), default=1, show_default=True, help="Cards turned at a time."
+    "--draw",
+    type=click.Choice([1, 3]),
+    help="Cards turned at a time.  [default: as on their last visit, at first 1]",
 )
 @click.option("--deck", metavar="CARDS", help="Deal these 52 cards first, as for a practice game.")
-@click.option("--consent", type=click.Path(path_type=Path), metavar="FILE", help="Your own consent text.")
+@click.option(
+    "--consent",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Your own consent text.  [default: as on their last visit]",
+)
 @blank_option
 @lang_option
 @model_option
@@ -70,7 +77,7 @@ def study(
     condition: str | None,
     visit: int | None,
     seed: int | None,
-    draw: int,
+    draw: int | None,
     deck: str | None,
     consent: Path | None,
     blank: bool,
@@ -86,8 +93,10 @@ def study(
 
     pseudonym = click.prompt("Pseudonym") if pseudonym is None else pseudonym
     known = find_participant(pseudonym)
-    plan = _plan(known, condition, visit, seed, lang)
-    terms, session = consent_text(plan.condition, consent), None
+    earlier = _visits(known) if known else []
+    plan = _plan(earlier, condition, visit, seed, lang)
+    terms, session = _terms(earlier, plan.condition, consent), None
+    draw = draw or next((game.table.draw for last in earlier[-1:] for game in last.games), 1)
     launch = Launch(blank, draw=draw, game=None if deck is None else Game.dealt(parse_deck(deck), draw))
     with GameEnd(host, port) as link:
         participant = enrolment.admit(pseudonym, name)
@@ -163,13 +172,8 @@ def share(
 
 
 def _plan(
-    participant: Participant | None,
-    condition: str | None,
-    visit: int | None,
-    seed: int | None,
-    lang: str | None,
+    visits: list[Visit], condition: str | None, visit: int | None, seed: int | None, lang: str | None
 ) -> Plan:
-    visits = _visits(participant) if participant else []
     if not visits and condition is None:
         raise click.UsageError("For a first visit, give --condition told or --condition not-told.")
     last = visits[-1].plan if visits else Plan(0, Condition.TOLD, seed=1)
@@ -179,6 +183,16 @@ def _plan(
         last.seed if seed is None else seed,
         lang or last.language,
     )
+
+
+def _terms(visits: list[Visit], condition: Condition, file: Path | None) -> str:
+    """A researcher's own text must never give way to ours unnoticed."""
+    last = visits[-1] if visits else None
+    if file or not last or last.consent.text == consent_text(last.plan.condition, None):
+        return consent_text(condition, file)
+    if condition is not last.plan.condition:
+        raise click.UsageError("Their consent text was your own. Give --consent for the new condition.")
+    return last.consent.text
 
 
 def _visits(participant: Participant) -> list[Visit]:

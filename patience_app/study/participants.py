@@ -93,6 +93,7 @@ def participant_called(pseudonym: str) -> Participant:
 
 def enrol(pseudonym: str, study: str = DEFAULT_STUDY) -> Participant:
     """A pseudonym names one person on this computer, whatever the study."""
+    pseudonym, study = tidy_name(pseudonym), tidy_name(study)
     with (
         record_faults(_root()),
         closing(database.lock(private_folder(_root()) / "lock", _LIST_WAIT_SECONDS)),
@@ -102,8 +103,8 @@ def enrol(pseudonym: str, study: str = DEFAULT_STUDY) -> Participant:
         for unfinished in _root().glob("*.part"):
             shutil.rmtree(unfinished)
         draft = Participant(private_folder(_root() / f"{secrets.token_hex(12)}.part"))
-        write_text(draft.path / "pseudonym.txt", tidy_name(pseudonym))
-        write_text(draft.path / "study.txt", tidy_name(study))
+        write_text(draft.path / "pseudonym.txt", pseudonym)
+        write_text(draft.path / "study.txt", study)
         database.connect(private_file(draft.database), schema).close()
         return Participant(draft.path.rename(draft.path.with_suffix("")))
 
