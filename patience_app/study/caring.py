@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from patience_app.session.session import Launch
+from patience_app.session.launch import Launch
 from patience_app.session.view import Notice, Sharing
 from patience_app.storage.profile import Profile
 from patience_app.study.consent import carer_page

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import ServerConnection, serve
@@ -35,6 +35,16 @@ _MOST_ORDERS = 32
 # Strangers at the port must not fill the terminal.
 _quiet = logging.getLogger(__name__)
 _quiet.disabled = True
+
+_AT_BOTH_ENDS: dict[str, Any] = {
+    "subprotocols": PROTOCOLS,
+    "compression": None,
+    "open_timeout": _SILENT_SECONDS,
+    "ping_interval": _PING_SECONDS,
+    "ping_timeout": _SILENT_SECONDS,
+    "close_timeout": 1.0,
+    "logger": _quiet,
+}
 
 
 class _End:
@@ -123,15 +133,9 @@ class GameEnd(_End):
             sock=self._socket,
             ssl=self._context,
             origins=[None],  # Every web page sends an Origin.
-            subprotocols=PROTOCOLS,
-            compression=None,
             server_header=None,
             max_size=LARGEST_ORDER,
-            open_timeout=_SILENT_SECONDS,
-            ping_interval=_PING_SECONDS,
-            ping_timeout=_SILENT_SECONDS,
-            close_timeout=1.0,
-            logger=_quiet,
+            **_AT_BOTH_ENDS,
         ):
             await self._closing.wait()
 
@@ -217,13 +221,7 @@ class ConsoleEnd(_End):
             port=self._port,
             ssl=self._context,
             proxy=None,
-            subprotocols=PROTOCOLS,
-            compression=None,
-            open_timeout=_SILENT_SECONDS,
-            ping_interval=_PING_SECONDS,
-            ping_timeout=_SILENT_SECONDS,
-            close_timeout=1.0,
-            logger=_quiet,
+            **_AT_BOTH_ENDS,
         ) as self._game:
             async for message in self._game:
                 if isinstance(message, bytes):

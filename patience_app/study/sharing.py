@@ -10,8 +10,9 @@ from random import Random
 from grammar_learner.examples import Utterance
 from patience_app.dialogue.decision import Action, Decision
 from patience_app.game.cards import format_deck
+from patience_app.session.launch import Launch
 from patience_app.session.pieces import Pieces
-from patience_app.session.session import Launch, Session
+from patience_app.session.session import Session
 from patience_app.session.view import Notice, Sharing, View
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile

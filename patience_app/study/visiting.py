@@ -10,8 +10,8 @@ from patience_app.errors import PatienceError
 from patience_app.game.deals import new_game
 from patience_app.game.moves import Move
 from patience_app.session.controls import ANYWHERE
+from patience_app.session.launch import Launch
 from patience_app.session.pages import Item, Page
-from patience_app.session.session import Launch
 from patience_app.session.view import Notice, Sharing, View
 from patience_app.study.consent import consent_page, paused_page
 from patience_app.study.enrolment import open_profile_of

@@ -9,7 +9,7 @@ import pygame
 
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
-from patience_app.session.session import Launch
+from patience_app.session.launch import Launch
 from patience_app.speech.audio import RATE
 from patience_app.speech.events import SpeechBegan
 from patience_app.storage.profiles import open_profile
