@@ -8,14 +8,17 @@ import click
 from tqdm import tqdm
 
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
+from patience_app.corpora.replays import check_clip
 from patience_app.dialogue.language import load_language
 from patience_app.dialogue.tutor import Tutor
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
 from patience_app.replay.summary import summarise
+from patience_app.session.launch import Launch
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
+from patience_app.storage.roster import glimpse
 
 
 @click.command()
@@ -36,9 +39,12 @@ def replay(
 
     Example: patience replay game.jsonl --blank
     """
-    script, language = read_replay(file), load_language(lang or "en")
-    said = [step.said for step in script if isinstance(step, Turn) and step.said is not None]
-    spoken = any(isinstance(one, Clip) for one in said)
+    script, stored = read_replay(file), {} if profile is None else glimpse(profile)[0]
+    language = load_language(Launch(language=lang).settings(stored).language)
+    said = [step for step in script if isinstance(step, Turn) and step.said is not None]
+    for turn in said:
+        check_clip(turn, file)
+    spoken = any(isinstance(turn.said, Clip) for turn in said)
     hearing = Hearing(find_model(language.code, model)) if spoken else None
     with (
         throwaway_profile() if profile is None else open_profile(profile) as kept,

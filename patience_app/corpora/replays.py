@@ -12,7 +12,7 @@ from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.table import Table
 from patience_app.replay.script import Clip, Script, Turn, read_replay
-from patience_app.speech.audio import read_audio
+from patience_app.speech.audio import check_audio, read_audio
 from patience_app.speech.hearing import Hearing
 
 TAGS = {"O", *(slot.tag for slot in SCHEMA.slots), *(kind.tag for kind in SCHEMA.types)}
@@ -26,6 +26,7 @@ def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = Fal
         text = turn.said if isinstance(turn.said, str) else None if listen else turn.transcript
         if text is None:
             assert isinstance(turn.said, Clip)
+            check_clip(turn, path)
             utterance, tags = hearing().hear(read_audio(turn.said.path, turn.said.start, turn.said.end)), None
         else:
             utterance, tags = Utterance.typed(text), _tags(text, turn, path)
@@ -44,6 +45,15 @@ def commands(script: Script) -> Iterator[tuple[Table, Turn]]:
             if step.said is not None:
                 yield table, step
             table = table.play(step.move)
+
+
+def check_clip(turn: Turn, path: Path) -> None:
+    """Name the replay's line, if its sound file cannot be read or lacks that stretch."""
+    try:
+        if isinstance(turn.said, Clip):
+            check_audio(turn.said.path, turn.said.start, turn.said.end)
+    except PatienceError as error:
+        raise PatienceError(f"{path}, line {turn.line}: {error}") from error
 
 
 def _tags(text: str, turn: Turn, path: Path) -> tuple[str, ...] | None:
