@@ -27,7 +27,7 @@ SIZES = (10, 30, 50, 130, 200)
 
 
 def curves_of(replay: Path) -> dict[Method, dict[int, Scores]]:
-    experiment = learning_curves(replay_corpus(replay, lambda: Hearing(find_model("en", None))))
+    experiment = learning_curves(replay_corpus(replay, lambda: Hearing(find_model("en"))))
     return {method: dict(run(experiment, method).curves[replay.name]) for method in LABELS}
 
 

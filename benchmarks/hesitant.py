@@ -39,10 +39,10 @@ Speech = list[str | float]  # Words, and pauses in seconds.
 def phrases(table: Table, move: Move) -> tuple[str, str, str]:
     """The card, the joining word and the place."""
     assert move.card
-    card, target = f"the {card_name(move.card).removeprefix('the ')}", table.target(move)
+    card, target = f"the {card_name(move.card)}", table.target(move)
     if move.to == FOUNDATION or target is None:
         return card, "to", "the foundation" if move.to == FOUNDATION else "the empty column"
-    return card, "on", f"the {card_name(target).removeprefix('the ')}"
+    return card, "on", f"the {card_name(target)}"
 
 
 def speech(kind: str, table: Table, move: Move, rng: random.Random) -> Speech:
@@ -64,7 +64,7 @@ def speech(kind: str, table: Table, move: Move, rng: random.Random) -> Speech:
         if other.card == move.card or other.to == move.to:
             return [" ".join(phrases(table, other)) + ",", *no, place if other.card == move.card else card]
     wrong = rng.choice([each for each in FULL_DECK if each not in (move.card, table.target(move))])
-    return [f"{card} on the {card_name(wrong).removeprefix('the ')},", *no, place]
+    return [f"{card} on the {card_name(wrong)},", *no, place]
 
 
 def sound(part: str | float, synthesise: Synthesiser) -> Samples:

@@ -24,7 +24,7 @@ from benchmarks.cost.desk import megabytes
 from benchmarks.cost.growth import SMALL
 from benchmarks.cost.material import Command, Material, scratch_home
 from benchmarks.cost.rows import Row
-from benchmarks.latency import Seat, last_sound
+from benchmarks.seat import Seat, last_sound
 from patience_app.replay.script import Turn
 from patience_app.speech.audio import RATE, to_audio, to_samples
 from patience_app.speech.hearing import Hearing

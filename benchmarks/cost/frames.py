@@ -14,7 +14,8 @@ from benchmarks.cost.growth import LARGE
 from benchmarks.cost.material import Command, Material
 from benchmarks.cost.rows import Row
 from patience_app.dialogue.decision import Decision
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile

@@ -9,7 +9,7 @@ import vosk
 from benchmarks.cost.desk import family, seconds
 from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
-from benchmarks.latency import PlainVosk, Seat, Stretch, blocks, stretches
+from benchmarks.seat import PlainVosk, Seat, Stretch, blocks, stretches
 from patience_app.game.game import Game
 from patience_app.replay.script import Turn
 from patience_app.speech.audio import LONGEST_RECORDING, read_audio

@@ -1,0 +1,210 @@
+"""A recording streamed to a real session as a microphone would give it, and to plain Vosk beside it.
+
+A block arrives when it has been spoken, and waits for the work on those before it. Work is timed by the
+processor's clock, so other programs hardly disturb the result. The window's turn is included, but not its
+drawing; nor is retraining, which has a process of its own.
+"""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import soundfile
+import vosk
+
+from grammar_learner.examples import Words
+from patience_app.dialogue.decision import Action, Decision
+from patience_app.game.cards import Card
+from patience_app.game.game import Game
+from patience_app.replay.script import Clip, Script, Turn
+from patience_app.session.launch import Launch
+from patience_app.session.pieces import SECOND_THOUGHTS
+from patience_app.session.session import Session
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_samples
+from patience_app.speech.events import Event, Level, Lull
+from patience_app.speech.hearing import Hearing
+from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
+from patience_app.storage.profile import Profile
+from patience_app.storage.profiles import throwaway_profile
+
+BLOCK = 0.025  # Seconds, as the microphone gives them.
+PLAIN_BLOCK = 0.1
+WINDOW_TURN = 1 / 30
+Stretch = tuple[Turn, bytes, float]  # A turn, its audio up to the next one's, and when its last word ends.
+
+
+def stretches(script: Script, seconds: float) -> Iterator[Game | Turn | Stretch]:
+    clips = [step.said for step in script if isinstance(step, Turn) and isinstance(step.said, Clip)]
+    ends = dict(zip(clips, [clip.start for clip in clips[1:]], strict=False))
+    start = 0.0
+    for step in script:
+        if isinstance(step, Game) or not isinstance(step.said, Clip):
+            yield step
+            continue
+        following = ends.get(step.said)
+        end = round(following - 0.2, 1) if following else soundfile.info(step.said.path).duration
+        if end > seconds:
+            return
+        audio = read_audio(step.said.path, start, end)
+        yield step, audio, start + last_sound(audio)
+        start = end
+
+
+def last_sound(audio: bytes) -> float:
+    """The end of the last 20 ms that is within 35 dB of the loudest, and 6 dB above the background."""
+    samples, size = to_samples(audio), RATE // 50
+    power = (samples[: len(samples) // size * size].reshape(-1, size) ** 2).mean(axis=1)
+    loud = np.flatnonzero(power > max(power.max() / 10**3.5, 4 * np.quantile(power, 0.2)))
+    return float(loud[-1] + 1) * size / RATE
+
+
+def blocks(audio: bytes, seconds: float) -> Iterator[bytes]:
+    size = round(seconds * BYTES_PER_SECOND)
+    return (audio[start : start + size] for start in range(0, len(audio), size))
+
+
+class PlainVosk:
+    def __init__(self, model: vosk.Model) -> None:
+        self._recogniser = vosk.KaldiRecognizer(model, RATE)
+        self.cost = self._spoken = self._free = 0.0
+        self.results: list[float] = []
+
+    def hear(self, audio: bytes) -> None:
+        for block in blocks(audio, PLAIN_BLOCK):
+            self._spoken += len(block) / BYTES_PER_SECOND
+            before = time.thread_time()
+            final = self._recogniser.AcceptWaveform(block) and json.loads(self._recogniser.Result())["text"]
+            spent = time.thread_time() - before
+            self.cost, self._free = self.cost + spent, max(self._free, self._spoken) + spent
+            if final:
+                self.results.append(self._free)
+
+
+@dataclass
+class Tally:
+    delays: dict[float, float] = field(default_factory=dict)  # By the end of the last word.
+    commands: int = 0
+    wrong: list[int] = field(default_factory=list)  # The replay's line, for each wrong move.
+    left_wrong: int = 0
+    lit: int = 0  # Card moves whose card lit up before the last word had ended.
+    card_moves: int = 0
+    false_lights: int = 0
+    cost: float = 0.0
+
+
+class Seat:
+    """A session, its listener, and the player who puts it right."""
+
+    def __init__(self, hearing: Hearing, early: bool, profile: Profile | None = None) -> None:
+        self.tally, self._hearing, self._early = Tally(), hearing, early
+        self._transcriber = Transcriber(hearing, CLOSING_SILENCE if early else SECOND_THOUGHTS)
+        self._events: list[tuple[float, Event]] = []
+        self._spoken = self._waited = self._hearing_free = self._now = 0.0
+        self.decisions: list[tuple[float, Decision]] = []
+        self._fresh: list[Decision] = []
+        self._lights: list[tuple[float, tuple[Card, ...]]] = []
+        self.session = Session(
+            profile or throwaway_profile(),
+            Launch(welcome=False, unaided=True),
+            listener=lambda language, device: self,
+            observer=self._fresh.append,
+            clock=lambda: self._now,
+        )
+
+    def poll(self) -> list[Event]:
+        due = [event for ready, event in self._events if ready <= self._now]
+        del self._events[: len(due)]
+        return [event for event in due if self._early or not isinstance(event, Lull)]
+
+    def expect(self, phrases: Sequence[Words]) -> None:
+        self._hearing.expect(phrases)
+
+    def choose_device(self, name: str | None, /) -> None:
+        """A recording has no device."""
+
+    def close(self) -> None:
+        self._transcriber.interrupt()
+
+    def play(self, step: Game | Turn | Stretch) -> None:
+        if isinstance(step, tuple):
+            self.take(*step)
+        elif isinstance(step, Game):
+            self.session.start(step)
+        elif step.move:
+            self.session.move(step.move)
+        self.wait_for_training()
+
+    def take(self, turn: Turn, audio: bytes, last_word: float) -> None:
+        session, before, ended = self.session, self.session.view.game, last_word + self._waited
+        self.decisions, self._lights = [], [(0, ())]
+        for block in blocks(audio, BLOCK):
+            started = time.thread_time()
+            events = self._transcriber.feed(block, self._spoken)
+            spent = time.thread_time() - started
+            self.tally.cost += spent
+            self._spoken += len(block) / BYTES_PER_SECOND
+            self._hearing_free = max(self._hearing_free, self._spoken) + spent
+            self._events += [(self._hearing_free, event) for event in events]
+            self._run_window()
+        # The player would not go on while the game is still waiting for the rest of a command.
+        for _ in range(round(10 / BLOCK)):
+            if not (turn.move and (session.view.partial or session.busy)):
+                break
+            self._spoken, self._waited = self._spoken + BLOCK, self._waited + BLOCK
+            self._events.append((self._spoken, Level(self._spoken, 0, False)))
+            self._run_window()
+        self._count(turn, before, last_word, ended)
+        self._put_right(turn, before)
+
+    def _run_window(self) -> None:
+        while self._now + WINDOW_TURN <= self._spoken:
+            self._now += WINDOW_TURN
+            news = any(ready <= self._now and not isinstance(e, Level) for ready, e in self._events)
+            started = time.thread_time()
+            self.session.tick()
+            spent = time.thread_time() - started
+            self.tally.cost += spent if news or self._fresh else 0  # An idle turn is the window's cost.
+            self.decisions += [(self._now + spent, decision) for decision in self._fresh]
+            self._fresh.clear()
+            if (named := self.session.view.named) != self._lights[-1][1]:
+                self._lights.append((self._now + spent, named))
+            self._now += max(0, spent - WINDOW_TURN)
+        self.wait_for_training(only_if_held_up=True)
+
+    def wait_for_training(self, only_if_held_up: bool = False) -> None:
+        while not self.session.ready and (self.session.busy or not only_if_held_up):
+            time.sleep(0.01)
+        if not only_if_held_up:
+            self.session.tick()
+
+    def _count(self, turn: Turn, before: Game, last_word: float, ended: float) -> None:
+        tally, made = self.tally, self.session.view.game.moves[len(before.moves) :]
+        played = [(at, d.moves[0]) for at, d in self.decisions if d.action is Action.EXECUTE]
+        right = turn.move is not None and made == (turn.move,)
+        tally.commands += turn.move is not None
+        tally.wrong += [turn.line] * (len(played) - (turn.move in made))
+        tally.left_wrong += len(made) - (turn.move in made)
+        if right and played:
+            tally.delays[last_word] = played[-1][0] - ended
+        if turn.move and turn.move.card:
+            tally.card_moves += 1
+            tally.lit += any(at < ended and turn.move.card in cards for at, cards in self._lights)
+            tally.false_lights += sum(
+                bool(cards) and turn.move.card not in cards for _, cards in self._lights
+            )
+
+    def _put_right(self, turn: Turn, before: Game) -> None:
+        session, meant = self.session, before.play(turn.move) if turn.move else before
+        if session.view.game.moves != meant.moves:
+            for _ in session.view.game.moves[len(before.moves) :]:
+                session.press("undo")
+            if turn.move:
+                session.move(turn.move)
+        elif session.view.choices:
+            session.press("cancel")
+        self.wait_for_training()
+        if session.view.game.moves != meant.moves or session.view.screen:
+            session.back()
+            session.start(meant)
