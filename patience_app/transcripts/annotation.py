@@ -37,14 +37,18 @@ def annotate(spoken: Spoken, learner: Learner) -> Annotation:
     words = heard.words if correction.transcript is None else words_in(correction.transcript)
     source = heard.source if words == heard.words else _knowing(learner, words)
     frame = spoken.frame if spoken.is_command else None
-    tags = _proposed(learner, words, source, frame) if correction.tags is None else correction.tags
+    own = correction.tags
+    # SQLite cannot tell that stored tags are garbled.
+    if own is not None and not (len(own) == len(words) and set(own) <= set(TAGS)):
+        own = None
+    tags = _proposed(learner, words, source, frame) if own is None else own
     return Annotation(
         " ".join(words) if correction.transcript is None else correction.transcript,
         By.PERSON if spoken.typed or correction.transcript is not None else By.MACHINE,
         "" if spoken.typed else " ".join(heard.words),
         words,
         tags,
-        By.MACHINE if correction.tags is None else By.PERSON,
+        By.MACHINE if own is None else By.PERSON,
         (By.MACHINE if spoken.guessed else By.PERSON) if frame else None,
         _oracle(learner, words, source, tags, frame) if frame else (),
     )

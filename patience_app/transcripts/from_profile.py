@@ -4,6 +4,8 @@ import math
 from functools import partial
 
 from grammar_learner.examples import Origin
+from patience_app.corpora.profiles import is_move
+from patience_app.dialogue.frames import control_name
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -14,7 +16,8 @@ from patience_app.transcripts.speakers import Flattened, Recording, Span, Speake
 
 
 def profile_speaker(profile: Profile, speaker: str) -> Speaker:
-    entries, history = _in_spoken_order(profile.entries()), profile.history()
+    usable = [entry for entry in profile.entries() if is_move(entry.frame) or control_name(entry.frame)]
+    entries, history = _in_spoken_order(usable), profile.history()
     stood: dict[int | None, tuple[Table | None, Move | None]] = {
         logged: (table, move)
         for game, ids in history
