@@ -1,3 +1,6 @@
+"""The manual leaves out nothing that can be typed or said, and points at nothing that is not there."""
+
+import re
 from pathlib import Path
 
 import click
@@ -7,27 +10,73 @@ from patience_app.cli.main import main
 from patience_app.dialogue.language import load_language
 from patience_app.dialogue.packs import LANGUAGES
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).resolve().parents[2]
+README, DOCS = ROOT / "README.md", ROOT / "docs"
+PAGES = {path: path.read_text(encoding="utf-8") for path in (README, *sorted(DOCS.glob("*.md")))}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_manual_has_every_spoken_control(language):
-    manual = (DOCS / "controls.md").read_text(encoding="utf-8")
-    phrases = [phrase for phrases in load_language(language).controls.values() for phrase in phrases]
-    assert [phrase for phrase in phrases if f"`{phrase}`" not in manual] == []
-
-
-def _commands(command, name):
-    yield name, command
+def _commands(command=main, name="patience"):
+    yield name, [option for param in command.params for option in param.opts if option.startswith("--")]
     if isinstance(command, click.Group):
         context = click.Context(command)
         for child in command.list_commands(context):
             yield from _commands(command.get_command(context, child), f"{name} {child}")
 
 
-def test_the_manual_has_every_command_and_option():
-    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
-    wanted = set()
-    for name, command in _commands(main, "patience"):
-        wanted |= {name, *(param.opts[0] for param in command.params if isinstance(param, click.Option))}
-    assert sorted(text for text in wanted if text not in manual) == []
+def _has(page, text):
+    """As whole words, so that `--forget-last` does not pass for `--forget`."""
+    return re.search(rf"(?<![\w-]){re.escape(text)}(?![\w-])", " ".join(page.split()))
+
+
+def _links(path):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[path]):
+        file, _, anchor = link.partition("#")
+        yield (path.parent / file).resolve() if file else path, anchor
+
+
+def _anchors(path):
+    headings = re.findall(r"(?m)^#+ (.+)", PAGES.get(path, ""))
+    return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_manual_has_every_spoken_control(language):
+    phrases = [phrase for phrases in load_language(language).controls.values() for phrase in phrases]
+    assert [phrase for phrase in phrases if f"`{phrase}`" not in PAGES[DOCS / "controls.md"]] == []
+
+
+def test_the_manual_has_every_command_with_its_options_on_a_page_that_names_it():
+    missing = []
+    for name, options in _commands():
+        pages = [page for path, page in PAGES.items() if path != README and _has(page, name)]
+        missing += [f"{name} {text}" for text in (name, *options) if not any(_has(p, text) for p in pages)]
+    assert missing == []
+
+
+def test_every_command_line_in_the_manual_could_be_typed():
+    commands = dict(_commands())
+    commands["patience"] += [*commands["patience play"], "--help"]
+    wrong = []
+    for line in re.findall(r"(?m)(?:^|`|uv run )(patience [^`#\n]*)", "\n".join(PAGES.values())):
+        name = max((name for name in commands if _has(line, name)), key=len)
+        leaf = name != "patience" and not any(other.startswith(f"{name} ") for other in commands)
+        unknown_command = not leaf and re.match(r" [a-z]", line.removeprefix(name))
+        if unknown_command or not set(re.findall(r"--[\w-]+", line)) <= set(commands[name]):
+            wrong.append(line)
+    assert wrong == []
+
+
+def test_the_manual_has_every_environment_variable_that_a_user_may_set():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "patience_app").rglob("*.py"))
+    names = set(re.findall(r'(?:environ\.get\(|envvar=)"(PATIENCE_\w+)"', source))
+    assert names and [name for name in names if not _has(" ".join(PAGES.values()), name)] == []
+
+
+def test_every_link_leads_somewhere():
+    links = [(path.name, *link) for path in PAGES for link in _links(path)]
+    assert [link for link in links if not (link[1].exists() and link[2] in _anchors(link[1]))] == []
+
+
+def test_the_readme_links_every_page_and_some_page_shows_every_picture():
+    assert set(PAGES) - {README, *(file for file, _ in _links(README))} == set()
+    assert set((DOCS / "images").iterdir()) - {file for path in PAGES for file, _ in _links(path)} == set()
