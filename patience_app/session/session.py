@@ -146,18 +146,16 @@ class Session:
     # Any way in
 
     def move(self, move: Move, by: str = "mouse") -> None:
-        seen = self._room.play.game
         if by == "mouse":
             self._focus.hide()
+        self._by_hand(partial(self._make, move, by, self._room.play.game))
 
-        def make() -> None:
-            # Words that were still pending may have made this very move.
-            play = self._room.play
-            if not (play.just_spoken and play.game.moves == (*seen.moves, move)):
-                play.make(move, by)
-            self._conversation.moved_on()
-
-        self._by_hand(make)
+    def _make(self, move: Move, by: str, seen: Game) -> None:
+        # Words that were still pending may have made this very move.
+        play = self._room.play
+        if not (play.just_spoken and play.game.moves == (*seen.moves, move)):
+            play.make(move, by)
+        self._conversation.moved_on()
 
     def press(self, key: str, by: str = "mouse") -> None:
         """A button's key or a control's name. One that is not on offer does nothing."""
@@ -166,7 +164,13 @@ class Session:
         self._by_hand(partial(self._conversation.press, key, by))
 
     def pick(self, number: int) -> None:
-        self.press(str(number), "keyboard")
+        """The move that is seen to bear the number, since pending words may yet number others."""
+        view = self._settled
+        moves = [choice.move for choice in view.choices if choice.number == number]
+        if moves and not view.screen:
+            self.move(moves[0], "keyboard")
+        else:
+            self.press(str(number), "keyboard")
 
     def type(self, text: str) -> None:
         """A typed command, which is never joined to another."""
@@ -265,12 +269,9 @@ class Session:
 
     def _take(self, target: Target, by: str) -> None:
         if isinstance(target, Move):
-            numbers = [choice.number for choice in self._settled.choices if choice.move == target]
-            if not numbers:
-                self.move(target, by)
-                return
-            target = str(numbers[0])
-        self.press(target, by)
+            self.move(target, by)
+        else:
+            self.press(target, by)
 
     # Keeping order
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.sitting import deck_showing
 
 
@@ -96,3 +98,16 @@ def test_stepping_past_the_slowest_pace_leaves_time_to_step_on(s):
     assert s.view.settings.pace == 0.5
     s.wait(4.5)
     assert s.view.focus == "pace"
+
+
+@pytest.mark.parametrize("by_focus", [False, True])
+def test_a_listed_move_is_the_one_made_though_talk_is_about_to_renumber_the_list(s, by_focus):
+    s.say("show moves")
+    assert s.number_of("AS>F") == 1
+    s.speak("put the ten on the table")
+    if by_focus:
+        s.session.step(1)
+        s.session.activate()
+    else:
+        s.session.pick(1)
+    assert (s.moves, s.lessons) == (["AS>F"], [])
