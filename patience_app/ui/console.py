@@ -16,7 +16,7 @@ from patience_app.ui.marks import Marks
 from patience_app.ui.shapes import Point, box
 from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.widgets import paint_meter
-from patience_app.ui.window import open_window
+from patience_app.ui.window import density, open_window
 
 _RATE = 40
 _VEIL = 150  # How much the table darkens with no link, out of 255.
@@ -90,9 +90,9 @@ def run_console(link: ConsoleEnd, loudspeaker: Loudspeaker) -> None:
         pygame.key.set_repeat()  # A key held too long must not deal twice.
         while True:
             surface = window.get_surface()
-            density = surface.width / window.size[0]
+            scale = density(window)
             scene.draw(
-                surface, console.look(), loudspeaker.trouble, loudspeaker.level, time.monotonic(), density
+                surface, console.look(), loudspeaker.trouble, loudspeaker.level, time.monotonic(), scale
             )
             window.flip()
             clock.tick(_RATE)
@@ -104,9 +104,7 @@ def run_console(link: ConsoleEnd, loudspeaker: Loudspeaker) -> None:
                 elif event.type == pygame.KEYDOWN:
                     _key(console, event)
                 elif hasattr(event, "pos"):
-                    _mouse(
-                        console, scene, event, (round(event.pos[0] * density), round(event.pos[1] * density))
-                    )
+                    _mouse(console, scene, event, (round(event.pos[0] * scale), round(event.pos[1] * scale)))
 
 
 def _key(console: Console, event: Event) -> None:

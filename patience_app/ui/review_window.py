@@ -14,7 +14,7 @@ from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.look import Look
 from patience_app.ui.review_screen import TRANSCRIPT, Draft, draw_review
-from patience_app.ui.window import open_window
+from patience_app.ui.window import density, open_window
 
 _KEYS = {
     pygame.K_PAGEUP: "previous",
@@ -153,9 +153,8 @@ def run_review(review: Review, settings: Settings) -> None:
     with open_window("Patience review") as window:
         stale = True
         while True:
-            density = window.get_surface().width / window.size[0]
             if stale:
-                reviewer.draw(window.get_surface(), density)
+                reviewer.draw(window.get_surface(), density(window))
                 window.flip()
             event = pygame.event.wait(_WAKE_MILLISECONDS)
             quitting = (
@@ -164,7 +163,7 @@ def run_review(review: Review, settings: Settings) -> None:
             if quitting or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 reviewer.keep_draft()
                 return
-            reviewer.handle(event, density)
+            reviewer.handle(event, density(window))
             stale = event.type in (*_EVENTS, *_REDRAW_EVENTS)
 
 
