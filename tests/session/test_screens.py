@@ -254,3 +254,9 @@ def test_a_spoken_choice_of_a_language_with_no_model_is_taken_back(s):
     s.report(ModelStatus(ModelState.FAILED, "The download failed."))
     s.say("back")
     assert (s.listener.language, s.screen) == ("en", "voice")
+
+
+def test_forgetting_a_word_says_how_many_lessons_would_go(s):
+    s.say("five of hearts on six of spades", "ace of spades up", "deal")
+    s.press("words", "meanings", "word of")
+    assert "2 of your 3" in s.view.screen.text

@@ -47,9 +47,11 @@ def _forget_word_page(room: Room, word: str) -> Page:
         room.player.tutor.forget_word(word)
         room.say(f"“{word}” is forgotten.")
 
-    return room.confirmation(
-        "forget_word", f"Forget “{word}”?", "Every lesson with it is erased." + backups_caveat(), forget
-    )
+    # A joining word such as "of" takes nearly all that was learned with it.
+    profile = room.player.profile
+    share = f"{len(profile.lessons_with_word(word))} of your {len(profile.lesson_ids())}"
+    text = f"Every lesson with it is erased: {share}." + backups_caveat()
+    return room.confirmation("forget_word", f"Forget “{word}”?", text, forget)
 
 
 def _forget_last_page(room: Room) -> Page:
