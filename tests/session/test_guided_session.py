@@ -97,3 +97,10 @@ def test_a_player_who_cannot_say_yes_goes_on_by_repeating_the_answer(s):
     s.say("that one there", "that one there")
     assert s.lessons == ["that one there"]
     assert _extra(s, ShownMove)
+
+
+def test_a_repeated_answer_may_be_a_number(s):
+    s.say("teach my words")
+    s.wait(130)
+    s.say("two", "two")
+    assert (s.screen, s.lessons) == ("guide", ["two"])

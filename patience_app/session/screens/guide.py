@@ -39,7 +39,15 @@ class Guide:
         if self._doubted is not None:
             text = "That may have been talk, so it was not kept. If it was your answer, say it again."
             items = [Item("yes", self._wake), stop]
-            return Page("guide", "Still teaching?", text, items, way_out=stop.key, on_speech=self._record)
+            return Page(
+                "guide",
+                "Still teaching?",
+                text,
+                items,
+                way_out=stop.key,
+                on_speech=self._record,
+                recording=True,
+            )
         retake = [Item("retake", self._retake)] if self._recorded else []
         if prompt is None:
             again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]
