@@ -26,8 +26,8 @@ def save(name, view, size):
 
 
 def save_review():
-    make_profile()
-    with open_player("Ann") as collection:
+    make_profile("Player")
+    with open_player("Player") as collection:
         review, surface = Review(collection), pygame.Surface(WIDE, depth=32)
         review.go_to(1)
         draw_review(surface, Look.of(collection.settings, WIDE), review, None, "")

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 from patience_app.dialogue import reasons
 from patience_app.game.deals import numbered_game
 from patience_app.game.solver import solve
-from patience_app.session.session import Launch, Session
+from patience_app.session.launch import Launch
+from patience_app.session.session import Session
 from patience_app.session.view import Microphone
 from patience_app.storage import backups, profiles
 
@@ -19,14 +21,16 @@ def tour():
     """Views by name. It makes profiles, so PATIENCE_HOME must be a folder of its own."""
     game = numbered_game(DEAL_NUMBER, 1)
     solution = solve(game.table, 20_000)
-    profiles.create_profile("Joris")
-    backups.back_up_profile("Joris")
+    profiles.create_profile("Visitor")
+    backups.back_up_profile("Visitor")
     launch = Launch(game=game, background=False)
-    with Session(profiles.open_profile("Anna"), launch, rng=Random(1), clock=lambda: 0.0) as session:
-        return {name: replace(session.view, microphone=LISTENING) for name in _stops(session, solution)}
+    clock = SimpleNamespace(now=0.0)
+    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: clock.now) as session:
+        stops = _stops(session, solution, clock)
+        return {name: replace(session.view, microphone=LISTENING) for name in stops}
 
 
-def _stops(session, solution):
+def _stops(session, solution, clock):
     yield "welcome"
     session.press("start")
     session.type("shuffle that one across")
@@ -45,7 +49,7 @@ def _stops(session, solution):
     session.press("show_moves")
     yield "show-moves"
     session.press("cancel")
-    yield from _pages(session)
+    yield from _pages(session, clock)
     session.press("hint")
     while not session.view.hint:
         session.tick()
@@ -78,11 +82,12 @@ def _say(session, move):
     return False
 
 
-def _pages(session):
+def _pages(session, clock):
     routes = (
         *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
-        *("profiles,player Joris,delete", "profiles,new_profile", "profiles,backups,1"),
+        "settings,voice,language",
+        *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
         *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),
     )
     for route in routes:
@@ -94,6 +99,9 @@ def _pages(session):
         if route == "guide":
             session.press("teach_controls")
             yield "guide-controls"
+            clock.now += 600
+            session.type("tea is ready")
+            yield "guide-left"
         while session.view.screen:
             session.back()
     session.press("sleep")
