@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.latency import Seat
+from benchmarks.seat import Seat
 from patience_app.game.deals import numbered_game
 from patience_app.replay.script import Turn
 from patience_app.speech.audio import BYTES_PER_SECOND, read_audio

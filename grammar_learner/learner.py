@@ -103,16 +103,11 @@ class Learner:
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
         return Reading(candidates, chances, tags, self._named(utterance, tags), finished, evidence, command)
 
-    def heard_well(self, source: str) -> bool:
-        """Whether the source mostly hears this speaker in the starter's words, as far as is known."""
-        return self.speaker(source).habits.trust > 0.7
-
     def _settled(self, utterance: Utterance, frames: Coded, chances: Floats) -> bool:
         """A whole phrase in badly heard words is never settled: any short remark may be heard as those."""
         slotted = frames.variants[chances.argmax()] > 0
-        return bool(
-            chances.max() >= SETTLED and (slotted or all(map(self.heard_well, utterance.sources[:1])))
-        )
+        heard_well = all(self.speaker(source).habits.trust > 0.7 for source in utterance.sources[:1])
+        return bool(chances.max() >= SETTLED and (slotted or heard_well))
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

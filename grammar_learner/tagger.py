@@ -85,7 +85,7 @@ def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
     kept += _stumbles(kept)
     from sklearn_crfsuite import CRF  # Slow to import, and only the training process needs it.
 
-    crf = CRF(c1=0.0, c2=0.5, max_iterations=40, all_possible_transitions=True)
+    crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True)
     crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
     return Path(crf.modelfile.name).read_bytes()
 
@@ -93,7 +93,7 @@ def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
 def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
     """Some sentences again with a false start or a stray word, so that the first real one is no surprise."""
     rng, stumbles = random.Random(0), []
-    long = [sentence for sentence in sentences if len(set(sentence.tags) - {OUTSIDE}) > 1]
+    long = [sentence for sentence in sentences if len(set(sentence.tags) - {OUTSIDE}) > 2]
     for turn, (words, heard, tags) in enumerate(long[: min(MOST_STUMBLES, len(long) // 2)]):
         cut, stray, whole = rng.randrange(1, len(words)), len(words), list(range(len(words)))
         order = (

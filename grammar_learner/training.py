@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grammar_learner.alignment import Aligned, Alignment
-from grammar_learner.examples import TYPED, UNKNOWN, Example
+from grammar_learner.credibility import still_in_doubt
+from grammar_learner.examples import TYPED, Example
 from grammar_learner.frames import OUTSIDE, Schema
 from grammar_learner.layout import Layout, layout_of
 from grammar_learner.learner import Model
@@ -17,7 +18,6 @@ from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, train_tagger
 
-CREDIBLE = 4.0  # The log odds, against talk, at which a doubtful example is borne out.
 TAGGER_HALF_READY = 6  # With this many sentences of several tags.
 
 
@@ -46,17 +46,9 @@ def train(
     heard = find_sounds(layout, everything, len(examples), previous)
     found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
 
-    by_sound = heard.evidence if heard else {}
-    evidence = [one.evidence_by_example() for one in found.values()]
-    in_doubt = {
-        i
-        for i in range(len(examples), len(everything))
-        if by_sound.get(i, 0) < CREDIBLE
-        and (
-            np.mean([odds[i] for odds in evidence if i in odds] or [0.0]) < CREDIBLE
-            or not (everything[i].frame.filled or _recurs(everything[i], everything))
-        )
-    }
+    by_words = [one.evidence_by_example() for one in found.values()]
+    expected = prior(layout, starter).words.words
+    in_doubt = still_in_doubt(everything, len(examples), by_words, heard.evidence if heard else {}, expected)
     aligned = sorted((s for one in found.values() for s in one.aligned()), key=lambda s: -s.example)
     tagged = [
         _tagged(layout, sentence, everything[sentence.example])
@@ -84,17 +76,6 @@ def train(
     sure_sounds = keep_sounds(layout, sure, heard.sounds) if heard and in_doubt else model.sounds
     credible = [i - len(examples) for i in range(len(examples), len(everything)) if i not in in_doubt]
     return Trained(model, replace(model, habits=sure_habits, sounds=sure_sounds), credible)
-
-
-def _recurs(example: Example, examples: Sequence[Example]) -> bool:
-    """A frame with no slots fits any words at all, so only saying them again bears them out."""
-    said = {guess.words for source in example.utterance.sources if (guess := example.utterance.best(source))}
-    again = sum(
-        any(guess.words in said and set(guess.words) - {UNKNOWN} for guess in other.utterance.hypotheses)
-        for other in examples
-        if other is not example and other.frame == example.frame
-    )
-    return again >= (1 if len(example.utterance.words) <= 3 else 2)
 
 
 def _tagged(layout: Layout, sentence: Aligned, example: Example) -> Tagged:

@@ -11,7 +11,7 @@ from patience_app.dialogue.judgement import Judgement, judge, judge_control
 from patience_app.dialogue.lessons import Lesson
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
-from patience_app.game.moves import Move
+from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
 
 STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
@@ -49,11 +49,6 @@ class Dialogue:
     @property
     def question(self) -> tuple[Move, ...]:
         return self._asked.judgement.decision.moves if self._asked else ()
-
-    @property
-    def last_move_spoken(self) -> bool:
-        taught = self._taught.get(len(self.game.moves))
-        return taught is not None and taught[1].example.origin != Origin.SHOWN
 
     # Speech
 
@@ -118,7 +113,7 @@ class Dialogue:
             self.tutor.withdraw(lesson, urgent=False)
             self.tutor.profile.log_command("wrong")
 
-    def hear_control(self, utterance: Utterance, audio: bytes | None, controls: Controls) -> str | None:
+    def hear_control(self, utterance: Utterance, controls: Controls) -> str | None:
         """For when no move can be meant. Nothing is kept."""
         return judge_control(self.tutor, self.game.table, utterance, controls)
 
@@ -127,7 +122,9 @@ class Dialogue:
     def play(self, move: Move, by: str = "mouse") -> None:
         """A move made by hand, which shows what any waiting utterance meant."""
         if move in self.question:
-            self._make(move, by, self._asked, Origin.CONFIRMED)
+            # Most moves are deals, so amid talk a deal by hand may be no answer at all.
+            by_chance = move == DEAL and self.tutor.lessons.chatty
+            self._make(move, by, self._asked, Origin.SHOWN if by_chance else Origin.CONFIRMED)
             return
         self._close_question()
         said = self._pending()

@@ -1,6 +1,6 @@
 """Moves as the action frames of van de Loo et al. (2012), with their 13 tags."""
 
-from grammar_learner.frames import Concept, Frame, FrameType, Schema, Slot
+from grammar_learner.frames import OUTSIDE, Concept, Frame, FrameType, Schema, Slot
 from patience_app.game.cards import KING, SUITS, Card
 from patience_app.game.moves import COLUMNS, FOUNDATION, Move
 from patience_app.game.table import Table
@@ -33,6 +33,7 @@ MOVECARD = FrameType(
 )
 DEALCARD = FrameType("dealcard", tag="I_DC")
 SCHEMA = Schema((MOVECARD, DEALCARD))
+TAGS = (*(slot.tag for slot in MOVECARD.slots), DEALCARD.tag, OUTSIDE)
 _CONTROL = "control:"
 
 

@@ -23,7 +23,7 @@ MOST_OPTIONS = 3
 NO_SUCH_MOVE = "There is no such move on the table."
 
 SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
-PROBABLE = 0.8  # A legal move this likely is asked about, however strange the words.
+PROBABLE = 0.8  # A card move this likely is asked about, however strange the words.
 WORTH_ASKING = 0.35  # The chance of the options, against talk.
 WORTH_OFFERING = 0.002  # Against the likeliest move.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
@@ -100,7 +100,8 @@ class _Case:
             return replace(read, action=Action.ASK, moves=moves[:MOST_OPTIONS])
         if trusted and legal:
             return replace(read, action=Action.EXECUTE, moves=(meanings.moves[best],))
-        doubt = self._doubt(read) if (legal and chance >= PROBABLE) or self._addressed(talk) else None
+        probable = legal and self._frame(best).filled and chance >= PROBABLE
+        doubt = self._doubt(read) if probable or self._addressed(talk) else None
         return doubt or replace(talk, confidence=1 - float(reading.chances.sum()))
 
     def _doubt(self, read: Decision) -> Decision | None:

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from grammar_learner.credibility import BRIEF
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.frames import ANY, Frame
 from grammar_learner.selection import working_set
@@ -12,7 +13,8 @@ from patience_app.storage.profile import Profile
 
 MOST_DOUBTFUL = 40
 MOST_OVERHEARD = 200
-BRIEF = 3  # Words. A longer phrase before a deal is usually a remark.
+CHATTY = 3  # Different phrases that may be talk.
+SHOWINGS_AMID_TALK = 3  # Most moves are deals, so a remark is easily followed by two.
 # A doubtful lesson lapses once the player has asked for the like this often, and has not borne it out.
 LAPSE_BRIEF, LAPSE_LONG, LAPSE_CARD = 10, 4, 20
 
@@ -48,6 +50,12 @@ class Lessons:
                 released.append(lesson)
         return released
 
+    @property
+    def chatty(self) -> bool:
+        """Whether somebody seems to be talking in the room."""
+        shown = {one.example.utterance.words for one in self._doubtful if not one.example.frame.filled}
+        return len(shown | self._overheard.keys()) >= CHATTY
+
     def add(self, lesson: Lesson) -> None:
         self._latest = lesson
         self._corrections.pop(lesson.example.utterance.words, None)
@@ -59,7 +67,7 @@ class Lessons:
         # Confirming a phrase settles the doubt over its earlier showing too.
         for earlier in self.showings(lesson.example.utterance):
             if lesson.example.origin == Origin.CONFIRMED and earlier.example.frame == lesson.example.frame:
-                self.believe(earlier)
+                self._believe(earlier)
         self._overheard.pop(lesson.example.utterance.words, None)
         self._store(lesson)
 
@@ -79,7 +87,15 @@ class Lessons:
             self._lapsed.append(lesson.example.utterance.words)
         return bool(lapsed)
 
-    def believe(self, lesson: Lesson) -> None:
+    def bear_out(self, credible: Iterable[Lesson]) -> None:
+        """Believe the lessons that training found credible, but for phrases that may recur by chance."""
+        chatty = self.chatty
+        shown = [(lesson, len(self.showings(lesson.example.utterance))) for lesson in credible]
+        for lesson, times in shown:
+            if lesson.example.frame.filled or not (chatty and 1 < times < SHOWINGS_AMID_TALK):
+                self._believe(lesson)
+
+    def _believe(self, lesson: Lesson) -> None:
         if lesson in self._doubtful:
             self._store(lesson)
             self._doubtful.remove(lesson)

@@ -3,10 +3,11 @@
 from collections import Counter
 from functools import cached_property
 
+from grammar_learner.credibility import BRIEF
 from grammar_learner.examples import TYPED, UNKNOWN, Origin, Utterance
 from grammar_learner.frames import Frame
 from patience_app.dialogue.frames import action_frame, control_name
-from patience_app.dialogue.lessons import BRIEF, words_of
+from patience_app.dialogue.lessons import words_of
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -61,10 +62,8 @@ class Precedents:
 
     def object_to(self, frame: Frame) -> bool:
         """Whether the frame needs a question, however likely it seems."""
-        learner, sources = self._tutor.learner, self._utterance.sources
         # Such as "don't" or "where", until this player has used it in a command.
-        chatty = any(word in learner.prior.chat for word in self.strange)
-        if chatty and learner.heard_well(sources[0]):
+        if any(word in self._tutor.learner.prior.chat for word in self.strange) and self._heard_well():
             return True
         shown = any(lesson.example.frame == frame for lesson in self._showings)
         return shown and all(example.frame != frame for example in self._taught)
@@ -101,6 +100,12 @@ class Precedents:
         frames = {move: action_frame(table, move) for move in table.legal_moves()}
         alike = [move for move in frames if self._correction and _kind(frames[move]) == _kind(meant)]
         return [move for move in frames if frames[move] == meant] or alike[:2]
+
+    def _heard_well(self) -> bool:
+        """Otherwise the recogniser puts such words into every command."""
+        expected = self._tutor.learner.prior.words.index
+        said = [word in expected for e in self._tutor.lessons.sure.values() for word in e.utterance.words]
+        return (sum(said) + 4) / (len(said) + 4) > 0.8
 
 
 def _kind(frame: Frame) -> tuple[str, bool, bool]:

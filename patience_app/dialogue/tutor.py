@@ -175,9 +175,8 @@ class Tutor:
     def _keep(self, trained: Trained, keys: list[int], doubtful: list[Lesson]) -> None:
         credible = [doubtful[i] for i in trained.credible]
         with self.profile.atomic():
-            for lesson in credible:
-                self.lessons.believe(lesson)
-            # One that was cancelled meanwhile has left its words in this model.
+            self.lessons.bear_out(credible)
+            # One that is held back, or was cancelled meanwhile, has left its words in this model.
             if all(lesson.key for lesson in credible):
                 keys = sorted({*keys, *(lesson.key for lesson in credible if lesson.key)})
                 model = (

@@ -97,7 +97,7 @@ class Conversation:
 
     def says_no(self, utterance: Utterance) -> bool:
         player = self._room.player
-        return player.dialogue.hear_control(utterance, None, player.phrases(("no", "cancel"))) is not None
+        return player.dialogue.hear_control(utterance, player.phrases(("no", "cancel"))) is not None
 
     def phrases(self) -> set[Words]:
         tutor = self._room.player.tutor
@@ -177,7 +177,7 @@ class Conversation:
             room.say("")
 
     def _control_or_nothing(self, utterance: Utterance, audio: bytes | None) -> Decision:
-        control = self._room.player.dialogue.hear_control(utterance, audio, self.controls())
+        control = self._room.player.dialogue.hear_control(utterance, self.controls())
         if control is None:
             return _ignored(utterance)
         return replace(_ignored(utterance), action=Action.CONTROL, control=control, confidence=1.0)

@@ -1,9 +1,11 @@
+from random import Random
+
 import pytest
 
 from grammar_learner.examples import UNKNOWN, Hypothesis, Utterance
 from patience_app.dialogue.dialogue import STALE_AFTER
 from patience_app.dialogue.lessons import LAPSE_LONG
-from patience_app.game.moves import parse_move
+from patience_app.game.moves import DEAL, parse_move
 from tests.support.lessons import Player
 from tests.support.stored import holding
 from tests.support.tables import table_of
@@ -108,6 +110,32 @@ def test_talk_before_an_unrelated_click_spoils_nothing_and_never_reaches_the_dis
         player.tutor.catch_up()
     assert holding(home, b"grandma") == []
     assert holding(home, b"hearts")
+
+
+def test_a_visitor_who_chats_through_a_game_played_by_hand_teaches_nothing(new):
+    remarks = [
+        "yes dear",
+        "i am going to the shops",
+        "lovely",
+        "is it raining",
+        "more tea",
+        "oh well",
+        "mind the cat",
+    ]
+    rng = Random(1)
+    for remark in remarks + rng.choices(remarks, k=12):
+        assert not new.say(remark).startswith("execute")
+        new.dialogue.play(rng.choice([DEAL, DEAL, *new.dialogue.game.table.legal_moves()]))
+    assert new.stored == []
+    assert not new.mean("don't put the five of hearts on the six of spades", None).startswith("execute")
+    assert new.mean("nine of clubs on ten of hearts", "9C>5") == "execute 9C>5"
+
+
+def test_talk_in_one_breath_with_a_command_is_not_stored_after_one_showing(new):
+    new.say("the doctor rang about those results so put the ace of spades up")
+    new.dialogue.dismiss() if new.dialogue.question else None
+    new.click("AS>F")
+    assert new.stored == []
 
 
 def test_a_remark_before_a_deal_lapses_while_the_player_keeps_to_their_own_phrase(seasoned):
