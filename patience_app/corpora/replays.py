@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grammar_learner.evaluation.corpus import Corpus, Item
 from grammar_learner.examples import Example, Utterance, split_words
-from patience_app.dialogue.frames import SCHEMA, action_frame
+from patience_app.dialogue.frames import SCHEMA, TAGS, action_frame
 from patience_app.dialogue.meanings import meanings_on
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
@@ -14,8 +14,6 @@ from patience_app.game.table import Table
 from patience_app.replay.script import Clip, Script, Turn, read_replay
 from patience_app.speech.audio import check_audio, read_audio
 from patience_app.speech.hearing import Hearing
-
-TAGS = {"O", *(slot.tag for slot in SCHEMA.slots), *(kind.tag for kind in SCHEMA.types)}
 
 
 def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = False) -> Corpus:
@@ -60,7 +58,7 @@ def _tags(text: str, turn: Turn, path: Path) -> tuple[str, ...] | None:
     if not turn.tags:
         return None
     tags = tuple(tag.strip().upper() for tag in turn.tags)
-    if unknown := set(tags) - TAGS:
+    if unknown := set(tags) - set(TAGS):
         raise PatienceError(
             f"{path}, line {turn.line}: {min(unknown)[:20]!r} is not a tag. Use {', '.join(sorted(TAGS))}."
         )

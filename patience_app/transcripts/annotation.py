@@ -8,11 +8,9 @@ from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame, Slot
 from grammar_learner.learner import Learner
 from grammar_learner.ranking import Candidate
-from patience_app.dialogue.frames import DEALCARD, MOVECARD
+from patience_app.dialogue.frames import DEALCARD, MOVECARD, TAGS
 from patience_app.storage.corrections import words_in
 from patience_app.transcripts.speakers import Spoken
-
-TAGS = (*(slot.tag for slot in MOVECARD.slots), DEALCARD.tag, OUTSIDE)
 
 
 class By(StrEnum):

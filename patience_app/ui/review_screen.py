@@ -6,8 +6,8 @@ from functools import partial
 from pygame import Rect, Surface
 
 from grammar_learner.frames import OUTSIDE, Frame
-from patience_app.dialogue.frames import DEALCARD, MOVECARD, control_name
-from patience_app.transcripts.annotation import TAGS, By, fitting_tags
+from patience_app.dialogue.frames import DEALCARD, MOVECARD, TAGS, control_name
+from patience_app.transcripts.annotation import By, fitting_tags
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import (
     Block,

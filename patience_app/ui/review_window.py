@@ -5,11 +5,11 @@ from collections.abc import Callable
 import pygame
 from pygame import Event, Surface
 
+from patience_app.dialogue.frames import TAGS
 from patience_app.errors import PatienceError
 from patience_app.replay.script import MOST_CHARACTERS
 from patience_app.session.settings import Settings
 from patience_app.speech.audio import RATE
-from patience_app.transcripts.annotation import TAGS
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.look import Look
