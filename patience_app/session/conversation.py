@@ -71,7 +71,7 @@ class Conversation:
     def glance(self, utterance: Utterance) -> Decision:
         if self._at_table:
             return self._room.player.dialogue.glance(utterance, self.controls())
-        return self._control_or_nothing(utterance, None)
+        return self._control_or_nothing(utterance)
 
     def glance_back(self, utterance: Utterance) -> Decision:
         return self._room.player.dialogue.glance_back(utterance)
@@ -110,7 +110,7 @@ class Conversation:
         if self._at_table:
             decision = room.player.dialogue.hear(utterance, audio, self.controls())
         else:
-            decision = self._control_or_nothing(utterance, audio)
+            decision = self._control_or_nothing(utterance)
         self._unexplained = None
         room.play.change_subject()
         try:
@@ -176,7 +176,7 @@ class Conversation:
         if room.pages.place != place and room.reply is reply:
             room.say("")
 
-    def _control_or_nothing(self, utterance: Utterance, audio: bytes | None) -> Decision:
+    def _control_or_nothing(self, utterance: Utterance) -> Decision:
         control = self._room.player.dialogue.hear_control(utterance, self.controls())
         if control is None:
             return _ignored(utterance)
