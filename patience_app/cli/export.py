@@ -24,7 +24,7 @@ def export(
 ) -> None:
     """Write a profile or a study into DIR, for other tools to open. Nothing is overwritten.
 
-    Example: patience export --profile Ann --format textgrid ann-praat
+    Example: patience export --profile Player --format textgrid praat
     """
     with open_collection(profile, study, participant, lang) as collection:
         remarks = export_to(collection, format_name, folder)

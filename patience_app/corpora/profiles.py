@@ -3,17 +3,8 @@
 from dataclasses import replace
 
 from grammar_learner.evaluation.corpus import Corpus, Item
-from grammar_learner.frames import Frame
-from patience_app.dialogue.frames import SCHEMA
+from patience_app.dialogue.frames import SCHEMA, is_move
 from patience_app.storage.profiles import read_profile
-
-_NAMES = {kind.name for kind in SCHEMA.types}
-_VALUES = {(slot.name, value) for slot in SCHEMA.slots for value in slot.concept.values}
-
-
-def is_move(frame: Frame) -> bool:
-    """False for a control, and for a stored frame that is garbled, which SQLite cannot tell."""
-    return frame.name in _NAMES and _VALUES.issuperset(frame.filled)
 
 
 def profile_corpus(name: str) -> Corpus:

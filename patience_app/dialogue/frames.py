@@ -35,6 +35,7 @@ DEALCARD = FrameType("dealcard", tag="I_DC")
 SCHEMA = Schema((MOVECARD, DEALCARD))
 TAGS = (*(slot.tag for slot in MOVECARD.slots), DEALCARD.tag, OUTSIDE)
 _CONTROL = "control:"
+_VALUES = {(slot.name, value) for slot in MOVECARD.slots for value in slot.concept.values}
 
 
 def action_frame(table: Table, move: Move) -> Frame:
@@ -57,6 +58,11 @@ def action_frame(table: Table, move: Move) -> Frame:
         to_column=None if up else move.to,
         to_columnempty=1 if not up and not target else None,
     )
+
+
+def is_move(frame: Frame) -> bool:
+    """False for a control, and for a stored frame that is garbled, which SQLite cannot tell."""
+    return frame.name in (MOVECARD.name, DEALCARD.name) and _VALUES.issuperset(frame.filled)
 
 
 def control_frame(name: str) -> Frame:

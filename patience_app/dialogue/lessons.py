@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from grammar_learner.credibility import BRIEF
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
-from grammar_learner.frames import ANY, Frame
+from grammar_learner.frames import Frame
 from grammar_learner.selection import working_set
-from patience_app.dialogue.frames import SCHEMA
+from patience_app.dialogue.frames import is_move
 from patience_app.storage.profile import Profile
 
 MOST_DOUBTFUL = 40
@@ -171,12 +171,11 @@ def words_of(utterances: Iterable[Utterance]) -> set[str]:
 
 
 def _usable(stored: dict[int, Example]) -> dict[int, Example]:
-    """SQLite cannot tell that a stored value is garbled, and one such lesson would stop every training."""
-    values = {(slot.name, value) for slot in SCHEMA.slots for value in (*slot.concept.values, ANY)}
+    """One garbled lesson would stop every training."""
     return {
         key: example
         for key, example in stored.items()
-        if values.issuperset(example.frame.filled)
+        if (is_move(example.frame) or not example.frame.filled)
         and (
             not example.trial
             or all(len(row) == len(example.trial.sources) + 1 for row in example.trial.scores)

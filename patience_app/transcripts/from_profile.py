@@ -4,8 +4,7 @@ import math
 from functools import partial
 
 from grammar_learner.examples import Origin
-from patience_app.corpora.profiles import is_move
-from patience_app.dialogue.frames import control_name
+from patience_app.dialogue.frames import control_name, is_move
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
