@@ -26,7 +26,7 @@ from patience_app.replay.player import play_script
 from patience_app.replay.scripted import Style, commands_of, say, scripted_games
 from patience_app.storage.profiles import throwaway_profile
 
-GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60, 80, 100)
+GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60)
 TESTS = 60
 
 

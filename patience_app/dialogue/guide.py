@@ -14,7 +14,7 @@ from patience_app.game.moves import COLUMNS, DEAL, Move
 from patience_app.game.table import Table
 
 # How many examples of each thing a session aims for.
-WANTED = {"value": 2, "suit": 3, "column": 2, "deal": 3, "foundation": 5, "gap": 2, "card": 10, "hand": 2}
+WANTED = {"value": 3, "suit": 3, "column": 3, "deal": 6, "foundation": 5, "gap": 1, "card": 10, "hand": 2}
 
 
 def next_prompt(tutor: Tutor, rng: random.Random) -> tuple[Table, Move]:
@@ -41,8 +41,8 @@ _WORTH = {
     "value": 1.0,
     "suit": 0.5,
     "column": 0.5,
-    "deal": 5.0,
-    "foundation": 2.5,
+    "deal": 7.0,
+    "foundation": 1.8,
     "gap": 2.0,
     "card": 0.5,
     "hand": 0.5,
