@@ -88,6 +88,15 @@ def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool
     return (both.moves[:1] == played.moves or names_the_place) and not _is_talk(alone, tags)
 
 
+def is_next_command(reader: Reader, played: Decision, rest: Heard) -> bool:
+    """Whether words in the same breath as a whole command are another, as from a quick speaker."""
+    alone = reader.glance(rest.utterance)
+    said = {word for guess in rest.utterance.hypotheses for word in guess.words}
+    if any(said.issuperset(marker) for marker in reader.markers()):
+        return False
+    return is_whole(played) and is_whole(alone) and alone.action is Action.EXECUTE and not is_deal(alone)
+
+
 def is_new_phrase(reader: Reader, head: Heard, played: Decision, tail: Heard) -> bool:
     """Whether a tail only adds new words. It may then be a remark, or a command that is yet to be taught."""
     alone, both = reader.glance(tail.utterance), reader.glance_back(join(head, tail).utterance)

@@ -13,8 +13,16 @@ from patience_app.dialogue.completeness import is_finished, is_understood, is_wh
 from patience_app.dialogue.decision import Action, Decision
 from patience_app.dialogue.self_corrections import as_corrected
 from patience_app.game.moves import Move
-from patience_app.session.belonging import BREATH, Reader, adds_to, belong_together, is_new_phrase, is_tail
-from patience_app.speech.heard import Heard, join, join_words
+from patience_app.session.belonging import (
+    BREATH,
+    Reader,
+    adds_to,
+    belong_together,
+    is_new_phrase,
+    is_next_command,
+    is_tail,
+)
+from patience_app.speech.heard import Heard, join, join_words, rest_of
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
@@ -97,7 +105,10 @@ class Pieces:
         if early:
             lead, at_the_lull = early
             if self._last and piece is not at_the_lull:
-                self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
+                if is_next_command(self._hearer, self._last[1], rest := rest_of(piece, at_the_lull)):
+                    self._hold(rest)
+                else:
+                    self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
             return
         self.silent_until(piece.began)
         if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):

@@ -29,7 +29,7 @@ def test_chimes_are_no_commands_and_a_command_is_heard_over_them(desk):
     played = []
     while len(played) < 2:
         line = program.next_line()
-        assert line["action"] in ("execute", "ignore")
+        assert line["action"] in ("execute", "ignore"), line
         played += line["moves"]
     assert played == ["AS>F", "5H>3"]
     with read_profile("Player") as profile:

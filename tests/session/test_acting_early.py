@@ -185,3 +185,10 @@ def test_a_no_that_only_one_recogniser_heard_before_a_new_command_takes_nothing_
     s.report(Heard(Utterance(guesses), bytes(3200), began, s.now))
     s.wait(4)
     assert [move[:2] for move in s.moves] == ["5D", "TS"]
+
+
+def test_a_second_command_in_the_same_breath_is_a_second_move(s):
+    s.go_on(s.lull_after(TEN_ON_JACK), "five of diamonds on the six of clubs")
+    s.wait(4)
+    assert [move[:2] for move in s.moves] == ["TS", "5D"]
+    assert s.lessons == [TEN_ON_JACK, "five of diamonds on the six of clubs"]
