@@ -13,6 +13,7 @@ from grammar_learner.examples import Words
 from grammar_learner.frames import OUTSIDE
 from grammar_learner.layout import Coded, Floats, Layout
 from grammar_learner.lexicon import Emissions
+from grammar_learner.tagger_file import written_model
 
 MOST_SENTENCES, MOST_OF_A_SHAPE, MOST_STUMBLES = 100, 6, 18  # These bound the time that training takes.
 MISTAGGED = 0.02  # The least that one word leaves of a frame's chance.
@@ -68,8 +69,12 @@ def agreement(layout: Layout, chances: Floats, heard: Emissions, frames: Coded) 
     return total
 
 
-def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
-    """Sentences come most valuable first. None if they have too little variety to learn from."""
+def train_tagger(layout: Layout, sentences: Sequence[Tagged], scratch: Path | None = None) -> bytes | None:
+    """Sentences come most valuable first. None if they have too little variety, or there is no room.
+
+    The model passes through a file: in memory on Linux, and otherwise a `.NAME.part` in `scratch`, or
+    without that in the system's temporary folder. A kill may leave that behind, with words in it.
+    """
     kept: list[Tagged] = []
     seen = Counter[tuple[str, ...]]()
     for sentence in sentences:
@@ -85,9 +90,11 @@ def train_tagger(layout: Layout, sentences: Sequence[Tagged]) -> bytes | None:
     kept += _stumbles(kept)
     from sklearn_crfsuite import CRF  # Slow to import, and only the training process needs it.
 
-    crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True)
-    crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
-    return Path(crf.modelfile.name).read_bytes()
+    def write(file: str) -> None:
+        crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True, model_filename=file)
+        crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
+
+    return written_model(write, scratch)
 
 
 def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:

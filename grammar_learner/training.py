@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ def train(
     starter: Starter = NO_STARTER,
     doubtful: Sequence[Example] = (),
     previous: Sounds | None = None,
+    scratch: Path | None = None,
 ) -> Trained:
     """Examples come oldest first. Doubtful ones may be talk that an unrelated action followed."""
     everything = [*examples, *doubtful]
@@ -57,7 +59,7 @@ def train(
     ]
     trust = max((one.trust for one in found.values()), default=1.0)
     tagged += _starter_sentences(layout, starter, trust)
-    tagger = train_tagger(layout, tagged)
+    tagger = train_tagger(layout, tagged, scratch)
 
     patterns = sum(len(set(sentence.tags)) > 1 for sentence in tagged) if tagger else 0
     usual = usual_weights(sources, patterns / (patterns + TAGGER_HALF_READY))
