@@ -2,14 +2,10 @@
 
 import ctypes
 import logging
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 from collections.abc import Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future
+from pathlib import Path
 from typing import NamedTuple
 
 from grammar_learner.examples import Example, Words
@@ -20,7 +16,9 @@ from grammar_learner.training import Trained, train
 from patience_app.dialogue.frames import SCHEMA
 from patience_app.dialogue.language import load_language
 from patience_app.dialogue.own_words import OwnWords
+from patience_app.dialogue.worker import Worker, WorkerLost, WorkFailed
 from patience_app.errors import PatienceError
+from patience_app.logs import places
 
 _log = logging.getLogger(__name__)
 
@@ -30,6 +28,7 @@ class Job(NamedTuple):
     examples: Sequence[Example]
     doubtful: Sequence[Example]
     sounds: Sounds | None  # Word finding carries on from its last result.
+    scratch: Path | None = None  # For any file that holds words: a folder that forgetting reaches.
 
 
 class Result(NamedTuple):
@@ -46,7 +45,7 @@ class Trainer:
 
     def __init__(self, background: bool) -> None:
         self._background = background
-        self._pool: ProcessPoolExecutor | None = None
+        self._worker: Worker[Job, Result] | None = None
         self._running: tuple[Job, Future[Result]] | None = None
         self._second_try = False
 
@@ -58,42 +57,42 @@ class Trainer:
         future = Future[Result]()
         try:
             if self._background:
-                self._pool = self._pool or ProcessPoolExecutor(
-                    1, multiprocessing.get_context("spawn"), initializer=_prepare
-                )
-                future = self._pool.submit(_run_apart, job)
+                self._worker = self._worker or Worker(_run_apart, _stay_small)
+                future = self._worker.submit(job)
             else:
                 future.set_result(Result(_run(job)))
-        except (BrokenProcessPool, OSError) as error:
-            future.set_exception(BrokenProcessPool(error))
+        except OSError as error:
+            future.set_exception(WorkerLost(f"could not run ({type(error).__name__})"))
         self._running = job, future
 
     def result(self, wait: bool) -> Result | None:
-        """The finished job's result, once. PatienceError if it fails, or its process dies twice."""
+        """The finished job's result, once. PatienceError if it fails, or two processes die or freeze."""
         if self._running is None or not (wait or self._running[1].done()):
             return None
         (job, future), self._running = self._running, None
         error, second_try, self._second_try = future.exception(), self._second_try, False
         if error is None:
             return future.result()
-        if isinstance(error, BrokenProcessPool):
+        if isinstance(error, WorkerLost):
+            _log.warning("The training process %s", error)
             # Never in this process instead: whatever ended that one could end the game.
             self.close()
             if not second_try:
                 self._second_try = True
                 self.start(job)
                 return self.result(wait)
-        _log.error("Training failed", exc_info=error)
+        _log.error("Training failed\n%s", error if isinstance(error, WorkFailed) else places(error))
         raise PatienceError("The last lesson could not be learned. It will be tried again with the next.")
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-        self._pool = None
+        """It does not wait for a job. One that is cut short starts again if its result is asked for."""
+        if self._worker:
+            self._worker.close()
+        self._worker = None
 
 
 def _run(job: Job) -> Trained:
-    return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful, job.sounds)
+    return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful, job.sounds, job.scratch)
 
 
 def _run_apart(job: Job) -> Result:
@@ -107,15 +106,6 @@ def _run_apart(job: Job) -> Result:
     return Result(trained, phrases)
 
 
-def _prepare() -> None:
-    """Stay small, leave Ctrl-C to the game, and never outlive it."""
+def _stay_small() -> None:
     # sklearn-crfsuite works without scikit-learn, whose import alone takes 85 MB and a second or two.
     sys.modules["sklearn"] = None  # type: ignore[assignment]
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -157,6 +157,7 @@ class Tutor:
                     list(sure.values()),
                     [d.example for d in doubtful],
                     self._model.sounds,
+                    self.profile.path.parent if self.profile.path else None,
                 )
             )
             self._collect(wait)

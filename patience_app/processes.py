@@ -1,0 +1,51 @@
+"""Keeping watch on another process. It imports little, since the small processes use it too."""
+
+import ctypes
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Self
+
+_LOOK_EVERY = 0.25  # Seconds.
+_PR_SET_PDEATHSIG = 1
+
+
+class Watchdog:
+    """Calls `rescue` once, from a thread of its own, if `progress` stays the same for `limit` seconds.
+
+    It counts its own looks and reads no clock. So time in which it could not run either, as when the
+    computer is suspended or the whole program is stopped, is not held against the one that it watches.
+    """
+
+    def __init__(self, progress: Callable[[], object], limit: float, rescue: Callable[[], object]) -> None:
+        self.limit = limit  # It may be changed at any time.
+        self.fired = False
+        self._progress, self._rescue = progress, rescue
+        self._dismissed = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="watchdog", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._dismissed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        last, still = self._progress(), 0.0
+        while not self._dismissed.wait(_LOOK_EVERY):
+            # The limit is read first, so that a shorter one never applies to the wait before it was set.
+            limit, now = self.limit, self._progress()
+            last, still = now, still + _LOOK_EVERY if now == last else 0.0
+            if still >= limit:
+                self.fired = True
+                self._rescue()
+                return
+
+
+def die_with_parent() -> None:
+    """Have Linux kill this process when the thread that started it ends: a frozen one cannot notice."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
