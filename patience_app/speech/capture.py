@@ -11,14 +11,17 @@ import queue
 import re
 import sys
 import threading
+import time
 from dataclasses import asdict, dataclass
 from enum import IntEnum
 from itertools import product
 from typing import Any
 
+from patience_app.processes import die_with_parent
+
 BLOCKS_PER_SECOND = 40
 _FROZEN_AFTER = 2.0  # Seconds without audio.
-_SLOWEST_OPENING = 10.0
+SLOWEST_OPENING = 10.0
 
 
 class Fault(IntEnum):
@@ -34,10 +37,11 @@ class Opened:
     devices: list[str]
     rate: int
     channels: int
+    time: float  # By `time.monotonic`, which all processes share.
 
 
 def _capture(wanted: str) -> Fault:
-    watchdog = threading.Timer(_SLOWEST_OPENING, os._exit, [Fault.STOPPED])
+    watchdog = threading.Timer(SLOWEST_OPENING, os._exit, [Fault.STOPPED])
     watchdog.start()
     try:
         import sounddevice
@@ -56,7 +60,7 @@ def _capture(wanted: str) -> Fault:
     else:
         return Fault.REFUSED
     watchdog.cancel()
-    opened = Opened(name, list(inputs), round(stream.samplerate), stream.channels)
+    opened = Opened(name, list(inputs), round(stream.samplerate), stream.channels, time.monotonic())
     output = sys.stdout.buffer
     output.write(json.dumps(asdict(opened)).encode() + b"\n")
     try:
@@ -98,6 +102,7 @@ def _open(sounddevice: Any, device: Any, blocks: "queue.SimpleQueue[bytes]") -> 
 
 
 if __name__ == "__main__":
+    die_with_parent()
     if sys.argv[1] == "list":
         import sounddevice
 

@@ -3,14 +3,15 @@
 import logging
 import queue
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
-from patience_app.speech.capture import BLOCKS_PER_SECOND
-from patience_app.speech.events import Event, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
+from patience_app.speech.events import Event, Lull, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
+from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
 from patience_app.speech.models import Model, chosen_folder, language_model
@@ -20,11 +21,15 @@ from patience_app.speech.trial import check_model
 Tap = Callable[[float, bytes], None]
 
 FIRST_RETRY = 5.0  # Seconds before a failed download is tried again. The wait then doubles.
+STALE_AFTER = 15.0  # Seconds. A command may wait out a long job in the window, but not a hang.
 _LONGEST_RETRY = 300.0
-_LONGEST_BACKLOG = 60 * BLOCKS_PER_SECOND
 _LOADING = ModelStatus(ModelState.LOADING, "Loading the speech model.")
 
 _log = logging.getLogger(__name__)
+
+
+def _is_stale(moment: float) -> bool:
+    return time.monotonic() - moment > STALE_AFTER
 
 
 class Listener:
@@ -48,8 +53,17 @@ class Listener:
         self._microphone = Microphone(device, self._receive)
 
     def poll(self) -> list[Event]:
-        """All that has happened since the last poll, in order."""
-        return [self._events.get() for _ in range(self._events.qsize())]
+        """All that has happened since the last poll, in order. Speech from too long ago is withheld."""
+        events: list[Event] = []
+        for _ in range(self._events.qsize()):
+            match self._events.get():
+                case Lull(heard) if _is_stale(heard.ended):
+                    pass
+                case Heard(ended=ended) if _is_stale(ended):
+                    events.append(NothingHeard(ended))
+                case event:
+                    events.append(event)
+        return events
 
     def expect(self, phrases: Sequence[Words]) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
@@ -92,8 +106,8 @@ class Listener:
         if transcriber.hearing:
             transcriber.hearing.expect(self._phrases)
         try:
-            # Commands from minutes ago must not be played.
-            if sound is None or self._inbox.qsize() > _LONGEST_BACKLOG:
+            # Skipping lets recognition catch up. What is left of an utterance cut here is still stale.
+            if sound is None or _is_stale(sound.time + STALE_AFTER):
                 return transcriber.interrupt()
             self._time = sound.time
             return transcriber.feed(sound.audio, sound.time)

@@ -12,6 +12,7 @@ from typing import IO
 
 import numpy as np
 
+from patience_app.processes import Watchdog
 from patience_app.speech import capture
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_audio, to_samples
 from patience_app.speech.capture import Fault, Opened
@@ -21,6 +22,10 @@ from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 MUTED_AT_START = 5.0
 MUTED_LATER = 30.0
 LOOK_FOR_CHOSEN_EVERY = 10.0
+# The capture process gives up on a frozen device sooner. These are for when it is frozen itself.
+FROZEN_AFTER = 3.0
+SLOWEST_OPENING = capture.SLOWEST_OPENING + 5
+STALE_AFTER = 5.0  # Sound that is read so long after it was made has piled up behind a stoppage.
 _FAINTEST_SIGNAL = 2 / 32768
 _RETRY_WAITS = (0.2, 0.5, 1.0, 1.0, 2.0, 2.0, 4.0)
 _GREATEST_DRIFT = 0.001
@@ -137,20 +142,20 @@ class Microphone:
             except OSError:  # Out of memory or processes, which may pass.
                 return False, Fault.STOPPED
         clock = self._clock
-        with process:
+        with Watchdog(lambda: self._clock, SLOWEST_OPENING, process.kill) as watchdog, process:
             assert process.stdout
             try:
                 # A sound driver may print to the same pipe first.
                 if header := next((line for line in process.stdout if line.startswith(b'{"')), None):
-                    self._relay(Opened(**json.loads(header)), process.stdout)
+                    self._relay(Opened(**json.loads(header)), process.stdout, watchdog)
             except Exception:  # Whatever it was, opening the microphone afresh beats going deaf.
                 _log.exception("Reading the microphone failed")
                 process.kill()
         with self._changing:
             self._process = None
-        return self._clock > clock, process.returncode
+        return self._clock > clock, Fault.STOPPED if watchdog.fired else process.returncode
 
-    def _relay(self, opened: Opened, pipe: IO[bytes]) -> None:
+    def _relay(self, opened: Opened, pipe: IO[bytes], watchdog: Watchdog) -> None:
         import soxr
 
         resampler = soxr.ResampleStream(opened.rate, RATE, 1, quality="MQ") if opened.rate != RATE else None
@@ -158,9 +163,12 @@ class Microphone:
         size = opened.rate // capture.BLOCKS_PER_SECOND * opened.channels * 2
         muted_at = None
         while len(block := pipe.read(size)) == size:
+            if time.monotonic() - max(self._clock, opened.time) > STALE_AFTER:
+                self._reopen()  # More is waiting in the other process, and in the sound system.
+                return
             if muted_at is None:
                 self._clock = max(self._clock, time.monotonic() - 1 / capture.BLOCKS_PER_SECOND)
-                muted_at = self._clock + MUTED_AT_START
+                muted_at, watchdog.limit = self._clock + MUTED_AT_START, FROZEN_AFTER
             if resampler or opened.channels > 1:
                 samples = to_samples(block).reshape(-1, opened.channels).mean(axis=1)
                 block = to_audio(resampler.resample_chunk(samples) if resampler else samples)
