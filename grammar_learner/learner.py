@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import pycrfsuite
 
 from grammar_learner.examples import TYPED, Trial, Utterance
 from grammar_learner.frames import Frame, Schema
 from grammar_learner.layout import Coded, Floats, layout_of
+from grammar_learner.outline import Outline, difference, outline_of
 from grammar_learner.ranking import (
     SOUND,
     TAGS,
@@ -38,6 +40,36 @@ class Model:
     tagger: bytes | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
     sounds: Sounds | None = None
+    outline: Outline | None = None  # Of its schema. None if it is untrained, or was packed in format 1.
+
+    def check(self, schema: Schema) -> None:
+        """Raise a ValueError that names the difference, if it was trained with another schema."""
+        found = difference(self.outline, outline_of(schema)) if self.outline else self._misfit(schema)
+        if found:
+            raise ValueError(
+                f"This model is for another schema ({found}). Use that schema, or train it again."
+            )
+
+    def _misfit(self, schema: Schema) -> str | None:
+        """With no outline, only the sizes of its counts and the tagger's labels tell of its schema."""
+        layout = layout_of(schema, self.wholes)
+        for habits in self.habits.values():
+            for part, was, now in (
+                ("values, groups and frames with no slots", habits.words.said.shape[1], len(layout.senses)),
+                ("states for the slots", habits.words.led.shape[1], layout.size),
+                ("word orders for the frame types", len(habits.order.taken), layout.variants),
+            ):
+                if was != now:
+                    return f"the number of {part}: {was} in training, but {now} now"
+        if self.tagger and (lost := _labels(self.tagger) - set(tag_set(layout))):
+            return f"the tags: {', '.join(sorted(lost))} in training, but absent now"
+        return None
+
+
+def _labels(tagger: bytes) -> set[str]:
+    crf = pycrfsuite.Tagger()
+    with crf.open_inmemory(tagger):
+        return set(crf.labels())
 
 
 @dataclass(frozen=True)
@@ -71,6 +103,7 @@ class _Heard(NamedTuple):
 class Learner:
     def __init__(self, schema: Schema, model: Model | None = None, starter: Starter = NO_STARTER) -> None:
         self.model = model or Model()
+        self.model.check(schema)
         self.layout = layout_of(schema, self.model.wholes)
         self.prior = prior(self.layout, starter)
         self._speakers: dict[str, Speaker] = {}

@@ -32,6 +32,7 @@ def pack(model: Model, note: object = None) -> bytes:
             "overruled": habits.overruled,
         }
     index = {"wholes": model.wholes, "weights": model.weights, "sources": sources, "note": note}
+    index["schema"] = model.outline
     packed = io.BytesIO()
     np.savez(packed, index=np.frombuffer(json.dumps(index).encode(), np.uint8), **arrays)
     return packed.getvalue()
@@ -60,6 +61,8 @@ def unpack(packed: bytes) -> tuple[Model, Any]:
             heard = {name.removeprefix(_SOUNDS): arrays[name] for name in arrays if name.startswith(_SOUNDS)}
             sounds = Sounds.from_arrays(heard) if heard else None
             tagger = arrays["tagger"].tobytes() or None
-            return Model(tuple(index["wholes"]), habits, tagger, index["weights"], sounds), index["note"]
+            outline = index.get("schema")  # Format 1 has none.
+            model = Model(tuple(index["wholes"]), habits, tagger, index["weights"], sounds, outline)
+            return model, index["note"]
     except Exception as error:  # The zip and array readers raise many kinds.
         raise ValueError("This is not a packed model. Train it again from the examples.") from error

@@ -13,6 +13,7 @@ from grammar_learner.examples import TYPED, Example
 from grammar_learner.frames import OUTSIDE, Schema
 from grammar_learner.layout import Layout, layout_of
 from grammar_learner.learner import Model
+from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
 from grammar_learner.sounds import Sounds, find_sounds, keep_sounds
 from grammar_learner.speaker import Habits, Speaker
@@ -70,6 +71,7 @@ def train(
         tagger,
         weights,
         heard.sounds if heard else None,
+        outline_of(schema),
     )
     sure_habits = (
         {source: one.habits(in_doubt) for source, one in found.items()} if in_doubt else model.habits
