@@ -1,9 +1,6 @@
 """Audio as the game passes it around: 16 kHz mono little-endian 16-bit PCM."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,43 +32,62 @@ def read_audio(path: Path, start: float | None = None, end: float | None = None)
     """One utterance, cut in seconds from a sound file of any rate and number of channels."""
     import soxr
 
-    with _cut(path, start, end) as (file, first, frames):
-        rate = file.samplerate
-        file.seek(first)
-        samples = file.read(frames, dtype="float32", always_2d=True).mean(axis=1)
+    samples, rate = _cut(path, start, end)
     return to_audio(samples if rate == RATE else soxr.resample(samples, rate, RATE))
 
 
 def check_audio(path: Path, start: float | None = None, end: float | None = None) -> None:
-    """Raise what `read_audio` would, as far as that can be told without decoding."""
-    with _cut(path, start, end):
-        pass
+    """Raise what `read_audio` would. Only decoding finds damage, so it decodes the cut, and no more."""
+    _cut(path, start, end)
 
 
-@contextmanager
-def _cut(path: Path, start: float | None, end: float | None) -> Iterator[tuple[Any, int, int]]:
-    """The open file, with the cut's first frame and its number of frames."""
+def _cut(path: Path, start: float | None, end: float | None) -> tuple[Samples, int]:
+    """In mono, with the file's rate."""
     import soundfile
 
+    from patience_app.speech.sound_files import extent_of, open_sound
+
+    start = start or 0.0
     try:
-        with path.open("rb") as stream, soundfile.SoundFile(stream) as file:
-            rate, length = file.samplerate, file.frames / file.samplerate
-            start = start or 0.0
-            if not 0 <= start < length or (end is not None and not start < end):
-                raise PatienceError(
-                    f"{path} has no sound between that start and end. "
-                    f"Give a start before the end, within its {length:.2f} seconds."
-                )
-            seconds = (length if end is None else min(end, length)) - start
-            if seconds > LONGEST_RECORDING:
-                raise PatienceError(
-                    f"{seconds:.0f} seconds of {path} is too long for one utterance. "
-                    f"Give a start and an end at most {LONGEST_RECORDING} seconds apart."
-                )
-            yield file, round(start * rate), round(seconds * rate)
+        with open_sound(path) as file:
+            rate, (total, cut_short) = file.samplerate, extent_of(path, file)
+            length = total / rate
+            if cut_short and (end is None or end > length):
+                raise _damaged(path, f"after {length:.2f} seconds")
+            seconds = _seconds(path, start, end, length)
+            first = round(start * rate)
+            frames = min(round(seconds * rate), total - first)
+            where = f"between {start:.2f} and {start + seconds:.2f} seconds"
+            try:
+                file.seek(first)
+                samples = file.read(frames, dtype="float32", always_2d=True)
+            except soundfile.LibsndfileError as error:
+                raise _damaged(path, where) from error
+            if len(samples) < frames or file.skipped:
+                raise _damaged(path, where)
+            return samples.mean(axis=1), rate
     except OSError as error:
         raise PatienceError(f"Cannot open {path}: {error.strerror}. Check the file's name.") from error
     except soundfile.LibsndfileError as error:
         raise PatienceError(
             f"Cannot read {path} as sound: {error.error_string} Save it as WAV, FLAC or Ogg."
         ) from error
+
+
+def _seconds(path: Path, start: float, end: float | None, length: float) -> float:
+    if not 0 <= start < length or (end is not None and not start < end):
+        raise PatienceError(
+            f"{path} has no sound between that start and end. "
+            f"Give a start before the end, within its {length:.2f} seconds."
+        )
+    seconds = (length if end is None else min(end, length)) - start
+    if seconds > LONGEST_RECORDING:
+        raise PatienceError(
+            f"{seconds:.0f} seconds of {path} is too long for one utterance. "
+            f"Give a start and an end at most {LONGEST_RECORDING} seconds apart."
+        )
+    return seconds
+
+
+def _damaged(path: Path, where: str) -> PatienceError:
+    return PatienceError(f"{path} is cut short or damaged {where}. Copy or record it again.")
