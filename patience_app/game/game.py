@@ -7,19 +7,27 @@ from typing import Self
 from patience_app.game.cards import Deck
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
+from patience_app.game.trail import Trail
+
+_NO_MOVES: Trail[Move] = Trail()
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
     deck: Deck
     number: int | None  # None when the deck was given card by card.
-    tables: tuple[Table, ...]  # The deal, then the table after each move.
-    moves: tuple[Move, ...] = ()
-    undone: tuple[Move, ...] = ()  # The last is redone first.
+    tables: Trail[Table]  # The deal, then the table after each move.
+    moves: Trail[Move] = _NO_MOVES
+    undone: Trail[Move] = _NO_MOVES  # The last is redone first.
+
+    def __post_init__(self) -> None:
+        """Tuples may be given as well."""
+        for name in ("tables", "moves", "undone"):
+            object.__setattr__(self, name, Trail(getattr(self, name)))
 
     @classmethod
     def dealt(cls, deck: Deck, draw: int = 1, number: int | None = None) -> Self:
-        return cls(deck, number, (Table.dealt(deck, draw),))
+        return cls(deck, number, Trail([Table.dealt(deck, draw)]))
 
     @property
     def table(self) -> Table:
@@ -29,19 +37,19 @@ class Game:
         return self.play_all([move])
 
     def play_all(self, moves: Iterable[Move]) -> Self:
-        tables, made = list(self.tables), tuple(moves)
+        tables, made = self.tables, tuple(moves)
         for move in made:
-            tables.append(tables[-1].play(move))
-        return replace(self, tables=tuple(tables), moves=self.moves + made, undone=())
+            tables = tables.plus(tables[-1].play(move))
+        return replace(self, tables=tables, moves=self.moves + made, undone=_NO_MOVES)
 
     def undo(self) -> Self:
         if not self.moves:
             return self
-        undone = (*self.undone, self.moves[-1])
+        undone = self.undone.plus(self.moves[-1])
         return replace(self, tables=self.tables[:-1], moves=self.moves[:-1], undone=undone)
 
     def redo(self) -> Self:
         return replace(self.play(self.undone[-1]), undone=self.undone[:-1]) if self.undone else self
 
     def restart(self) -> Self:
-        return replace(self, tables=self.tables[:1], moves=(), undone=())
+        return replace(self, tables=self.tables[:1], moves=_NO_MOVES, undone=_NO_MOVES)

@@ -1,7 +1,7 @@
 """Writing one visit into a participant's record."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from datetime import UTC, datetime
@@ -138,5 +138,5 @@ def _guesses(utterance: Utterance, guess: Decision) -> tuple[str, ...]:
     return " ".join(utterance.words), hypotheses_text(utterance), *read
 
 
-def _notation(moves: tuple[Move, ...]) -> str:
+def _notation(moves: Sequence[Move]) -> str:
     return " ".join(map(str, moves))
