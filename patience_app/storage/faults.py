@@ -8,6 +8,8 @@ from pathlib import Path
 
 from patience_app.errors import PatienceError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+
 
 class ProfileDamaged(PatienceError):
     """`backups.recover_profile` is the remedy."""
@@ -17,6 +19,16 @@ class ProfileDamaged(PatienceError):
             f"This profile is damaged ({path}). Recover it from its automatic backup, in the window "
             "or with `patience profiles recover NAME`. The damaged file will be kept."
         )
+
+
+class DiskRefused(PatienceError):
+    """It is full or failing, which may pass."""
+
+    plainly = "the disk is refusing to write, so check that it is connected and not full"
+
+
+class DiskFull(DiskRefused):
+    plainly = "the disk is full, so free some space"
 
 
 class ProfileTooNew(PatienceError):
@@ -45,13 +57,15 @@ def explained(path: Path | None) -> Iterator[None]:
             raise ProfileInUse from error
         if code == sqlite3.SQLITE_FULL:
             raise _disk_full(path) from error
+        if code == sqlite3.SQLITE_CANTOPEN and path and _takes_no_file(path.parent):
+            raise _disk_full(path) from error
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
             raise _read_only(path) from error
         if code == sqlite3.SQLITE_IOERR:
             raise _disk_failed(path, str(error)) from error
         raise
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if error.errno in _NO_ROOM:
             raise _disk_full(path) from error
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise _read_only(path) from error
@@ -60,8 +74,19 @@ def explained(path: Path | None) -> Iterator[None]:
         raise _disk_failed(path, str(error.strerror)) from error
 
 
+def _takes_no_file(folder: Path) -> bool:
+    """Some full disks refuse even an empty file, and SQLite does not say why it could not make one."""
+    import tempfile  # The first frame need not wait for it.
+
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return error.errno in _NO_ROOM
+    return False
+
+
 def _disk_full(path: Path | None) -> PatienceError:
-    return PatienceError(
+    return DiskFull(
         f"The disk is full, so {path} could not be written. Free some space. What was saved before is safe."
     )
 
@@ -74,6 +99,6 @@ def _read_only(path: Path | None) -> PatienceError:
 
 
 def _disk_failed(path: Path | None, cause: str) -> PatienceError:
-    return PatienceError(
+    return DiskRefused(
         f"The disk refused {path} ({cause}). Check that it is connected and not full, then try again."
     )

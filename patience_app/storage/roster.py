@@ -13,6 +13,7 @@ from patience_app.game.game import Game
 from patience_app.storage import games
 from patience_app.storage.faults import explained
 from patience_app.storage.names import name_key, tidy_name
+from patience_app.storage.reading import open_to_read
 
 DEFAULT_NAME = "Player"
 DATABASE, NAME_FILE, CURRENT_FILE = "profile.db", "name.txt", "current.txt"
@@ -58,10 +59,9 @@ def glimpse(name: str) -> tuple[dict[str, Any], Game | None]:
     folder = folder_of(name)
     # SQLite would give a read-only file's mode to its WAL, for good.
     if folder and os.access(folder / DATABASE, os.W_OK):
-        address = f"{(folder / DATABASE).absolute().as_uri()}?mode=ro"
         with (
             suppress(sqlite3.Error, PatienceError, ValueError, TypeError, AttributeError),
-            closing(sqlite3.connect(address, uri=True, timeout=0)) as db,
+            closing(open_to_read(folder / DATABASE, wait=0)) as db,
         ):
             return {
                 key: json.loads(value) for key, value in db.execute("SELECT * FROM settings")
