@@ -14,12 +14,13 @@ from sqlite_utils import Database
 
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
-from patience_app.storage import database, schema
+from patience_app.storage import database
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing, write_text
 from patience_app.storage.folder import ProfileFolder
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import find_folder, new_folder, profile_folder, read_profile
+from patience_app.storage.store import Store
 
 LARGEST_BACKUP = 1_000_000_000
 _LETTERS_IN_FILE_NAME = 30
@@ -117,8 +118,8 @@ def examine_profile(name: str) -> None:
     """Raise what opening it and playing would, from a program that does not have it open."""
     folder = profile_folder(name)
     with explained(folder.database):
-        if folder.check() == schema.VERSION:  # An older one cannot be read until it is migrated.
-            _read_through(folder.database)
+        folder.check()
+        _read_through(folder.database)
 
 
 def recover_profile(name: str) -> str:
@@ -161,8 +162,7 @@ def _copy_checked(backup: Path, draft: Path) -> None:
         shutil.copyfile(wal, private_file(Path(f"{draft}-wal")))
     database.check(draft)
     with explained(draft), database.expecting_our_tables(draft), database.connect(draft) as db:
-        database.check(draft)  # Again, now that it is up to date.
-        _read_through(draft)
+        _read_through(draft)  # Which checks it again, now that it is up to date.
         # A model from elsewhere could crash CRFsuite whatever its checksum, and the lessons rebuild it.
         db.execute("DELETE FROM model")
         # Forgetting ends with a backup, whose note would have the file just set aside erased.
@@ -172,7 +172,7 @@ def _copy_checked(backup: Path, draft: Path) -> None:
 
 
 def _read_through(path: Path) -> None:
-    with Profile("", database.connect_to_read(path), path) as profile:
+    with Profile("", Store(database.connect_to_view(path), path)) as profile:
         profile.settings()
         profile.statistics()
         profile.commands()

@@ -11,6 +11,7 @@ from sqlite_utils import Database, Migrations
 from patience_app.storage import schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file
+from patience_app.storage.reading import open_to_read
 
 _WAL_BYTES = 8_000_000
 
@@ -25,7 +26,29 @@ class Format(Protocol):
 
 def connect(path: Path | None, schema: Format = schema) -> Database:
     """A database brought up to date, in memory if there is no path. `check` an old file first."""
-    db = Database(path or ":memory:", execute_plugins=False)
+    return _prepared(Database(path or ":memory:", execute_plugins=False), schema)
+
+
+def connect_to_view(path: Path) -> Database:
+    """A sound profile's database in today's format, to read only. An old one is migrated in memory."""
+    old = check(path) < schema.VERSION
+    with explained(path):
+        db = in_memory(path) if old else connect_to_read(path)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def in_memory(path: Path | None) -> Database:
+    """A profile's database copied and brought up to date with no use of the disk. Empty with no path."""
+    db = Database(":memory:", execute_plugins=False)
+    db.execute("PRAGMA temp_store = MEMORY")
+    if path:
+        with closing(open_to_read(path)) as original:
+            original.backup(db.conn)
+    return _prepared(db, schema)
+
+
+def _prepared(db: Database, schema: Format) -> Database:
     try:
         db.enable_wal()
         # With WAL, NORMAL survives a kill and spares each move a wait for the disk.
@@ -40,7 +63,7 @@ def connect(path: Path | None, schema: Format = schema) -> Database:
 
 
 def connect_to_read(path: Path) -> Database:
-    return Database(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True), execute_plugins=False)
+    return Database(open_to_read(path), execute_plugins=False)
 
 
 def check(path: Path, schema: Format = schema) -> int:
@@ -60,7 +83,7 @@ def check(path: Path, schema: Format = schema) -> int:
                 )
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise ProfileDamaged(path)
-            if version == schema.VERSION and not _is_as_we_made_it(db, schema):
+            if not _is_as_we_made_it(db, version, schema):
                 raise ProfileDamaged(path)
     return version
 
@@ -76,10 +99,13 @@ def expecting_our_tables(path: Path) -> Iterator[None]:
         raise ProfileDamaged(path) from error
 
 
-def _is_as_we_made_it(db: Database, schema: Format) -> bool:
+def _is_as_we_made_it(db: Database, version: int, schema: Format) -> bool:
     """A researcher's own tables may be there too, but no trigger that could act on ours."""
-    with connect(None, schema) as ours:
-        return _columns(ours) <= _columns(db) and not db.triggers and not schema.migrations.pending(db)
+    pending = [migration.name for migration in schema.migrations.pending(db)]
+    with Database(":memory:", execute_plugins=False) as ours:
+        schema.migrations.apply(ours, stop_before=pending)
+        same_version = ours.execute("PRAGMA user_version").fetchone()[0] == version
+        return same_version and _columns(ours) <= _columns(db) and not db.triggers
 
 
 def _columns(db: Database) -> set[tuple[object, ...]]:

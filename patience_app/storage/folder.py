@@ -6,13 +6,16 @@ import sqlite3
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from sqlite_utils import Database
+
 from patience_app.errors import PatienceError
-from patience_app.storage import database, roster
+from patience_app.storage import database, roster, schema
 from patience_app.storage.faults import ProfileDamaged, explained
 from patience_app.storage.files import private_file, remove_drafts, replacing
 
@@ -100,11 +103,32 @@ class ProfileFolder:
 class Tenancy:
     """The sole use of a folder, and the duty to keep its backup fresh."""
 
-    def __init__(self, folder: ProfileFolder) -> None:
-        self.folder = folder
-        self._lock = folder.lock()
+    def __init__(self, folder: ProfileFolder, make: Callable[[], object] | None = None) -> None:
+        """`make` is for a folder that there has been no room to make yet."""
+        self.folder, self._make = folder, make
+        self._lock = None if make else folder.lock()
+        self._version = schema.VERSION
         self._backing_up: threading.Thread | None = None
         self._backed_up_at = max((path.stat().st_mtime for path in folder.backups()), default=0.0)
+
+    @property
+    def begun(self) -> bool:
+        return self._lock is not None
+
+    def check(self) -> None:
+        self._version = self.folder.check()
+
+    def connect(self) -> Database:
+        """A database that `check` found in an old format is backed up before it is migrated."""
+        if self._make and not self.folder.path.exists():
+            self._make()
+        self._lock = self._lock or self.folder.lock()
+        # SQLite would put an empty database in the place of one that has gone.
+        self.folder.database.stat()
+        if self._version < schema.VERSION:
+            self.folder.back_up(f"-format-{self._version}")
+            self._version = schema.VERSION
+        return database.connect(self.folder.database)
 
     def back_up_if_due(self) -> None:
         """On a thread, so that no move waits for it."""
@@ -120,4 +144,5 @@ class Tenancy:
 
     def end(self) -> None:
         self.wait()
-        self._lock.close()
+        if self._lock:
+            self._lock.close()

@@ -1,9 +1,14 @@
-"""Games as rows, and the statistics that follow from them. The last row is the game in progress."""
+"""Games as rows, and the statistics that follow from them.
+
+Each start of a deal has a row, and the one with the highest `turn` is in progress. What was done in that one
+since its row was written is in `steps`.
+"""
 
 import json
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,9 +17,16 @@ from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
+from patience_app.game.trail import Trail
 
 if TYPE_CHECKING:  # The first frame needs `load`, and must not wait for this import.
     from sqlite_utils import Database
+
+_UNDO, _REDO = "undo", "redo"
+_IN_PROGRESS = "(SELECT id FROM games ORDER BY turn DESC LIMIT 1)"
+_NEXT_TURN = "(SELECT coalesce(max(turn), 0) + 1 FROM games)"
+_GAME = "coalesce(restart_of, id)"  # Starting a deal again is the same game, unless it had been won.
+_ROWS = "SELECT id, deck, draw, number, moves, undone FROM games"
 
 
 @dataclass(frozen=True)
@@ -33,52 +45,65 @@ class Played(NamedTuple):
     logged: tuple[int, ...]  # Their ids.
 
 
-def save(db: "Database", game: Game) -> None:
-    deal = (format_deck(game.deck), game.table.draw)
-    last = db.execute("SELECT deck, draw, won_in, moves FROM games ORDER BY id DESC LIMIT 1").fetchone()
-    # Starting a deal again is the same game, unless it had been won.
-    if last is None or last[:2] != deal or (last[2] is not None and not game.moves and not game.undone):
-        db.execute("INSERT INTO games (deck, draw) VALUES (?, ?)", deal)
-    elif game.undone and (taken_back := len(last[3].split()) - len(game.moves)) > 0:
-        db.execute(
-            "UPDATE moves SET undone = 1 WHERE game = (SELECT max(id) FROM games) "
-            "AND id IN (SELECT id FROM moves WHERE NOT undone ORDER BY id DESC LIMIT ?)",
-            [taken_back],
-        )
-    db.execute(
-        "UPDATE games SET number = ?, moves = ?, undone = ?, begun = begun OR ?, "
-        "won_in = coalesce(won_in, ?) WHERE id = (SELECT max(id) FROM games)",
-        [
-            game.number,
-            " ".join(map(str, game.moves)),
-            " ".join(map(str, game.undone)),
-            bool(game.moves),
-            len(game.moves) if game.table.won else None,
-        ],
-    )
+class _Row(NamedTuple):
+    id: int
+    deck: str
+    draw: int
+    number: int | None
+    moves: str
+    undone: str
+
+
+def save(db: "Database", game: Game, saved: Game | None = None) -> None:
+    """`saved` is the game as last saved, if known. A step from it costs the same at any length."""
+    if saved and (step := _step(saved, game)):
+        db.execute("INSERT INTO steps (step) VALUES (?)", [step])
+        if step == _UNDO:
+            _take_back(db, 1)
+        if not saved.moves or game.table.won:
+            _score(db, game)
+        return
+    last, deal = _in_progress(db), (format_deck(game.deck), game.table.draw)
+    written = (game.number, " ".join(map(str, game.moves)), " ".join(map(str, game.undone)))
+    if last and last[1:] == (*deal, *written):
+        return
+    if last is None or (last.deck, last.draw) != deal:
+        _begin(db, deal, None)
+    elif not game.moves and not game.undone:
+        first, won = db.execute(f"SELECT {_GAME}, won_in FROM games WHERE id = ?", [last.id]).fetchone()
+        if won or last.moves:
+            _begin(db, deal, None if won else first)
+    elif game.undone:
+        _take_back(db, max(0, len(last.moves.split()) - len(game.moves)))
+    _write(db, *written)
+    _score(db, game)
 
 
 def load(db: "Database | sqlite3.Connection") -> Game | None:
-    row = db.execute(
-        "SELECT deck, draw, number, moves, undone FROM games ORDER BY id DESC LIMIT 1"
-    ).fetchone()
-    if row is None or row[1] not in (1, 3):
-        return None
-    deck, draw, number, moves, undone = row
-    try:
-        game = Game.dealt(parse_deck(deck), draw, number).play_all(map(parse_move, moves.split()))
-        redoable = tuple(map(parse_move, undone.split()))
-        game.play_all(reversed(redoable))
-    except (PatienceError, ValueError):
-        return None  # One spoilt game is not worth locking a player out of their profile.
-    return replace(game, undone=redoable)
+    row = _in_progress(db)
+    return _game(row) if row else None
 
 
-def log_move(db: "Database", move: Move, frame: Frame, by: str) -> int:
-    game, made = db.execute("SELECT max(id), coalesce(moves, '') FROM games").fetchone()
+def previous(db: "Database") -> tuple[int, Game] | None:
+    """The row and the game that was left last, of those that have a move and were never won."""
+    rows = db.execute(
+        f"{_ROWS} WHERE moves != '' AND id != {_IN_PROGRESS} "
+        f"AND {_GAME} NOT IN (SELECT {_GAME} FROM games WHERE won_in) ORDER BY turn DESC"
+    )
+    with closing(rows):
+        return next(((row.id, game) for row in map(_Row._make, rows) if (game := _game(row))), None)
+
+
+def return_to(db: "Database", row: int) -> None:
+    _leave(db)
+    db.execute(f"UPDATE games SET turn = {_NEXT_TURN} WHERE id = ?", [row])
+
+
+def log_move(db: "Database", move: Move, frame: Frame, by: str, saved: Game | None = None) -> int:
+    position = len(saved.moves) if saved else len(row.moves.split()) if (row := _in_progress(db)) else 0
     cursor = db.execute(
-        "INSERT INTO moves (game, position, move, frame, slots, made_by) VALUES (?,?,?,?,?,?)",
-        [game, len(made.split()), str(move), frame.name, json.dumps(frame.slots, separators=(",", ":")), by],
+        f"INSERT INTO moves (game, position, move, frame, slots, made_by) VALUES ({_IN_PROGRESS},?,?,?,?,?)",
+        [position, str(move), frame.name, json.dumps(frame.slots, separators=(",", ":")), by],
     )
     assert cursor.lastrowid is not None
     return cursor.lastrowid
@@ -88,7 +113,7 @@ def history(db: "Database") -> list[Played]:
     """Each start of a deal is a game of its own here. One in which no move stood is left out."""
     rows = db.execute(
         "SELECT game, deck, draw, number, moves.id, position, move FROM moves "
-        "JOIN games ON games.id = game WHERE NOT moves.undone ORDER BY moves.id"
+        "JOIN games ON games.id = game WHERE NOT moves.undone ORDER BY game, moves.id"
     )
     found: list[Played] = []
     for (_, deck, draw, number), moves in groupby(rows, key=lambda row: row[:4]):
@@ -107,9 +132,93 @@ def history(db: "Database") -> list[Played]:
 
 def statistics(db: "Database") -> Statistics:
     rows = db.execute(
-        "SELECT won_in FROM games WHERE won_in OR begun AND id < (SELECT max(id) FROM games) ORDER BY id"
+        f"SELECT max(won_in) FROM games GROUP BY {_GAME} "
+        "HAVING max(won_in) OR max(begun) AND max(turn) < (SELECT max(turn) FROM games) ORDER BY max(turn)"
     )
     results = [won_in for (won_in,) in rows]
     wins = [won_in for won_in in results if won_in]
     streaks = [len(list(run)) if won else 0 for won, run in groupby(results, key=bool)] or [0]
     return Statistics(len(results), len(wins), streaks[-1], max(streaks), min(wins, default=None))
+
+
+def _step(before: Game, game: Game) -> str | None:
+    """The one move, undo or redo that leads from one to the other, if any does."""
+    if (before.deck, before.number, before.table.draw) != (game.deck, game.number, game.table.draw):
+        return None
+    if game.moves and game.moves[:-1] == before.moves:
+        if not game.undone:
+            return str(game.moves[-1])
+        return _REDO if game.undone.plus(game.moves[-1]) == before.undone else None
+    return _UNDO if before.moves and before.undo() == game else None
+
+
+def _in_progress(db: "Database | sqlite3.Connection") -> _Row | None:
+    """With its steps taken."""
+    if db.execute("PRAGMA user_version").fetchone()[0] == 1:  # The first frame comes before any migration.
+        found, steps = db.execute(f"{_ROWS} ORDER BY id DESC LIMIT 1").fetchone(), []
+    else:
+        found = db.execute(f"{_ROWS} WHERE id = {_IN_PROGRESS}").fetchone()
+        steps = db.execute("SELECT step FROM steps ORDER BY id").fetchall()
+    if found is None:
+        return None
+    row = _Row._make(found)
+    moves, undone = row.moves.split(), row.undone.split()
+    for (step,) in steps:
+        if step == _UNDO and moves:
+            undone.append(moves.pop())
+        elif step == _REDO and undone:
+            moves.append(undone.pop())
+        else:
+            moves.append(step)
+            undone.clear()
+    return row._replace(moves=" ".join(moves), undone=" ".join(undone))
+
+
+@lru_cache(maxsize=2)  # A menu asks for the previous game each time that it is worked out.
+def _game(row: _Row) -> Game | None:
+    if row.draw not in (1, 3):
+        return None
+    try:
+        dealt = Game.dealt(parse_deck(row.deck), row.draw, row.number)
+        game = dealt.play_all(map(parse_move, row.moves.split()))
+        redoable = tuple(map(parse_move, row.undone.split()))
+        game.play_all(reversed(redoable))
+    except (PatienceError, ValueError):
+        return None  # One spoilt game is not worth locking a player out of their profile.
+    return replace(game, undone=Trail(redoable))
+
+
+def _begin(db: "Database", deal: tuple[str, int], restart_of: int | None) -> None:
+    _leave(db)
+    db.execute(
+        f"INSERT INTO games (deck, draw, restart_of, turn) VALUES (?, ?, ?, {_NEXT_TURN})",
+        [*deal, restart_of],
+    )
+
+
+def _leave(db: "Database") -> None:
+    if row := _in_progress(db):
+        _write(db, row.number, row.moves, row.undone)
+
+
+def _write(db: "Database", number: int | None, moves: str, undone: str) -> None:
+    db.execute(
+        f"UPDATE games SET number = ?, moves = ?, undone = ? WHERE id = {_IN_PROGRESS}",
+        [number, moves, undone],
+    )
+    db.execute("DELETE FROM steps")
+
+
+def _score(db: "Database", game: Game) -> None:
+    db.execute(
+        f"UPDATE games SET begun = begun OR ?, won_in = coalesce(won_in, ?) WHERE id = {_IN_PROGRESS}",
+        [bool(game.moves), len(game.moves) if game.table.won else None],
+    )
+
+
+def _take_back(db: "Database", moves: int) -> None:
+    db.execute(
+        "UPDATE moves SET undone = 1 WHERE id IN "
+        f"(SELECT id FROM moves WHERE game = {_IN_PROGRESS} AND NOT undone ORDER BY id DESC LIMIT ?)",
+        [moves],
+    )

@@ -1,11 +1,11 @@
 """All that is kept for one player."""
 
 import json
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlite_utils import Database
 
@@ -16,61 +16,114 @@ from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.storage import games, lessons
 from patience_app.storage.corrections import Correction
-from patience_app.storage.faults import ProfileDamaged, ProfileInUse, explained
+from patience_app.storage.faults import DiskRefused, ProfileDamaged, ProfileInUse, explained
 from patience_app.storage.folder import Tenancy
 from patience_app.storage.games import Played, Statistics
 from patience_app.storage.lessons import Entry
+from patience_app.storage.store import Store
 
 RECORDING_BYTES = 64_000_000
+RETRY_SECONDS = 2.0
+_RETRY_SHARE = 0.05  # The most of the time that goes on tries that fail.
+
+T = TypeVar("T")
 
 
 class Profile:
-    """Get one from `profiles`, and use it from one thread. A fault of the disk raises PatienceError."""
+    """Get one from `profiles`, and use it from one thread.
 
-    def __init__(self, name: str, db: Database, path: Path | None = None, tenancy: Tenancy | None = None):
+    What the disk has no room for is kept in memory until it has: see `unsaved`. Other faults raise
+    PatienceError, and so does the end of a `with` block that leaves anything unsaved.
+    """
+
+    def __init__(self, name: str, store: Store, tenancy: Tenancy | None = None):
         self._name = name
-        self.path = path  # None for a throwaway profile.
-        self._db = db
+        self.path = store.path  # None for a throwaway profile.
+        self._store = store
         self._tenancy = tenancy  # None where nothing is written to disk.
         self._changed = False
         self._damaged = False
-        self._forgetting = False
+        self._forgetting = False  # The open block forgets something.
+        self._unerased: PatienceError | None = None  # Why forgetting is unfinished.
+        self._lost: str | None = None  # What `unsaved` said on closing.
+        self._retry_at = 0.0
+        self._game: Game | None = None  # As it was last saved, if that is known.
 
     @property
     def name(self) -> str:
-        return self._tenancy.folder.name if self._tenancy else self._name
+        return self._tenancy.folder.name if self._tenancy and self._tenancy.begun else self._name
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, *exception: object) -> None:
+        fault = self._store.fault or self._unerased
+        closed_here = self._lost is None
         self.close()
+        if self._lost and closed_here and kind is None:
+            raise PatienceError(f"Not everything was saved to {self._name}'s profile. {fault}")
 
     def close(self) -> None:
+        """It tries once more to save. `unsaved` then tells whether anything was lost."""
+        if self._lost is not None:
+            return
         if self._tenancy:
             self._tenancy.wait()
-            with suppress(PatienceError):
-                self.finish_forgetting()
-            if self._changed and not self._damaged:
+            self._catch_up()
+            if self._changed and not self._damaged and not self._store.fault:
                 self._tenancy.folder.try_back_up()
+        self._lost = self.unsaved
         self._db.close()
         if self._tenancy:
             self._tenancy.end()
             self._tenancy = None
 
+    @property
+    def unsaved(self) -> str:
+        """Empty when all is on the disk, or else a sentence for the player with the cause and the remedy."""
+        if self._lost is not None:
+            return self._lost
+        if self._unerased:
+            return (
+                f"What you asked to forget is still on the disk: {_why(self._store.fault or self._unerased)}"
+            )
+        if self._store.fault and self._store.behind:
+            return f"Your latest moves, words and settings are not saved: {_why(self._store.fault)}"
+        return ""
+
+    def save_pending(self) -> None:
+        """Save what is unsaved, if a try is due. It never raises, and may be called for every frame."""
+        waiting = (self._store.fault or self._unerased) and self._lost is None
+        if waiting and not self._store.in_block and time.monotonic() >= self._retry_at:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        began = time.monotonic()
+        self._store.save()
+        with suppress(PatienceError):
+            self.finish_forgetting()
+        now = time.monotonic()
+        failed = self._store.fault or self._unerased
+        self._retry_at = now + max(RETRY_SECONDS, (now - began) / _RETRY_SHARE if failed else 0)
+
     @contextmanager
     def atomic(self) -> Iterator[None]:
         """The writes inside are saved together or not at all."""
-        if self._db.conn.in_transaction:
-            with explained(self.path), self._db.atomic():
+        outermost = not self._store.in_block
+        try:
+            with self._store.atomic():
                 yield
+        except BaseException:
+            self._game = None
+            raise
+        if not outermost:
             return
-        with explained(self.path), self._db.atomic():
-            yield
         self._changed = True
         if self._forgetting:
+            self._store.save()
             self.finish_forgetting()
-        if self._tenancy and not self._damaged:
+        self.save_pending()
+        if self._tenancy and not self._damaged and not self._store.fault:
             self._tenancy.back_up_if_due()
 
     # Lessons
@@ -78,9 +131,9 @@ class Profile:
     def add_lesson(self, example: Example, audio: bytes | None = None, move: int | None = None) -> int:
         """`move` is what `log_move` gave for the move that it asked for."""
         with self.atomic():
-            lesson = lessons.insert(self._db, example, move)
+            lesson = self._change(lessons.insert, example, move)
             if self.keeps_audio:
-                lessons.insert_recording(self._db, lesson, example.utterance, audio)
+                self._change(lessons.insert_recording, lesson, example.utterance, audio)
         return lesson
 
     def lessons(self, ids: Iterable[int] | None = None) -> dict[int, Example]:
@@ -93,9 +146,14 @@ class Profile:
             return lessons.entries(self._db)
 
     def correct(self, lesson: int, correction: Correction) -> None:
-        """The model goes too, so that the next game trains on the correction whatever happens now."""
+        """The model goes too, so that the next game trains on the correction whatever happens now.
+
+        A full disk raises here, since a review would otherwise learn of it only when its work was lost.
+        """
+        self.save_pending()
         with self.atomic():
-            lessons.correct(self._db, lesson, correction)
+            self._store.insist()
+            self._change(lessons.correct, lesson, correction)
             self._write("DELETE FROM model")
 
     def lesson_ids(self, after: int = 0) -> list[int]:
@@ -117,8 +175,7 @@ class Profile:
 
     def prune_audio(self, keep_ids: Iterable[int]) -> None:
         """Drop the oldest recordings beyond RECORDING_BYTES, those in `keep_ids` last. Words stay."""
-        with self.atomic():
-            lessons.prune(self._db, keep_ids, RECORDING_BYTES)
+        self._change(lessons.prune, list(keep_ids), RECORDING_BYTES)
 
     # Forgetting
 
@@ -131,18 +188,33 @@ class Profile:
         self._forget("DELETE FROM recordings")
 
     def finish_forgetting(self) -> None:
-        """Clear the free pages, the WAL and the copies, if that is still owed: a kill may cut it short."""
-        self._forgetting = False
-        if self._column("SELECT 1 FROM notes WHERE key = 'forgetting'"):
-            with explained(self.path):
-                if self._tenancy:
-                    self._tenancy.wait()
-                    self._tenancy.folder.renew_copies()
-                # Deleted rows are zeroed, but pages that once split may hold stale copies of them.
-                self._db.vacuum()
-                if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                    raise ProfileInUse
-                self._db.execute("DELETE FROM notes WHERE key = 'forgetting'")
+        """Clear the free pages, the WAL and the copies, if that is still owed: a kill may cut it short.
+
+        It raises while any of it is left on the disk. The profile reads as having forgotten all the same,
+        and `save_pending` goes on trying.
+        """
+        self._forgetting, self._unerased = False, None
+        if not self._column("SELECT 1 FROM notes WHERE key = 'forgetting'"):
+            return
+        try:
+            self._erase()
+        except PatienceError as fault:
+            self._unerased = fault
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+            raise PatienceError(self.unsaved) from fault
+
+    def _erase(self) -> None:
+        if self._store.fault:
+            raise PatienceError(str(self._store.fault))
+        with explained(self.path):
+            if self._tenancy:
+                self._tenancy.wait()
+                self._tenancy.folder.renew_copies()
+            # Deleted rows are zeroed, but pages that once split may hold stale copies of them.
+            self._db.vacuum()
+            if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise ProfileInUse
+            self._db.execute("DELETE FROM notes WHERE key = 'forgetting'")
 
     def _forget(self, sql: str, *values: object) -> None:
         with self.atomic():
@@ -167,11 +239,30 @@ class Profile:
     def save_game(self, game: Game) -> None:
         """The statistics follow from this alone."""
         with self.atomic():
-            games.save(self._db, game)
+            self._change(games.save, game, self._game)
+            self._game = game
 
     def load_game(self) -> Game | None:
         with self._reading():
             return games.load(self._db)
+
+    def previous_game(self) -> Game | None:
+        """The latest unfinished game with a move in it that was left, for another deal or by a restart."""
+        with self._reading():
+            found = games.previous(self._db)
+        return found[1] if found else None
+
+    def return_to_previous_game(self) -> Game:
+        """It is the game in progress again, and the one that it replaces is left in its turn."""
+        with self._reading():
+            found = games.previous(self._db)
+        if found is None:
+            raise PatienceError("There is no unfinished game to return to.")
+        row, game = found
+        with self.atomic():
+            self._change(games.return_to, row)
+            self._game = game
+        return game
 
     def statistics(self) -> Statistics:
         with self._reading():
@@ -179,8 +270,7 @@ class Profile:
 
     def log_move(self, move: Move, frame: Frame, by: str) -> int:
         """Save the game first: this is filed as its last move. Returns the move's id."""
-        with self.atomic():
-            return games.log_move(self._db, move, frame, by)
+        return self._change(games.log_move, move, frame, by, self._game)
 
     def history(self) -> list[Played]:
         with self._reading():
@@ -207,9 +297,17 @@ class Profile:
         """While false, new lessons are stored with neither audio nor sound features."""
         return bool(self.settings().get("keeps_audio", True))
 
-    def _write(self, sql: str, *values: object) -> None:
+    @property
+    def _db(self) -> Database:
+        """To read from. Writes go through `_change`, or a full disk would lose them."""
+        return self._store.db
+
+    def _change(self, change: Callable[..., T], *arguments: object) -> T:
         with self.atomic():
-            self._db.execute(sql, values)
+            return self._store.write(lambda db: change(db, *arguments))
+
+    def _write(self, sql: str, *values: object) -> None:
+        self._change(Database.execute, sql, values)
 
     def _column(self, sql: str, *values: object) -> list[Any]:
         with self._reading():
@@ -224,3 +322,7 @@ class Profile:
         except (ProfileDamaged, ValueError, TypeError, LookupError) as error:
             self._damaged = True  # From now on no backup is made, which might replace a sound one.
             raise ProfileDamaged(self.path) from error
+
+
+def _why(fault: PatienceError) -> str:
+    return f"{fault.plainly}." if isinstance(fault, DiskRefused) else str(fault)

@@ -4,52 +4,76 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import chain, count
 
 from patience_app.errors import PatienceError
-from patience_app.storage import database, roster, schema
-from patience_app.storage.faults import explained
+from patience_app.storage import database, roster
+from patience_app.storage.faults import DiskRefused, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, write_text
 from patience_app.storage.folder import ProfileFolder, Tenancy
-from patience_app.storage.names import tidy_name
+from patience_app.storage.names import LONGEST_NAME, tidy_name
 from patience_app.storage.profile import Profile
 from patience_app.storage.roster import DEFAULT_NAME as DEFAULT_NAME
 from patience_app.storage.roster import current_profile as current_profile
 from patience_app.storage.roster import profile_names as profile_names
+from patience_app.storage.store import Store
 
 _LIST_WAIT_SECONDS = 30
 
 
 def open_profile(name: str) -> Profile:
-    """For this program's sole use, created if it is absent. It does not become the current profile."""
-    with _changing_list():
-        folder = find_folder(name) or _create(name)
+    """For this program's sole use, created if it is absent. It does not become the current profile.
+
+    On a full disk it opens all the same, and is created, migrated or saved once there is room.
+    """
+    try:
+        with _changing_list():
+            folder = find_folder(name) or _create(name)
+    except DiskRefused as fault:
+        if (found := find_folder(name)) is None:
+            return _profile_to_be(name, fault)
+        folder = found
     with explained(folder.database), ExitStack() as undo:
         tenancy = Tenancy(folder)
         undo.callback(tenancy.end)
-        version = folder.check()
+        tenancy.check()
         remove_drafts(folder.path)
-        if version < schema.VERSION:
-            folder.back_up(f"-format-{version}")
-        db = undo.enter_context(database.connect(folder.database))
-        profile = Profile(folder.name, db, folder.database, tenancy)
-        # On a full disk this would keep the player out. It is tried again on closing.
+        try:
+            with explained(folder.database):
+                store = Store(tenancy.connect(), folder.database, tenancy.connect)
+        except DiskRefused as fault:
+            store = Store.holding(fault, folder.database, tenancy.connect)
+        undo.callback(store.db.close)
+        profile = Profile(folder.name, store, tenancy)
+        # On a full disk this would keep the player out. It is tried again with whatever else is unsaved.
         with suppress(PatienceError):
             profile.finish_forgetting()
         undo.pop_all()
     return profile
 
 
+def _profile_to_be(name: str, fault: DiskRefused) -> Profile:
+    folder = _unused_folder()
+
+    def make() -> None:
+        with _changing_list():
+            # Another copy of Patience may have taken the name meanwhile.
+            numbered = (f"{tidy_name(name)[: LONGEST_NAME - 4]} {number}" for number in count(2))
+            _create(next(one for one in chain([name], numbered) if not find_folder(one)), folder)
+
+    tenancy = Tenancy(folder, make)
+    return Profile(tidy_name(name), Store.holding(fault, folder.database, tenancy.connect), tenancy)
+
+
 def read_profile(name: str) -> Profile:
     """An existing profile, to look at only. It may be open in a game meanwhile."""
     folder = profile_folder(name)
-    if database.check(folder.database) < schema.VERSION:
-        open_profile(name).close()
-    return Profile(folder.name, database.connect_to_read(folder.database), folder.database)
+    return Profile(folder.name, Store(database.connect_to_view(folder.database), folder.database))
 
 
 def throwaway_profile() -> Profile:
     """It lives in memory, and nothing of it reaches the disk."""
-    return Profile("Guest", database.connect(None))
+    return Profile("Guest", Store(database.connect(None)))
 
 
 def switch_profile(name: str) -> None:
@@ -99,24 +123,31 @@ def new_folder(name: str) -> Iterator[ProfileFolder]:
 
 
 @contextmanager
-def _new_folder(name: str) -> Iterator[ProfileFolder]:
+def _new_folder(name: str, place: ProfileFolder | None = None) -> Iterator[ProfileFolder]:
     if find_folder(name):
         raise _taken(name)
-    first = not roster.folders()
-    draft = ProfileFolder(private_folder(roster.root() / f"{secrets.token_hex(4)}.part"))
+    path = (place or _unused_folder()).path
+    draft = ProfileFolder(private_folder(path.with_suffix(".part")))
     try:
         write_text(draft.name_file, tidy_name(name))
         yield draft
-        draft.path.rename(draft.path.with_suffix(""))
+        # All that needs room comes before the folder joins the list.
+        draft.lock().close()
+        if not roster.folders():
+            write_text(roster.root() / roster.CURRENT_FILE, path.name)
+        draft.path.rename(path)
     finally:
         shutil.rmtree(draft.path, ignore_errors=True)
-    if first:
-        write_text(roster.root() / roster.CURRENT_FILE, draft.path.stem)
 
 
-def _create(name: str) -> ProfileFolder:
-    with _new_folder(name) as draft:
-        database.connect(private_file(draft.database)).close()
+def _unused_folder() -> ProfileFolder:
+    return ProfileFolder(roster.root() / secrets.token_hex(4))
+
+
+def _create(name: str, place: ProfileFolder | None = None) -> ProfileFolder:
+    with _new_folder(name, place) as draft, database.connect(private_file(draft.database)) as db:
+        # Closing would do this too, but would keep quiet about a full disk.
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return profile_folder(name)
 
 

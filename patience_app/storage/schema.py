@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 1
+VERSION = 2
 
 migrations = Migrations("patience")
 
@@ -41,5 +41,20 @@ def first_tables(db: Database) -> None:
         "CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
         f"PRAGMA application_id = {APPLICATION_ID}",
         "PRAGMA user_version = 1",
+    ):
+        db.execute(statement)
+
+
+@migrations()
+def games_to_return_to(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE games ADD COLUMN restart_of INTEGER REFERENCES games",
+        "ALTER TABLE games ADD COLUMN turn INTEGER NOT NULL DEFAULT 0",
+        "UPDATE games SET turn = id",
+        "CREATE INDEX game_turns ON games (turn)",
+        "CREATE INDEX standing_moves ON moves (game) WHERE NOT undone",
+        # So that a move adds a row, and does not rewrite the list of all those before it.
+        "CREATE TABLE steps (id INTEGER PRIMARY KEY, step TEXT NOT NULL)",
+        "PRAGMA user_version = 2",
     ):
         db.execute(statement)

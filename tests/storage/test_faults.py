@@ -20,7 +20,7 @@ from patience_app.storage.profiles import (
     profile_names,
     read_profile,
 )
-from tests.support.stored import contents, lesson, noise, start_python, taught, teach
+from tests.support.stored import contents, files_limited_to, lesson, start_python, taught, teach
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs file modes and resource limits")
 
@@ -168,21 +168,8 @@ def test_a_read_only_place_is_explained_and_left_alone(monkeypatch, locked):
         assert taught("Ann") == ["flip", "turn"]
 
 
-@contextmanager
-def files_limited_to(size):
-    """The system refuses writes past this size, much as a full disk does."""
-    import resource
-
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
 @posix
-def test_a_disk_that_takes_no_more_loses_nothing_and_play_goes_on_once_it_does(home, caplog):
+def test_a_disk_that_takes_no_more_refuses_copies_and_new_profiles_and_leaves_no_part_of_them(home, caplog):
     teach("Ann", *["flip"] * 20)
     backup = back_up_profile("Ann")
     with open_profile("Ann") as profile:
@@ -191,7 +178,6 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_play_goes_on_once_it_does(h
             for action in (
                 lambda: back_up_profile("Ann"),
                 lambda: restore_profile(backup, "Anna"),
-                lambda: profile.add_lesson(lesson("lost"), noise(1, 100_000)),
             ):
                 with pytest.raises(PatienceError, match="full"):
                     action()
@@ -203,12 +189,3 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_play_goes_on_once_it_does(h
     assert "No automatic backup" in caplog.text
     assert taught("Ann") == ["flip"] * 20 + ["turn"]
     assert profile_names() == ["Ann"]
-
-
-def test_a_database_that_cannot_grow_says_that_the_disk_is_full():
-    with open_profile("Ann") as profile:
-        profile._db.execute("PRAGMA max_page_count = 1")
-        with pytest.raises(PatienceError, match="disk is full"), profile.atomic():
-            profile.log_command("played")
-            profile.add_lesson(lesson("lost"), noise(1))
-        assert (profile.lessons(), profile.commands()) == ({}, [])

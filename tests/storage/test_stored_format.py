@@ -1,6 +1,7 @@
-"""format-1.db was written by the first version. It is never made again: every later one must read it."""
+"""The format-1 files were written by the first version, and are never made again: later ones read them."""
 
-import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,19 @@ from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utteran
 from grammar_learner.frames import Frame
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
-from patience_app.storage.backups import restore_profile
+from patience_app.storage import database
+from patience_app.storage.backups import recover_profile, restore_profile
 from patience_app.storage.corrections import Correction
+from patience_app.storage.faults import ProfileDamaged
+from patience_app.storage.games import Statistics
 from patience_app.storage.lessons import Entry
-from patience_app.storage.profiles import open_profile
+from patience_app.storage.profiles import open_profile, read_profile
+from patience_app.storage.roster import glimpse
+from tests.support.stored import contents, install, play
 
 FIXTURE = Path(__file__).with_name("format-1.db")
+# Deal 3 won; deal 7 dealt from three times, restarted, dealt from twice and left; deal 8 in progress.
+GAMES = FIXTURE.with_name("format-1-games.db")
 
 
 @pytest.mark.parametrize("as_backup", [False, True])
@@ -22,9 +30,7 @@ def test_the_first_format_still_reads(home, as_backup):
     if as_backup:
         restore_profile(FIXTURE)
     else:
-        (folder := home / "profiles" / "0badcafe").mkdir(parents=True)
-        (folder / "name.txt").write_text("Zoë\n", encoding="utf-8")
-        shutil.copyfile(FIXTURE, folder / "profile.db")
+        install(home, FIXTURE, "Zoë")
     heard = (Hypothesis(("read", "five"), "open", 0.75), Hypothesis(("red", "five"), "open", 0.25))
     said = Utterance((Hypothesis(("red", "five")), *heard))
     frame, trial = Frame.of("movecard", from_value=5), Trial(("open",), ((-1.0, -2.0),))
@@ -37,3 +43,31 @@ def test_the_first_format_still_reads(home, as_backup):
         assert profile.entries() == [Entry(1, Utterance(heard), frame, correction, 1, True)]
         assert profile.history() == [(numbered_game(7, 3).play(DEAL), (1,))]
         assert (profile.commands(), profile.keeps_audio) == (["asked"], False)
+
+
+def test_the_games_of_the_first_format_carry_on(home):
+    folder = install(home, GAMES, "Ann")
+    game, left = numbered_game(8, 1).play_all([DEAL] * 4).undo(), numbered_game(7, 3).play_all([DEAL] * 2)
+    assert glimpse("Ann") == ({"language": "nl"}, game)
+    for opener, version in ((read_profile, 1), (open_profile, 2)):
+        with opener("Ann") as profile:
+            assert (profile.load_game(), profile.previous_game()) == (game, left)
+            assert profile.statistics() == Statistics(2, 1, 0, 1, 109)
+            assert [len(played.logged) for played in profile.history()] == [109, 3, 2, 3]
+        assert database.check(folder.database) == version
+    assert list(map(database.check, folder.backups())) == [1]
+    with open_profile("Ann") as profile:
+        play(profile, profile.return_to_previous_game().undo(), DEAL, DEAL)
+        assert [len(played.logged) for played in profile.history()] == [109, 3, 3, 3]
+        assert profile.previous_game() == game
+
+
+def test_a_damaged_profile_of_the_first_format_is_not_migrated(home):
+    folder = install(home, GAMES, "Ann")
+    with closing(sqlite3.connect(folder.database)) as db:
+        db.execute("ALTER TABLE moves RENAME undone TO undxne")
+    before = contents(home)
+    with pytest.raises(ProfileDamaged):
+        open_profile("Ann")
+    assert contents(home) == before
+    assert "starts afresh" in recover_profile("Ann")

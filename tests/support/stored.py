@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -50,3 +51,34 @@ def holding(folder, secret):
 def start_python(code, *arguments):
     command = [sys.executable, "-u", "-c", code, *map(str, arguments)]
     return subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+@contextmanager
+def files_limited_to(size):
+    """The system refuses writes past this size, much as a full disk does."""
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def play(profile, game, *moves):
+    """Save and log each move, as the dialogue does."""
+    profile.save_game(game)
+    for move in moves:
+        with profile.atomic():
+            profile.save_game(game := game.play(move))
+            profile.log_move(move, Frame("any"), "mouse")
+    return game
+
+
+def install(home, database, name):
+    """A database file as a closed profile."""
+    (folder := home / "profiles" / "0badcafe").mkdir(parents=True)
+    (folder / "name.txt").write_text(f"{name}\n", encoding="utf-8")
+    (folder / "profile.db").write_bytes(database.read_bytes())
+    return profile_folder(name)
