@@ -23,7 +23,7 @@ from patience_app.ui.window import open_window, show
 if TYPE_CHECKING:
     from patience_app.session.session import Session
 
-RESTARTED = "Patience crashed, and has started again. Your game and your words were kept."
+RESTARTED = "Patience stopped working, and has started again. Your game and your words were kept."
 
 
 @click.command()
@@ -80,16 +80,18 @@ def _play(
         from patience_app.cli import guardian
         from patience_app.ui.loop import Loop
 
-        with guardian.guarded() as resume_with, _session(name, model, launch, trace, Random(seed)) as session:
+        resuming = partial(_resuming, model=model, blank=launch.blank, trace=trace)
+        with (
+            guardian.guarded(resuming(name, settings.language)) as guard,
+            _session(name, model, launch, trace, Random(seed)) as session,
+        ):
 
             def each_frame() -> bool:
                 view = session.view
                 # A guest stands in for a damaged profile, and is not to be made into a real one.
                 player = name if session.is_guest else view.player
-                resume_with(
-                    _resuming(player, model, launch.blank, view.settings.language, trace), view.asleep
-                )
-                return True
+                guard.playing(resuming(player, view.settings.language), view.asleep)
+                return not guard.told_to_stop
 
             if guardian.was_asleep():
                 session.press("sleep")
@@ -100,9 +102,10 @@ def _play(
             loop = Loop(window, session)
             loop.follow(first)
             loop.run(each_frame)
+            guard.leaving()
 
 
-def _resuming(player: str, model: Path | None, blank: bool, language: str, trace: bool) -> list[str]:
+def _resuming(player: str, language: str, model: Path | None, blank: bool, trace: bool) -> list[str]:
     """Without --deck, --deal or --draw, which would throw away the game in progress."""
     options = {f"--model={model}": model, "--blank": blank, "--trace": trace}
     return ["play", f"--profile={player}", f"--lang={language}", *filter(options.get, options)]

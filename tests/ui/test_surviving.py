@@ -25,6 +25,8 @@ from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile, read_profile
 from patience_app.ui import loop
 from patience_app.ui.scene import Scene
+from tests.support.faults import plant as plant
+from tests.support.faults import taken_log
 from tests.support.sitting import DECK, Sitting
 from tests.support.speech import TIMEOUT, wait_for
 from tests.support.window import place_window, point_at_the_stock, until
@@ -36,23 +38,6 @@ def in_a_window(monkeypatch):
     pygame.display.quit()
     yield lambda session, script: loop.run(session, lambda: next(script, False) is not False)
     pygame.display.quit()
-
-
-@pytest.fixture
-def plant(tmp_path, monkeypatch):
-    """Run some code at the start of every Python process."""
-
-    def install(code):
-        (tmp_path / "sitecustomize.py").write_text(f"import os, sys\n{code}")
-        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-
-    return install
-
-
-def taken_log():
-    text = log_file().read_text()
-    log_file().unlink()
-    return text
 
 
 def saved_moves():
@@ -111,7 +96,7 @@ def test_a_training_that_fails_or_dies_holds_up_no_command(in_a_window, plant, f
     assert "Training failed" in taken_log()
 
 
-def test_after_a_native_crash_the_game_comes_back_as_it_was_and_after_a_kill_it_does_not(desk):
+def test_after_a_native_crash_the_game_comes_back_as_it_was_and_after_being_told_to_stop_it_does_not(desk):
     program = desk.start("play", "--trace", "--deck", format_deck(DECK))
     assert program.next_line() == {"action": "listening"}
     desk.say("ace of spades to the foundation")
@@ -133,7 +118,7 @@ def test_after_a_native_crash_the_game_comes_back_as_it_was_and_after_a_kill_it_
         assert program.next_line()["moves"] == ["deal"]
         assert saved_moves() == ["AS>F", "deal"]
     finally:
-        os.kill(int(desk.xdotool("search", "--class", ".", "getwindowpid")), signal.SIGKILL)
+        os.kill(int(desk.xdotool("search", "--class", ".", "getwindowpid")), signal.SIGTERM)
     assert program.output_ends()  # No process is left that could write to it.
     assert "Segmentation fault" in taken_log()
 
