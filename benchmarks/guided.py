@@ -14,12 +14,13 @@ from statistics import fmean
 from tabulate import tabulate
 
 from benchmarks.players import HELD_OUT, TUNING
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import Example, Utterance
 from patience_app.dialogue import guide
 from patience_app.dialogue.decision import Action, Caution
 from patience_app.dialogue.frames import action_frame
 from patience_app.dialogue.judgement import judge
 from patience_app.dialogue.language import load_language
+from patience_app.dialogue.lessons import Lesson
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
 from patience_app.replay.player import play_script
@@ -35,7 +36,8 @@ def guided(style: Style, tutor: Tutor) -> Iterator[None]:
     while True:
         table, move = guide.next_prompt(tutor, rng)
         said = say(style, table, move, rng).turn.said
-        yield tutor.teach(Utterance.typed(str(said)), None, action_frame(table, move))
+        # The player keeps their answers at the end of the session.
+        yield tutor.learn(Lesson(Example(Utterance.typed(str(said)), action_frame(table, move))))
 
 
 def ordinary(style: Style, tutor: Tutor) -> Iterator[None]:

@@ -5,13 +5,13 @@ it first stood beside; here a pairing is only believed as far as the other examp
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Words
-from grammar_learner.frames import OUTSIDE
+from grammar_learner.frames import ANY, OUTSIDE, Frame
 from grammar_learner.layout import Floats, Ints, Layout, sum_by
 from grammar_learner.lexicon import (
     KIN,
@@ -25,7 +25,7 @@ from grammar_learner.lexicon import (
 )
 from grammar_learner.speaker import OVERRULED, Habits, build_trellis
 from grammar_learner.starter import Prior
-from grammar_learner.trellis import Posterior, posterior
+from grammar_learner.trellis import Posterior, forward, posterior
 from grammar_learner.voting import HEARD_BALLOT, TYPED_BALLOT, Tokens, associations, settle, vote
 from grammar_learner.word_order import OrderCounts, WordOrder
 
@@ -36,7 +36,7 @@ INERTIA = 0.3  # Without it, two words can swap meanings for ever.
 HALF_LIFE = 150  # In examples, so that old habits fade.
 # The odds that an action which merely followed some words was what they asked for.
 RELATED, RELATED_ONCE_SURE = 5.7, 100
-LEAST_OF_A_PHRASE = 0.05  # Nothing else can bear out a new whole phrase, so it counts this much anyway.
+MISMATCH = 0.1  # The chance that words before an action were about some other one.
 PER_ASIDE = 3.0  # In log odds.
 ASSOCIATION = 0.5  # The weight, beside the votes, of mere presence in the same example.
 FILLER_ODDS = 10  # That a new word is a filler, rather than the name of any one value.
@@ -95,14 +95,6 @@ class Alignment:
         self.said = np.zeros((len(uses), len(layout.senses)))
         self.led = np.zeros((len(uses), layout.size))
         self.order = OrderCounts.none(layout)
-        meanings = defaultdict(set)
-        for i, words in rows:
-            if i >= sure:
-                meanings[words].add(examples[i].frame)
-        # People repeat their remarks, so the same words before different actions look like one.
-        self.remark = np.array(
-            [-4.0 if i >= sure and len(meanings[words]) > 1 else -np.inf for i, words in rows]
-        )
         self.association = associations(layout, self.frames)[self.use_row]
         self.votes = np.zeros((len(uses), len(layout.senses) + 1))
         for step in range(PASSES):
@@ -113,7 +105,7 @@ class Alignment:
         usage = self._usage_elsewhere()
         self.heard = emissions(layout, usage, self.misheard)
         counted = self.order if learn_order else OrderCounts.none(layout)
-        order = WordOrder(layout, counted.plus(self.prior.order, self.trust), doubt)
+        self._word_order = order = WordOrder(layout, counted.plus(self.prior.order, self.trust), doubt)
         trellis = build_trellis(
             layout, self.heard, self.tokens, self.lengths, self.frames, order.moves(self.frames), order.stay
         )
@@ -123,9 +115,9 @@ class Alignment:
         self.found = posterior(trellis)
 
         talk = talk_log_likelihood(self.heard.chat[self.tokens], self.heard.named[self.tokens], self.lengths)
-        self.evidence = np.clip(self.found.log_likelihood - np.logaddexp(talk, self.remark), -50, 50)
+        self.evidence = np.clip(self.found.log_likelihood - talk, -50, 50)
         odds = np.exp(self.evidence) * np.where(self.sure, RELATED_ONCE_SURE, RELATED)
-        related = np.maximum(odds / (1 + odds), LEAST_OF_A_PHRASE * (self.frames.variants == 0) + 1e-9)
+        related = odds / (1 + odds) + 1e-9
         self.weight = self.recency * np.where(self.shown, related, 1)
         self.said, self.led, self.order = self._count(self.found, self.weight)
 
@@ -143,7 +135,17 @@ class Alignment:
         asides = (self.found.at[:-1, :, self.layout.whole + 1 : self.layout.start].sum(2) * self.spoken).sum(
             0
         )
-        return dict(zip(self.example.tolist(), (self.evidence - PER_ASIDE * asides).tolist(), strict=True))
+        # Talk that keeps to one subject soon fits as fillers, but then fits any other values as well.
+        wild = self.layout.code([_with_any_values(self.examples[i].frame) for i in self.example])
+        order = self._word_order
+        any_values = forward(
+            build_trellis(
+                self.layout, self.heard, self.tokens, self.lengths, wild, order.moves(wild), order.stay
+            )
+        )
+        telling = self.found.log_likelihood - any_values.log_likelihood - np.log(MISMATCH)
+        odds = np.minimum(self.evidence - PER_ASIDE * asides, telling)
+        return dict(zip(self.example.tolist(), odds.tolist(), strict=True))
 
     def aligned(self) -> list[Aligned]:
         return [
@@ -156,8 +158,8 @@ class Alignment:
             for n, (i, words) in enumerate(zip(self.example, self.sentences, strict=True))
         ]
 
-    def habits(self, without: Collection[int] = ()) -> Habits:
-        weight = self.weight * ~np.isin(self.example, list(without))
+    def habits(self) -> Habits:
+        weight = self.weight
         said, led, order = self._count(self.found, weight)
         counted = np.flatnonzero(weight[self.use_row] > 0)
         implied = self._implied(said) * weight[self.use_row, None]
@@ -289,3 +291,7 @@ class Alignment:
             tags = [self.layout.tag(node, example.frame) for node in range(self.layout.size)]
             allowed[: len(words), n] = np.where(np.equal.outer(example.tags, [*tags, OUTSIDE]), 1, 1e-8)
         return allowed
+
+
+def _with_any_values(frame: Frame) -> Frame:
+    return Frame(frame.name, tuple((slot, ANY) for slot, _ in frame.filled))

@@ -19,7 +19,6 @@ INERTIA = 0.3  # Without it, two utterances of a word can swap alignments for ev
 BATCH = 32
 MISMATCH = 0.2  # How often a command, against talk, precedes an action that it did not ask for.
 # People repeat their remarks, so a phrase for a frame with no slots needs one sure saying or two doubtful.
-SUPPORT = 0.75
 
 
 @dataclass
@@ -97,28 +96,13 @@ class Alignment:
             fits = np.full((lengths[0], len(batch), *self._steps.shape), blank[0])
             for row, i in enumerate(batch):
                 fits[: lengths[row], row, used] = self._fits(i, used)
-            slotted = bool(frames.variants[0])
             meant = _run(grammar.networks(frames, rates), fits, lengths)
-            rival = _run(grammar.talk(known[known > 0], len(batch)), fits, lengths)
-            if slotted:
-                other = _run(grammar.networks(grammar.with_any_values(frames), rates), fits, lengths)
-                rival = np.logaddexp(rival, other + np.log(MISMATCH))
-            for i, log_odds in zip(batch, (meant - rival).tolist(), strict=True):
-                odds[i] = log_odds if slotted or self._support(i) >= SUPPORT else min(log_odds, 0.0)
+            talk = _run(grammar.talk(known[known > 0], len(batch)), fits, lengths)
+            other = _run(grammar.networks(grammar.with_any_values(frames), rates), fits, lengths)
+            odds.update(
+                zip(batch, (meant - np.logaddexp(talk, other + np.log(MISMATCH))).tolist(), strict=True)
+            )
         return odds
-
-    def _support(self, i: int) -> float:
-        """The weight of the other sayings that share this one's units."""
-        saying = self.sayings[i]
-        own = saying.states.sum(0).reshape(-1, STATES).sum(1)
-        shared = np.minimum(self._steps[saying.units].sum(1) - saying.weight * own, 2 * own)
-        return float(shared.sum() / own.sum())
-
-    def leave_out(self, chosen: Sequence[int]) -> None:
-        for i in chosen:
-            self.sayings[i].weight = 0.0
-        if chosen:
-            self._count()
 
     def _batches(self, chosen: Sequence[int]) -> Iterator[tuple[list[int], Coded, Ints]]:
         """Sayings of like length and size of network go together."""

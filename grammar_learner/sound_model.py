@@ -7,11 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from grammar_learner.frames import Frame
 from grammar_learner.layout import Coded, Floats, Ints, Layout
 from grammar_learner.sound_codebook import Codebook, Singles, steps_of
 from grammar_learner.sound_grammar import grammar_of
-from grammar_learner.sound_trellis import FROM_THE_TOP, STATES, Networks, forward
+from grammar_learner.sound_trellis import STATES, Networks, forward
 
 PRIOR_STEPS = 0.7  # The weight of what is expected of a state, against the steps heard in it.
 UNHEARD = 1.5  # How well a word never heard fits anything. A wrong word often beats 1 by sharing sounds.
@@ -19,7 +18,7 @@ SLIP = 0.02  # The least that any step fits, so that a cough cannot rule a word 
 ASTRAY = 0.03  # The share of steps that sound like some other word, whichever was meant.
 SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
 KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
-ONCE = 0.05  # The chance that a frame repeats a phrase heard once before it, and that talk does.
+
 OWN_VOICE, OTHER_VOICE, STRANGER = 0.72, 0.58, 7.0  # Familiarities, and the log odds of talk at the second.
 # Scores are scaled up to this, and by half as much with this many examples. Both are fitted for log loss.
 FULL_WEIGHT, HALF_WEIGHT_AT = 1.3, 40
@@ -41,8 +40,6 @@ class Sounds:
     # Where training left off: for each example, its steps' states, numbered along `units`.
     paths: Mapping[int, Ints]
     since_fresh: int = 0  # The examples that have come since training last tried a fresh start.
-    # Frames with no slots, each with a phrase [half, state, code] that preceded it once, perhaps by chance.
-    once: tuple[tuple[str, Singles], ...] = ()
 
     def score(self, layout: Layout, sound: Singles, frames: Coded) -> tuple[Floats, float]:
         """The log likelihood of each frame, and of talk, up to one constant."""
@@ -51,7 +48,7 @@ class Sounds:
             return scores, 0.0
         grammar, steps = grammar_of(layout), steps_of(sound)
         units = np.array([grammar.unit_of.get(name, -1) for name in self.units], np.intp)
-        blank, heard, heard_once = np.split(self._fits(steps), [1, 1 + len(units)], axis=1)
+        blank, heard = np.split(self._fits(steps), [1], axis=1)
         fits = np.repeat(blank, len(grammar.names), axis=1)
         fits[:, units[units >= 0]] = heard[:, units >= 0]
 
@@ -64,13 +61,6 @@ class Sounds:
         known = (units >= 0) & (self.heard.sum((1, 2)) > KNOWN_STEPS)
         talk = _run(grammar.talk(units[known]), fits)[0]
 
-        if self.once:
-            again = _run(_in_halves(len(self.once)), heard_once) + np.log(ONCE)
-            talk = np.logaddexp.reduce([talk, *again])
-            shown = layout.code([Frame(name) for name, _ in self.once])
-            for senses, score in zip(shown.senses, again, strict=True):
-                same = (frames.senses == senses).all(1)
-                scores[same] = np.logaddexp(scores[same], score)
         # Every step is some code, so another person's talk can otherwise pass for a short phrase.
         talk += STRANGER * np.clip(
             (OWN_VOICE - self.codebook.familiarity(steps)) / (OWN_VOICE - OTHER_VOICE), 0, 1
@@ -79,8 +69,8 @@ class Sounds:
         return weight * scores, weight * float(talk)
 
     def _fits(self, said: Singles) -> Singles:
-        """[step, unit, state] for a unit never heard, then `units`, then the halves of `once`."""
-        heard = np.concatenate([0 * self.heard[:1], self.heard, *(phrase for _, phrase in self.once)])
+        """[step, unit, state] for a unit never heard, then `units`."""
+        heard = np.concatenate([0 * self.heard[:1], self.heard])
         ratios, steps = self.codebook.spell(said) / self.usual, heard.sum(2)
         matches = (ratios @ heard.reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
         # How well a step fits the states that it is likely to be in, with no frame to go by.
@@ -88,7 +78,6 @@ class Sounds:
         return fit(matches, steps, ASTRAY * typical[:, None, None])
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        """Phrases heard only once are left out, as they may be someone's conversation."""
         return self.codebook._asdict() | {
             "usual": self.usual,
             "units": np.array(self.units),
@@ -117,8 +106,3 @@ class Sounds:
 def _run(networks: Networks, fits: Singles) -> Floats:
     steps = (step.take(networks.units, 0) for step in fits)
     return forward(networks, steps, np.full(len(networks.units), len(fits)))
-
-
-def _in_halves(phrases: int) -> Networks:
-    ways = ([FROM_THE_TOP] * 2, [1.0, 0], [[0, 1.0], [0, 0]], [0, 1.0])
-    return Networks(np.arange(2 * phrases).reshape(-1, 2), *(np.array([way] * phrases) for way in ways))

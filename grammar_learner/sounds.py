@@ -11,12 +11,12 @@ import numpy as np
 from grammar_learner.examples import Example
 from grammar_learner.layout import Floats, Ints, Layout
 from grammar_learner.sound_alignment import Alignment, Saying
-from grammar_learner.sound_codebook import Singles, steps_of
+from grammar_learner.sound_codebook import steps_of
 from grammar_learner.sound_grammar import Grammar, grammar_of
 from grammar_learner.sound_model import Sounds
 from grammar_learner.sound_trellis import STATES
 
-__all__ = ["Found", "Sounds", "find_sounds", "keep_sounds"]
+__all__ = ["Found", "Sounds", "find_sounds"]
 
 # These bound the time that training takes.
 MOST_SLOTTED, RECENT_SLOTTED, MOST_OF_A_WHOLE, MOST_WHOLES, MOST_DOUBTFUL = 90, 60, 24, 70, 40
@@ -27,8 +27,6 @@ HELD_PASSES, FREE_PASSES = 5, 8  # The order is held at first, or it would set b
 SETTLED = 60  # With this many examples, one more changes so little that one pass will do.
 GROWTH = 0.3  # A fresh start is tried whenever this share of the examples is new.
 DOUBTFUL_WEIGHT = 0.5  # Against a sure example.
-CREDIBLE = 3.0  # The log odds at which a phrase counts as having recurred.
-MOST_ONCE = 12  # Phrases that are listened for after one hearing.
 
 
 class Found(NamedTuple):
@@ -60,21 +58,8 @@ def find_sounds(
 
     positions = list(sayings)
     odds = best.evidence([i for i, position in enumerate(positions) if position >= sure])
-    # Any sound at all fits a frame with no slots, so one pairing must not be enough to act on.
-    lone = [i for i in sorted(odds) if odds[i] < CREDIBLE and not examples[positions[i]].frame.filled]
-    once = tuple((examples[positions[i]].frame.name, _evenly(best.spelled[i])) for i in lone[-MOST_ONCE:])
-    best.leave_out(lone)
-    sounds = replace(_sounds(best), since_fresh=since_fresh, once=once)
+    sounds = replace(_sounds(best), since_fresh=since_fresh)
     return Found(sounds, {positions[i]: odds[i] for i in odds})
-
-
-def keep_sounds(layout: Layout, examples: Sequence[Example], found: Sounds) -> Sounds | None:
-    """A model with no trace of the sound of any but these examples, which `found` was trained on."""
-    grammar = grammar_of(layout)
-    sayings = [s for s in _sayings(grammar, examples, len(examples), found).values() if len(s.units)]
-    if not sayings:
-        return None
-    return replace(_sounds(Alignment(grammar, sayings, found.order)), since_fresh=found.since_fresh)
 
 
 def _sayings(
@@ -146,12 +131,6 @@ def _start_afresh(grammar: Grammar, sayings: Sequence[Saying], leans: Sequence[f
 
 def _even_path(steps: int) -> Ints:
     return np.arange(steps) * 2 * STATES // steps
-
-
-def _evenly(spelled: Singles) -> Singles:
-    """[half, state, code] for a phrase spread evenly over two units."""
-    states = np.eye(2 * STATES, dtype=np.float32)[_even_path(len(spelled))]
-    return (states.T @ spelled).reshape(2, STATES, -1)
 
 
 def _sounds(alignment: Alignment) -> Sounds:

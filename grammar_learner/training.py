@@ -1,7 +1,6 @@
 """From examples to a model: align, then train the tagger on the alignments, then weigh the sources."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from grammar_learner.layout import Layout, layout_of
 from grammar_learner.learner import Model
 from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
-from grammar_learner.sounds import Sounds, find_sounds, keep_sounds
+from grammar_learner.sounds import Sounds, find_sounds
 from grammar_learner.speaker import Habits, Speaker
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, train_tagger
@@ -25,7 +24,6 @@ TAGGER_HALF_READY = 6  # With this many sentences of several tags.
 
 class Trained(NamedTuple):
     model: Model
-    sure_model: Model  # Without a word of any example still in doubt, so it may be kept.
     credible: list[int]  # The positions of the doubtful examples that the others bear out.
 
 
@@ -37,8 +35,12 @@ def train(
     previous: Sounds | None = None,
     scratch: Path | None = None,
 ) -> Trained:
-    """Examples come oldest first. Doubtful ones may be talk that an unrelated action followed."""
-    everything = [*examples, *doubtful]
+    """Examples come oldest first. Doubtful ones may be talk that an unrelated action followed.
+
+    A frame with no slots fits any words at all, so a doubtful example of one teaches nothing.
+    """
+    telling = [i for i, example in enumerate(doubtful) if example.frame.filled]
+    everything = [*examples, *(doubtful[i] for i in telling)]
     listed = {kind.name for kind in schema.types}
     wholes = tuple(sorted({example.frame.name for example in everything} - listed))
     layout = layout_of(schema, wholes)
@@ -73,13 +75,8 @@ def train(
         heard.sounds if heard else None,
         outline_of(schema),
     )
-    sure_habits = (
-        {source: one.habits(in_doubt) for source, one in found.items()} if in_doubt else model.habits
-    )
-    sure = [example for i, example in enumerate(everything) if i not in in_doubt]
-    sure_sounds = keep_sounds(layout, sure, heard.sounds) if heard and in_doubt else model.sounds
-    credible = [i - len(examples) for i in range(len(examples), len(everything)) if i not in in_doubt]
-    return Trained(model, replace(model, habits=sure_habits, sounds=sure_sounds), credible)
+    credible = [given for i, given in enumerate(telling, len(examples)) if i not in in_doubt]
+    return Trained(model, credible)
 
 
 def _tagged(layout: Layout, sentence: Aligned, example: Example) -> Tagged:

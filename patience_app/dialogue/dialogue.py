@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from math import inf
 from types import MappingProxyType
 
 from grammar_learner.examples import Example, Origin, Utterance
 from patience_app.dialogue.decision import Action, Caution, Controls, Decision
 from patience_app.dialogue.frames import action_frame, control_frame
 from patience_app.dialogue.judgement import Judgement, judge, judge_control
-from patience_app.dialogue.lessons import Lesson
+from patience_app.dialogue.lessons import Lesson, Standing
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
-from patience_app.game.moves import DEAL, Move
+from patience_app.game.moves import Move
 from patience_app.game.table import Table
 
 STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
+JUST_NOW = 15.0  # Seconds. A spoken move that is left this long has stood, and "no" is no longer about it.
+AMID_TALK = 30.0  # For this many seconds after talk, a one-word answer may be somebody else's.
 NO_CONTROLS: Controls = MappingProxyType({})
 
 
@@ -38,6 +41,7 @@ class Dialogue:
         self._taught: dict[int, tuple[_Said, Lesson]] = {}  # By the number of moves made once it was.
         self._controlled: _Said | None = None
         self._judged: dict[Hashable, Judgement] = {}  # Since anything last happened.
+        self._moved_at, self._talked_at = inf, -inf
         tutor.profile.save_game(game)
 
     @property
@@ -50,13 +54,17 @@ class Dialogue:
     def question(self) -> tuple[Move, ...]:
         return self._asked.judgement.decision.moves if self._asked else ()
 
+    def tick(self) -> None:
+        if self._clock() - self._moved_at >= JUST_NOW:
+            self._moved_at = inf
+            self.tutor.lessons.let_stand()
+
     # Speech
 
     def hear(
         self, utterance: Utterance, audio: bytes | None = None, controls: Controls = NO_CONTROLS
     ) -> Decision:
         """Decide, and play the move if there is one. A control is left to the caller."""
-        self.tutor.wait()
         judgement = self._judge(self.game.table, utterance, controls)
         self._judged.clear()
         decision, said = judgement.decision, _Said(utterance, audio, judgement, self._clock())
@@ -65,6 +73,8 @@ class Dialogue:
             self._controlled = said
             return decision
         passed_over = self._waiting
+        if passed_over and passed_over.utterance.words != utterance.words:
+            self._talked_at = passed_over.time if decision.action != Action.IGNORE else said.time
         if (
             passed_over
             and passed_over.judgement.decision.action == Action.IGNORE
@@ -99,7 +109,11 @@ class Dialogue:
         judgement = self._judge(self.game.tables[made - 1], utterance, NO_CONTROLS)
         trial = judgement.trial(self.game.moves[made - 1])
         lesson = replace(
-            early, example=replace(early.example, utterance=utterance, trial=trial), audio=audio, key=None
+            early,
+            example=replace(early.example, utterance=utterance, trial=trial),
+            audio=audio,
+            key=None,
+            standing=Standing.PLAYED,
         )
         self._taught[made] = _Said(utterance, audio, judgement, said.time), lesson
         with self.tutor.profile.atomic():
@@ -122,18 +136,18 @@ class Dialogue:
     def play(self, move: Move, by: str = "mouse") -> None:
         """A move made by hand, which shows what any waiting utterance meant."""
         if move in self.question:
-            # Most moves are deals, so amid talk a deal by hand may be no answer at all.
-            by_chance = move == DEAL and self.tutor.lessons.chatty
-            self._make(move, by, self._asked, Origin.SHOWN if by_chance else Origin.CONFIRMED)
+            # It is no answer: the player may have been about to make it anyway.
+            self._make(move, by, self._asked, Origin.SHOWN)
             return
         self._close_question()
         said = self._pending()
         self._make(move, by, None if said and move in said.dismissed else said, Origin.SHOWN)
 
-    def choose(self, move: Move) -> None:
+    def choose(self, move: Move, by_voice: bool = False) -> None:
         """A move picked from a numbered list."""
         if move in self.question:
-            self._make(move, "choice", self._asked, Origin.CONFIRMED)
+            overheard = by_voice and self._clock() - self._talked_at < AMID_TALK
+            self._make(move, "choice", self._asked, Origin.CONFIRMED, vouched=not overheard)
         else:
             # The list was not about the waiting words, which may have been a visitor's.
             self.play(move, "choice")
@@ -167,13 +181,16 @@ class Dialogue:
 
     def start(self, game: Game) -> None:
         self._taught.clear()
+        self.tutor.lessons.let_stand()
         self._show(game)
 
     def show_control(self, name: str, utterance: Utterance, audio: bytes | None) -> None:
         """A control was pressed by hand just after these words, which may have asked for it."""
         if self._waiting and self._waiting.utterance is utterance:
             self._waiting = self._asked
-        self.tutor.learn(Lesson(Example(utterance, control_frame(name), Origin.SHOWN), audio))
+        self.tutor.learn(
+            Lesson(Example(utterance, control_frame(name), Origin.SHOWN), audio, Standing.DOUBTFUL)
+        )
 
     def withdraw_control(self) -> None:
         """The control just heard was not meant, so its words wait to be shown like any others."""
@@ -202,10 +219,19 @@ class Dialogue:
             self.tutor.retrain()
 
     def _make(
-        self, move: Move, by: str, said: _Said | None, origin: Origin, game: Game | None = None
+        self,
+        move: Move,
+        by: str,
+        said: _Said | None,
+        origin: Origin,
+        game: Game | None = None,
+        vouched: bool = True,
     ) -> None:
         frame, profile = action_frame(self.game.table, move), self.tutor.profile
         with profile.atomic():
+            if by != "auto":
+                self.tutor.lessons.let_stand()
+                self._moved_at = self._clock()
             self._show(game or self.game.play(move))
             self.logged = profile.log_move(move, frame, by)
             if said is None:
@@ -216,7 +242,8 @@ class Dialogue:
             example = Example(said.utterance, frame, origin, trial=said.judgement.trial(move))
             wrong = undone is not None and undone.frame != frame and undone.origin == Origin.ACCEPTED
             undid = wrong or said.judgement.decision.action == Action.CONTROL
-            lesson = Lesson(example, said.audio, undid, move=self.logged)
+            standing = _STANDING[origin] if vouched else Standing.BELIEVED
+            lesson = Lesson(example, said.audio, standing, undid, move=self.logged)
             self._taught[len(self.game.moves)] = said, lesson
             self._taught.pop(len(self.game.moves) - _UNDO_MEMORY, None)
             self.tutor.learn(lesson, routine=origin == Origin.ACCEPTED and said.judgement.routine)
@@ -230,4 +257,9 @@ class Dialogue:
 
 
 _UNDO_MEMORY = 20  # Undoing further back than this is strategy, and says nothing of the words.
+_STANDING = {
+    Origin.ACCEPTED: Standing.PLAYED,
+    Origin.CONFIRMED: Standing.VOUCHED,
+    Origin.SHOWN: Standing.DOUBTFUL,
+}
 _FARED = {Origin.ACCEPTED: "played", Origin.CONFIRMED: "asked", Origin.SHOWN: "missed"}

@@ -50,7 +50,8 @@ _WORTH = {
 
 
 def _taught(tutor: Tutor) -> Counter[tuple[str, Hashable]]:
-    return Counter(thing for example in tutor.lessons.sure.values() for thing in _things(example.frame))
+    answers = (lesson for lesson in tutor.lessons.unvouched if lesson.prompted)
+    return Counter(thing for one in {*tutor.lessons.sure, *answers} for thing in _things(one.example.frame))
 
 
 def _things(frame: Frame) -> Iterator[tuple[str, Hashable]]:

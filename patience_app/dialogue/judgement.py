@@ -96,6 +96,7 @@ class _Case:
 
         if rivals := self.precedents.rivals(self.table, self._frame(best), likely and legal):
             options = [meanings.moves[i] for i in self._options()]
+            options = options if self._addressed(talk) else []
             moves = tuple(dict.fromkeys([*options[:1], *rivals, *options]))
             return replace(read, action=Action.ASK, moves=moves[:MOST_OPTIONS])
         if trusted and legal:

@@ -1,13 +1,11 @@
 """What the player's lessons say of one utterance, apart from how likely the learner finds it."""
 
-from collections import Counter
 from functools import cached_property
 
-from grammar_learner.credibility import BRIEF
 from grammar_learner.examples import TYPED, UNKNOWN, Origin, Utterance
 from grammar_learner.frames import Frame
 from patience_app.dialogue.frames import action_frame, control_name
-from patience_app.dialogue.lessons import words_of
+from patience_app.dialogue.lessons import BRIEF, words_of
 from patience_app.dialogue.tutor import Tutor
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -17,9 +15,9 @@ class Precedents:
     def __init__(self, tutor: Tutor, utterance: Utterance) -> None:
         self._tutor, self._utterance = tutor, utterance
         self._taught = tutor.lessons.taught(utterance)
-        self._showings = tutor.lessons.showings(utterance)
+        self._showings = [one for one in tutor.lessons.showings(utterance) if one in tutor.lessons.doubtful]
         self._correction = tutor.lessons.correction(utterance)
-        self._own = words_of(example.utterance for example in tutor.lessons.sure.values())
+        self._own = words_of(example.utterance for example in tutor.lessons.examples)
         self._known = self._own | set(tutor.learner.prior.words.words)
 
     @property
@@ -52,7 +50,7 @@ class Precedents:
     @property
     def private(self) -> bool:
         """Whether these words are known from this one phrase and meaning alone, and so name nothing else."""
-        others = (e for e in self._tutor.lessons.sure.values() if e.frame != self.confirmed)
+        others = (e for e in self._tutor.lessons.examples if e.frame != self.confirmed)
         elsewhere = words_of(e.utterance for e in others) | set(self._tutor.learner.prior.words.words)
         return elsewhere.isdisjoint(self._utterance.words)
 
@@ -72,16 +70,14 @@ class Precedents:
         """Whether any source heard words that sure lessons or the starter have for such a frame."""
         guesses = [guess for source in self._utterance.sources if (guess := self._utterance.best(source))]
         if frame.filled:
-            # Doubtful lessons bear each other out where different sentences share a word.
-            shown = {lesson.example.utterance.words for lesson in self._tutor.lessons.doubtful}
-            uses = Counter(word for words in shown for word in set(words) - {UNKNOWN})
-            known = self._known | {word for word in uses if uses[word] > 1}
             return any(
-                sum(word in known for word in guess.words) >= min(2, len(guess.words)) > 0
+                sum(word in self._known for word in guess.words)
+                >= max(min(2, len(guess.words)), len(guess.words) / 2)
+                > 0
                 for guess in guesses
             )
         starter = self._tutor.starter
-        allowed = words_of(e.utterance for e in self._tutor.lessons.sure.values() if e.frame == frame)
+        allowed = words_of(e.utterance for e in self._tutor.lessons.examples if e.frame == frame)
         allowed.update(" ".join([*starter.phrases.get(frame.name, ()), *starter.fillers]).split())
         # A recogniser makes the words of card commands out of any talk, but a typist means them.
         return any(
@@ -92,9 +88,10 @@ class Precedents:
 
     def rivals(self, table: Table, frame: Frame, plainly_legal: bool) -> list[Move]:
         """The legal moves that these very words were lately shown to mean, if not this frame."""
-        weighty = len(self._utterance.words) <= BRIEF and not plainly_legal
-        shown = self._correction or next(reversed(self._showings if weighty else []), None)
-        if shown is None or shown.example.frame == frame:
+        brief = len(self._utterance.words) <= BRIEF
+        showings = [one for one in self._showings if brief or not one.example.frame.filled]
+        shown = self._correction or next(reversed([] if plainly_legal else showings), None)
+        if shown is None or (shown.example.frame == frame and frame.filled):
             return []
         meant = shown.example.frame
         frames = {move: action_frame(table, move) for move in table.legal_moves()}
@@ -104,7 +101,7 @@ class Precedents:
     def _heard_well(self) -> bool:
         """Otherwise the recogniser puts such words into every command."""
         expected = self._tutor.learner.prior.words.index
-        said = [word in expected for e in self._tutor.lessons.sure.values() for word in e.utterance.words]
+        said = [word in expected for e in self._tutor.lessons.examples for word in e.utterance.words]
         return (sum(said) + 4) / (len(said) + 4) > 0.8
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from grammar_learner.frames import Frame
 from patience_app.game.cards import ACE, FULL_DECK, Card
 from patience_app.game.moves import COLUMNS, FOUNDATION, Move
 from patience_app.game.table import Obstacle, Table
@@ -24,6 +25,22 @@ def describe(table: Table, move: Move) -> str:
         return f"{card_name(move.card)} to the foundation"
     target = table.target(move)
     return f"{card_name(move.card)} " + (f"on {card_name(target)}" if target else f"to column {move.to}")
+
+
+def describe_frame(frame: Frame) -> str:
+    """A move as it was stored, when its table is long gone."""
+    slots = frame.slots
+    card, target = (
+        card_name(Card(int(slots[f"{end}_value"]), slots[f"{end}_suit"].upper()))
+        if f"{end}_suit" in slots
+        else ""
+        for end in ("from", "to")
+    )
+    if not card:
+        return "deal"
+    return f"{card} " + (
+        "to the foundation" if "to_foundation" in slots else f"on {target or 'an empty column'}"
+    )
 
 
 def explain(table: Table, move: Move) -> str:

@@ -1,19 +1,18 @@
 """Keep one player's learner in step with their lessons."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 
-from grammar_learner.examples import Example, Origin, Utterance, Words, split_words
-from grammar_learner.frames import Frame
+from grammar_learner.examples import Origin, Words, split_words
 from grammar_learner.learner import Learner, Model
 from grammar_learner.packing import pack, unpack
-from grammar_learner.training import Trained
 from patience_app.dialogue.frames import SCHEMA, control_name
 from patience_app.dialogue.language import Language
-from patience_app.dialogue.lessons import Lesson, Lessons
+from patience_app.dialogue.lessons import Lesson, Lessons, Standing
 from patience_app.dialogue.own_words import OwnWords
 from patience_app.dialogue.trainer import Job, Trainer, starter_for
 from patience_app.errors import PatienceError
@@ -35,14 +34,17 @@ class Tutor:
         self.starter = starter_for(self._starter_language)
         self._stamp = sha256(repr((MODEL_FORMAT, self.starter)).encode()).hexdigest()
         self._trainer = Trainer(background)
-        self._training: tuple[list[int], list[Lesson]] | None = None  # None if its result is to be dropped.
+        self._training: list[Lesson] | None = (
+            None  # Its doubtful lessons. None if its result is to be dropped.
+        )
         self._due = self._urgent = False
         self._routine = 0
         self._phrases: list[Words] | None = None
         self._model, keys = self._stored_model()
         newer = profile.lesson_ids(after=max(keys, default=0)) if keys is not None else []
         self.lessons = Lessons(profile, None if keys is None else keys + newer)
-        if list(self.lessons.sure) != keys:
+        self._saved = keys
+        if self._stored_keys() != (keys or []):
             self._due = self._urgent = True
 
     @cached_property
@@ -51,7 +53,7 @@ class Tutor:
 
     @cached_property
     def own_words(self) -> OwnWords:
-        return OwnWords(self.learner, self.starter, list(self.lessons.sure.values()))
+        return OwnWords(self.learner, self.starter, self.lessons.examples)
 
     @property
     def ready(self) -> bool:
@@ -69,22 +71,29 @@ class Tutor:
             self._advance(wait=True)
 
     def close(self) -> None:
-        """A lesson that was just shown is only stored once training has found it credible."""
-        with suppress(PatienceError):
-            if self.lessons.doubtful:
-                self.wait()
-        self._trainer.close()
+        try:
+            with suppress(PatienceError):
+                self.lessons.let_stand()
+                if self.lessons.doubtful:
+                    self.wait()  # Training may find the latest to be accounted for.
+                self._save_model()
+        finally:
+            self._trainer.close()
 
     def learn(self, lesson: Lesson, routine: bool = False) -> None:
         self.lessons.add(lesson)
+        if lesson.standing is Standing.DOUBTFUL and not lesson.example.frame.filled:
+            return  # It only draws a question if it is said again.
         self._routine += 1
         lapsed = lesson.example.origin == Origin.ACCEPTED and self.lessons.lapse(lesson.example)
         if lapsed or not routine or self._routine >= ROUTINE_BATCH:
             self.retrain(urgent=lesson.example.origin != Origin.ACCEPTED)
 
-    def teach(self, utterance: Utterance, audio: bytes | None, frame: Frame) -> None:
-        """A lesson that was asked for, so its meaning is certain."""
-        self.learn(Lesson(Example(utterance, frame), audio))
+    def vouch(self, lessons: Iterable[Lesson]) -> None:
+        with self.profile.atomic():
+            for lesson in lessons:
+                self.lessons.vouch(lesson)
+        self.retrain()
 
     def withdraw(self, lesson: Lesson, urgent: bool = True) -> None:
         self.lessons.withdraw(lesson)
@@ -112,55 +121,57 @@ class Tutor:
         return self.own_words.wording(table, move)
 
     def taught_controls(self) -> Counter[str]:
-        return Counter(name for e in self.lessons.sure.values() if (name := control_name(e.frame)))
+        return Counter(name for e in self.lessons.examples if (name := control_name(e.frame)))
 
     # Forgetting
 
     def forget_word(self, word: str) -> int:
         """Erase every lesson with the word in it, and return how many there were."""
+        self.lessons.let_stand()
         keys = {key for part in split_words(word) for key in self.profile.lessons_with_word(part)}
         for part in split_words(word):
-            self.lessons.drop_doubts(part)
-        self.profile.forget_lessons(keys)
-        self._start_over()
+            self.lessons.drop_unvouched(part)
+        self._forget(partial(self.profile.forget_lessons, keys))
         return len(keys)
 
     def forget_last(self) -> Words | None:
         last = self.lessons.latest()
-        if last is None:
-            return None
-        self.lessons.withdraw(last)
-        self.profile.forget_lessons([])
-        self._start_over()
-        return last.example.utterance.words
+        if last:
+            self.forget([last])
+        return last.words if last else None
+
+    def forget(self, lessons: Iterable[Lesson]) -> None:
+        for lesson in lessons:
+            self.lessons.withdraw(lesson)
+        self._forget(partial(self.profile.forget_lessons, []))
 
     def forget_audio(self) -> None:
-        self.lessons.drop_doubts()
-        self.profile.forget_audio()
-        self._start_over()
+        self.lessons.let_stand()
+        self.lessons.drop_unvouched()
+        self._forget(self.profile.forget_audio)
 
-    def _start_over(self) -> None:
-        self.lessons.reload()
-        self._training = None
-        self._use(Model())
-        self.retrain()
+    def _forget(self, erase: Callable[[], None]) -> None:
+        """The learner forgets even if a full disk keeps the erasing from being finished."""
+        try:
+            erase()
+        finally:
+            self.lessons.reload()
+            self._training = self._saved = None
+            self._use(Model())
+            self.retrain()
 
     def _advance(self, wait: bool) -> None:
         self._collect(wait)
         if self._due and not self._trainer.busy:
             self._due, self._routine = False, 0
-            sure, doubtful = self.lessons.sure, self.lessons.doubtful
-            self._training = list(sure), doubtful
-            self._trainer.start(
-                Job(
-                    self._starter_language,
-                    list(sure.values()),
-                    [d.example for d in doubtful],
-                    self._model.sounds,
-                    self.profile.path.parent if self.profile.path else None,
-                )
-            )
+            self._training = self.lessons.doubtful
+            self._train(self.lessons.sure, self._training)
             self._collect(wait)
+
+    def _train(self, sure: list[Lesson], doubtful: list[Lesson]) -> None:
+        examples, doubted = ([lesson.example for lesson in lessons] for lessons in (sure, doubtful))
+        folder = self.profile.path.parent if self.profile.path else None
+        self._trainer.start(Job(self._starter_language, examples, doubted, self._model.sounds, folder))
 
     def _collect(self, wait: bool) -> None:
         try:
@@ -168,25 +179,28 @@ class Tutor:
         except PatienceError:
             self._urgent = self._urgent and self._due  # Or speech would wait for it for ever.
             raise
-        if result and self._training:
+        if result and self._training is not None:
             self._urgent = self._urgent and self._due
             self._use(result.trained.model, result.phrases)
-            self._keep(result.trained, *self._training)
+            credible = [self._training[i] for i in result.trained.credible]
+            with self.profile.atomic():
+                self.lessons.bear_out(credible, self.learner.prior.words.words)
+                self.profile.prune_audio(self._stored_keys())
 
-    def _keep(self, trained: Trained, keys: list[int], doubtful: list[Lesson]) -> None:
-        credible = [doubtful[i] for i in trained.credible]
-        with self.profile.atomic():
-            self.lessons.bear_out(credible)
-            # One that is held back, or was cancelled meanwhile, has left its words in this model.
-            if all(lesson.key for lesson in credible):
-                keys = sorted({*keys, *(lesson.key for lesson in credible if lesson.key)})
-                model = (
-                    trained.sure_model
-                    if self.profile.keeps_audio
-                    else replace(trained.sure_model, sounds=None)
-                )
-                self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
-            self.profile.prune_audio(self.lessons.sure)
+    def _stored_keys(self) -> list[int]:
+        return sorted(lesson.key for lesson in self.lessons.sure if lesson.key)
+
+    def _save_model(self) -> None:
+        """The model in use has learned from memory too, so the one for the disk is trained apart."""
+        keys = self._stored_keys()
+        if self.profile.path is None or self.profile.unsaved or not keys or keys == self._saved:
+            return
+        self._trainer.result(wait=True)
+        self._train([lesson for lesson in self.lessons.sure if lesson.key], [])
+        if result := self._trainer.result(wait=True):
+            model = result.trained.model
+            model = model if self.profile.keeps_audio else replace(model, sounds=None)
+            self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
 
     def _use(self, model: Model, phrases: list[Words] | None = None) -> None:
         self._model, self._phrases, self.version = model, phrases, self.version + 1
@@ -197,6 +211,7 @@ class Tutor:
         """With the ids of the lessons behind it. None of them if it is missing, damaged or out of date."""
         with suppress(ValueError):
             model, note = unpack(self.profile.load_model() or b"")
+            model.check(SCHEMA)
             if note["stamp"] == self._stamp:
                 return model, note["lessons"]
         return Model(), None

@@ -23,6 +23,7 @@ def play_script(
     dialogue = Dialogue(first, tutor, clock=lambda: 0.0)
     controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
     control_phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
+    meant: list[Utterance] = []
     tutor.catch_up()
     for step in script:
         if isinstance(step, Game):
@@ -36,12 +37,18 @@ def play_script(
                 assert hearing
                 hearing.expect(tutor.phrases() + control_phrases)
                 audio = read_audio(step.said.path, step.said.start, step.said.end)
-                decision = dialogue.hear(hearing.hear(audio), audio, controls)
+                utterance = hearing.hear(audio)
             else:
-                decision = dialogue.hear(Utterance.typed(step.said), None, controls)
+                utterance, audio = Utterance.typed(step.said), None
+            decision = dialogue.hear(utterance, audio, controls)
+            meant += [utterance] if step.move else []
             put_right(dialogue, decision, step.move)
             yield step, decision
         tutor.catch_up()
+    # On leaving, a player is offered what is still unvouched for, and keeps their own commands.
+    own = set(map(id, meant))
+    tutor.vouch(lesson for lesson in tutor.lessons.unvouched if id(lesson.example.utterance) in own)
+    tutor.lessons.let_stand()
 
 
 def put_right(dialogue: Dialogue, decision: Decision, meant: Move | None) -> None:

@@ -6,6 +6,7 @@ NUMBERS = tuple("123456789")
 ANYWHERE = (
     "new_game",
     "restart",
+    "previous_game",
     "help",
     "sleep",
     "menu",

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from grammar_learner.examples import Utterance, Words, split_words
+from grammar_learner.examples import TYPED, Utterance, Words, split_words
 from grammar_learner.frames import OUTSIDE
 from patience_app.dialogue.decision import Action, Controls, Decision
 from patience_app.dialogue.dialogue import STALE_AFTER
 from patience_app.dialogue.growing_frame import GrowingFrame
+from patience_app.dialogue.judgement import judge_control
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
 from patience_app.session import buttons
@@ -69,7 +70,7 @@ class Conversation:
         return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
 
     def glance(self, utterance: Utterance) -> Decision:
-        if self._at_table:
+        if self._at_table and not self._borrowed(utterance):
             return self._room.player.dialogue.glance(utterance, self.controls())
         return self._control_or_nothing(utterance)
 
@@ -106,11 +107,16 @@ class Conversation:
         return self._phrases
 
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
-        room, offered, before = self._room, buttons.on_offer(self._room, "voice"), self._room.play.table
-        if self._at_table:
+        room, before = self._room, self._room.play.table
+        offered = buttons.on_offer(
+            room, "keyboard" if utterance.sources == (TYPED,) and not audio else "voice"
+        )
+        if self._at_table and not self._borrowed(utterance):
             decision = room.player.dialogue.hear(utterance, audio, self.controls())
         else:
             decision = self._control_or_nothing(utterance)
+        if room.pages.guard and not decision.control:
+            room.pages.guard.steps = 0
         self._unexplained = None
         room.play.change_subject()
         try:
@@ -178,9 +184,22 @@ class Conversation:
 
     def _control_or_nothing(self, utterance: Utterance) -> Decision:
         control = self._room.player.dialogue.hear_control(utterance, self.controls())
+        control = control or self._borrowed(utterance)
         if control is None:
             return _ignored(utterance)
         return replace(_ignored(utterance), action=Action.CONTROL, control=control, confidence=1.0)
+
+    def _borrowed(self, utterance: Utterance) -> str | None:
+        """The control that this would have been for the last player, until this one has taught any."""
+        room, earlier = self._room, self._room.earlier_tutor
+        if earlier is None or room.player.tutor.taught_controls():
+            return None
+        if (
+            self._at_table
+            and room.player.dialogue.glance(utterance, self.controls()).action is not Action.IGNORE
+        ):
+            return None
+        return judge_control(earlier, room.play.table, utterance, self.controls())
 
     def _report(self, decision: Decision) -> None:
         self.follow(None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from grammar_learner.examples import Utterance
+from patience_app.session.guard import OPEN_FOR, Guard
 from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
 
 MOST_ROWS = 6
@@ -41,9 +42,10 @@ class Page:
     field: Field | None = None
     # Given whatever is said that presses no button.
     on_speech: Callable[[Utterance, bytes | None], None] | None = None
-    # Any words may be the answer here, numbers among them, so the buttons have none.
-    recording: bool = False
+    recording: bool = False  # Any words may be the answer here.
+    numbered: bool = True  # Whether its buttons answer to numbers.
     asks_for: str = ""  # The control being recorded, which therefore does not act.
+    guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
 
 
@@ -51,13 +53,15 @@ class Page:
 class _Visit:
     name: str
     make: Callable[[], Page]
+    guard: Guard | None
     sheet: int = 0  # Which part of a long page is shown.
 
 
 class Pages:
     """The stack of open pages. The top one is built anew after `refresh`."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self._stack: list[_Visit] = []
         self._page: Page | None = None
 
@@ -70,7 +74,9 @@ class Pages:
         names = [visit.name for visit in self._stack]
         if page.name in names:
             del self._stack[names.index(page.name) :]
-        self._stack.append(_Visit(page.name, make))
+        # Such a question never lies in wait beneath another page.
+        self._stack = [visit for visit in self._stack if not visit.guard]
+        self._stack.append(_Visit(page.name, make, Guard(self._clock()) if page.guard else None))
         self._page = page
 
     def back(self) -> None:
@@ -80,6 +86,17 @@ class Pages:
     def close(self) -> None:
         self._stack.clear()
         self.refresh()
+
+    def expire(self, slowness: float) -> bool:
+        """Close a guarded question that has been left. `slowness` is seconds more for a scanning player."""
+        left = self.guard is not None and self._clock() - self.guard.since > OPEN_FOR + slowness
+        if left:
+            self.back()
+        return left
+
+    @property
+    def guard(self) -> Guard | None:
+        return self._stack[-1].guard if self._stack else None
 
     def refresh(self) -> None:
         self._page = None
@@ -109,7 +126,7 @@ class Pages:
             page.title if sheets == 1 else f"{page.title} ({sheet + 1} of {sheets})",
             page.text,
             tuple(
-                Button(item.key, item.label or label(item.key), item.value, None if page.recording else n)
+                Button(item.key, item.label or label(item.key), item.value, n if page.numbered else None)
                 for n, item in enumerate(self.shown_items(), 1)
             ),
             (*page.extras, Rows(rows)) if rows else page.extras,

@@ -78,6 +78,11 @@ class Pieces:
     def held(self) -> Heard | None:
         return self._held.heard if self._held and not self._held.answered else None
 
+    @property
+    def acted_early(self) -> bool:
+        """Whether the open piece was played at a lull."""
+        return self._early is not None
+
     def so_far(self, partial: Utterance) -> Utterance | None:
         """The command under way, given the words of the open piece."""
         if self._early:

@@ -6,6 +6,7 @@ from threading import Thread
 
 from patience_app.dialogue import reasons
 from patience_app.dialogue.decision import Action, Decision
+from patience_app.dialogue.dialogue import JUST_NOW
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION, Move
@@ -15,7 +16,6 @@ from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
 
 AUTOMATIC_STEP = 0.15  # Seconds between moves that make themselves.
-JUST_NOW = 15.0  # For this many seconds after a spoken move, "no" is about that move.
 
 Say = Callable[[str, Tone], None]
 
@@ -82,13 +82,14 @@ class Play:
         elif not self.choices() and self._player.dialogue.waiting:
             self._say(f"Not understood. If that was a move, {self._how_to_show()}.", Tone.PLAIN)
 
-    def make(self, move: Move, by: str) -> None:
+    def make(self, move: Move, by: str, picked: bool = False) -> None:
+        """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
         before, dialogue = self.table, self._player.dialogue
         if before.obstacle(move):
             self._say(reasons.explain(before, move), Tone.REFUSED)
             return
-        if self._list_from is not None or move in dialogue.question:
-            dialogue.choose(move)
+        if picked:
+            dialogue.choose(move, by_voice=by == "voice")
         else:
             dialogue.play(move, by)
         self._played(before, move, spoken=by == "voice")

@@ -11,6 +11,7 @@ from random import Random
 from typing import Self
 
 from grammar_learner.examples import Utterance
+from patience_app.dialogue.decision import Action
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
@@ -22,10 +23,12 @@ from patience_app.session.launch import Launch
 from patience_app.session.pieces import Pieces
 from patience_app.session.play import Play
 from patience_app.session.room import Room
-from patience_app.session.screens.menu import won_page
+from patience_app.session.screens.menu import quit_page, won_page
+from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
-from patience_app.session.view import Button, Notice, Tone, View
+from patience_app.session.sound_switch import PACE, SoundSwitch
+from patience_app.session.view import MOST_BUTTONS, Button, Notice, Tone, View
 from patience_app.speech.events import Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
@@ -33,7 +36,8 @@ from patience_app.storage.profile import Profile
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
 PRESSES_ELSEWHERE = 5
-BOUNCE = 0.3  # Seconds. While scanning, a press this soon after another is a tremor.
+LONGEST_WAIT = 4.0  # Seconds that speech waits for the tutor. It then makes do with the last model.
+STALE = 10.0  # Seconds. Speech that was held up for longer is not acted on.
 
 _STUCK = Notice("No useful move is left. Undo, restart or start a new game.")
 
@@ -56,6 +60,8 @@ class Session:
         self._conversation = Conversation(self._room, observer)
         self._pieces = Pieces(self._conversation, self._room.player.settings.pause)
         self._focus = Focus()
+        self._sound_switch = SoundSwitch()
+        self._learning_since: float | None = None
         self._on_listening = on_listening
         # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
         self._queue: deque[tuple[Callable[[], object], bool]] = deque()
@@ -103,7 +109,7 @@ class Session:
     @property
     def at_rest(self) -> bool:
         """Nothing is being said, scanned or waited for."""
-        return not (self._speaking or self._queue or self._pieces.held or self._room.player.settings.switch)
+        return not (self._speaking or self._queue or self._pieces.held or self._scanning)
 
     @property
     def is_guest(self) -> bool:
@@ -113,13 +119,20 @@ class Session:
     def tick(self) -> None:
         """Call it for every frame."""
         room, events = self._room, self._room.ears.poll()
+        heard_until = max((event.time for event in events if isinstance(event, Level)), default=-inf)
+        if (held := self._pieces.held) and heard_until - held.ended > STALE + self._pieces.pause:
+            self._pieces.drop()
         for event in events:
+            piece = event.heard if isinstance(event, Lull) else event
+            if isinstance(piece, Heard) and heard_until - piece.ended > STALE:
+                self._queue += [(self._pieces.nothing_heard, False), (self._pieces.drop, False)]
+                continue
             if isinstance(event, Level):
                 self._speaking = event.speaking
             if isinstance(event, Heard):
                 self._fault = ""  # Or a player with only a voice would never be rid of it.
                 room.last_heard_with = None
-                self._queue.append((partial(self._pieces.add, event), True))
+                self._queue.append((partial(self._hear, event), True))
             elif isinstance(event, Lull):
                 self._queue.append((partial(self._pieces.lull, event.heard), True))
             elif isinstance(event, NothingHeard):
@@ -130,31 +143,83 @@ class Session:
                 self._queue.append((room.pages.refresh if event.is_open else self._pieces.drop, False))
         with self._faults_shown():
             room.stay_within_earshot()
+            room.player.dialogue.tick()
+            unsaved = room.player.profile.unsaved
+            room.player.profile.save_pending()
+            if room.player.profile.unsaved != unsaved:
+                room.pages.refresh()
+            if room.pages.expire(room.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
+                room.say("That was not answered, so nothing was done.")
             room.play.collect_hint()
             if not (room.launch.unaided or room.pages or self._queue or self._pieces.held):
                 room.play.move_by_itself()
         self._settle()
         if not self._queue and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._pieces.so_far(room.ears.partial))
-        if room.player.settings.switch:
+        if self._sound_switch.is_on(room.clock()) and not room.player.settings.switch:
+            # The light stands still while the sound is being made.
+            self._focus.scan(room.clock(), inf if self._speaking else max(PACE, room.player.settings.pace))
+        elif room.player.settings.switch:
             least = room.pages.page.least_pace if room.pages else 0.0
             self._focus.scan(room.clock(), max(least, room.player.settings.pace))
         if self._on_listening and self._expected and room.ears.microphone.listening:
             self._on_listening()
             self._on_listening = None
 
+    @property
+    def _scanning(self) -> bool:
+        return self._room.player.settings.switch or self._sound_switch.is_on(self._room.clock())
+
+    def _hear(self, piece: Heard) -> None:
+        room, switch = self._room, self._sound_switch
+        was_on = switch.is_on(room.clock())
+        recording = not room.asleep and room.pages and room.pages.page.recording
+        if (
+            recording
+            or self._pieces.acted_early
+            or self._conversation.glance(piece.utterance).action is not Action.IGNORE
+        ):
+            switch.reset()
+            if was_on:
+                self._focus.hide()
+        elif switch.hear(piece, room.clock()):
+            self._pieces.nothing_heard()
+            self._pieces.drop()
+            self._use_sound_switch(was_on)
+            return
+        self._pieces.add(piece)
+
+    def _use_sound_switch(self, was_on: bool) -> None:
+        room, target = self._room, self._focus.target
+        if room.asleep:
+            self._sound_switch.reset()
+            room.wake()
+        elif not was_on:
+            room.say(
+                "I can't make that out. Make the same sound again to take the button that is lit.", Tone.ASKED
+            )
+        elif room.pages.guard and target == "yes":
+            room.agree_by_steps(True)
+            if room.pages.guard:
+                room.say("Once more, to be sure.", Tone.ASKED)
+        elif isinstance(target, str):
+            self._conversation.moved_on()
+            self._conversation.press(target, "voice")
+        self._focus.hide()
+        room.pages.refresh()
+
     # Any way in
 
-    def move(self, move: Move, by: str = "mouse") -> None:
+    def move(self, move: Move, by: str = "mouse", picked: bool = False) -> None:
         if by == "mouse":
             self._focus.hide()
-        self._by_hand(partial(self._make, move, by, self._room.play.game))
+        self._by_hand(partial(self._make, move, by, picked, self._room.play.game))
 
-    def _make(self, move: Move, by: str, seen: Game) -> None:
+    def _make(self, move: Move, by: str, picked: bool, seen: Game) -> None:
         # Words that were still pending may have made this very move.
         play = self._room.play
-        if not (play.just_spoken and play.game.moves == (*seen.moves, move)):
-            play.make(move, by)
+        if not (play.just_spoken and play.game.moves == seen.moves.plus(move)):
+            play.make(move, by, picked)
         self._conversation.moved_on()
 
     def press(self, key: str, by: str = "mouse") -> None:
@@ -168,7 +233,7 @@ class Session:
         view = self._settled
         moves = [choice.move for choice in view.choices if choice.number == number]
         if moves and not view.screen:
-            self.move(moves[0], "keyboard")
+            self.move(moves[0], "keyboard", picked=True)
         else:
             self.press(str(number), "keyboard")
 
@@ -180,6 +245,16 @@ class Session:
     def start(self, game: Game) -> None:
         self._by_hand(partial(self._room.start, game))
         self._by_hand(self._conversation.moved_on)
+
+    def may_close(self) -> bool:
+        """The window's own button was pressed. The first time, the player is told of what would be lost."""
+        room = self._room
+        at_stake = new_words_link(room) or room.player.profile.unsaved
+        if not at_stake or (room.pages and room.pages.page.name in ("quit", "new_words")):
+            return True
+        self._by_hand(room.wake)
+        self._by_hand(partial(room.pages.open, partial(quit_page, room)))
+        return False
 
     def offer_recovery(self, name: str) -> None:
         self._by_hand(partial(offer_recovery, self._room, name))
@@ -241,7 +316,10 @@ class Session:
     def switch(self) -> None:
         before, self._pressed_at = self._pressed_at, self._room.clock()
         if self._room.player.settings.switch:
-            if self._focus.target is not None and self._pressed_at - before >= BOUNCE:
+            if (
+                self._focus.target is not None
+                and self._pressed_at - before >= self._room.player.settings.bounce
+            ):
                 self._take(self._focus.target, "switch")
             self._focus.linger()
             if not self._room.player.settings.switch:
@@ -269,7 +347,7 @@ class Session:
 
     def _take(self, target: Target, by: str) -> None:
         if isinstance(target, Move):
-            self.move(target, by)
+            self.move(target, by, picked=bool(self._settled.choices))
         else:
             self.press(target, by)
 
@@ -277,6 +355,7 @@ class Session:
 
     def _by_hand(self, action: Callable[[], object], is_speech: bool = False) -> None:
         self._idle_presses, self._fault = 0, ""
+        self._sound_switch.reset()
         self._queue += [(self._pieces.close, False), (action, is_speech), (self._room.pages.refresh, False)]
         self._settle()
 
@@ -285,7 +364,7 @@ class Session:
         room = self._room
         while self._queue and not room.closed:
             action, is_speech = self._queue[0]
-            if (is_speech or self._pieces.held) and not self._tutor_is_ready():
+            if (is_speech or self._pieces.held) and self._waits_for_tutor():
                 break
             self._queue.popleft()
             self._pieces.pause = room.player.settings.pause
@@ -295,9 +374,18 @@ class Session:
         self._celebrate()
         self._settled = self._work_out_view()
         self._offer_focus()
-        if self._tutor_is_ready():
+        if not self._waits_for_tutor():
             with self._faults_shown():
                 self._tell_ears()
+
+    def _waits_for_tutor(self) -> bool:
+        """Never for long: the player must be heard even if training has frozen."""
+        now = self._room.clock()
+        if self._tutor_is_ready():
+            self._learning_since = None
+        elif self._learning_since is None:
+            self._learning_since = now
+        return self._learning_since is not None and now - self._learning_since < LONGEST_WAIT
 
     def _tutor_is_ready(self) -> bool:
         tutor = self._room.player.tutor
@@ -351,6 +439,9 @@ class Session:
         view, room = self._settled, self._room
         if view.screen:
             self._focus.offer(room.pages.place, [button.key for button in view.screen.buttons])
+        elif self._scanning and not view.settings.switch:
+            # Someone who only says it again, louder, must not move a card.
+            self._focus.offer("sound", [view.toolbar[0].key if view.asleep else "menu"])
         else:
             moves = () if view.asleep else [choice.move for choice in view.choices] or room.play.moves
             self._focus.offer(
@@ -359,7 +450,7 @@ class Session:
 
     def _notice(self) -> Notice | None:
         room = self._room
-        if text := self._fault or self._caption:
+        if text := self._fault or room.player.profile.unsaved or self._caption:
             return Notice(text)
         stuck = room.play.stuck and not room.pages and not room.launch.unaided
         # A missing microphone may be no news, while a dead end always is.

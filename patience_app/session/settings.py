@@ -27,6 +27,7 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "sound": _ON_OFF,
     "switch": _ON_OFF,
     "pace": {seconds: f"{seconds:g} s" for seconds in (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)},
+    "bounce": {seconds: f"{seconds:g} s" for seconds in (0.1, 0.3, 0.5, 1.0, 2.0)},
 }
 _FREE: Mapping[str, type] = {"microphone": str, "welcomed": bool}  # These take any value of their type.
 
@@ -49,6 +50,7 @@ class Settings:
     sound: bool = False
     switch: bool = False  # Scanning is on: every key and click is the switch.
     pace: float = 1.5  # Seconds that scanning rests on each item.
+    bounce: float = 0.3  # Seconds after the switch is pressed or let go in which it does not count.
     welcomed: bool = False
 
     @classmethod

@@ -38,7 +38,7 @@ class CarerSession(SharedSession):
 
     def _bar_the_table(self) -> None:
         if self._agreed is None and not self._room.pages:
-            self._room.pages.open(lambda: carer_page(self._answer))
+            self._room.pages.open(lambda: carer_page(self._room, self._answer))
 
     def _may_be_live(self) -> bool:
         return bool(self._agreed) and not self._room.asleep

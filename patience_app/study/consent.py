@@ -1,11 +1,8 @@
 """What a player is asked, and the pages on which they agree, pause and withdraw."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
-from grammar_learner.examples import Utterance
 from patience_app.errors import PatienceError
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
@@ -22,7 +19,6 @@ _TERMS = (
 _TOLD = " A person in another room hears you and makes the moves, and at times the computer may."
 _HOW_TO_ANSWER = "Say any button. To use one switch, press it twice."
 _NEWCOMERS_PAGE = "welcome"  # On a page of this name, two presses start scanning.
-_REMARKS_ALLOWED = 1  # It may be the answer, misheard.
 
 
 def consent_text(condition: Condition, file: Path | None) -> str:
@@ -51,8 +47,22 @@ def consent_page(
         "May we record you?",
         f"{text}\n{_HOW_TO_ANSWER}",
         [
-            _asked_twice(room, "record", "Do you agree to be recorded?", "Recording starts at once.", agree),
-            _asked_twice(room, "no", "Leave without taking part?", "Nothing was recorded today.", room.quit),
+            _asked_twice(
+                room,
+                "record",
+                "Do you agree to be recorded?",
+                "Recording starts at once.",
+                "yes_consent",
+                agree,
+            ),
+            _asked_twice(
+                room,
+                "no",
+                "Leave without taking part?",
+                "Nothing was recorded today.",
+                "yes_close",
+                room.quit,
+            ),
             *_links(room, "settings"),
             *([_erasure(room, withdraw)] if withdraw else []),
         ],
@@ -66,7 +76,7 @@ def paused_page(room: Room, resume: Callable[[], None], withdraw: Callable[[], N
         "Recording is paused",
         "Nothing is recorded, and nobody can listen.",
         [
-            _asked_twice(room, "record", "Record again?", "Recording starts at once.", resume),
+            _asked_twice(room, "record", "Record again?", "Recording starts at once.", "yes_consent", resume),
             *_links(room, "settings", "quit"),
             _erasure(room, withdraw),
         ],
@@ -74,39 +84,33 @@ def paused_page(room: Room, resume: Callable[[], None], withdraw: Callable[[], N
     )
 
 
-def carer_page(answer: Callable[[bool], None]) -> Page:
+def carer_page(room: Room, answer: Callable[[bool], None]) -> Page:
     return Page(
         _NEWCOMERS_PAGE,
         "May your carer listen?",
         "They will hear this room, and can make moves to teach the game your words. "
         f"They hear nothing while the game is asleep.\n{_HOW_TO_ANSWER}",
-        [Item("yes", lambda: answer(True)), Item("no", lambda: answer(False))],
+        [
+            _asked_twice(room, "yes", "Do you agree to be heard?", "", "yes_consent", lambda: answer(True)),
+            Item("no", lambda: answer(False)),
+        ],
         way_out="no",
     )
 
 
 def _erasure(room: Room, withdraw: Callable[[], None]) -> Item:
     loss = "Your recordings from every visit, and the words that the game has learned, will be gone for good."
-    return _asked_twice(room, "withdraw", "Erase everything and leave the study?", loss, withdraw)
+    return _asked_twice(
+        room, "withdraw", "Erase everything and leave the study?", loss, "yes_erase", withdraw
+    )
 
 
-def _asked_twice(room: Room, key: str, question: str, text: str, action: Callable[[], None]) -> Item:
-    """It takes two different answers, so that no stray word or bouncing switch can do it.
-
-    Talk closes the question, or a "four" in a conversation and a "yes" minutes later would be enough.
-    """
-
-    def ask() -> None:
-        remarks = count(1)
-
-        def overhear(utterance: Utterance, audio: bytes | None) -> None:
-            if utterance.words and next(remarks) > _REMARKS_ALLOWED:
-                room.pages.back()
-
-        page = replace(room.confirmation(f"sure of {key}", question, text, action), on_speech=overhear)
-        room.pages.open(lambda: page)
-
-    return Item(key, ask)
+def _asked_twice(
+    room: Room, key: str, question: str, text: str, phrase: str, action: Callable[[], None]
+) -> Item:
+    return Item(
+        key, lambda: room.pages.open(lambda: room.guarded(f"sure of {key}", question, text, phrase, action))
+    )
 
 
 def _links(room: Room, *keys: str) -> list[Item]:

@@ -258,6 +258,7 @@ class Ledger:
 
     def _save(self, turn: Turn) -> None:
         if self._entries:
+            self._player.tutor.lessons.let_stand()  # The record has these words anyway, and needs the id.
             lesson = turn.lesson.key if turn.lesson else None
             self._entries.revise(turn.row, self._span(turn.heard)[1], turn.heard.utterance, turn.guess)
             self._entries.explain(turn.row, turn.guess.control, turn.mark, lesson)

@@ -24,8 +24,9 @@ from patience_app.study.sharing import SharedSession
 from patience_app.study.tape import Tape
 from patience_app.study.visit import Consent, Plan
 
-# These would change the player, or promise a forgetting that leaves the study's recording as it is.
-_WITHHELD = frozenset({"profiles", "words", "guide"})
+# These would change the player, or promise a forgetting that leaves the study's recording as it is,
+# or bring in moves that the record lacks.
+_WITHHELD = frozenset({"profiles", "words", "guide", "previous_game"})
 _WITHHELD_UNLESS_RECORDING = frozenset(ANYWHERE) - {"settings", "quit"}
 
 
@@ -85,9 +86,9 @@ class StudySession(SharedSession):
             self._by_hand(lambda: self._pause("disk fault"))
         super().tick()
 
-    def move(self, move: Move, by: str = "mouse") -> None:
+    def move(self, move: Move, by: str = "mouse", picked: bool = False) -> None:
         if self._live:
-            super().move(move, by)
+            super().move(move, by, picked)
 
     # The participant's choices
 

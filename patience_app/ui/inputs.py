@@ -12,6 +12,7 @@ from patience_app.ui.scene import Scene
 from patience_app.ui.shapes import Point
 
 HOLD_TO_SCAN = 3.0  # Seconds.
+_CONTACT_BOUNCE = 0.08  # Seconds.
 _LONGEST_LINE = 200
 
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_GUI
@@ -29,6 +30,7 @@ _MODIFIERS = {
     *(pygame.K_LSHIFT, pygame.K_RSHIFT, pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_CAPSLOCK),
     *(pygame.K_LALT, pygame.K_RALT, pygame.K_LGUI, pygame.K_RGUI, pygame.K_MODE),
 }
+_TAKING = {("key", key) for key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)}
 _REPEATING = {pygame.K_BACKSPACE, *_STEPS}
 
 
@@ -38,6 +40,7 @@ class Inputs:
         self._keys_down: set[int] = set()
         self._held_since: float | None = None
         self._pointed_at = -inf
+        self._let_go: dict[tuple[str, int], float] = {}  # When each key and mouse button last came up.
         self._key_was_command = False  # Then the text that the key also makes is not typed.
 
     def handle(self, event: Event, now: float, density: float) -> None:
@@ -46,6 +49,8 @@ class Inputs:
             if hasattr(event, "pos")
             else (0, 0)
         )
+        if self._bounces(event, now):
+            return
         match event.type:
             case pygame.KEYDOWN:
                 self._key_down(event, now)
@@ -80,6 +85,20 @@ class Inputs:
                 self._scene.typed = ""
                 self._scene.table.hand.let_go()
                 self._session.start_scanning()
+
+    def _bounces(self, event: Event, now: float) -> bool:
+        """Whether a switch has closed again just after it was let go, however long it had been held."""
+        contact = ("key", event.key) if hasattr(event, "key") else ("button", getattr(event, "button", 0))
+        if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
+            self._let_go[contact] = now
+        if event.type not in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            return False
+        view, gap = self._session.view, now - self._let_go.get(contact, -inf)
+        if view.settings.switch:
+            return gap < view.settings.bounce
+        # Without scanning, quick presses are a hand's, but no hand is as quick as a contact.
+        takes_focus = view.focus is not None and contact in _TAKING and not self._line()
+        return takes_focus and gap < _CONTACT_BOUNCE
 
     def _click(self, point: Point, button: int) -> None:
         session, table = self._session, self._scene.table

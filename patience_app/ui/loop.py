@@ -94,8 +94,10 @@ class Loop:
         return True
 
     def _handle(self, event: pygame.Event) -> bool:
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+        if event.type == pygame.QUIT:
             return False
+        if event.type == pygame.WINDOWCLOSE:
+            return not (self._watching or self._session.may_close())
         if event.type in _REDRAW_EVENTS:
             self._scene.damage()
         if self._watching:

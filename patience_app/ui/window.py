@@ -20,6 +20,8 @@ def has_display() -> bool:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     # A click that only brings the window forward is still a press of the switch.
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    # The game may first have to say what closing would lose.
+    os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")
     try:
         pygame.display.init()
     except pygame.error:

@@ -69,5 +69,5 @@ def test_voice_alone_goes_from_first_launch_to_a_win_a_changed_setting_and_quitt
     desk.say("settings", 1.5, "rules", 1.5, "auto play", 1.5, "go back", 1.5, "go back")
     wait_for(lambda: _setting("auto_play"), "the setting")
     wait_for(lambda: _stored(lambda profile: profile.statistics().won) == 1, "the win")
-    desk.say(1.0, "quit the game", 1.5, "yes")
+    desk.say(1.0, "quit the game", 1.5, "yes close patience")
     assert program.wait() == 0

@@ -12,7 +12,7 @@ from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
 from grammar_learner.layout import Layout
 from grammar_learner.sound_trellis import FROM_THE_TOP, STATES, Networks, forward, forward_backward
-from grammar_learner.sounds import Sounds, find_sounds, keep_sounds
+from grammar_learner.sounds import Sounds, find_sounds
 
 ROOMS, COLOURS = ("hall", "attic", "porch", "study"), ("amber", "green", "white", "pink")
 SLOTS = (Slot("room", "R", Concept("room", ROOMS)), Slot("colour", "C", Concept("colour", COLOURS)))
@@ -95,15 +95,10 @@ def test_doubtful_commands_bear_each_other_out_but_not_talk(lessons, rng):
     assert np.mean([odds > 3 for position, odds in evidence.items() if position < len(lessons)]) > 0.9
 
 
-def test_a_phrase_paired_once_is_no_likelier_than_talk_until_it_is_confirmed(lessons, sounds, rng):
+def test_a_whole_phrase_is_learned_from_two_takes(lessons, sounds, rng):
     layout, frames = Layout(SCHEMA, ["blink"]), [*FRAMES, Frame("blink")]
-    taught = [*lessons, lesson("wibble wobble", frames[-1], rng)]
-    once = find_sounds(layout, taught, len(lessons), sounds).sounds
-    again = speak("wibble wobble", rng)
-    assert chances(once, again, frames, layout)[-2:] == pytest.approx([0.5, 0.5], abs=0.1)
-
-    taught.append(Example(Utterance((), again), frames[-1]))
-    twice = find_sounds(layout, taught, len(taught), once).sounds
+    taught = [*lessons, *(lesson("wibble wobble", frames[-1], rng) for _ in range(2))]
+    twice = find_sounds(layout, taught, len(taught), sounds).sounds
     assert chances(twice, speak("wibble wobble", rng), frames, layout)[-2] > 0.9
     assert chances(twice, speak("goodnight", rng)).argmax() == FRAMES.index(OFF)
 
@@ -115,15 +110,6 @@ def test_a_bad_beginning_is_outgrown(lessons, rng):
         found = find_sounds(LAYOUT, lessons[:count], count, found.sounds)
     for i, frame in enumerate(FRAMES):
         assert chances(found.sounds, speak(wording(frame, rng), rng)).argmax() == i
-
-
-def test_the_model_to_keep_holds_only_the_sound_of_the_examples_given(lessons, sounds, rng):
-    found = find_sounds(LAYOUT, [*lessons, lesson("my pin is secret", FRAMES[0], rng)], len(lessons), sounds)
-    kept, without = keep_sounds(LAYOUT, lessons, found.sounds), keep_sounds(LAYOUT, lessons, sounds)
-    assert kept.paths.keys() == sounds.paths.keys() != found.sounds.paths.keys()
-    assert np.array_equal(kept.codebook.centre, without.codebook.centre)
-    assert kept.heard.sum() == pytest.approx(sum(map(len, sounds.paths.values())), rel=1e-3)
-    assert chances(kept, speak("amber in hall", rng)).argmax() == 0
 
 
 def test_a_stored_model_scores_and_trains_on_as_before(lessons, sounds, rng):

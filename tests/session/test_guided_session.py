@@ -1,7 +1,12 @@
-from patience_app.dialogue.reasons import card_name
+import pytest
+
+from patience_app.dialogue.reasons import card_name, describe
 from patience_app.game.moves import FOUNDATION
 from patience_app.session.screens.guide import GUIDED_CONTROLS
 from patience_app.session.view import Progress, ShownMove
+from tests.support.stored import holding
+
+ASIDES = {0: "now just say what you would say", 5: "is the kettle on"}
 
 
 def _extra(s, kind):
@@ -24,7 +29,10 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
             s.session.type(_backwards(shown))
     assert _extra(s, Progress).label == "Control words"
     assert s.moves == []
-    s.say("stop teaching", "evif fo straeh otno xis fo sedaps", "pilf")
+    s.say("stop teaching")
+    while s.screen:
+        s.session.back()
+    s.say("evif fo straeh otno xis fo sedaps", "pilf")
     assert s.moves == ["5H>3", "deal"]
 
 
@@ -39,23 +47,24 @@ def test_it_teaches_control_words_and_resumes_where_it_stopped(sit):
     assert _extra(s, Progress).done > 0
     s.say(*["skip"] * (len(GUIDED_CONTROLS) - 2), "start playing", "deal", "oopsie")
     assert (s.actions[-2:], s.moves) == (["execute", "control"], [])
-    s.say("quit", "yup")
-    assert s.view.closed
+    s.say("deal", "restart", "yup")
+    assert s.moves == []
 
 
 def test_the_control_being_recorded_does_not_act(s):
     s.press("guide", "teach_controls", *["skip"] * GUIDED_CONTROLS.index("sleep"))
     s.say("go to sleep")
-    assert (s.view.asleep, s.lessons) == (False, ["go to sleep"])
+    assert (s.view.asleep, s.view.reply.text) == (False, "Got it: “go to sleep”.")
 
 
 def test_a_bad_recording_is_taken_back_and_asked_for_again(s):
     s.say("teach my words")
     shown = _extra(s, ShownMove)
     s.say("is that the door")
-    assert s.lessons == ["is that the door"]
     s.say("record that again")
-    assert (s.lessons, _extra(s, ShownMove)) == ([], shown)
+    assert _extra(s, ShownMove) == shown
+    s.say("stop teaching")
+    assert (s.lessons, s.screen) == ([], None)
 
 
 def test_skipping_shows_another_move_and_teaches_nothing(s):
@@ -70,19 +79,32 @@ def test_skipping_shows_another_move_and_teaches_nothing(s):
 def test_a_slow_answer_is_one_lesson(s):
     s.say("teach my words")
     s.speak("that one", 3.0, "over there", 4.0)
+    s.say("stop teaching", "one", "yes keep it for good")
     assert s.lessons == ["that one over there"]
 
 
-def test_left_open_it_keeps_no_talk_and_goes_on_when_asked(s):
+@pytest.mark.parametrize("leave", [lambda s: s.wait(130), lambda s: s.say("take a break")])
+def test_left_open_or_paused_it_learns_no_talk_and_goes_on_when_asked(s, leave):
     s.say("teach my words")
     shown = _extra(s, ShownMove)
-    s.wait(130)
-    s.say("did you take your tablets", "the nurse is coming")
-    assert s.lessons == []
-    s.say("yes")
+    leave(s)
+    s.say("did you take your tablets", "the nurse is coming", "carry on")
     assert _extra(s, ShownMove) == shown
-    s.say("that one there")
-    assert s.lessons == ["that one there"]
+    s.say("stop teaching")
+    assert (s.lessons, s.screen) == ([], None)
+
+
+def test_ordinary_answers_bear_themselves_out_and_asides_do_not(s, home):
+    s.say("teach my words")
+    for turn in range(12):
+        shown = _extra(s, ShownMove)
+        s.say(ASIDES.get(turn) or describe(shown.table, shown.move))
+    s.say("control words", "lovely", "mind the cat", "oopsie", "oopsie", "stop teaching", "back")
+    s.say("deal", "lovely", "now just say what you would say")
+    assert s.moves == ["deal"]
+    s.close()
+    assert len(s.stored()) >= 9 and s.stored().count("oopsie") == 2
+    assert [holding(home, word) for word in (b"just", b"kettle", b"lovely", b'cat"')] == [[]] * 4
 
 
 def test_a_sentence_is_not_kept_as_a_control_word(s):
@@ -91,16 +113,8 @@ def test_a_sentence_is_not_kept_as_a_control_word(s):
     assert "too long" in s.view.reply.text
 
 
-def test_a_player_who_cannot_say_yes_goes_on_by_repeating_the_answer(s):
-    s.say("teach my words")
-    s.wait(130)
-    s.say("that one there", "that one there")
-    assert s.lessons == ["that one there"]
+def test_a_player_who_cannot_say_carry_on_goes_on_with_any_one_sound(s):
+    s.say("teach my words", "take a break", "mwah", "mwah", "mwah")
+    s.until(lambda: s.wait(1) or s.view.focus == "resume_teaching")
+    s.speak("mwah")
     assert _extra(s, ShownMove)
-
-
-def test_a_repeated_answer_may_be_a_number(s):
-    s.say("teach my words")
-    s.wait(130)
-    s.say("two", "two")
-    assert (s.screen, s.lessons) == ("guide", ["two"])

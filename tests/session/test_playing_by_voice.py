@@ -57,7 +57,7 @@ def test_a_made_up_word_is_learned_from_corrections_and_survives_a_restart(sit):
         s.say("zibber")
         if len(s.moves) == before:
             assert s.view.waiting == "zibber" or s.view.choices
-            s.move("deal")
+            s.session.pick(1) if s.view.choices else s.move("deal")
     s = sit(None)
     s.say("zibber")
     assert s.moves == ["deal"] * 4
@@ -138,6 +138,7 @@ def test_a_control_is_taught_like_a_move(s):
         s.say("oopsie daisy")
         if s.moves:
             s.press("undo")
+    s.press("new_words", "1", "yes")
     s.move("deal")
     s.say("oopsie daisy")
     assert (s.moves, s.decisions[-1].control) == ([], "undo")
@@ -158,6 +159,7 @@ def test_an_answer_is_taught_like_a_move(s):
         s.say("restart", "yup yup")
         if s.screen:
             s.press("yes")
+    s.press("new_words", "1", "yes")
     s.move("deal")
     s.say("restart", "yup yup")
     assert (s.moves, s.screen) == ([], None)

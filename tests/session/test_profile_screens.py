@@ -4,7 +4,7 @@ from patience_app.storage.profiles import create_profile, current_profile, open_
 
 def test_a_profile_is_created_by_voice_and_has_its_own_game(s):
     s.move("deal")
-    s.say("change profile", "new profile", "mary ann", "save")
+    s.say("change profile", "new profile", "mary ann", "save", "yes keep it for good")
     assert (s.view.player, s.moves, current_profile()) == ("Mary Ann", [], "Mary Ann")
     s.say("change profile", "player", "use this profile")
     assert (s.view.player, s.moves, s.screen) == ("Player", ["deal"], None)
@@ -32,7 +32,7 @@ def test_a_backup_is_restored_beside_the_original(s):
     s.say("change profile", "player", "make a backup", "back", "backups", "one", "restore")
     s.say("restored", "use this profile")
     assert (s.view.player, s.moves, profile_names()) == ("Restored", ["deal"], ["Player", "Restored"])
-    s.say("change profile", "backups", "one", "delete", "yes")
+    s.say("change profile", "backups", "one", "delete", "yes erase it for good")
     assert saved_backups() == []
 
 
@@ -40,7 +40,7 @@ def test_deleting_the_only_profile_leaves_a_fresh_one(sit):
     s = sit(name="Kim")
     s.say("deal", "change profile", "kim", "delete", "no")
     assert profile_names() == ["Kim"]
-    s.say("delete", "yes")
+    s.say("delete", "yes erase it for good")
     assert (profile_names(), s.view.player, s.moves) == (["Player"], "Player", [])
 
 

@@ -125,7 +125,7 @@ def test_giving_up_a_game_is_confirmed(s, control):
 def test_quitting_is_confirmed(s):
     s.say("quit")
     assert not s.view.closed
-    s.say("yes")
+    s.say("yes close patience")
     assert s.view.closed
 
 
@@ -198,12 +198,12 @@ def test_my_words_shows_meanings_patterns_and_the_curve_and_forgets(s):
     assert isinstance(s.view.screen.extras[0], Rows)
     s.say("back", "forget last lesson")
     assert "five of hearts on six of spades" in s.view.screen.text
-    s.say("yes")
+    s.say("yes erase it for good")
     assert "five of hearts on six of spades" not in s.lessons
     assert s.profile.audio(s.profile.lesson_ids()[0])
-    s.say("forget all audio", "yes")
+    s.say("forget all audio", "yes erase it for good")
     assert not s.profile.audio(s.profile.lesson_ids()[0])
-    s.say("word meanings", "forget zibber", "yes", "back", "back")
+    s.say("word meanings", "forget zibber", "yes erase it for good", "back", "back")
     assert "zibber" not in s.lessons
     s.say("zibber")
     assert s.actions[-1] == "ignore"
@@ -258,5 +258,6 @@ def test_a_spoken_choice_of_a_language_with_no_model_is_taken_back(s):
 
 def test_forgetting_a_word_says_how_many_lessons_would_go(s):
     s.say("five of hearts on six of spades", "ace of spades up", "deal")
+    s.wait(20)
     s.press("words", "meanings", "word of")
     assert "2 of your 3" in s.view.screen.text

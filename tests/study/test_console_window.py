@@ -41,7 +41,7 @@ def test_the_participant_always_sees_whether_they_are_recorded(start):
     s = start()
     for said, sign in [
         ((), "Not recording"),
-        (("start recording", "yes"), "Recording"),
+        (("start recording", "yes i give my consent"), "Recording"),
         (("menu",), "Recording"),
     ]:
         s.say(*said)

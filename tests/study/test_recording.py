@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from patience_app.errors import PatienceError
+from patience_app.session.guard import OPEN_FOR
 from patience_app.speech.audio import RATE
 from patience_app.study.consent import consent_text
 from patience_app.study.record import Record
@@ -29,7 +30,7 @@ def test_nothing_is_kept_or_sent_before_consent(start):
     s.say("start recording", "no")
     assert s.screen == "welcome" and not s.view.sharing.on
     assert (s.moves, s.lessons, s.sound, s.seen.scene.lines) == ([], [], [], ())
-    s.say("no", "yes")
+    s.say("no", "yes close patience")
     assert s.view.closed
     s.close()
     with Record(s.participant) as record:
@@ -84,7 +85,7 @@ def test_a_pause_is_a_marked_gap_that_nobody_hears(s, stop):
     assert not s.view.sharing.on and "private" not in repr(s.seen)
     s.say("yes", "one", "no", "go back", "no")
     s.wizard("d")
-    s.speak("resume recording", 1.0, "yes")
+    s.speak("resume recording", 1.0, "yes i give my consent")
     resumed = s.now
     s.say("flip")
     assert s.view.sharing.on and s.moves == []
@@ -103,6 +104,7 @@ def test_talk_during_a_pause_neither_resumes_nor_erases(s, stray):
     s.say("pause recording", stray)
     assert s.screen != "paused"
     s.say("shall I come on tuesday", "that would be lovely", "yes")
+    s.wait(OPEN_FOR)
     assert s.screen == "paused" and not (s.view.sharing.on or s.session.withdrew)
 
 
@@ -129,7 +131,7 @@ def test_pausing_works_from_any_screen_and_with_no_console(s):
     s.disconnect()
     s.say("settings", "stop recording")
     assert s.screen == "paused"
-    s.say("quit", "yes")
+    s.say("quit", "yes close patience")
     assert s.view.closed and not s.session.withdrew
 
 
@@ -148,7 +150,7 @@ def test_a_full_disk_pauses_the_recording_and_loses_nothing(s):
     s.wait(0.5)
     assert s.screen == "paused" and "read-only" in s.view.notice.text
     db.execute("PRAGMA query_only = OFF")
-    s.say("resume recording", "yes")
+    s.say("resume recording", "yes i give my consent")
     assert s.view.sharing.on and s.view.notice is None
     s.close()
     assert s.pairs() == [("flip", "deal")] and [gap.cause for gap in s.visit().gaps] == ["disk fault"]

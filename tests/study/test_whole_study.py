@@ -53,7 +53,7 @@ class Lab(ExitStack):
 
     def agree(self):
         self.answer("start recording", "Do you agree")
-        self.answer("yes", "Say a move")
+        self.answer("yes I give my consent", "Say a move")
 
     def open_console(self, monkeypatch, sound):
         """It plays into headphones of its own, and what they get is kept in the file `sound`."""
@@ -127,7 +127,7 @@ def test_a_study_from_consent_to_playing_with_no_wizard(desk, model_folder, monk
         lab.until(lambda scene: "won" in scene.showing)
         lab.answer("pause recording", "paused")
         lab.answer("quit the game", "Quit")
-        desk.say("yes")
+        desk.say("yes close patience")
         assert (lab.game.wait(), lab.game.errors) == (0, "")
 
     assert np.fromfile(tmp_path / "ears.raw", "<i2").max() > 3000  # The wizard heard them.

@@ -60,7 +60,7 @@ def test_someone_who_returns_can_withdraw_without_being_recorded_again(start):
     assert "withdraw" not in [button.key for button in start("P1").view.screen.buttons]
     take_part(start, "P1", "zwibble")
     s = start("P1")
-    s.say("erase my data", "yes")
+    s.say("erase my data", "yes erase it for good")
     assert s.session.withdrew and s.view.closed and s.visit().id == 1
 
 

@@ -187,7 +187,9 @@ def test_deals_follow_from_the_seed_and_the_visit_and_go_on_after_a_restart(star
 
 def test_a_carer_teaches_an_ordinary_profile_and_no_talk_reaches_the_disk(start, home):
     s = start("Anna", plan=None)
-    s.say("yes")
+    s.say("yes", "yeah")
+    assert not s.view.sharing.on
+    s.say("yes i give my consent")
     assert s.view.sharing.on and s.seen.scene.charge is Charge.LEARNER
     s.say("my bank password", "flip")
     assert s.view.waiting == "flip"

@@ -71,4 +71,5 @@ class Player(closing):
     @property
     def stored(self):
         self.tutor.catch_up()
+        self.tutor.lessons.let_stand()
         return [" ".join(example.utterance.words) for example in self.profile.lessons().values()]

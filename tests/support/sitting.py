@@ -8,9 +8,10 @@ from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, parse_move
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
+from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Lull, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from patience_app.speech.heard import Heard
-from patience_app.storage.profiles import open_profile
+from patience_app.storage.profiles import open_profile, read_profile
 from tests.support.speech import wait_for
 
 LISTENING = MicrophoneStatus(MicrophoneState.LISTENING, "Listening.", "Headset", ("Headset", "Webcam"))
@@ -63,7 +64,7 @@ class Sitting:
     def __init__(self, deck=DECK, name="Player", **launch):
         self.now = 0.0
         self.decisions = []
-        self.profile = open_profile(name)
+        self.name, self.profile = name, open_profile(name)
         launch = {"game": deck and Game.dealt(deck), "welcome": False, "background": False} | launch
         self.session = Session(
             self.profile,
@@ -102,7 +103,13 @@ class Sitting:
 
     @property
     def lessons(self):
-        return [" ".join(lesson.utterance.words) for lesson in self.profile.lessons().values()]
+        """What is stored once the last move has stood."""
+        self.session._room.player.tutor.lessons.let_stand()
+        return self.stored()
+
+    def stored(self):
+        with read_profile(self.name) as profile:
+            return [" ".join(lesson.utterance.words) for lesson in profile.lessons().values()]
 
     def report(self, *events):
         self.listener.events += events
@@ -114,19 +121,26 @@ class Sitting:
             self.now = min(end, self.now + 0.25)
             self.report(Level(self.now, 0.0, False))
 
+    def heard(self, words):
+        began, self.now = self.now, self.now + 0.3 * len(words.split())
+        return Heard(Utterance.typed(words), bytes(3200), began, self.now)
+
+    def hear(self, utterance, audio):
+        """Real speech, which the recognisers have already had."""
+        began, self.now = self.now, self.now + len(audio) / BYTES_PER_SECOND
+        self.report(Heard(utterance, audio, began, self.now))
+
     def speak(self, *parts):
         """Pieces of speech, and the pauses in seconds between them. It does not wait after the last."""
         for part in parts:
             if isinstance(part, str):
-                began, self.now = self.now, self.now + 0.3 * len(part.split())
-                self.report(Heard(Utterance.typed(part), bytes(3200), began, self.now))
+                self.report(self.heard(part))
             else:
                 self.wait(part)
 
     def lull_after(self, words):
         """Speak up to a lull. The utterance stays open, and what was heard is returned."""
-        began, self.now = self.now, self.now + 0.3 * len(words.split())
-        heard = Heard(Utterance.typed(words), bytes(3200), began, self.now)
+        heard = self.heard(words)
         self.report(Lull(heard))
         return heard
 
@@ -153,10 +167,11 @@ class Sitting:
         return next(choice.number for choice in self.view.choices if str(choice.move) == move)
 
     def teach_deal(self, phrase):
-        """Show it twice, which makes it credible."""
-        for _ in range(2):
-            self.say(phrase)
-            self.move("deal")
+        """Show it once, and then answer the question."""
+        self.say(phrase)
+        self.move("deal")
+        self.say(phrase)
+        self.session.pick(self.number_of("deal"))
 
     def scan_to(self, *targets):
         """Press the switch as each of these moves or buttons lights up."""

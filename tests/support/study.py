@@ -55,6 +55,7 @@ class Linked(Sitting, ExitStack):
         self.enter_context(self.session)
         self.callback(self._console.close)
         self.profile = self.session._room.player.profile
+        self.name = self.profile.name
         self.connect()
 
     close = ExitStack.close
@@ -77,7 +78,7 @@ class Linked(Sitting, ExitStack):
         self.report(SpeechBegan(self.now))
 
     def agree(self):
-        self.say("start recording", "yes")
+        self.say("start recording", "yes i give my consent")
         return self
 
     def connect(self):

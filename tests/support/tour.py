@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from random import Random
-from types import SimpleNamespace
 
 from patience_app.dialogue import reasons
 from patience_app.game.deals import numbered_game
+from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -24,13 +24,12 @@ def tour():
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")
     launch = Launch(game=game, background=False)
-    clock = SimpleNamespace(now=0.0)
-    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: clock.now) as session:
-        stops = _stops(session, solution, clock)
+    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: 0.0) as session:
+        stops = _stops(session, solution)
         return {name: replace(session.view, microphone=LISTENING) for name in stops}
 
 
-def _stops(session, solution, clock):
+def _stops(session, solution):
     yield "welcome"
     session.press("start")
     session.type("shuffle that one across")
@@ -49,7 +48,7 @@ def _stops(session, solution, clock):
     session.press("show_moves")
     yield "show-moves"
     session.press("cancel")
-    yield from _pages(session, clock)
+    yield from _pages(session)
     session.press("hint")
     while not session.view.hint:
         session.tick()
@@ -82,7 +81,7 @@ def _say(session, move):
     return False
 
 
-def _pages(session, clock):
+def _pages(session):
     routes = (
         *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
@@ -99,11 +98,17 @@ def _pages(session, clock):
         if route == "guide":
             session.press("teach_controls")
             yield "guide-controls"
-            clock.now += 600
-            session.type("tea is ready")
-            yield "guide-left"
+            session.press("pause_teaching")
+            yield "guide-paused"
         while session.view.screen:
             session.back()
+    session.type("give us another")
+    session.move(DEAL)
+    session.press("new_words")
+    yield "new-words"
+    session.back()
+    session.press("undo")
+    session.press("cancel")
     session.press("sleep")
     yield "asleep"
     session.press("wake")

@@ -46,9 +46,9 @@ def test_an_old_lesson_is_trained_on_again_once_it_is_corrected():
     with open_profile("Ann") as profile:
         for card in FULL_DECK * 6:
             profile.add_lesson(Example(heard(f"{card_name(card)} up"), action_frame(GAME.table, Move(card))))
-        assert 1 not in Lessons(profile, None).sure
+        assert 1 not in [lesson.key for lesson in Lessons(profile, None).sure]
         profile.correct(1, Correction(tags=("I_FV", "O", "I_FS", "I_TFE")))
-        assert 1 in Lessons(profile, None).sure
+        assert 1 in [lesson.key for lesson in Lessons(profile, None).sure]
 
 
 def test_a_mishearing_that_was_taught_still_counts_after_its_transcript_is_corrected():

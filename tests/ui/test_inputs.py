@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pygame
 import pytest
 from pygame import Event
@@ -8,7 +10,7 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.ui.inputs import HOLD_TO_SCAN, Inputs
-from tests.support.sitting import DECK
+from tests.support.sitting import DECK, deck_showing
 from tests.support.window import SIZE, card_point, drawn
 
 GAME = Game.dealt(DECK)
@@ -96,3 +98,17 @@ def test_clicks_on_bare_felt_start_scanning_only_if_the_pointer_lies_still(sessi
     click = [Event(kind, pos=felt, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
     send(session, *([Event(pygame.MOUSEMOTION, pos=felt)] * aimed + click) * 5)
     assert session.view.settings.switch is not aimed
+
+
+@pytest.mark.parametrize(("gap", "bounce", "deals"), [(0.03, 0.3, 1), (0.5, 0.3, 2), (0.5, 1.0, 1)])
+def test_a_switch_that_is_held_and_bounces_on_release_is_one_press(gap, bounce, deals):
+    profile, clock = throwaway_profile(), SimpleNamespace(now=0.0)
+    for name, value in {"switch": True, "pace": 5.0, "bounce": bounce}.items():
+        profile.set_setting(name, value)
+    launch = Launch(game=Game.dealt(deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False)
+    with Session(profile, launch, clock=lambda: clock.now) as session:
+        session.tick()
+        inputs, up = Inputs(session, drawn(session.view, SIZE)[0]), Event(pygame.KEYUP, key=pygame.K_SPACE)
+        for clock.now, event in ((1.0, key(pygame.K_SPACE)), (1.8, up), (1.8 + gap, key(pygame.K_SPACE))):
+            inputs.handle(event, clock.now, 1.0)
+        assert session.view.game.moves == (DEAL,) * deals

@@ -1,14 +1,22 @@
-"""The guided session: the game shows a move or names a control, and the player says it their own way."""
+"""The guided session: the game shows a move or names a control, and the player says it their own way.
 
-from grammar_learner.examples import Utterance, Words, split_words
+Whatever is heard at a prompt may be somebody else's talk. So an answer is stored only once it has been
+repeated, or the other answers bear it out, or the player keeps it at the end.
+"""
+
+from grammar_learner.examples import Example, Origin, Utterance, split_words
+from grammar_learner.frames import Frame
 from patience_app.dialogue import guide, reasons
-from patience_app.dialogue.frames import action_frame, control_frame
+from patience_app.dialogue.frames import action_frame, control_frame, control_name
+from patience_app.dialogue.lessons import Lesson, Standing
 from patience_app.game.moves import Move
 from patience_app.session.belonging import LONGEST
 from patience_app.session.controls import NUMBERS
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
+from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.view import Progress, ShownMove, Tone
+from patience_app.speech.likeness import said_again
 
 # Enough to reach everything else, through the menu and the numbers on its buttons.
 GUIDED_CONTROLS = (
@@ -27,33 +35,29 @@ class Guide:
         self._tutor = room.player.tutor
         self._moves_wanted = guide.progress(self._tutor) < 1
         self._until_enough = True
-        self._controls = [name for name in GUIDED_CONTROLS if name not in self._tutor.taught_controls()]
-        self._recorded: list[ShownMove | str] = []
+        answered = {control_name(one.example.frame) for one in self._tutor.lessons.unvouched if one.prompted}
+        taught = answered | set(self._tutor.taught_controls())
+        self._controls = [name for name in GUIDED_CONTROLS if name not in taught]
+        self._recorded: list[tuple[ShownMove | str, list[Lesson]]] = []
         self._prompt: ShownMove | str | None = None  # A move, or the name of a control.
-        self._asked_at = room.clock()
-        self._doubted: Words | None = None  # What was last heard, once the prompt seems to have been left.
+        self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
+        self._asked_at, self._paused = room.clock(), False
         self._advance()
 
     def page(self) -> Page:
-        prompt, stop = self._prompt, Item("stop_teaching", self._room.pages.close)
-        if self._doubted is not None:
-            text = "That may have been talk, so it was not kept. If it was your answer, say it again."
-            items = [Item("yes", self._wake), stop]
-            return Page(
-                "guide",
-                "Still teaching?",
-                text,
-                items,
-                way_out=stop.key,
-                on_speech=self._record,
-                recording=True,
-            )
+        prompt, stop = self._prompt, Item("stop_teaching", self._leave)
+        if self._paused:
+            items = [Item("resume_teaching", self._resume), stop]
+            text = "Nothing that is said now is learned or kept."
+            return Page("guide", "Teaching is paused", text, items, way_out=stop.key)
         retake = [Item("retake", self._retake)] if self._recorded else []
         if prompt is None:
             again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]
             text = "That is enough to play with. The game goes on learning as you play."
-            items = [Item("start", self._room.pages.close), *again, *retake]
-            return Page("guide", "All done", text, items, (Progress("Done", 1.0),), way_out="start")
+            # With no numbers, since a stray one would erase the last answer or start recording again.
+            items = [Item("start", self._leave), *again, *retake]
+            extra = Progress("Done", 1.0)
+            return Page("guide", "All done", text, items, (extra,), way_out="start", numbered=False)
         items = [Item("skip", self._skip), *retake]
         extras: tuple[ShownMove | Progress, ...]
         if isinstance(prompt, ShownMove):
@@ -68,47 +72,67 @@ class Guide:
             "guide",
             title,
             text,
-            [*items, stop],
+            [*items, Item("pause_teaching", self._pause), stop],
             extras,
             way_out=stop.key,
             on_speech=self._record,
             recording=True,
+            numbered=False,
             asks_for=prompt if isinstance(prompt, str) else "",
         )
 
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
-        prompt = self._prompt
-        if prompt is None:
+        prompt, room = self._prompt, self._room
+        assert prompt is not None
+        if room.clock() - self._asked_at > LEFT_AFTER:
+            self._pause()
             return
-        # Saying it again also serves, since the player's "yes" may not have been taught yet.
-        if self._room.clock() - self._asked_at > LEFT_AFTER and utterance.words != self._doubted:
-            self._doubted = utterance.words
-            self._room.say("")
-            return
-        self._wake()
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
-            self._room.say("That was too long, so it was not kept.", Tone.REFUSED)
+            room.say("That was too long, so it was not kept.", Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
-        self._tutor.teach(utterance, audio, frame)
-        self._recorded.append(prompt)
-        self._room.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
+        lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL, prompted=True)
+        lessons, first = [lesson], self._first_take
+        if isinstance(prompt, str) and not self._is_stock(prompt, utterance):
+            if not (first and said_again(first.example.utterance, utterance)):
+                self._first_take = lesson
+                room.say(
+                    "That sounded different. Once more." if first else "Once more, to be sure.", Tone.ASKED
+                )
+                return
+            lessons.insert(0, first)
+        repeated = [] if frame.filled else [*lessons[:-1], *self._earlier_takes(utterance, frame)]
+        for one in lessons:
+            self._tutor.learn(one)
+        if repeated:
+            self._tutor.vouch(dict.fromkeys([*repeated, lesson]))
+        self._recorded.append((prompt, lessons))
+        room.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
         if isinstance(prompt, ShownMove) and self._until_enough:
             self._moves_wanted = guide.progress(self._tutor) < 1
-        if (
-            isinstance(prompt, str)
-            and self._recorded[-2:-1] != [prompt]
-            and not self._is_stock(prompt, utterance)
-        ):
-            self._room.say("Once more, to be sure.", Tone.ASKED)
-        else:
-            self._pass_on()
+        self._pass_on()
 
-    def _wake(self) -> None:
-        self._doubted, self._asked_at = None, self._room.clock()
+    def _earlier_takes(self, utterance: Utterance, frame: Frame) -> list[Lesson]:
+        answers = (
+            lesson for _, lessons in self._recorded for lesson in lessons if lesson.example.frame == frame
+        )
+        return [lesson for lesson in answers if said_again(lesson.example.utterance, utterance)]
 
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._room.player.language.controls[control])
+
+    def _pause(self) -> None:
+        self._paused = True
+        self._room.say("")
+
+    def _resume(self) -> None:
+        self._paused, self._first_take, self._asked_at = False, None, self._room.clock()
+
+    def _leave(self) -> None:
+        self._room.pages.close()
+        if any(lesson.prompted for lesson in self._tutor.lessons.unvouched):
+            for link in new_words_link(self._room):
+                link.action()
 
     def _skip(self) -> None:
         skipped = self._prompt
@@ -127,7 +151,7 @@ class Guide:
         self._advance()
 
     def _advance(self) -> None:
-        self._wake()
+        self._resume()
         if self._moves_wanted:
             self._prompt = ShownMove(*guide.next_prompt(self._tutor, self._room.rng))
         else:
@@ -135,9 +159,9 @@ class Guide:
 
     def _retake(self) -> None:
         self._room.ask_to_wait("Forgetting…")
-        self._tutor.forget_last()
-        self._wake()
-        self._prompt = self._recorded.pop()
+        self._resume()
+        self._prompt, lessons = self._recorded.pop()
+        self._tutor.forget(lessons)
         if isinstance(self._prompt, str) and self._prompt not in self._controls:
             self._controls.insert(0, self._prompt)
         self._room.say("That recording is erased. Say it again.")

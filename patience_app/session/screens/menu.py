@@ -5,6 +5,7 @@ from patience_app.session.controls import TABLE_CONTROLS
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.room import Room
 from patience_app.session.screens.guide import Guide
+from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
 from patience_app.session.screens.settings import settings_page
 from patience_app.session.screens.words import words_page
@@ -21,6 +22,7 @@ _EFFECTS = {
     "wake": "Listen again",
     "new_game": "Deal new cards",
     "restart": "Play this deal from the start",
+    "previous_game": "Go back to the game that you left",
     "help": "Show this list",
     "sleep": "Stop listening",
     "menu": "Open the menu",
@@ -42,11 +44,12 @@ def menu_items(room: Room) -> list[Item]:
         room.link("settings", settings_page),
         Item("guide", lambda: room.pages.open(Guide(room).page)),
         room.link("help", _help_page),
-        room.link("quit", _quit_page),
+        room.link("quit", quit_page),
         room.link("profiles", profiles_page, room.player.profile.name),
         room.link("words", words_page),
         room.link("statistics", _statistics_page),
         Item("sleep", room.sleep),
+        Item("previous_game", room.return_to_previous_game),
     ]
     return [item for item in items if item.key not in room.withheld]
 
@@ -75,7 +78,9 @@ def _new_game_page(room: Room) -> Page:
     return Page(
         "new_game",
         "Start a new game?",
-        "This game will count as lost." if game.moves and not game.table.won else "",
+        "This game will count as lost, unless you come back to it."
+        if game.moves and not game.table.won
+        else "",
         [
             Item("yes", lambda: room.start(room.player.new_game())),
             Item("no", room.pages.back),
@@ -94,10 +99,18 @@ def _restart_page(room: Room) -> Page:
     )
 
 
-def _quit_page(room: Room) -> Page:
-    kept = room.player.profile.path is not None
-    text = "Your game is saved for next time." if kept else "A guest's game and words are not kept."
-    return room.confirmation("quit", "Quit Patience?", text, room.quit)
+def quit_page(room: Room) -> Page:
+    profile, new_words = room.player.profile, new_words_link(room)
+    saved = profile.unsaved or "Your game is saved for next time."
+    lines = [
+        saved if profile.path else "A guest's game and words are not kept.",
+        "Your new words will be lost unless you keep them." if new_words else "",
+        "It takes hands to open it again.",
+    ]
+    rest = [Item("sleep", room.sleep, "rest instead")] if "sleep" not in room.withheld else []
+    return room.guarded(
+        "quit", "Quit Patience?", " ".join(filter(None, lines)), "yes_close", room.quit, [*new_words, *rest]
+    )
 
 
 def _help_page(room: Room) -> Page:

@@ -1,12 +1,14 @@
 """Creating, switching, renaming, backing up, restoring and deleting profiles."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from grammar_learner.examples import UNKNOWN, Utterance
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.room import Room
+from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import TextField
 from patience_app.storage import backups, profiles
@@ -30,7 +32,7 @@ def profiles_page(room: Room) -> Page:
 
     items = [
         *map(player, profiles.profile_names()),
-        Item("new_profile", lambda: room.pages.open(_Naming("New profile", _free_name(), create).page)),
+        Item("new_profile", lambda: room.pages.open(_Naming(room, "New profile", _free_name(), create).page)),
         room.link("backups", _backups_page),
     ]
     return Page("profiles", "Profiles", "Each has its own words, settings and game.", items)
@@ -58,17 +60,25 @@ def _profile_page(room: Room, name: str) -> Page:
 
     def confirm_deletion() -> Page:
         text = "Its words, recordings, statistics and automatic backups are erased for good."
-        return room.confirmation(
-            "delete", f"Delete {name}?", text + backups_caveat(), lambda: _delete(room, name)
+        return room.guarded(
+            "delete", f"Delete {name}?", text + backups_caveat(), "yes_erase", lambda: _delete(room, name)
         )
 
     items = [
         Item("use_profile", use),
-        Item("rename", lambda: room.pages.open(_Naming(f"Rename {name}", name, rename).page)),
+        Item("rename", lambda: room.pages.open(_Naming(room, f"Rename {name}", name, rename).page)),
         Item("back_up", back_up),
         Item("delete", lambda: room.pages.open(confirm_deletion)),
     ]
-    return Page("profile", name, items=items)
+    playing = room.player.profile
+    if name == playing.name:
+        return Page("profile", name, items=items)
+    keep = new_words_link(room)
+    losses = [
+        playing.unsaved,
+        f"{playing.name}'s new words will be lost unless you keep them." if keep else "",
+    ]
+    return Page("profile", name, " ".join(filter(None, losses)), [*items, *keep])
 
 
 def _backups_page(room: Room) -> Page:
@@ -91,7 +101,7 @@ def _backup_page(room: Room, path: Path) -> Page:
         _back_to_list(room, "The backup is deleted.")
 
     def confirm_deletion() -> Page:
-        return room.confirmation("delete", "Delete this backup?", path.stem, delete)
+        return room.guarded("delete", "Delete this backup?", path.stem, "yes_erase", delete)
 
     items = [Item("restore", restore), Item("delete", lambda: room.pages.open(confirm_deletion))]
     return Page("backup", path.stem, "It is restored as a new profile, so nothing is overwritten.", items)
@@ -142,9 +152,10 @@ def _free_name(stem: str = profiles.DEFAULT_NAME) -> str:
 
 
 class _Naming:
-    def __init__(self, title: str, name: str, save: Callable[[str], None]) -> None:
+    def __init__(self, room: Room, title: str, name: str, save: Callable[[str], None]) -> None:
         self._title, self._name, self._save = title, name, save
         self._suggested, self._edited = 0, False
+        self._room, self._overheard = room, ""
 
     def page(self) -> Page:
         return Page(
@@ -160,13 +171,20 @@ class _Naming:
     def _edit(self, name: str) -> None:
         self._name, self._edited = name[:LONGEST_NAME], True
 
-    def _hear(self, utterance: Utterance, _audio: bytes | None) -> None:
+    def _hear(self, utterance: Utterance, audio: bytes | None) -> None:
         if utterance.words and UNKNOWN not in utterance.words:
             self._edit(" ".join(word.capitalize() for word in utterance.words))
+            self._overheard = self._name if audio else ""
 
     def _suggest(self) -> None:
         self._name = _free_name(_READY_NAMES[self._suggested % len(_READY_NAMES)])
         self._suggested, self._edited = self._suggested + 1, False
 
     def _submit(self) -> None:
-        self._save(self._name.strip())
+        room, save = self._room, partial(self._save, self._name.strip())
+        if self._name == self._overheard:  # It may be somebody's talk, and a name is stored.
+            room.pages.open(
+                lambda: room.guarded("keep_name", f"Is the name {self._name}?", "", "yes_keep", save)
+            )
+        else:
+            save()

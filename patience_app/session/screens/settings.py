@@ -25,6 +25,16 @@ def _setting(room: Room, name: str) -> Item:
     )
 
 
+def _keeps_audio(room: Room) -> Item:
+    """Turning it on is consent to storing a voice."""
+    step = _setting(room, "keeps_audio")
+    if room.player.settings.keeps_audio:
+        return step
+    text = "The sound of each new lesson will be stored on this computer."
+    ask = partial(room.guarded, "keep_audio", "Keep audio again?", text, "yes_keep", step.action)
+    return replace(step, action=partial(room.pages.open, ask))
+
+
 def microphone_link(room: Room) -> Item:
     return room.link("microphone", _microphone_page, room.player.settings.microphone or "automatic")
 
@@ -47,7 +57,7 @@ def _voice_page(room: Room) -> Page:
     items = [
         *_settings(room, "caution", "pause"),
         language_link(room),
-        _setting(room, "keeps_audio"),
+        _keeps_audio(room),
         microphone_link(room),
     ]
     return Page("voice", "Voice", "The pause is how long you may stop in the middle of a command.", items)
@@ -61,7 +71,9 @@ def _look_page(room: Room) -> Page:
 def _scanning_page(room: Room, pace_before: float) -> Page:
     """The slowest pace steps to the quickest, at which a slow player could never set it back."""
     text = "Moves and buttons light up in turn. Any key or click takes the one that is lit."
-    return Page("scanning", "One switch", text, _settings(room, "switch", "pace"), least_pace=pace_before)
+    return Page(
+        "scanning", "One switch", text, _settings(room, "switch", "pace", "bounce"), least_pace=pace_before
+    )
 
 
 def _language_page(room: Room) -> Page:

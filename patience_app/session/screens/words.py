@@ -5,6 +5,7 @@ from functools import partial
 from patience_app.session.curve import learning_curve
 from patience_app.session.pages import Item, Page
 from patience_app.session.room import Room
+from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import backups_caveat
 from patience_app.session.view import Curve
 
@@ -19,6 +20,7 @@ def words_page(room: Room) -> Page:
         room.link("patterns", _patterns_page),
         room.link("forget_last", _forget_last_page),
         room.link("forget_audio", _forget_audio_page),
+        *new_words_link(room),
     ]
     return Page("words", "My words", text, items, (Curve(curve),) if curve else ())
 
@@ -51,7 +53,7 @@ def _forget_word_page(room: Room, word: str) -> Page:
     profile = room.player.profile
     share = f"{len(profile.lessons_with_word(word))} of your {len(profile.lesson_ids())}"
     text = f"Every lesson with it is erased: {share}." + backups_caveat()
-    return room.confirmation("forget_word", f"Forget “{word}”?", text, forget)
+    return room.guarded("forget_word", f"Forget “{word}”?", text, "yes_erase", forget)
 
 
 def _forget_last_page(room: Room) -> Page:
@@ -63,8 +65,12 @@ def _forget_last_page(room: Room) -> Page:
     if (last := room.player.tutor.lessons.latest()) is None:
         return Page("forget_last", "There is no lesson to forget")
     said = " ".join(last.example.utterance.words) or "a sound"
-    return room.confirmation(
-        "forget_last", "Forget the last lesson?", f"“{said}” is erased for good." + backups_caveat(), forget
+    return room.guarded(
+        "forget_last",
+        "Forget the last lesson?",
+        f"“{said}” is erased for good." + backups_caveat(),
+        "yes_erase",
+        forget,
     )
 
 
@@ -75,4 +81,4 @@ def _forget_audio_page(room: Room) -> Page:
         room.say("All stored audio is erased.")
 
     text = "Your words stay. What was learned from the sound of your voice goes." + backups_caveat()
-    return room.confirmation("forget_audio", "Erase all stored audio?", text, forget)
+    return room.guarded("forget_audio", "Erase all stored audio?", text, "yes_erase", forget)

@@ -1,0 +1,55 @@
+"""Real people's recordings from the shared folder, as the recognisers hear them."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from grammar_learner.examples import split_words
+from patience_app.dialogue.language import load_language
+from patience_app.dialogue.tutor import Tutor
+from patience_app.replay.script import Turn, read_replay
+from patience_app.speech.audio import read_audio
+from patience_app.speech.hearing import Hearing
+from patience_app.storage.profiles import throwaway_profile
+from tests.support.speech_model import obtain_model
+
+SHARED = Path(__file__).parents[3] / "shared"
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"Needs ../shared/{name}, which is public data and not in the repository")
+    return SHARED / name
+
+
+def turns(replay):
+    return [
+        step
+        for step in read_replay(shared(f"replays/{replay}.jsonl"))
+        if isinstance(step, Turn) and step.said
+    ]
+
+
+@cache
+def _hearing():
+    """It listens for every control at once, which is the worst case for talk."""
+    hearing, language = Hearing(obtain_model()), load_language("en")
+    controls = [split_words(phrase) for phrases in language.controls.values() for phrase in phrases]
+    hearing.expect([*Tutor(throwaway_profile(), language).phrases(), *controls])
+    return hearing
+
+
+def recognised(audio):
+    return _hearing().hear(audio), audio
+
+
+@cache
+def heard(clip):
+    """The utterance and its audio."""
+    return recognised(read_audio(clip.path, clip.start, clip.end))
+
+
+def remarks():
+    """200 remarks, none meant for the game."""
+    return [turn.said for turn in turns("people/bystanders")]
