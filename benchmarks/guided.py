@@ -15,17 +15,17 @@ from tabulate import tabulate
 
 from benchmarks.players import HELD_OUT, TUNING
 from grammar_learner.examples import Example, Utterance
-from patience_app.dialogue import guide
-from patience_app.dialogue.decision import Action, Caution
-from patience_app.dialogue.frames import action_frame
-from patience_app.dialogue.judgement import judge
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.lessons import Lesson
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
+from patience_app.language.frames import action_frame
+from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.scripted import Style, commands_of, say, scripted_games
 from patience_app.storage.profiles import throwaway_profile
+from patience_app.teaching import prompts
+from patience_app.teaching.lessons import Lesson
+from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.decision import Action, Caution
+from patience_app.understanding.judgement import judge
 
 GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60)
 TESTS = 60
@@ -34,7 +34,7 @@ TESTS = 60
 def guided(style: Style, tutor: Tutor) -> Iterator[None]:
     rng = random.Random(0)
     while True:
-        table, move = guide.next_prompt(tutor, rng)
+        table, move = prompts.next_prompt(tutor, rng)
         said = say(style, table, move, rng).turn.said
         # The player keeps their answers at the end of the session.
         yield tutor.learn(Lesson(Example(Utterance.typed(str(said)), action_frame(table, move))))

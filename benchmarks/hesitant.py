@@ -13,12 +13,12 @@ import soundfile
 import soxr
 
 from benchmarks.voices import Samples, Synthesiser, piper
-from patience_app.dialogue.meanings import appeal
-from patience_app.dialogue.reasons import card_name
+from patience_app.game.appeal import appeal
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
+from patience_app.language.wording import card_name
 from patience_app.speech.audio import RATE
 
 GAMES, COMMANDS = 5, 8  # Short games, since a fresh table has the most moves to confuse.

@@ -17,15 +17,15 @@ from unittest.mock import patch
 import click
 from tabulate import tabulate
 
-from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
 from patience_app.replay.summary import outcome
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
+from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.decision import Action, Decision
 
 FIGURES = ("first_50", "hands_free", "deals", "offered", "wrong", "nagged", "refused", "tags")
 WARM_UP, TAGS_FROM = 50, 130

@@ -15,17 +15,17 @@ import click
 from tabulate import tabulate
 
 from grammar_learner.examples import Utterance, split_words
-from patience_app.dialogue.decision import Action
-from patience_app.dialogue.dialogue import Dialogue
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
+from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import throwaway_profile
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Dialogue
+from patience_app.understanding.decision import Action
 
 TEACHING_LINES = 70
 

@@ -15,12 +15,10 @@ import soundfile
 import vosk
 
 from grammar_learner.examples import Words
-from patience_app.dialogue.decision import Action, Decision
 from patience_app.game.cards import Card
 from patience_app.game.game import Game
 from patience_app.replay.script import Clip, Script, Turn
 from patience_app.session.launch import Launch
-from patience_app.session.pieces import SECOND_THOUGHTS
 from patience_app.session.session import Session
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_samples
 from patience_app.speech.events import Event, Level, Lull
@@ -28,6 +26,8 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import throwaway_profile
+from patience_app.turns.turn_taking import SECOND_THOUGHTS
+from patience_app.understanding.decision import Action, Decision
 
 BLOCK = 0.025  # Seconds, as the microphone gives them.
 PLAIN_BLOCK = 0.1

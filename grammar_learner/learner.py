@@ -9,7 +9,7 @@ import pycrfsuite
 
 from grammar_learner.examples import TYPED, Trial, Utterance
 from grammar_learner.frames import Frame, Schema
-from grammar_learner.layout import Coded, Floats, layout_of
+from grammar_learner.numbering import Coded, Floats, numbering_of
 from grammar_learner.outline import Outline, difference, outline_of
 from grammar_learner.ranking import (
     SOUND,
@@ -22,10 +22,10 @@ from grammar_learner.ranking import (
     record_trial,
     usual_weights,
 )
-from grammar_learner.sounds import Sounds
-from grammar_learner.speaker import Habits, Speaker
+from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.starter import NO_STARTER, Starter, prior
 from grammar_learner.tagger import Tagger, agreement, tag_set
+from grammar_learner.words.speaker import Habits, Speaker
 
 MOST_GUESSES = 4  # From each source.
 SETTLED = 0.99  # The sound is only listened to when the words leave more doubt than this.
@@ -52,16 +52,20 @@ class Model:
 
     def _misfit(self, schema: Schema) -> str | None:
         """With no outline, only the sizes of its counts and the tagger's labels tell of its schema."""
-        layout = layout_of(schema, self.wholes)
+        numbering = numbering_of(schema, self.wholes)
         for habits in self.habits.values():
             for part, was, now in (
-                ("values, groups and frames with no slots", habits.words.said.shape[1], len(layout.senses)),
-                ("states for the slots", habits.words.led.shape[1], layout.size),
-                ("word orders for the frame types", len(habits.order.taken), layout.variants),
+                (
+                    "values, groups and frames with no slots",
+                    habits.words.said.shape[1],
+                    len(numbering.senses),
+                ),
+                ("states for the slots", habits.words.led.shape[1], numbering.size),
+                ("word orders for the frame types", len(habits.order.taken), numbering.variants),
             ):
                 if was != now:
                     return f"the number of {part}: {was} in training, but {now} now"
-        if self.tagger and (lost := _labels(self.tagger) - set(tag_set(layout))):
+        if self.tagger and (lost := _labels(self.tagger) - set(tag_set(numbering))):
             return f"the tags: {', '.join(sorted(lost))} in training, but absent now"
         return None
 
@@ -104,19 +108,19 @@ class Learner:
     def __init__(self, schema: Schema, model: Model | None = None, starter: Starter = NO_STARTER) -> None:
         self.model = model or Model()
         self.model.check(schema)
-        self.layout = layout_of(schema, self.model.wholes)
-        self.prior = prior(self.layout, starter)
+        self.numbering = numbering_of(schema, self.model.wholes)
+        self.prior = prior(self.numbering, starter)
         self._speakers: dict[str, Speaker] = {}
-        self._tagger = Tagger(self.layout, self.model.tagger) if self.model.tagger else None
+        self._tagger = Tagger(self.numbering, self.model.tagger) if self.model.tagger else None
 
     def speaker(self, source: str) -> Speaker:
         if source not in self._speakers:
-            habits = self.model.habits.get(source) or Habits.none(self.layout)
-            self._speakers[source] = Speaker(self.layout, self.prior, habits, source)
+            habits = self.model.habits.get(source) or Habits.none(self.numbering)
+            self._speakers[source] = Speaker(self.numbering, self.prior, habits, source)
         return self._speakers[source]
 
     def read(self, utterance: Utterance, candidates: Sequence[Candidate]) -> Reading:
-        frames = self.layout.code([candidate.frame for candidate in candidates])
+        frames = self.numbering.code([candidate.frame for candidate in candidates])
         priors = np.array([candidate.prior for candidate in candidates])
         log_priors = np.log(priors / priors.sum())
         heard = [
@@ -128,7 +132,7 @@ class Learner:
 
         sounds, sound = self.model.sounds, utterance.sound
         if sounds and sound is not None and len(sound) and not self._settled(utterance, frames, chances):
-            evidence[SOUND] = Evidence.of(*sounds.score(self.layout, sound, frames), log_priors)
+            evidence[SOUND] = Evidence.of(*sounds.score(self.numbering, sound, frames), log_priors)
             chances, command = rank(candidates, evidence, weights)
 
         tags = self._tags(utterance, candidates[int(chances.argmax())].frame)
@@ -157,7 +161,7 @@ class Learner:
             by_words.append(Evidence.of(fit.frames, fit.talk, log_priors))
             finished.append(fit.finished)
             if self._tagger:
-                votes = agreement(self.layout, self._tagger.chances(guess.words, heard), heard, frames)
+                votes = agreement(self.numbering, self._tagger.chances(guess.words, heard), heard, frames)
                 by_tags.append(votes - log_sum(votes + log_priors))
         weights = np.log([guess.weight + 1e-9 for guess in guesses])
         weights -= log_sum(weights)
@@ -175,12 +179,12 @@ class Learner:
         """The tagger's view, with the alignment to the likeliest frame as a second opinion."""
         if not utterance.words:
             return ()
-        layout, speaker = self.layout, self.speaker(utterance.sources[0])
-        heard, tags = speaker.emissions(utterance.words), tag_set(layout)
-        aligned = speaker.align(heard, layout.code([frame]))
+        numbering, speaker = self.numbering, self.speaker(utterance.sources[0])
+        heard, tags = speaker.emissions(utterance.words), tag_set(numbering)
+        aligned = speaker.align(heard, numbering.code([frame]))
         chances = np.zeros((len(aligned), len(tags)))
-        for node in range(layout.whole + 1):
-            chances[:, tags.index(layout.tag(node, frame))] += aligned[:, node]
+        for node in range(numbering.whole + 1):
+            chances[:, tags.index(numbering.tag(node, frame))] += aligned[:, node]
         chances[:, -1] += 1 - chances.sum(1)
         if self._tagger:
             chances += self._tagger.chances(utterance.words, heard)
@@ -188,7 +192,7 @@ class Learner:
 
     def _named(self, utterance: Utterance, tags: Sequence[str]) -> dict[str, frozenset[str]]:
         named, speaker = {}, self.speaker(utterance.sources[0] if tags else TYPED)
-        for slot in self.layout.schema.slots:
+        for slot in self.numbering.schema.slots:
             words = tuple(word for word, tag in zip(utterance.words, tags, strict=True) if tag == slot.tag)
             # A marked slot says what kind of action is meant, which a mere guess at a word must not.
             if words and (speaker.of_concept(words, slot.concept).any() or not slot.marked):

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from grammar_learner.learner import Model
-from grammar_learner.lexicon import WordCounts
-from grammar_learner.sounds import Sounds
-from grammar_learner.speaker import Habits
-from grammar_learner.word_order import OrderCounts
+from grammar_learner.sound.word_finding import Sounds
+from grammar_learner.words.lexicon import WordCounts
+from grammar_learner.words.speaker import Habits
+from grammar_learner.words.word_order import OrderCounts
 
 _SOUNDS = "sounds: "
 

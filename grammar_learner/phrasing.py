@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from grammar_learner.examples import UNKNOWN, Example, Words
 from grammar_learner.frames import ANY, Frame
-from grammar_learner.layout import Floats, Grain, Kind
 from grammar_learner.learner import Learner
+from grammar_learner.numbering import Floats, Grain, Kind
 
 
 class Meaning(NamedTuple):
@@ -24,7 +24,7 @@ class Blank(NamedTuple):
     group: bool
 
 
-class Pattern(NamedTuple):
+class Template(NamedTuple):
     frame: str
     variant: int
     parts: tuple[str | Blank, ...]
@@ -40,7 +40,7 @@ def meanings(learner: Learner, source: str) -> list[Meaning]:
 
 class Phrasing:
     def __init__(self, learner: Learner, source: str, examples: Iterable[Example]) -> None:
-        self._learner, self._speaker, layout = learner, learner.speaker(source), learner.layout
+        self._learner, self._speaker, numbering = learner, learner.speaker(source), learner.numbering
         counts = self._speaker.counts
         self._meaning = {
             row[0]: _meaning(learner, *row) for row in zip(counts.words, counts.said, counts.led, strict=True)
@@ -48,17 +48,17 @@ class Phrasing:
         self._names: dict[tuple[str | None, str], list[str]] = {}
         for meaning in sorted(self._meaning.values(), key=lambda meaning: -meaning.uses):
             self._names.setdefault((meaning.concept, meaning.value), []).append(meaning.word)
-        self.patterns = Counter[Pattern]()
+        self.patterns = Counter[Template]()
         for example, times in Counter(
             (guess.words, e.frame) for e in examples if (guess := e.utterance.best(source)) and guess.words
         ).items():
             if UNKNOWN not in example[0]:
                 self.patterns[self._pattern(*example)] += times
-        self._slots = {slot.name: slot for slot in layout.schema.slots}
+        self._slots = {slot.name: slot for slot in numbering.schema.slots}
 
     def say(self, frame: Frame) -> list[Words]:
         """The frame in each of the speaker's patterns that can express it, commonest first."""
-        variant = self._learner.layout.variant(frame.name, frame.slots)
+        variant = self._learner.numbering.variant(frame.name, frame.slots)
         said = (
             self.fill(pattern, frame)
             for pattern, _ in self.patterns.most_common()
@@ -66,7 +66,7 @@ class Phrasing:
         )
         return [words for words in said if words]
 
-    def fill(self, pattern: Pattern, frame: Frame) -> Words | None:
+    def fill(self, pattern: Template, frame: Frame) -> Words | None:
         slots, words = frame.slots, []
         if not pattern.slots <= slots.keys():
             return None
@@ -81,29 +81,29 @@ class Phrasing:
             words.append(self._names[concept.name, value][0])
         return tuple(words)
 
-    def _pattern(self, words: Words, frame: Frame) -> Pattern:
-        layout = self._learner.layout
-        coded = layout.code([frame])
+    def _pattern(self, words: Words, frame: Frame) -> Template:
+        numbering = self._learner.numbering
+        coded = numbering.code([frame])
         aligned = self._speaker.align(self._speaker.emissions(words), coded)
         parts: list[str | Blank] = []
         slots = set()
-        for word, chances in zip(words, aligned[:, : layout.whole], strict=True):
+        for word, chances in zip(words, aligned[:, : numbering.whole], strict=True):
             meaning = self._meaning.get(word)
             if not chances.size or chances.max() < 0.5 or meaning is None:
                 parts.append(word)
                 continue
-            slot, kind = layout.nodes[int(chances.argmax())]
+            slot, kind = numbering.nodes[int(chances.argmax())]
             assert slot
             slots.add(slot.name)
-            general = layout.kinds[kind].grain == Grain.GENERIC
-            blank = Blank(slot.name, layout.kinds[kind].grain == Grain.GROUP)
+            general = numbering.kinds[kind].grain == Grain.GENERIC
+            blank = Blank(slot.name, numbering.kinds[kind].grain == Grain.GROUP)
             if general or parts[-1:] != [blank]:
                 parts.append(word if general else blank)
-        return Pattern(frame.name, int(coded.variants[0]), tuple(parts), frozenset(slots))
+        return Template(frame.name, int(coded.variants[0]), tuple(parts), frozenset(slots))
 
 
 def _meaning(learner: Learner, word: str, said: Floats, led: Floats) -> Meaning:
     count = float(said.sum() + led.sum())
     if led.sum() > said.max():
         return Meaning(word, None, ANY, count)
-    return Meaning(word, *learner.layout.senses[int(said.argmax())], count)
+    return Meaning(word, *learner.numbering.senses[int(said.argmax())], count)

@@ -8,7 +8,7 @@ import numpy as np
 
 from grammar_learner.examples import RESTRICTED, TYPED, Trial
 from grammar_learner.frames import Frame
-from grammar_learner.layout import Floats
+from grammar_learner.numbering import Floats
 
 # The names of evidence: the sound itself, and each source's words by the sentence model and by the tagger.
 SOUND, WORDS, TAGS = "sound", " words", " tags"

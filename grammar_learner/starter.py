@@ -11,9 +11,9 @@ import numpy as np
 
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import Frame
-from grammar_learner.layout import WHOLE, Floats, Grain, Layout
-from grammar_learner.lexicon import WordCounts
-from grammar_learner.word_order import OrderCounts
+from grammar_learner.numbering import WHOLE, Floats, Grain, Numbering
+from grammar_learner.words.lexicon import WordCounts
+from grammar_learner.words.word_order import OrderCounts
 
 FILLER = -1  # In place of a node, for a word that expresses none.
 # What a starter is worth, in examples: its commonest word for a value, the patterns of a variant, a filler.
@@ -67,38 +67,38 @@ class Prior(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def sentences(layout: Layout, starter: Starter, each: int) -> list[Sentence]:
+def sentences(numbering: Numbering, starter: Starter, each: int) -> list[Sentence]:
     """Random sentences from the patterns, the same every time."""
     rng = random.Random(0)
     made = [
-        _sentence(layout, starter, pattern, rng)
+        _sentence(numbering, starter, pattern, rng)
         for pattern in starter.patterns
         for _ in range(each * pattern.weight)
     ]
     for name, phrases in starter.phrases.items():
         for words in map(split_words, phrases):
-            made.append(Sentence(words, (layout.whole,) * len(words), Frame(name), 0))
+            made.append(Sentence(words, (numbering.whole,) * len(words), Frame(name), 0))
     return made
 
 
 @lru_cache(maxsize=8)
-def prior(layout: Layout, starter: Starter) -> Prior:
+def prior(numbering: Numbering, starter: Starter) -> Prior:
     said: dict[str, Floats] = {}
     led: dict[str, Floats] = {}
     for concept, entries in {**starter.words, WHOLE: starter.phrases}.items():
         for name, phrases in entries.items():
-            sense = layout.sense_of[concept, name]
+            sense = numbering.sense_of[concept, name]
             for place, phrase in enumerate(phrases):
                 for word in split_words(phrase):
-                    row = said.setdefault(word, np.zeros(len(layout.senses)))
+                    row = said.setdefault(word, np.zeros(len(numbering.senses)))
                     row[sense] = max(row[sense], WORD_WORTH / (1 + place))
 
-    order, examples = OrderCounts.none(layout), sentences(layout, starter, 20)
+    order, examples = OrderCounts.none(numbering), sentences(numbering, starter, 20)
     sizes = np.bincount([sentence.variant for sentence in examples], minlength=1)
     for sentence in examples:
         weight = PATTERNS_WORTH / sizes[sentence.variant]
-        last, waiting = layout.start, []
-        for word, node in zip((*sentence.words, ""), (*sentence.nodes, layout.end), strict=True):
+        last, waiting = numbering.start, []
+        for word, node in zip((*sentence.words, ""), (*sentence.nodes, numbering.end), strict=True):
             if node == FILLER:
                 waiting.append(word)
                 continue
@@ -107,20 +107,20 @@ def prior(layout: Layout, starter: Starter) -> Prior:
             order.led[last, node] += weight * bool(waiting)
             order.fillers[node] += weight * len(waiting)
             for filler in waiting:
-                led.setdefault(filler, np.zeros(layout.size))[node] += weight
+                led.setdefault(filler, np.zeros(numbering.size))[node] += weight
             last, waiting = node, []
     for filler in starter.fillers:
-        led.setdefault(filler, np.zeros(layout.size))[:] += FILLER_WORTH
+        led.setdefault(filler, np.zeros(numbering.size))[:] += FILLER_WORTH
 
     words = tuple(dict.fromkeys([*said, *led, *(w for ws in starter.sounds_like.values() for w in ws)]))
-    exact = WordCounts(words, _stack(said, words, len(layout.senses)), _stack(led, words, layout.size))
+    exact = WordCounts(words, _stack(said, words, len(numbering.senses)), _stack(led, words, numbering.size))
     counts = exact.rows(words)
     for word, others in starter.sounds_like.items():
         meant = exact.rows([word])
         for other in others:
             counts.said[counts.index[other]] += MISHEARD * meant.said[0]
             counts.led[counts.index[other]] += MISHEARD * meant.led[0]
-    wholes = {s.words: (layout.sense_of[WHOLE, s.frame.name],) for s in examples if not s.variant}
+    wholes = {s.words: (numbering.sense_of[WHOLE, s.frame.name],) for s in examples if not s.variant}
     return Prior(counts, order, dict.fromkeys(starter.talk, 1 / max(1, len(starter.talk))), wholes)
 
 
@@ -128,7 +128,7 @@ def _stack(rows: Mapping[str, Floats], words: Words, width: int) -> Floats:
     return np.array([rows.get(word, np.zeros(width)) for word in words]).reshape(-1, width)
 
 
-def _sentence(layout: Layout, starter: Starter, pattern: Pattern, rng: random.Random) -> Sentence:
+def _sentence(numbering: Numbering, starter: Starter, pattern: Pattern, rng: random.Random) -> Sentence:
     text = pattern.text
     while choice := re.search(r"\(([^()]*)\)", text):
         text = text[: choice.start()] + rng.choice(choice[1].split("|")) + text[choice.end() :]
@@ -144,12 +144,14 @@ def _sentence(layout: Layout, starter: Starter, pattern: Pattern, rng: random.Ra
         filled.add(name)
         if colon and not kind:
             continue
-        node = layout.node_of(name, _GRAINS[kind])
-        entries = starter.words[layout.kinds[layout.nodes[node].kind].concept.name]
+        node = numbering.node_of(name, _GRAINS[kind])
+        entries = starter.words[numbering.kinds[numbering.nodes[node].kind].concept.name]
         phrases = entries[
-            rng.choice([n for n in layout.kinds[layout.nodes[node].kind].names if n in entries])
+            rng.choice([n for n in numbering.kinds[numbering.nodes[node].kind].names if n in entries])
         ]
         phrase = split_words(rng.choices(phrases, [1 / (1 + i) ** 2 for i in range(len(phrases))])[0])
         words += phrase
         nodes += [node] * len(phrase)
-    return Sentence(tuple(words), tuple(nodes), Frame(pattern.frame), layout.variant(pattern.frame, filled))
+    return Sentence(
+        tuple(words), tuple(nodes), Frame(pattern.frame), numbering.variant(pattern.frame, filled)
+    )

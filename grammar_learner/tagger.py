@@ -11,9 +11,9 @@ import pycrfsuite
 
 from grammar_learner.examples import Words
 from grammar_learner.frames import OUTSIDE
-from grammar_learner.layout import Coded, Floats, Layout
-from grammar_learner.lexicon import Emissions
+from grammar_learner.numbering import Coded, Floats, Numbering
 from grammar_learner.tagger_file import written_model
+from grammar_learner.words.lexicon import Emissions
 
 MOST_SENTENCES, MOST_OF_A_SHAPE, MOST_STUMBLES = 100, 6, 18  # These bound the time that training takes.
 MISTAGGED = 0.02  # The least that one word leaves of a frame's chance.
@@ -28,48 +28,50 @@ class Tagged(NamedTuple):
 
 
 class Tagger:
-    def __init__(self, layout: Layout, model: bytes) -> None:
+    def __init__(self, numbering: Numbering, model: bytes) -> None:
         # CRFsuite reads the model in place, so the bytes must outlive it.
-        self.layout, self.model = layout, model
+        self.numbering, self.model = numbering, model
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(model)
         self._known = set(self._crf.labels())
 
     def chances(self, words: Words, heard: Emissions) -> Floats:
         """[word, tag], for the tags of `tag_set`."""
-        self._crf.set(features(self.layout, words, heard))
+        self._crf.set(features(self.numbering, words, heard))
         return np.array(
             [
-                [self._crf.marginal(tag, t) if tag in self._known else 0.0 for tag in tag_set(self.layout)]
+                [self._crf.marginal(tag, t) if tag in self._known else 0.0 for tag in tag_set(self.numbering)]
                 for t in range(len(words))
             ]
         )
 
 
-def tag_set(layout: Layout) -> list[str]:
+def tag_set(numbering: Numbering) -> list[str]:
     """A tag for each slot, in order; then those of frames with no slots; `OUTSIDE` is last."""
-    wholes = [kind.tag for kind in layout.schema.types if not kind.slots and kind.tag != OUTSIDE]
-    return [*(slot.tag for slot in layout.schema.slots), *wholes, OUTSIDE]
+    wholes = [kind.tag for kind in numbering.schema.types if not kind.slots and kind.tag != OUTSIDE]
+    return [*(slot.tag for slot in numbering.schema.slots), *wholes, OUTSIDE]
 
 
-def agreement(layout: Layout, chances: Floats, heard: Emissions, frames: Coded) -> Floats:
+def agreement(numbering: Numbering, chances: Floats, heard: Emissions, frames: Coded) -> Floats:
     """For each frame, the log of how well it agrees with the tagged words.
 
     A word tagged as a slot votes for the values that it names, and against any frame without that slot.
     """
-    slots, nodes = layout.schema.slots, layout.nodes[: layout.whole]
+    slots, nodes = numbering.schema.slots, numbering.nodes[: numbering.whole]
     of_slot = np.array([[node.slot == slot for slot in slots] for node in nodes], float).reshape(
         -1, len(slots)
     )
-    this_value = heard.say[:, frames.senses[:, : layout.whole]] @ of_slot
-    any_value = heard.say[:, layout.wild][:, layout.kind_at[: layout.whole]] @ of_slot
+    this_value = heard.say[:, frames.senses[:, : numbering.whole]] @ of_slot
+    any_value = heard.say[:, numbering.wild][:, numbering.kind_at[: numbering.whole]] @ of_slot
     votes = (this_value * (chances[:, : len(slots)] / any_value)[:, None, :]).sum(2)
     votes += chances[:, len(slots) : -1].sum(1, keepdims=True) * (frames.variants == 0)
     total: Floats = np.log(votes + chances[:, -1:] + MISTAGGED).sum(0)
     return total
 
 
-def train_tagger(layout: Layout, sentences: Sequence[Tagged], scratch: Path | None = None) -> bytes | None:
+def train_tagger(
+    numbering: Numbering, sentences: Sequence[Tagged], scratch: Path | None = None
+) -> bytes | None:
     """Sentences come most valuable first. None if they have too little variety, or there is no room.
 
     The model passes through a file: in memory on Linux, and otherwise a `.NAME.part` in `scratch`, or
@@ -92,7 +94,7 @@ def train_tagger(layout: Layout, sentences: Sequence[Tagged], scratch: Path | No
 
     def write(file: str) -> None:
         crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True, model_filename=file)
-        crf.fit([features(layout, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
+        crf.fit([features(numbering, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
 
     return written_model(write, scratch)
 
@@ -119,14 +121,14 @@ def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
     return stumbles
 
 
-def features(layout: Layout, words: Words, heard: Emissions) -> Features:
+def features(numbering: Numbering, words: Words, heard: Emissions) -> Features:
     """Words that name values are mostly seen as their concept, so one pattern covers all cards."""
     chances = np.hstack(
-        [heard.say[:, layout.wild], heard.lead.mean(1, keepdims=True), np.full((len(words), 1), 1e-3)]
+        [heard.say[:, numbering.wild], heard.lead.mean(1, keepdims=True), np.full((len(words), 1), 1e-3)]
     )
-    names = [*(f"{kind.concept.name}{kind.grain.value}" for kind in layout.kinds), "filler", "new"]
+    names = [*(f"{kind.concept.name}{kind.grain.value}" for kind in numbering.kinds), "filler", "new"]
     kinds = [names[i] for i in chances.argmax(1)]
-    valued = {names[k] for k in np.flatnonzero(layout.telling)} | {"new"}
+    valued = {names[k] for k in np.flatnonzero(numbering.telling)} | {"new"}
     shapes = [
         "<s>",
         "<s>",

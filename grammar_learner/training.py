@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grammar_learner.alignment import Aligned, Alignment
 from grammar_learner.credibility import still_in_doubt
 from grammar_learner.examples import TYPED, Example
 from grammar_learner.frames import OUTSIDE, Schema
-from grammar_learner.layout import Layout, layout_of
 from grammar_learner.learner import Model
+from grammar_learner.numbering import Numbering, numbering_of
 from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
-from grammar_learner.sounds import Sounds, find_sounds
-from grammar_learner.speaker import Habits, Speaker
+from grammar_learner.sound.word_finding import Sounds, find_sounds
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, train_tagger
+from grammar_learner.words.alignment import Aligned, Alignment
+from grammar_learner.words.speaker import Habits, Speaker
 
 TAGGER_HALF_READY = 6  # With this many sentences of several tags.
 
@@ -43,26 +43,28 @@ def train(
     everything = [*examples, *(doubtful[i] for i in telling)]
     listed = {kind.name for kind in schema.types}
     wholes = tuple(sorted({example.frame.name for example in everything} - listed))
-    layout = layout_of(schema, wholes)
+    numbering = numbering_of(schema, wholes)
     sources = sorted(
         {s for e in everything for s in e.utterance.sources if (g := e.utterance.best(s)) and g.words}
     )
     # Sounds come first, so that their working memory is free again before the alignments take theirs.
-    heard = find_sounds(layout, everything, len(examples), previous)
-    found = {s: Alignment(layout, prior(layout, starter), everything, len(examples), s) for s in sources}
+    heard = find_sounds(numbering, everything, len(examples), previous)
+    found = {
+        s: Alignment(numbering, prior(numbering, starter), everything, len(examples), s) for s in sources
+    }
 
     by_words = [one.evidence_by_example() for one in found.values()]
-    expected = prior(layout, starter).words.words
+    expected = prior(numbering, starter).words.words
     in_doubt = still_in_doubt(everything, len(examples), by_words, heard.evidence if heard else {}, expected)
     aligned = sorted((s for one in found.values() for s in one.aligned()), key=lambda s: -s.example)
     tagged = [
-        _tagged(layout, sentence, everything[sentence.example])
+        _tagged(numbering, sentence, everything[sentence.example])
         for sentence in aligned
         if sentence.example not in in_doubt and everything[sentence.example].frame.name in listed
     ]
     trust = max((one.trust for one in found.values()), default=1.0)
-    tagged += _starter_sentences(layout, starter, trust)
-    tagger = train_tagger(layout, tagged, scratch)
+    tagged += _starter_sentences(numbering, starter, trust)
+    tagger = train_tagger(numbering, tagged, scratch)
 
     patterns = sum(len(set(sentence.tags)) > 1 for sentence in tagged) if tagger else 0
     usual = usual_weights(sources, patterns / (patterns + TAGGER_HALF_READY))
@@ -79,26 +81,26 @@ def train(
     return Trained(model, credible)
 
 
-def _tagged(layout: Layout, sentence: Aligned, example: Example) -> Tagged:
+def _tagged(numbering: Numbering, sentence: Aligned, example: Example) -> Tagged:
     if example.tags is not None and sentence.words == example.utterance.words:
         return Tagged(sentence.words, sentence.heard, example.tags)
-    slots = sentence.nodes[:, : layout.whole + 1]
+    slots = sentence.nodes[:, : numbering.whole + 1]
     best = np.column_stack([slots, 1 - slots.sum(1)]).argmax(1)
     return Tagged(
-        sentence.words, sentence.heard, tuple(layout.tag(int(node), example.frame) for node in best)
+        sentence.words, sentence.heard, tuple(numbering.tag(int(node), example.frame) for node in best)
     )
 
 
-def _starter_sentences(layout: Layout, starter: Starter, trust: float) -> list[Tagged]:
+def _starter_sentences(numbering: Numbering, starter: Starter, trust: float) -> list[Tagged]:
     """The starter's patterns fill out the tagger's examples, while the speaker seems to share them."""
     if trust < 0.25:
         return []
-    speaker = Speaker(layout, prior(layout, starter), Habits.none(layout), TYPED)
+    speaker = Speaker(numbering, prior(numbering, starter), Habits.none(numbering), TYPED)
     return [
         Tagged(
             s.words,
             speaker.emissions(s.words),
-            tuple(OUTSIDE if node == FILLER else layout.tag(node, s.frame) for node in s.nodes),
+            tuple(OUTSIDE if node == FILLER else numbering.tag(node, s.frame) for node in s.nodes),
         )
-        for s in sentences(layout, starter, 1)
+        for s in sentences(numbering, starter, 1)
     ]

@@ -13,13 +13,13 @@ from benchmarks.cost.desk import desk_for
 from benchmarks.cost.growth import LARGE
 from benchmarks.cost.material import Command, Material
 from benchmarks.cost.rows import Row
-from patience_app.dialogue.decision import Decision
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile
 from patience_app.ui import loop
+from patience_app.understanding.decision import Decision
 from tests.support.sitting import StandInListener
 
 BUDGET = 1000 / 60

@@ -8,11 +8,11 @@ from statistics import median
 
 from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
-from patience_app.dialogue.dialogue import Dialogue
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.replay.player import put_right
 from patience_app.storage.profiles import open_profile
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Dialogue
 
 SMALL, MIDDLING, LARGE = SIZES = 250, 2_500, 25_000
 CORRECTIONS = 9

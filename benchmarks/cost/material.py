@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from benchmarks import players, voices
 from grammar_learner.examples import Example, Origin, Utterance
-from patience_app.dialogue.frames import action_frame
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.language.frames import action_frame
+from patience_app.language.pack import load_language
 from patience_app.replay.script import Clip, Script, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile, throwaway_profile
+from patience_app.teaching.tutor import Tutor
 
 _RECORDINGS = 1500  # Any more would only be pruned again.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame, Schema
-from grammar_learner.layout import Floats
+from grammar_learner.numbering import Floats
 from grammar_learner.ranking import Candidate
 
 NAME = "(name)"  # A frame's name is predicted and scored as one more slot.

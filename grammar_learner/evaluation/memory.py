@@ -13,7 +13,7 @@ from sklearn.metrics import mutual_info_score
 
 from grammar_learner.evaluation.taggers import Sentence, Tagger, Tags
 from grammar_learner.examples import Words
-from grammar_learner.layout import Ints
+from grammar_learner.numbering import Ints
 
 Case = tuple[str, ...]
 

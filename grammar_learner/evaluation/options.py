@@ -8,7 +8,7 @@ import numpy as np
 
 from grammar_learner.evaluation.corpus import Guess, frame_of, pairs, values_of
 from grammar_learner.frames import Frame
-from grammar_learner.layout import Floats
+from grammar_learner.numbering import Floats
 from grammar_learner.ranking import Candidate, combine
 
 # For each slot that a learner has a view on, the chance of each filling. `()` is the empty one.

@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from grammar_learner.evaluation.corpus import NAME, CorpusError, Guess, Query, frame_of, pairs, values_of
 from grammar_learner.evaluation.options import choose
 from grammar_learner.examples import Example, Words
-from grammar_learner.layout import Floats
+from grammar_learner.numbering import Floats
 
 MOST_WEIGHTS = 150_000_000  # Classes times features: 1.2 GB for each fold that is running.
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import click
 
 from patience_app.cli.options import lang_option, model_option, profile_option
-from patience_app.dialogue.language import load_language
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder, log_file
+from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 from patience_app.speech.microphone import ADVICE, Microphone, Sound, has_signal

@@ -16,8 +16,8 @@ from grammar_learner.evaluation.learners import Method
 from grammar_learner.evaluation.report import NO_PLOTS, can_plot, report_page
 from patience_app.cli.options import model_option
 from patience_app.corpora.sources import open_corpus
-from patience_app.dialogue.packs import LANGUAGES
 from patience_app.errors import PatienceError
+from patience_app.language.pack_files import LANGUAGES
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 

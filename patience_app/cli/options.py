@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from patience_app.dialogue.packs import LANGUAGES
+from patience_app.language.pack_files import LANGUAGES
 
 blank_option = click.option(
     "--blank", is_flag=True, help="Start with no words for moves. Control words stay."

@@ -14,7 +14,7 @@ from patience_app.game.cards import parse_deck
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.session.launch import Launch
-from patience_app.session.view import Microphone, View
+from patience_app.session.view import MicrophoneSign, View
 from patience_app.storage.roster import current_profile, glimpse
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import open_window, show
@@ -73,7 +73,7 @@ def _play(
     stored, saved = glimpse(name)
     settings, seed = launch.settings(stored), Random().random()  # One seed gives both the same new deal.
     game = launch.first_game(saved, settings, Random(seed))
-    first = View(game, settings, name, microphone=Microphone(status="Starting"))
+    first = View(game, settings, name, microphone=MicrophoneSign(status="Starting"))
     with open_window("Patience") as window:
         show(window, Scene(first, window.get_surface().size), first)
 

@@ -9,8 +9,7 @@ from tqdm import tqdm
 
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
 from patience_app.corpora.replays import check_clip
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
 from patience_app.replay.summary import summarise
@@ -19,6 +18,7 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
 from patience_app.storage.roster import glimpse
+from patience_app.teaching.tutor import Tutor
 
 
 @click.command()

@@ -15,13 +15,13 @@ from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
-from patience_app.study.caring import CarerSession
+from patience_app.study.carer_session import CarerSession
 from patience_app.study.consent import consent_text
 from patience_app.study.link import LOOPBACK, PORT, GameEnd
 from patience_app.study.participants import Participant, find_participant, participant_called, participants
 from patience_app.study.record import Record
+from patience_app.study.study_session import StudySession
 from patience_app.study.visit import Condition, Plan, Visit, next_number
-from patience_app.study.visiting import StudySession
 
 _host_option = click.option(
     "--host",

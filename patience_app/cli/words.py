@@ -6,12 +6,12 @@ import click
 
 from grammar_learner.examples import split_words
 from patience_app.cli.options import lang_option, profile_option
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.errors import PatienceError
+from patience_app.language.pack import load_language
 from patience_app.session.curve import learning_curve
 from patience_app.session.settings import Settings
 from patience_app.storage.profiles import current_profile, open_profile, profile_folder, read_profile
+from patience_app.teaching.tutor import Tutor
 
 BAR = 30  # Characters, for a share of 100%.
 

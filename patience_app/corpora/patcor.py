@@ -13,8 +13,8 @@ from defusedxml import DefusedXmlException, ElementTree
 from grammar_learner.evaluation.corpus import Corpus, Item
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
-from patience_app.dialogue.frames import DEALCARD, MOVECARD, SCHEMA
 from patience_app.errors import PatienceError
+from patience_app.language.frames import DEALCARD, MOVECARD, SCHEMA
 
 MOST_BYTES = 100_000  # In one transcription or frame description.
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grammar_learner.evaluation.corpus import Corpus, Item
-from patience_app.dialogue.frames import SCHEMA, is_move
+from patience_app.language.frames import SCHEMA, is_move
 from patience_app.storage.profiles import read_profile
 
 

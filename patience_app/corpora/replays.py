@@ -6,14 +6,14 @@ from pathlib import Path
 
 from grammar_learner.evaluation.corpus import Corpus, Item
 from grammar_learner.examples import Example, Utterance, split_words
-from patience_app.dialogue.frames import SCHEMA, TAGS, action_frame
-from patience_app.dialogue.meanings import meanings_on
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.table import Table
+from patience_app.language.frames import SCHEMA, TAGS, action_frame
 from patience_app.replay.script import Clip, Script, Turn, read_replay
 from patience_app.speech.audio import check_audio, read_audio
 from patience_app.speech.hearing import Hearing
+from patience_app.understanding.meanings import meanings_on
 
 
 def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = False) -> Corpus:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import closing
 
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.reasons import describe
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
+from patience_app.language.pack import load_language
+from patience_app.language.wording import describe
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Script
 from patience_app.replay.scripted import Style, commands_of, scripted_games
 from patience_app.replay.summary import outcome, summarise
 from patience_app.storage.profiles import throwaway_profile
+from patience_app.teaching.tutor import Tutor
 
 COMMANDS, SEED = 40, 3
 INTRODUCTION = "This player has their own names for the cards, and the game starts with no words at all."

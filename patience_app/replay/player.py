@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from grammar_learner.examples import Utterance, split_words
-from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.dialogue import Dialogue
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.replay.script import Clip, Script, Turn
-from patience_app.session.controls import TABLE_CONTROLS
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Dialogue
+from patience_app.understanding.decision import Action, Decision
 
 
 def play_script(

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from patience_app.dialogue.reasons import explain
 from patience_app.errors import PatienceError
 from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.game.table import Table
+from patience_app.language.wording import explain
 
 MOST_BYTES = 20_000_000
 MOST_CHARACTERS = 1000  # In one utterance.

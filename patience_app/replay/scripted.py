@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grammar_learner.frames import OUTSIDE
-from patience_app.dialogue.frames import MOVECARD, action_frame
-from patience_app.dialogue.meanings import appeal
+from patience_app.game.appeal import appeal
 from patience_app.game.cards import SUITS, Card
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
+from patience_app.language.frames import MOVECARD, action_frame
 from patience_app.replay.script import Turn
 
 _SLOTS = {slot.tag.removeprefix("I_"): slot for slot in MOVECARD.slots}

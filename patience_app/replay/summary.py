@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from patience_app.dialogue.decision import Action, Decision
 from patience_app.replay.script import Turn
+from patience_app.understanding.decision import Action, Decision
 
 STRETCH = 50
 OUTCOMES = ("played", "offered", "shown", "wrong")

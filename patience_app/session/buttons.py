@@ -3,43 +3,43 @@
 from dataclasses import replace
 from functools import partial
 
-from patience_app.session.controls import NUMBERS
+from patience_app.language.controls import NUMBERS
+from patience_app.session.app import App
 from patience_app.session.guard import CODE
 from patience_app.session.pages import Item
-from patience_app.session.room import Room
 from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
 
 
-def toolbar(room: Room) -> list[Item]:
-    if room.asleep:
-        return [Item("wake", room.wake)]
-    play, menu = room.play, room.link("menu", menu_page)
+def toolbar(app: App) -> list[Item]:
+    if app.asleep:
+        return [Item("wake", app.wake)]
+    play, menu = app.play, app.link("menu", menu_page)
     if play.choices():
         more = Item("more", play.more_moves) if play.has_more_moves else Item("show_moves", play.show_moves)
         return [Item("cancel", play.dismiss), more, Item("undo", play.undo), menu]
-    items = [*_table_items(room), menu, *room.extras()]
-    if room.player.dialogue.waiting:
+    items = [*_table_items(app), menu, *app.extras()]
+    if app.player.dialogue.waiting:
         return [*items, Item("cancel", play.dismiss)]
     if play.can_finish:
         return [*items, Item("finish", play.finish)]
     if play.stuck or play.table.won:
-        return [*items, *(item for item in menu_items(room) if item.key == "new_game")]
-    return [*items, *new_words_link(room)] if is_shown_again(room) else items
+        return [*items, *(item for item in menu_items(app) if item.key == "new_game")]
+    return [*items, *new_words_link(app)] if is_shown_again(app) else items
 
 
-def on_offer(room: Room, by: str) -> dict[str, Item]:
+def on_offer(app: App, by: str) -> dict[str, Item]:
     """By the name of the control that asks for it. Several controls may ask for one item."""
-    if room.asleep:
-        return _by_key(toolbar(room))
-    anywhere = _by_key([*menu_items(room), room.link("menu", menu_page), Item("wake", room.wake)])
-    anywhere |= _by_key(new_words_link(room))
-    return _on_page(room, anywhere, by) if room.pages else anywhere | _at_table(room, by)
+    if app.asleep:
+        return _by_key(toolbar(app))
+    anywhere = _by_key([*menu_items(app), app.link("menu", menu_page), Item("wake", app.wake)])
+    anywhere |= _by_key(new_words_link(app))
+    return _on_page(app, anywhere, by) if app.pages else anywhere | _at_table(app, by)
 
 
-def _at_table(room: Room, by: str) -> dict[str, Item]:
-    play = room.play
-    items = _by_key([*_table_items(room), Item("finish", play.finish), *toolbar(room)])
+def _at_table(app: App, by: str) -> dict[str, Item]:
+    play = app.play
+    items = _by_key([*_table_items(app), Item("finish", play.finish), *toolbar(app)])
     if choices := play.choices():
         numbered = [
             Item(str(choice.number), partial(play.make, choice.move, by, picked=True)) for choice in choices
@@ -52,24 +52,24 @@ def _at_table(room: Room, by: str) -> dict[str, Item]:
     return items
 
 
-def _on_page(room: Room, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
-    page, items = room.pages.page, _by_key(room.pages.items())
+def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
+    page, items = app.pages.page, _by_key(app.pages.items())
     items = anywhere | dict.fromkeys(("back", "cancel"), items[page.way_out]) | items
-    if guard := room.pages.guard:
+    if guard := app.pages.guard:
         items[page.guard] = replace(items["yes"], key=page.guard)
-        steps = [Item(n, partial(room.agree_by_steps, n == guard.next_number)) for n in CODE]
+        steps = [Item(n, partial(app.agree_by_steps, n == guard.next_number)) for n in CODE]
         if by == "voice":
-            steps.append(Item("yes", partial(room.agree_by_steps, False)))
+            steps.append(Item("yes", partial(app.agree_by_steps, False)))
         return items | _by_key(steps)
     if page.recording:
         if "retake" in items:
             items["undo"] = items["retake"]
         items.pop(page.asks_for, None)
-    return items | dict(zip(NUMBERS, room.pages.shown_items() if page.numbered else (), strict=False))
+    return items | dict(zip(NUMBERS, app.pages.shown_items() if page.numbered else (), strict=False))
 
 
-def _table_items(room: Room) -> list[Item]:
-    play = room.play
+def _table_items(app: App) -> list[Item]:
+    play = app.play
     return [
         Item("undo", play.undo),
         Item("redo", play.redo),

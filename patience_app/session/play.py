@@ -4,16 +4,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
 
-from patience_app.dialogue import reasons
-from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.dialogue import JUST_NOW
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
-from patience_app.session.controls import NUMBERS
+from patience_app.language import wording
+from patience_app.language.controls import NUMBERS
 from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
+from patience_app.turns.dialogue import JUST_NOW
+from patience_app.understanding.decision import Action, Decision
 
 AUTOMATIC_STEP = 0.15  # Seconds between moves that make themselves.
 
@@ -86,7 +86,7 @@ class Play:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
         before, dialogue = self.table, self._player.dialogue
         if before.obstacle(move):
-            self._say(reasons.explain(before, move), Tone.REFUSED)
+            self._say(wording.explain(before, move), Tone.REFUSED)
             return
         if picked:
             dialogue.choose(move, by_voice=by == "voice")
@@ -105,7 +105,7 @@ class Play:
             if not self.game.moves or len(self.game.moves) not in self._automatic:
                 break
         self._changed(holding_back=True)
-        self._say(f"Undone: {reasons.describe(self.table, move)}", Tone.PLAIN)
+        self._say(f"Undone: {wording.describe(self.table, move)}", Tone.PLAIN)
 
     def redo(self) -> None:
         if not self.game.undone:
@@ -116,14 +116,14 @@ class Play:
         while self.game.undone and len(self.game.moves) in self._automatic:
             self._player.dialogue.redo()
         self._changed(holding_back=True)
-        self._say(f"Redone: {reasons.describe(before, move)}", Tone.PLAYED)
+        self._say(f"Redone: {wording.describe(before, move)}", Tone.PLAYED)
 
     def _played(self, before: Table, move: Move, spoken: bool) -> None:
         self._automatic = {place for place in self._automatic if place < len(self.game.moves) - 1}
         self._spoken_at = self._clock() if spoken else None
         # A card just brought down from its foundation must not fly straight back.
         self._changed(holding_back=_comes_down(before, move))
-        self._say(reasons.describe(before, move).capitalize(), Tone.PLAYED)
+        self._say(wording.describe(before, move).capitalize(), Tone.PLAYED)
 
     # Numbered moves
 
@@ -131,7 +131,7 @@ class Play:
         moves = self._player.dialogue.question
         if self._list_from is not None:
             moves = self.moves[self._list_from :][: len(NUMBERS)]
-        return tuple(Choice(n, move, reasons.describe(self.table, move)) for n, move in enumerate(moves, 1))
+        return tuple(Choice(n, move, wording.describe(self.table, move)) for n, move in enumerate(moves, 1))
 
     @property
     def has_more_moves(self) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from random import Random
 
-from patience_app.dialogue.dialogue import Dialogue
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
+from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.session.settings import Settings
 from patience_app.storage.profile import Profile
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Dialogue
 
 
 class Player:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from patience_app.dialogue.decision import Caution
-from patience_app.dialogue.packs import LANGUAGES
+from patience_app.language.pack_files import LANGUAGES
+from patience_app.understanding.decision import Caution
 
 _ON_OFF = {False: "off", True: "on"}
 _LANGUAGE_NAMES = {"en": "English", "nl": "Nederlands"}

@@ -83,7 +83,7 @@ class Screen:
 
 
 @dataclass(frozen=True)
-class Microphone:
+class MicrophoneSign:
     listening: bool = False
     status: str = ""  # A few words, such as the device in use or "Loading the speech model".
     level: float = 0.0  # From 0 to 1, in coarse steps, so that a quiet room leaves the view equal.
@@ -143,7 +143,7 @@ class View:
     hint: Move | None = None
     focus: Move | str | None = None  # The move, or the key of the button, that Enter or the switch takes.
     asleep: bool = False
-    microphone: Microphone = Microphone()
+    microphone: MicrophoneSign = MicrophoneSign()
     partial: str = ""  # The words so far, while the player speaks or pauses.
     named: tuple[Card, ...] = ()  # The cards that those words are about.
     transcript: Transcript | None = None

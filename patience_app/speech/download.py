@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import requests
 
 from patience_app.errors import PatienceError
-from patience_app.speech.models import Model, model_within
+from patience_app.speech.models import SpeechModel, model_within
 from patience_app.speech.trial import check_model
 
 TIMEOUT = 20.0  # Seconds without a byte.
@@ -26,7 +26,7 @@ class Interrupted(PatienceError):
     """The network failed, so a later try may work."""
 
 
-def install(model: Model) -> Generator[float, None, None]:
+def install(model: SpeechModel) -> Generator[float, None, None]:
     """Yields the share downloaded, from 0 to 1. Closing the generator abandons the download."""
     home = model.folder.parent
     try:
@@ -50,7 +50,7 @@ def install(model: Model) -> Generator[float, None, None]:
         ) from error
 
 
-def _fetch(model: Model, archive: Path) -> Generator[float, None, None]:
+def _fetch(model: SpeechModel, archive: Path) -> Generator[float, None, None]:
     digest = hashlib.sha256()
     yield 0.0
     try:
@@ -76,7 +76,7 @@ def _fetch(model: Model, archive: Path) -> Generator[float, None, None]:
     yield 1.0
 
 
-def _unpack(model: Model, archive: Path, folder: Path) -> Path:
+def _unpack(model: SpeechModel, archive: Path, folder: Path) -> Path:
     try:
         with zipfile.ZipFile(archive) as members:
             # Windows' rules are the stricter: both kinds of slash, and drives.
@@ -98,7 +98,7 @@ def _clear_abandoned(home: Path) -> None:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def _failure(model: Model, cause: str) -> str:
+def _failure(model: SpeechModel, cause: str) -> str:
     return (
         f"The speech model was not installed: {cause}. "
         f"You can also fetch {model.address} yourself, unpack it and give --model its folder."

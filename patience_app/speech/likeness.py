@@ -3,7 +3,7 @@
 import numpy as np
 
 from grammar_learner.examples import UNKNOWN, Utterance
-from grammar_learner.sound_codebook import Singles, steps_of
+from grammar_learner.sound.codebook import Singles, steps_of
 
 ALIKE = (
     0.42  # A mean cosine distance. Seven in ten real repeats are nearer, and under 1% of strangers' words.

@@ -14,7 +14,7 @@ from patience_app.speech.events import Event, Lull, MicrophoneStatus, ModelState
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
-from patience_app.speech.models import Model, chosen_folder, language_model
+from patience_app.speech.models import SpeechModel, chosen_folder, language_model
 from patience_app.speech.transcriber import Transcriber
 from patience_app.speech.trial import check_model
 
@@ -152,7 +152,7 @@ class Listener:
             if not self._closed.wait(min(wait, _LONGEST_RETRY)):
                 self._loader = self._start_loading(2 * wait)
 
-    def _installed(self, model: Model) -> Path:
+    def _installed(self, model: SpeechModel) -> Path:
         """The model's folder, after downloading it if it is absent or damaged."""
         with suppress(PatienceError):
             check_model(model.folder)
@@ -170,7 +170,7 @@ class Listener:
                 wait = min(2 * wait, _LONGEST_RETRY)
         return model.folder
 
-    def _download(self, model: Model) -> None:
+    def _download(self, model: SpeechModel) -> None:
         from patience_app.speech.download import install
 
         with closing(install(model)) as shares:

@@ -12,7 +12,7 @@ MAKERS_SITE = "https://alphacephei.com/vosk/models"
 
 
 @dataclass(frozen=True)
-class Model:
+class SpeechModel:
     name: str
     sha256: str | None  # Without one, HTTPS and the archive's own checksums have to do.
 
@@ -27,14 +27,14 @@ class Model:
 
 
 MODELS = {
-    "en": Model(
+    "en": SpeechModel(
         "vosk-model-small-en-us-0.15", "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
     ),
-    "nl": Model("vosk-model-small-nl-0.22", None),
+    "nl": SpeechModel("vosk-model-small-nl-0.22", None),
 }
 
 
-def language_model(language: str) -> Model:
+def language_model(language: str) -> SpeechModel:
     if language not in MODELS:
         raise PatienceError(f'No speech model is known for "{language}". Give --model a Vosk model folder.')
     return MODELS[language]

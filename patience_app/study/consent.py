@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from patience_app.errors import PatienceError
+from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
-from patience_app.session.room import Room
 from patience_app.session.screens.menu import menu_items
 from patience_app.study.visit import Condition
 
@@ -38,9 +38,7 @@ def consent_text(condition: Condition, file: Path | None) -> str:
     return text
 
 
-def consent_page(
-    room: Room, text: str, agree: Callable[[], None], withdraw: Callable[[], None] | None
-) -> Page:
+def consent_page(app: App, text: str, agree: Callable[[], None], withdraw: Callable[[], None] | None) -> Page:
     """Someone who has been recorded before can `withdraw` without agreeing again first."""
     return Page(
         _NEWCOMERS_PAGE,
@@ -48,7 +46,7 @@ def consent_page(
         f"{text}\n{_HOW_TO_ANSWER}",
         [
             _asked_twice(
-                room,
+                app,
                 "record",
                 "Do you agree to be recorded?",
                 "Recording starts at once.",
@@ -56,62 +54,60 @@ def consent_page(
                 agree,
             ),
             _asked_twice(
-                room,
+                app,
                 "no",
                 "Leave without taking part?",
                 "Nothing was recorded today.",
                 "yes_close",
-                room.quit,
+                app.quit,
             ),
-            *_links(room, "settings"),
-            *([_erasure(room, withdraw)] if withdraw else []),
+            *_links(app, "settings"),
+            *([_erasure(app, withdraw)] if withdraw else []),
         ],
         way_out="no",
     )
 
 
-def paused_page(room: Room, resume: Callable[[], None], withdraw: Callable[[], None]) -> Page:
+def paused_page(app: App, resume: Callable[[], None], withdraw: Callable[[], None]) -> Page:
     return Page(
         "paused",
         "Recording is paused",
         "Nothing is recorded, and nobody can listen.",
         [
-            _asked_twice(room, "record", "Record again?", "Recording starts at once.", "yes_consent", resume),
-            *_links(room, "settings", "quit"),
-            _erasure(room, withdraw),
+            _asked_twice(app, "record", "Record again?", "Recording starts at once.", "yes_consent", resume),
+            *_links(app, "settings", "quit"),
+            _erasure(app, withdraw),
         ],
         way_out="quit",
     )
 
 
-def carer_page(room: Room, answer: Callable[[bool], None]) -> Page:
+def carer_page(app: App, answer: Callable[[bool], None]) -> Page:
     return Page(
         _NEWCOMERS_PAGE,
         "May your carer listen?",
         "They will hear this room, and can make moves to teach the game your words. "
         f"They hear nothing while the game is asleep.\n{_HOW_TO_ANSWER}",
         [
-            _asked_twice(room, "yes", "Do you agree to be heard?", "", "yes_consent", lambda: answer(True)),
+            _asked_twice(app, "yes", "Do you agree to be heard?", "", "yes_consent", lambda: answer(True)),
             Item("no", lambda: answer(False)),
         ],
         way_out="no",
     )
 
 
-def _erasure(room: Room, withdraw: Callable[[], None]) -> Item:
+def _erasure(app: App, withdraw: Callable[[], None]) -> Item:
     loss = "Your recordings from every visit, and the words that the game has learned, will be gone for good."
-    return _asked_twice(
-        room, "withdraw", "Erase everything and leave the study?", loss, "yes_erase", withdraw
-    )
+    return _asked_twice(app, "withdraw", "Erase everything and leave the study?", loss, "yes_erase", withdraw)
 
 
 def _asked_twice(
-    room: Room, key: str, question: str, text: str, phrase: str, action: Callable[[], None]
+    app: App, key: str, question: str, text: str, phrase: str, action: Callable[[], None]
 ) -> Item:
     return Item(
-        key, lambda: room.pages.open(lambda: room.guarded(f"sure of {key}", question, text, phrase, action))
+        key, lambda: app.pages.open(lambda: app.guarded(f"sure of {key}", question, text, phrase, action))
     )
 
 
-def _links(room: Room, *keys: str) -> list[Item]:
-    return [item for item in menu_items(room) if item.key in keys]
+def _links(app: App, *keys: str) -> list[Item]:
+    return [item for item in menu_items(app) if item.key in keys]

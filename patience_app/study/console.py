@@ -2,12 +2,22 @@
 
 from dataclasses import dataclass
 
-from patience_app.dialogue import reasons
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, Move, parse_move
+from patience_app.language import wording
 from patience_app.session.view import Choice
 from patience_app.study.link import ConsoleEnd
-from patience_app.study.messages import Charge, HandTo, Join, MakeMove, Order, PairLast, Press, Scene, SetMark
+from patience_app.study.messages import (
+    Charge,
+    HandTo,
+    Join,
+    MakeMove,
+    Order,
+    PairLast,
+    Press,
+    SetMark,
+    Snapshot,
+)
 from patience_app.study.visit import Mark
 
 KEYS = {
@@ -29,7 +39,7 @@ _NEW_GAME = "Press N again to leave this game for the next deal."
 
 @dataclass(frozen=True)
 class ConsoleView:
-    scene: Scene | None
+    scene: Snapshot | None
     game: Game | None
     trouble: str  # With the link. While there is any, nothing can be done.
     note: str
@@ -49,7 +59,7 @@ class Console:
         scene, game, choices = contact.scene, contact.game, []
         if scene and game and not contact.trouble:
             moves = enumerate(map(parse_move, scene.suggestions), 1)
-            choices = [Choice(n, move, reasons.describe(game.table, move)) for n, move in moves]
+            choices = [Choice(n, move, wording.describe(game.table, move)) for n, move in moves]
         if self._selected not in self._ids():
             self._selected = None
         note = self._asked or (scene.note if scene else "")

@@ -8,18 +8,18 @@ from datetime import UTC, datetime
 from typing import Self
 
 from grammar_learner.examples import Utterance
-from patience_app.dialogue.decision import Decision
-from patience_app.dialogue.frames import action_frame
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.language.frames import action_frame
 from patience_app.storage import database
 from patience_app.storage.lessons import hypotheses_text, to_json
 from patience_app.study import schema
 from patience_app.study.participants import record_faults
 from patience_app.study.record import Record
 from patience_app.study.visit import Consent, Gap, Mark, Plan
+from patience_app.understanding.decision import Decision
 
 
 class Entries:

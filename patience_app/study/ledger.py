@@ -7,18 +7,18 @@ from itertools import count, takewhile
 from math import inf
 
 from grammar_learner.examples import Example
-from patience_app.dialogue import reasons
-from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.dialogue import STALE_AFTER
-from patience_app.dialogue.frames import action_frame
-from patience_app.dialogue.lessons import Lesson
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.language import wording
+from patience_app.language.frames import action_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard, join
 from patience_app.study.entries import Entries
 from patience_app.study.visit import Mark
+from patience_app.teaching.lessons import Lesson
+from patience_app.turns.dialogue import STALE_AFTER
+from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
 
@@ -38,7 +38,7 @@ class Made:
 
 
 @dataclass(eq=False)
-class Turn:
+class Exchange:
     """One utterance."""
 
     id: int
@@ -59,7 +59,7 @@ class Turn:
         parts = [self.mark.value] if self.mark else []
         if made := self.made:
             who = "undone" if made.undone else made.by
-            parts.append(f"{reasons.describe(made.before.table, made.move)} ({who})")
+            parts.append(f"{wording.describe(made.before.table, made.move)} ({who})")
         elif self.guess.control:
             parts.append(f"button: {self.guess.control.replace('_', ' ')}")
         return ", ".join(parts)
@@ -69,7 +69,7 @@ class Ledger:
     """Until `record_in` is called, talk stays in memory and only lessons reach the disk."""
 
     def __init__(self, player: Player, clock: Callable[[], float]) -> None:
-        self.turns: deque[Turn] = deque(maxlen=REMEMBERED_TURNS)
+        self.turns: deque[Exchange] = deque(maxlen=REMEMBERED_TURNS)
         self.game = player.dialogue.game
         self.table_number = 0  # Rises with each change of the table.
         self._player, self._clock = player, clock
@@ -88,21 +88,21 @@ class Ledger:
 
     # What happened
 
-    def hear(self, heard: Heard, guess: Decision) -> Turn:
+    def hear(self, heard: Heard, guess: Decision) -> Exchange:
         """Call it before `follow`. One that began with the last is that one, gone on."""
         if self.turns and (turn := self.turns[-1]).heard.began == heard.began:
             turn.heard, turn.guess = heard, guess
             if turn.made and turn.stands:
                 turn.lesson = self._learners_lesson(turn.made) or turn.lesson
         else:
-            turn = Turn(next(self._ids), heard, guess, self._clock())
+            turn = Exchange(next(self._ids), heard, guess, self._clock())
             self.turns.append(turn)
             if self._entries:
                 turn.row = self._entries.said(*self._span(heard), self.game, heard.utterance, guess)
         self._save(turn)
         return turn
 
-    def follow(self, by: str, asked_by: Turn | None = None) -> None:
+    def follow(self, by: str, asked_by: Exchange | None = None) -> None:
         """Catch up with whatever has been done to the game."""
         before, game = self.game, self._player.dialogue.game
         if game is before:
@@ -122,7 +122,7 @@ class Ledger:
 
     # The wizard's choices
 
-    def waiting(self) -> list[Turn]:
+    def waiting(self) -> list[Exchange]:
         """Those that the next move may be paired with, oldest first."""
         recent = takewhile(lambda turn: not turn.stands, reversed(self.turns))
         return [
@@ -133,23 +133,23 @@ class Ledger:
             and turn.mark in (None, Mark.MISUNDERSTANDING)
         ][::-1]
 
-    def likeliest(self, move: Move) -> Turn | None:
+    def likeliest(self, move: Move) -> Exchange | None:
         """The first that the learner read as this move, since the wizard may be behind; else the latest."""
         waiting = self.waiting()
         read_so = (turn for turn in waiting if not turn.made and turn.guess.moves[:1] == (move,))
         return next(read_so, waiting[-1] if waiting else None)
 
-    def find(self, said: int | None) -> Turn:
+    def find(self, said: int | None) -> Exchange:
         """None is the latest that worked no button."""
         for turn in reversed(self.turns):
             if turn.id == said or (said is None and not turn.guess.control):
                 return turn
         raise Refused("There is no such utterance.")
 
-    def is_last_move(self, turn: Turn) -> bool:
+    def is_last_move(self, turn: Exchange) -> bool:
         return turn.made is not None and turn.made is self._last_move()
 
-    def pair_last(self, turn: Turn | None) -> None:
+    def pair_last(self, turn: Exchange | None) -> None:
         if not (made := self._last_move()):
             raise Refused("There is no move to pair.")
         for other in self.turns:
@@ -158,14 +158,14 @@ class Ledger:
         if turn:
             self._pair(turn, made)
 
-    def mark(self, turn: Turn, mark: Mark) -> None:
+    def mark(self, turn: Exchange, mark: Mark) -> None:
         turn.mark, turn.since = mark, self._clock()
         self._unpair(turn)
         if mark is Mark.TALK:
             self._player.tutor.lessons.overhear(turn.heard.utterance)
         self.note("mark", mark.value)
 
-    def join(self, tail: Turn) -> None:
+    def join(self, tail: Exchange) -> None:
         place = self.turns.index(tail)
         head = self.turns[place - 1]
         if not place or head.guess.control or tail.guess.control or (head.made and tail.made):
@@ -208,7 +208,7 @@ class Ledger:
             self._entries.undone(made.row)
         self.note("undo", str(made.move))
 
-    def _made(self, made: Made, asked_by: Turn | None) -> None:
+    def _made(self, made: Made, asked_by: Exchange | None) -> None:
         self._standing.append(made)
         if self._entries:
             made.row = self._entries.moved(self._now(), made.before, made.move, made.by)
@@ -228,7 +228,7 @@ class Ledger:
             lesson if lesson and lesson.example.frame == action_frame(made.before.table, made.move) else None
         )
 
-    def _pair(self, turn: Turn, made: Made, lesson: Lesson | None = None) -> None:
+    def _pair(self, turn: Exchange, made: Made, lesson: Lesson | None = None) -> None:
         """With no lesson yet, it teaches a sure one: a person has heard the words and chosen the move."""
         self._unpair(turn)
         turn.made, turn.lesson = made, lesson
@@ -244,19 +244,19 @@ class Ledger:
             self._entries.pair(made.row, turn.row)
         self._save(turn)
 
-    def _unpair(self, turn: Turn) -> None:
+    def _unpair(self, turn: Exchange) -> None:
         made, turn.made = turn.made, None
         self._unteach(turn)
         if self._entries and made:
             self._entries.pair(made.row, None)
         self._save(turn)
 
-    def _unteach(self, turn: Turn) -> None:
+    def _unteach(self, turn: Exchange) -> None:
         lesson, turn.lesson = turn.lesson, None
         if lesson:
             self._player.tutor.withdraw(lesson, urgent=False)
 
-    def _save(self, turn: Turn) -> None:
+    def _save(self, turn: Exchange) -> None:
         if self._entries:
             self._player.tutor.lessons.let_stand()  # The record has these words anyway, and needs the id.
             lesson = turn.lesson.key if turn.lesson else None

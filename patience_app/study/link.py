@@ -20,8 +20,8 @@ from websockets.typing import Subprotocol
 
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
-from patience_app.study import pairing
-from patience_app.study.messages import LARGEST_ORDER, Order, Scene, as_text, read_order, read_scene
+from patience_app.study import pairing_code
+from patience_app.study.messages import LARGEST_ORDER, Order, Snapshot, as_text, read_order, read_scene
 
 LOOPBACK, PORT = "127.0.0.1", 47600
 PROTOCOLS = [Subprotocol("patience-wizard-1")]
@@ -91,8 +91,8 @@ class GameEnd(_End):
     def __init__(self, host: str = LOOPBACK, port: int = PORT) -> None:
         if not host.strip():  # The socket would take it for every address.
             raise PatienceError("The address is empty. Give one of this computer's, or leave out --host.")
-        self.code = pairing.new_code()
-        self._context = pairing.game_context(self.code)
+        self.code = pairing_code.new_code()
+        self._context = pairing_code.game_context(self.code)
         try:
             self._socket = socket.create_server(
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -105,7 +105,7 @@ class GameEnd(_End):
         self.host, self.port = self._socket.getsockname()[:2]
         self._orders: queue.Queue[Order] = queue.Queue(_MOST_ORDERS)
         self._outboxes: tuple[_Outbox, ...] = ()
-        self._scene: Scene | None = None
+        self._scene: Snapshot | None = None
         self._start()
 
     @property
@@ -115,7 +115,7 @@ class GameEnd(_End):
     def orders(self) -> list[Order]:
         return [self._orders.get() for _ in range(self._orders.qsize())]
 
-    def show(self, scene: Scene) -> None:
+    def show(self, scene: Snapshot) -> None:
         if scene != self._scene:
             self._scene = scene
             for outbox in self._outboxes:
@@ -174,7 +174,7 @@ class Contact:
     """The last that the console saw of the game, and what is wrong if it sees no more."""
 
     trouble: str = ""
-    scene: Scene | None = None
+    scene: Snapshot | None = None
     game: Game | None = None
 
 
@@ -182,7 +182,7 @@ class ConsoleEnd(_End):
     """It connects again by itself for as long as it is open. `hear` is called on its thread."""
 
     def __init__(self, host: str, port: int, code: str, hear: Callable[[bytes], None]) -> None:
-        self._context = pairing.console_context(code)
+        self._context = pairing_code.console_context(code)
         self._host, self._port, self._hear = host, port, hear
         self._game: ClientConnection | None = None
         self.contact = Contact(f"Connecting to {host}, port {port}.")
@@ -216,7 +216,7 @@ class ConsoleEnd(_End):
 
     async def _follow(self) -> None:
         async with connect(
-            f"wss://{pairing.GAME}/",
+            f"wss://{pairing_code.GAME}/",
             host=self._host,
             port=self._port,
             ssl=self._context,

@@ -34,7 +34,7 @@ class Line(_Message, frozen=True):
     outcome: str
 
 
-class Scene(_Message, frozen=True):
+class Snapshot(_Message, frozen=True):
     """All that the console shows. Each is complete, so one is enough after reconnecting."""
 
     table: int  # Rises with each change. An order that names another table is not carried out.
@@ -95,8 +95,8 @@ class HandTo(_Message, frozen=True):
 Order = MakeMove | Press | SetMark | PairLast | Join | HandTo
 
 read_order = json.Decoder[Order](Order).decode
-read_scene = json.Decoder(Scene).decode
+read_scene = json.Decoder(Snapshot).decode
 
 
-def as_text(message: Scene | Order) -> str:
+def as_text(message: Snapshot | Order) -> str:
     return json.encode(message).decode()

@@ -8,7 +8,6 @@ from typing import Any, Self
 from sqlite_utils import Database
 
 from grammar_learner.examples import Utterance
-from patience_app.dialogue.decision import Action, Decision
 from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
@@ -31,6 +30,7 @@ from patience_app.study.visit import (
     Said,
     Visit,
 )
+from patience_app.understanding.decision import Action, Decision
 
 
 class Record:

@@ -7,12 +7,12 @@ from enum import StrEnum
 
 from grammar_learner.examples import Utterance
 from grammar_learner.frames import Frame
-from patience_app.dialogue.decision import Decision
-from patience_app.dialogue.frames import action_frame
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
+from patience_app.language.frames import action_frame
 from patience_app.storage.corrections import Correction
+from patience_app.understanding.decision import Decision
 
 
 class Condition(StrEnum):

@@ -8,7 +8,7 @@ from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame, Slot
 from grammar_learner.learner import Learner
 from grammar_learner.ranking import Candidate
-from patience_app.dialogue.frames import DEALCARD, MOVECARD, TAGS
+from patience_app.language.frames import DEALCARD, MOVECARD, TAGS
 from patience_app.storage.corrections import words_in
 from patience_app.transcripts.speakers import Spoken
 

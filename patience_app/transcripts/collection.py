@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from grammar_learner.learner import Learner
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.errors import PatienceError
+from patience_app.language.pack import load_language
 from patience_app.session.settings import Settings
 from patience_app.storage.backups import TRACKED_AS
 from patience_app.storage.profile import Profile
@@ -18,6 +17,7 @@ from patience_app.storage.profiles import open_profile, profile_folder, read_pro
 from patience_app.study.enrolment import profile_name_of
 from patience_app.study.participants import Participant, find_participant, participants
 from patience_app.study.record import Record
+from patience_app.teaching.tutor import Tutor
 from patience_app.transcripts.annotation import Annotation, annotate
 from patience_app.transcripts.from_profile import profile_speaker
 from patience_app.transcripts.from_study import study_speaker

@@ -4,10 +4,10 @@ import math
 from functools import partial
 
 from grammar_learner.examples import Origin
-from patience_app.dialogue.frames import control_name, is_move
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
+from patience_app.language.frames import control_name, is_move
 from patience_app.session.settings import Settings
 from patience_app.storage.lessons import Entry
 from patience_app.storage.profile import Profile

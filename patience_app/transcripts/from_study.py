@@ -6,7 +6,7 @@ from functools import partial
 
 from grammar_learner.examples import TYPED, Example
 from grammar_learner.frames import Frame
-from patience_app.dialogue.frames import control_frame
+from patience_app.language.frames import control_frame
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profile import Profile
 from patience_app.study.record import Record

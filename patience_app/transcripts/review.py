@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from patience_app.dialogue.frames import TAGS
 from patience_app.errors import PatienceError
+from patience_app.language.frames import TAGS
 from patience_app.replay.script import MOST_CHARACTERS
 from patience_app.storage.corrections import Correction, words_in
 from patience_app.transcripts.collection import Collection

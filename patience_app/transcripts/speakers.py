@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance
 from grammar_learner.frames import Frame
-from patience_app.dialogue.frames import control_name
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
+from patience_app.language.frames import control_name
 from patience_app.storage.corrections import Correction
 from patience_app.study.visit import Gap, Mark, Moved, Plan
 

@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from grammar_learner.examples import UNKNOWN, Words
 from grammar_learner.frames import OUTSIDE
-from patience_app.dialogue.frames import DEALCARD, MOVECARD
+from patience_app.language.frames import DEALCARD, MOVECARD
 from patience_app.transcripts.annotation import Annotation, By
 from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.speakers import Speaker

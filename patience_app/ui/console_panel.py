@@ -6,7 +6,7 @@ from pygame import Rect
 
 from patience_app.session.view import Button, Notice, Sharing
 from patience_app.study.console import KEYS, ConsoleView
-from patience_app.study.messages import Charge, Line, Scene
+from patience_app.study.messages import Charge, Line, Snapshot
 from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, flow, line, paragraph, row, widened
 from patience_app.ui.look import Look
@@ -56,13 +56,13 @@ def side_panel(look: Look, view: ConsoleView, sound_trouble: str, area: Rect) ->
     return fitted(look, inside.size, *(partial(layout, lines) for lines in counts)).at(*inside.topleft)
 
 
-def _shown(view: ConsoleView, scene: Scene, count: int) -> tuple[Line, ...]:
+def _shown(view: ConsoleView, scene: Snapshot, count: int) -> tuple[Line, ...]:
     first = max(0, len(scene.lines) - count)
     first = min([first, *(place for place, one in enumerate(scene.lines) if one.id == view.selected)])
     return scene.lines[first : first + count]
 
 
-def _heading(look: Look, scene: Scene, linked: bool, width: int) -> list[Block]:
+def _heading(look: Look, scene: Snapshot, linked: bool, width: int) -> list[Block]:
     palette = look.palette
     title = paragraph(scene.title, look.em, palette.text, width, bold=True)
     if not linked:

@@ -6,7 +6,7 @@ from functools import partial
 from pygame import Rect, Surface
 
 from grammar_learner.frames import OUTSIDE, Frame
-from patience_app.dialogue.frames import DEALCARD, MOVECARD, TAGS, control_name
+from patience_app.language.frames import DEALCARD, MOVECARD, TAGS, control_name
 from patience_app.transcripts.annotation import By, fitting_tags
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import (

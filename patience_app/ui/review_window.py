@@ -5,8 +5,8 @@ from collections.abc import Callable
 import pygame
 from pygame import Event, Surface
 
-from patience_app.dialogue.frames import TAGS
 from patience_app.errors import PatienceError
+from patience_app.language.frames import TAGS
 from patience_app.replay.script import MOST_CHARACTERS
 from patience_app.session.settings import Settings
 from patience_app.speech.audio import RATE

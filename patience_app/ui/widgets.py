@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import Rect, Surface
 
-from patience_app.session.view import Button, Microphone, Notice, Reply, Sharing, Tone
+from patience_app.session.view import Button, MicrophoneSign, Notice, Reply, Sharing, Tone
 from patience_app.ui import shapes
 from patience_app.ui.blocks import (
     Block,
@@ -144,7 +144,7 @@ def paint_meter(surface: Surface, rect: Rect, palette: Palette, level: float) ->
         shapes.box(surface, bar, round(pitch / 6), palette.good if lit else palette.outline)
 
 
-def microphone_icon(look: Look, microphone: Microphone, asleep: bool) -> Block:
+def microphone_icon(look: Look, microphone: MicrophoneSign, asleep: bool) -> Block:
     if asleep:
         return _icon(look, Icon.MOON, look.palette.accent)
     if microphone.listening:

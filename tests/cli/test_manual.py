@@ -7,8 +7,8 @@ import click
 import pytest
 
 from patience_app.cli.main import main
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.packs import LANGUAGES
+from patience_app.language.pack import load_language
+from patience_app.language.pack_files import LANGUAGES
 
 ROOT = Path(__file__).resolve().parents[2]
 README, DOCS = ROOT / "README.md", ROOT / "docs"

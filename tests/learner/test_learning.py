@@ -17,9 +17,9 @@ from grammar_learner.ranking import fit_weights
 from grammar_learner.selection import MOST, working_set
 from grammar_learner.tagger import tag_set
 from grammar_learner.training import train
-from patience_app.dialogue.frames import SCHEMA
-from patience_app.dialogue.meanings import meanings_on
+from patience_app.language.frames import SCHEMA
 from patience_app.replay.scripted import commands_of
+from patience_app.understanding.meanings import meanings_on
 from tests.support.lessons import TABLE, examples
 
 CANDIDATES = meanings_on(TABLE).candidates

@@ -10,14 +10,14 @@ import pytest
 
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
-from grammar_learner.layout import Layout
-from grammar_learner.sound_trellis import FROM_THE_TOP, STATES, Networks, forward, forward_backward
-from grammar_learner.sounds import Sounds, find_sounds
+from grammar_learner.numbering import Numbering
+from grammar_learner.sound.trellis import FROM_THE_TOP, STATES, Networks, forward, forward_backward
+from grammar_learner.sound.word_finding import Sounds, find_sounds
 
 ROOMS, COLOURS = ("hall", "attic", "porch", "study"), ("amber", "green", "white", "pink")
 SLOTS = (Slot("room", "R", Concept("room", ROOMS)), Slot("colour", "C", Concept("colour", COLOURS)))
 SCHEMA = Schema((FrameType("light", SLOTS), FrameType("off")))
-LAYOUT = Layout(SCHEMA)
+LAYOUT = Numbering(SCHEMA)
 OFF = Frame("off")
 FRAMES = [*(Frame.of("light", room=room, colour=colour) for room in ROOMS for colour in COLOURS), OFF]
 NEVER_TAUGHT = Frame.of("light", room="porch", colour="pink")
@@ -92,11 +92,11 @@ def test_doubtful_commands_bear_each_other_out_but_not_talk(lessons, rng):
     strays = [lesson("who is at the door", FRAMES[0], rng), lesson("pink in attic", FRAMES[0], rng)]
     evidence = find_sounds(LAYOUT, lessons + strays, 0, None).evidence
     assert max(evidence[len(lessons)], evidence[len(lessons) + 1]) < 0
-    assert np.mean([odds > 3 for position, odds in evidence.items() if position < len(lessons)]) > 0.9
+    assert np.mean([evidence[i] > 3 for i, one in enumerate(lessons) if one.frame.filled]) > 0.9
 
 
 def test_a_whole_phrase_is_learned_from_two_takes(lessons, sounds, rng):
-    layout, frames = Layout(SCHEMA, ["blink"]), [*FRAMES, Frame("blink")]
+    layout, frames = Numbering(SCHEMA, ["blink"]), [*FRAMES, Frame("blink")]
     taught = [*lessons, *(lesson("wibble wobble", frames[-1], rng) for _ in range(2))]
     twice = find_sounds(layout, taught, len(taught), sounds).sounds
     assert chances(twice, speak("wibble wobble", rng), frames, layout)[-2] > 0.9
@@ -157,6 +157,6 @@ def test_the_same_words_in_a_strange_voice_count_for_less(sounds, rng, monkeypat
     own = speak("goodnight", rng)
     strange = own + (PHONES[0] + PHONES[1]).astype(np.float32) * np.sin(np.arange(len(own)) / 9)[:, None]
     as_talk = [chances(sounds, sound)[-1] for sound in (own, strange)]
-    monkeypatch.setattr("grammar_learner.sound_model.STRANGER", 0.0)
+    monkeypatch.setattr("grammar_learner.sound.model.STRANGER", 0.0)
     assert as_talk[0] == chances(sounds, own)[-1]
     assert as_talk[1] > 1.5 * chances(sounds, strange)[-1]

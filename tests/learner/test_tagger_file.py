@@ -10,7 +10,7 @@ import pytest
 from benchmarks.players import PLAIN
 from grammar_learner.tagger_file import written_model
 from grammar_learner.training import train
-from patience_app.dialogue.frames import SCHEMA
+from patience_app.language.frames import SCHEMA
 from tests.support.lessons import examples
 
 EXAMPLES = examples(PLAIN, 12)

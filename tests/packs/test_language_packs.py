@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from grammar_learner.layout import layout_of
+from grammar_learner.numbering import numbering_of
 from grammar_learner.starter import prior
-from patience_app.dialogue.frames import SCHEMA
-from patience_app.dialogue.language import load_language, read_pack
-from patience_app.dialogue.packs import LANGUAGES, MOST_BYTES, PACKS
 from patience_app.errors import PatienceError
+from patience_app.language.frames import SCHEMA
+from patience_app.language.pack import load_language, read_pack
+from patience_app.language.pack_files import LANGUAGES, MOST_BYTES, PACKS
 
 
 def copy_of(code, tmp_path):
@@ -109,5 +109,5 @@ def test_a_randomly_edited_pack_is_either_refused_or_usable(tmp_path):
             assert re.match(rf"{re.escape(str(file))}, line \d+: ", str(error))
             refused += 1
         else:
-            prior(layout_of(SCHEMA, ()), starter)
+            prior(numbering_of(SCHEMA, ()), starter)
     assert 0 < refused < rounds

@@ -2,9 +2,9 @@ import pytest
 
 from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.learner import Learner
-from patience_app.session.pieces import WARY_FOR
 from patience_app.speech.events import NothingHeard, Partial
 from patience_app.speech.heard import Heard
+from patience_app.turns.turn_taking import WARY_FOR
 from tests.support.sitting import deck_showing
 
 TEN_ON_JACK = "ten of spades on the jack of diamonds"

@@ -1,7 +1,7 @@
 import pytest
 
-from patience_app.dialogue.reasons import card_name, describe
 from patience_app.game.moves import FOUNDATION
+from patience_app.language.wording import card_name, describe
 from patience_app.session.screens.guide import GUIDED_CONTROLS
 from patience_app.session.view import Progress, ShownMove
 from tests.support.stored import holding

@@ -2,7 +2,7 @@
 
 import pytest
 
-from patience_app.dialogue.dialogue import JUST_NOW
+from patience_app.turns.dialogue import JUST_NOW
 from tests.support.sitting import deck_showing
 from tests.support.stored import holding
 

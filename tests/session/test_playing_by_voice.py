@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from patience_app.dialogue.reasons import card_name
 from patience_app.game.deals import numbered_deck
 from patience_app.game.moves import DEAL, FOUNDATION
+from patience_app.language.wording import card_name
 from tests.support.sitting import deck_showing
 
 NUMBER_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]

@@ -4,9 +4,9 @@ import runpy
 import pytest
 
 from grammar_learner.examples import split_words
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.packs import LANGUAGES
 from patience_app.game.deals import numbered_deck
+from patience_app.language.pack import load_language
+from patience_app.language.pack_files import LANGUAGES
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.settings import OFFERED, Settings
@@ -167,7 +167,7 @@ def test_a_stored_value_that_is_not_on_offer_falls_back():
 
 
 def test_a_third_language_pack_is_on_offer(monkeypatch):
-    monkeypatch.setattr("patience_app.dialogue.packs.LANGUAGES", ("de", *LANGUAGES))
+    monkeypatch.setattr("patience_app.language.pack_files.LANGUAGES", ("de", *LANGUAGES))
     settings = runpy.run_path(inspect.getfile(Settings))["Settings"]
     assert settings.from_stored({"language": "de"}).shown("language") == "de"
 

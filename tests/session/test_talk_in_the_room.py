@@ -1,10 +1,10 @@
 """Real strangers talk while the game is left to itself. Nothing is erased, agreed to, closed or stored."""
 
 from benchmarks.overheard import overhear, repeated
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.storage.backups import back_up_profile, saved_backups
 from patience_app.storage.profiles import create_profile, profile_names, throwaway_profile
+from patience_app.teaching.tutor import Tutor
 from tests.support.sitting import Sitting, deck_showing
 from tests.support.strangers import heard, remarks
 from tests.support.study import Linked

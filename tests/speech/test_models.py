@@ -15,7 +15,7 @@ from patience_app.speech import download, listener, trial
 from patience_app.speech.events import ModelState, ModelStatus
 from patience_app.speech.heard import OPEN
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.models import MODELS, Model, find_model
+from patience_app.speech.models import MODELS, SpeechModel, find_model
 from tests.support.speech import clip, wait_for
 from tests.support.speech_model import ModelSite
 
@@ -51,7 +51,7 @@ def zipped(files):
 
 def offer(site, archive):
     site.archive = archive
-    return Model(NAME, hashlib.sha256(archive).hexdigest())
+    return SpeechModel(NAME, hashlib.sha256(archive).hexdigest())
 
 
 def assert_installs_nothing(model, complaint):

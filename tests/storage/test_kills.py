@@ -13,8 +13,7 @@ import pytest
 
 from benchmarks import players
 from patience_app.cli.main import main
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.replay.scripted import scripted_games
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -23,6 +22,7 @@ from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.profiles import create_profile, delete_profile, open_profile, profile_names
+from patience_app.teaching.tutor import Tutor
 from tests.support.speech import wait_for
 from tests.support.stored import holding, lesson, noise, taught, teach
 

@@ -2,11 +2,11 @@ from contextlib import closing
 
 from grammar_learner.examples import Example, Origin, Utterance
 from grammar_learner.frames import Frame
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.lessons import Lesson
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.storage import profile as profile_module
 from patience_app.storage.profiles import open_profile, profile_folder
+from patience_app.teaching.lessons import Lesson
+from patience_app.teaching.tutor import Tutor
 from tests.support.stored import noise
 
 

@@ -14,7 +14,7 @@ from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
 from patience_app.study import pairing
 from patience_app.study.link import LOOPBACK, PROTOCOLS, ConsoleEnd, GameEnd
-from patience_app.study.messages import Charge, HandTo, Line, MakeMove, Scene, as_text, read_order
+from patience_app.study.messages import Charge, HandTo, Line, MakeMove, Snapshot, as_text, read_order
 from tests.support.sitting import DECK
 from tests.support.speech import TIMEOUT, wait_for
 from tests.support.study import Relay
@@ -24,7 +24,7 @@ VOICE = b"a voice that must stay private.."
 
 def scene(*moves):
     lines = (Line(1, "private words", ""),)
-    return Scene(
+    return Snapshot(
         len(moves), format_deck(DECK), 1, None, moves, "P1", "", True, Charge.WIZARD, "", "", lines, (), ""
     )
 

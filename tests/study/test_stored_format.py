@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from grammar_learner.examples import Hypothesis, Utterance
-from patience_app.dialogue.decision import Action, Decision
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.storage.corrections import Correction
 from patience_app.study.participants import participant_called
 from patience_app.study.record import Record
 from patience_app.study.visit import Condition, Consent, Event, Gap, Mark, Moved, Plan, Said
+from patience_app.understanding.decision import Action, Decision
 
 FIXTURE = Path(__file__).with_name("format-1.db")
 

@@ -6,13 +6,11 @@ from click.testing import CliRunner
 
 from grammar_learner.examples import Example, Hypothesis, Origin, Utterance
 from patience_app.cli.main import main
-from patience_app.dialogue.decision import Action, Decision
-from patience_app.dialogue.frames import action_frame, control_frame
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
+from patience_app.language.frames import action_frame, control_frame
+from patience_app.language.pack import load_language
 from patience_app.speech.audio import RATE
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import open_profile
@@ -20,6 +18,8 @@ from patience_app.study.enrolment import admit, open_profile_of
 from patience_app.study.entries import Entries
 from patience_app.study.record import Record
 from patience_app.study.visit import Condition, Consent, Gap, Mark, Plan
+from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.decision import Action, Decision
 from tests.support.stored import noise
 
 AWKWARD = '=SUM(A1) "deal"\tnow\r\n# goal = x\u2028<s> #0 é'

@@ -5,16 +5,16 @@ from functools import cache
 
 from benchmarks.players import PLAIN
 from grammar_learner.examples import Example, Utterance
-from patience_app.dialogue.dialogue import Dialogue
-from patience_app.dialogue.frames import action_frame
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
 from patience_app.game.cards import FULL_DECK
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
+from patience_app.language.frames import action_frame
+from patience_app.language.pack import load_language
 from patience_app.replay.player import put_right
 from patience_app.replay.scripted import commands_of
 from patience_app.storage.profiles import open_profile
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Dialogue
 from tests.support.tables import table_of
 
 TABLE = table_of(

@@ -104,7 +104,7 @@ class Sitting:
     @property
     def lessons(self):
         """What is stored once the last move has stood."""
-        self.session._room.player.tutor.lessons.let_stand()
+        self.session._app.player.tutor.lessons.let_stand()
         return self.stored()
 
     def stored(self):

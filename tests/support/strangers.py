@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from grammar_learner.examples import split_words
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.tutor import Tutor
+from patience_app.language.pack import load_language
 from patience_app.replay.script import Turn, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import throwaway_profile
+from patience_app.teaching.tutor import Tutor
 from tests.support.speech_model import obtain_model
 
 SHARED = Path(__file__).parents[3] / "shared"

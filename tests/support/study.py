@@ -14,13 +14,13 @@ from patience_app.speech.audio import RATE
 from patience_app.speech.events import SpeechBegan
 from patience_app.storage.profiles import open_profile
 from patience_app.study import enrolment
-from patience_app.study.caring import CarerSession
+from patience_app.study.carer_session import CarerSession
 from patience_app.study.consent import consent_text
 from patience_app.study.console import Console
 from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
 from patience_app.study.record import Record
+from patience_app.study.study_session import StudySession
 from patience_app.study.visit import Condition, Plan
-from patience_app.study.visiting import StudySession
 from patience_app.ui.console import ConsoleScene
 from tests.support.sitting import DECK, Sitting, StandInListener
 from tests.support.speech import wait_for
@@ -54,7 +54,7 @@ class Linked(Sitting, ExitStack):
             self.session = CarerSession(open_profile(name), launch, **parts)
         self.enter_context(self.session)
         self.callback(self._console.close)
-        self.profile = self.session._room.player.profile
+        self.profile = self.session._app.player.profile
         self.name = self.profile.name
         self.connect()
 

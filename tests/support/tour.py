@@ -3,18 +3,18 @@
 from dataclasses import replace
 from random import Random
 
-from patience_app.dialogue import reasons
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
+from patience_app.language import wording
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
-from patience_app.session.view import Microphone
+from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles
 
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
-LISTENING = Microphone(True, "Listening: USB headset", 0.5)
+LISTENING = MicrophoneSign(True, "Listening: USB headset", 0.5)
 
 
 def tour():
@@ -42,7 +42,7 @@ def _stops(session, solution):
         if played and move.to and torn and len(session.view.game.moves) > 15:
             break
     yield "table"
-    session.type(reasons.card_name(torn))
+    session.type(wording.card_name(torn))
     yield "question"
     session.press("cancel")
     session.press("show_moves")
@@ -72,7 +72,7 @@ def _card_with_two_places(table):
 def _say(session, move):
     """True if it was played with no question."""
     game = session.view.game
-    session.type(reasons.describe(game.table, move))
+    session.type(wording.describe(game.table, move))
     if session.view.game.moves == (*game.moves, move):
         return True
     if session.view.game.moves != game.moves:

@@ -6,17 +6,17 @@ from grammar_learner.examples import Example, Hypothesis, Utterance
 from grammar_learner.frames import Frame
 from grammar_learner.packing import unpack
 from grammar_learner.tagger import Tagger, tag_set
-from patience_app.dialogue.frames import action_frame
-from patience_app.dialogue.language import load_language
-from patience_app.dialogue.lessons import Lessons
-from patience_app.dialogue.reasons import card_name
-from patience_app.dialogue.tutor import Tutor
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK
 from patience_app.game.moves import Move, parse_move
+from patience_app.language.frames import action_frame
+from patience_app.language.pack import load_language
+from patience_app.language.wording import card_name
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import delete_profile, open_profile, read_profile
 from patience_app.study.enrolment import open_profile_of
+from patience_app.teaching.lessons import Lessons
+from patience_app.teaching.tutor import Tutor
 from patience_app.transcripts.collection import open_player, open_study
 from patience_app.transcripts.review import Review
 from tests.support.corpus import GAME, heard, make_participant, make_profile
@@ -26,9 +26,9 @@ def stored_tagger_says(text, source):
     """The stored CRF alone, with no alignment and no retraining."""
     with read_profile("Ann") as profile, closing(Tutor(profile, load_language("en"))) as tutor:
         learner, words = tutor.learner, tuple(text.split())
-        tagger = Tagger(learner.layout, unpack(profile.load_model())[0].tagger)
+        tagger = Tagger(learner.numbering, unpack(profile.load_model())[0].tagger)
         chances = tagger.chances(words, learner.speaker(source).emissions(words))
-    return [tag_set(learner.layout)[best] for best in chances.argmax(1)]
+    return [tag_set(learner.numbering)[best] for best in chances.argmax(1)]
 
 
 def test_a_corrected_tag_changes_the_stored_tagger():

@@ -5,7 +5,7 @@ import pygame
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.session.settings import Settings
-from patience_app.session.view import Button, Choice, Microphone, Reply, Screen, View
+from patience_app.session.view import Button, Choice, MicrophoneSign, Reply, Screen, View
 from tests.support.window import drawn
 
 VIEW = View(numbered_game(1, 1), Settings(reduced_motion=True), toolbar=(Button("undo", "Undo"),))
@@ -19,7 +19,7 @@ def test_a_still_table_is_not_painted_again():
 def test_the_meter_repaints_only_itself():
     scene, surface = drawn(VIEW)
     surface.fill("magenta")
-    assert scene.draw(surface, replace(VIEW, microphone=Microphone(level=0.5)), 1.0)
+    assert scene.draw(surface, replace(VIEW, microphone=MicrophoneSign(level=0.5)), 1.0)
     touched = pygame.mask.from_threshold(surface, "magenta", (1, 1, 1, 255))
     touched.invert()
     assert touched.get_bounding_rects() == [piece.rect for piece in scene.pieces if piece.meter]

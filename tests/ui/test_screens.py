@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 import pytest
 
-from patience_app.dialogue.frames import DEALCARD, SCHEMA
+from patience_app.language.frames import DEALCARD, SCHEMA
 from patience_app.session.view import Notice, Reply, Transcript
 from patience_app.ui.panel import TAG_NAMES
 from patience_app.ui.text import line_height

@@ -13,7 +13,6 @@ import pytest
 from grammar_learner.examples import Utterance
 from patience_app import logs
 from patience_app.cli import guardian
-from patience_app.dialogue.dialogue import Dialogue
 from patience_app.folders import log_file
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
@@ -23,6 +22,7 @@ from patience_app.session.session import Session
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
 from patience_app.storage.profiles import open_profile, read_profile
+from patience_app.turns.dialogue import Dialogue
 from patience_app.ui import loop
 from patience_app.ui.scene import Scene
 from tests.support.faults import plant as plant

@@ -6,17 +6,18 @@ repeated, or the other answers bear it out, or the player keeps it at the end.
 
 from grammar_learner.examples import Example, Origin, Utterance, split_words
 from grammar_learner.frames import Frame
-from patience_app.dialogue import guide, reasons
-from patience_app.dialogue.frames import action_frame, control_frame, control_name
-from patience_app.dialogue.lessons import Lesson, Standing
 from patience_app.game.moves import Move
-from patience_app.session.belonging import LONGEST
-from patience_app.session.controls import NUMBERS
+from patience_app.language import wording
+from patience_app.language.controls import NUMBERS
+from patience_app.language.frames import action_frame, control_frame, control_name
+from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
-from patience_app.session.room import Room
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.view import Progress, ShownMove, Tone
 from patience_app.speech.likeness import said_again
+from patience_app.teaching import prompts
+from patience_app.teaching.lessons import Lesson, Standing
+from patience_app.turns.joining import LONGEST
 
 # Enough to reach everything else, through the menu and the numbers on its buttons.
 GUIDED_CONTROLS = (
@@ -30,10 +31,10 @@ LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be
 class Guide:
     """It keeps no place of its own: the lessons so far say where to resume."""
 
-    def __init__(self, room: Room) -> None:
-        self._room = room
-        self._tutor = room.player.tutor
-        self._moves_wanted = guide.progress(self._tutor) < 1
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._tutor = app.player.tutor
+        self._moves_wanted = prompts.progress(self._tutor) < 1
         self._until_enough = True
         answered = {control_name(one.example.frame) for one in self._tutor.lessons.unvouched if one.prompted}
         taught = answered | set(self._tutor.taught_controls())
@@ -41,7 +42,7 @@ class Guide:
         self._recorded: list[tuple[ShownMove | str, list[Lesson]]] = []
         self._prompt: ShownMove | str | None = None  # A move, or the name of a control.
         self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
-        self._asked_at, self._paused = room.clock(), False
+        self._asked_at, self._paused = app.clock(), False
         self._advance()
 
     def page(self) -> Page:
@@ -61,11 +62,11 @@ class Guide:
         items = [Item("skip", self._skip), *retake]
         extras: tuple[ShownMove | Progress, ...]
         if isinstance(prompt, ShownMove):
-            title, text = "Say this move your way", reasons.describe(prompt.table, prompt.move).capitalize()
+            title, text = "Say this move your way", wording.describe(prompt.table, prompt.move).capitalize()
             items.append(Item("teach_controls", self._to_controls))
-            extras = (prompt, Progress("Moves", guide.progress(self._tutor)))
+            extras = (prompt, Progress("Moves", prompts.progress(self._tutor)))
         else:
-            title = f"Say “{self._room.player.language.controls[prompt][0]}” your way"
+            title = f"Say “{self._app.player.language.controls[prompt][0]}” your way"
             text = "Any word or sound will do, if you use it for nothing else."
             extras = (Progress("Control words", 1 - len(self._controls) / len(GUIDED_CONTROLS)),)
         return Page(
@@ -82,13 +83,13 @@ class Guide:
         )
 
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
-        prompt, room = self._prompt, self._room
+        prompt, app = self._prompt, self._app
         assert prompt is not None
-        if room.clock() - self._asked_at > LEFT_AFTER:
+        if app.clock() - self._asked_at > LEFT_AFTER:
             self._pause()
             return
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
-            room.say("That was too long, so it was not kept.", Tone.REFUSED)
+            app.say("That was too long, so it was not kept.", Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
         lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL, prompted=True)
@@ -96,7 +97,7 @@ class Guide:
         if isinstance(prompt, str) and not self._is_stock(prompt, utterance):
             if not (first and said_again(first.example.utterance, utterance)):
                 self._first_take = lesson
-                room.say(
+                app.say(
                     "That sounded different. Once more." if first else "Once more, to be sure.", Tone.ASKED
                 )
                 return
@@ -107,9 +108,9 @@ class Guide:
         if repeated:
             self._tutor.vouch(dict.fromkeys([*repeated, lesson]))
         self._recorded.append((prompt, lessons))
-        room.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
+        app.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
         if isinstance(prompt, ShownMove) and self._until_enough:
-            self._moves_wanted = guide.progress(self._tutor) < 1
+            self._moves_wanted = prompts.progress(self._tutor) < 1
         self._pass_on()
 
     def _earlier_takes(self, utterance: Utterance, frame: Frame) -> list[Lesson]:
@@ -119,19 +120,19 @@ class Guide:
         return [lesson for lesson in answers if said_again(lesson.example.utterance, utterance)]
 
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
-        return utterance.words in map(split_words, self._room.player.language.controls[control])
+        return utterance.words in map(split_words, self._app.player.language.controls[control])
 
     def _pause(self) -> None:
         self._paused = True
-        self._room.say("")
+        self._app.say("")
 
     def _resume(self) -> None:
-        self._paused, self._first_take, self._asked_at = False, None, self._room.clock()
+        self._paused, self._first_take, self._asked_at = False, None, self._app.clock()
 
     def _leave(self) -> None:
-        self._room.pages.close()
+        self._app.pages.close()
         if any(lesson.prompted for lesson in self._tutor.lessons.unvouched):
-            for link in new_words_link(self._room):
+            for link in new_words_link(self._app):
                 link.action()
 
     def _skip(self) -> None:
@@ -139,7 +140,7 @@ class Guide:
         self._pass_on()
         # The move that teaches most may still be the one that was just turned down.
         while isinstance(skipped, ShownMove) and self._prompt_move() == skipped.move:
-            table = self._room.player.new_game().table
+            table = self._app.player.new_game().table
             self._prompt = ShownMove(table, table.legal_moves()[0])
 
     def _prompt_move(self) -> Move | None:
@@ -153,18 +154,18 @@ class Guide:
     def _advance(self) -> None:
         self._resume()
         if self._moves_wanted:
-            self._prompt = ShownMove(*guide.next_prompt(self._tutor, self._room.rng))
+            self._prompt = ShownMove(*prompts.next_prompt(self._tutor, self._app.rng))
         else:
             self._prompt = next(iter(self._controls), None)
 
     def _retake(self) -> None:
-        self._room.ask_to_wait("Forgetting…")
+        self._app.ask_to_wait("Forgetting…")
         self._resume()
         self._prompt, lessons = self._recorded.pop()
         self._tutor.forget(lessons)
         if isinstance(self._prompt, str) and self._prompt not in self._controls:
             self._controls.insert(0, self._prompt)
-        self._room.say("That recording is erased. Say it again.")
+        self._app.say("That recording is erased. Say it again.")
 
     def _more_moves(self) -> None:
         self._moves_wanted, self._until_enough = True, False

@@ -1,9 +1,9 @@
 """The menu, and the short pages behind it."""
 
 from patience_app.game.deals import LAST_DEAL, numbered_game
-from patience_app.session.controls import TABLE_CONTROLS
+from patience_app.language.controls import TABLE_CONTROLS
+from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
-from patience_app.session.room import Room
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
@@ -35,46 +35,46 @@ _EFFECTS = {
 }
 
 
-def menu_items(room: Room) -> list[Item]:
+def menu_items(app: App) -> list[Item]:
     """One for each control that works anywhere, but for the menu's own."""
     items = [
-        *room.extras(),
-        room.link("new_game", _new_game_page),
-        room.link("restart", _restart_page),
-        room.link("settings", settings_page),
-        Item("guide", lambda: room.pages.open(Guide(room).page)),
-        room.link("help", _help_page),
-        room.link("quit", quit_page),
-        room.link("profiles", profiles_page, room.player.profile.name),
-        room.link("words", words_page),
-        room.link("statistics", _statistics_page),
-        Item("sleep", room.sleep),
-        Item("previous_game", room.return_to_previous_game),
+        *app.extras(),
+        app.link("new_game", _new_game_page),
+        app.link("restart", _restart_page),
+        app.link("settings", settings_page),
+        Item("guide", lambda: app.pages.open(Guide(app).page)),
+        app.link("help", _help_page),
+        app.link("quit", quit_page),
+        app.link("profiles", profiles_page, app.player.profile.name),
+        app.link("words", words_page),
+        app.link("statistics", _statistics_page),
+        Item("sleep", app.sleep),
+        Item("previous_game", app.return_to_previous_game),
     ]
-    return [item for item in items if item.key not in room.withheld]
+    return [item for item in items if item.key not in app.withheld]
 
 
-def menu_page(room: Room) -> Page:
-    return Page("menu", "Menu", items=menu_items(room))
+def menu_page(app: App) -> Page:
+    return Page("menu", "Menu", items=menu_items(app))
 
 
-def won_page(room: Room) -> Page:
-    totals = room.player.profile.statistics()
-    text = f"It took {len(room.play.game.moves)} moves. Games won: {totals.won} of {totals.played}."
+def won_page(app: App) -> Page:
+    totals = app.player.profile.statistics()
+    text = f"It took {len(app.play.game.moves)} moves. Games won: {totals.won} of {totals.played}."
     return Page(
         "won",
         "You won!",
         text + (f" That is {totals.streak} in a row." if totals.streak > 1 else ""),
         [
-            Item("new_game", lambda: room.start(room.player.new_game())),
-            room.link("statistics", _statistics_page),
-            room.link("menu", menu_page),
+            Item("new_game", lambda: app.start(app.player.new_game())),
+            app.link("statistics", _statistics_page),
+            app.link("menu", menu_page),
         ],
     )
 
 
-def _new_game_page(room: Room) -> Page:
-    game = room.play.game
+def _new_game_page(app: App) -> Page:
+    game = app.play.game
     return Page(
         "new_game",
         "Start a new game?",
@@ -82,41 +82,41 @@ def _new_game_page(room: Room) -> Page:
         if game.moves and not game.table.won
         else "",
         [
-            Item("yes", lambda: room.start(room.player.new_game())),
-            Item("no", room.pages.back),
-            Item("choose_deal", lambda: room.pages.open(_DealNumber(room).page)),
+            Item("yes", lambda: app.start(app.player.new_game())),
+            Item("no", app.pages.back),
+            Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
         ],
         way_out="no",
     )
 
 
-def _restart_page(room: Room) -> Page:
-    return room.confirmation(
+def _restart_page(app: App) -> Page:
+    return app.confirmation(
         "restart",
         "Restart this deal?",
         "The same cards are laid out again.",
-        lambda: room.start(room.play.game.restart()),
+        lambda: app.start(app.play.game.restart()),
     )
 
 
-def quit_page(room: Room) -> Page:
-    profile, new_words = room.player.profile, new_words_link(room)
+def quit_page(app: App) -> Page:
+    profile, new_words = app.player.profile, new_words_link(app)
     saved = profile.unsaved or "Your game is saved for next time."
     lines = [
         saved if profile.path else "A guest's game and words are not kept.",
         "Your new words will be lost unless you keep them." if new_words else "",
         "It takes hands to open it again.",
     ]
-    rest = [Item("sleep", room.sleep, "rest instead")] if "sleep" not in room.withheld else []
-    return room.guarded(
-        "quit", "Quit Patience?", " ".join(filter(None, lines)), "yes_close", room.quit, [*new_words, *rest]
+    rest = [Item("sleep", app.sleep, "rest instead")] if "sleep" not in app.withheld else []
+    return app.guarded(
+        "quit", "Quit Patience?", " ".join(filter(None, lines)), "yes_close", app.quit, [*new_words, *rest]
     )
 
 
-def _help_page(room: Room) -> Page:
-    player, table = room.player, room.play.table
-    moves = [(f"“{player.tutor.wording(table, move)}”", "Make that move") for move in room.play.moves]
-    names = [name for name in TABLE_CONTROLS if name not in room.withheld]
+def _help_page(app: App) -> Page:
+    player, table = app.player, app.play.table
+    moves = [(f"“{player.tutor.wording(table, move)}”", "Make that move") for move in app.play.moves]
+    names = [name for name in TABLE_CONTROLS if name not in app.withheld]
     controls = [(f"“{player.language.controls[name][0]}”", _EFFECTS[name]) for name in names]
     return Page(
         "help",
@@ -126,8 +126,8 @@ def _help_page(room: Room) -> Page:
     )
 
 
-def _statistics_page(room: Room) -> Page:
-    totals = room.player.profile.statistics()
+def _statistics_page(app: App) -> Page:
+    totals = app.player.profile.statistics()
     rows = (
         ("Games played", str(totals.played)),
         ("Games won", f"{totals.won} ({totals.won / totals.played:.0%})" if totals.played else "0"),
@@ -135,14 +135,14 @@ def _statistics_page(room: Room) -> Page:
         ("Most in a row", str(totals.best_streak)),
         ("Fewest moves", str(totals.fewest_moves or "no win yet")),
     )
-    return Page("statistics", f"Statistics for {room.player.profile.name}", extras=(Rows(rows),))
+    return Page("statistics", f"Statistics for {app.player.profile.name}", extras=(Rows(rows),))
 
 
 class _DealNumber:
     """A number is typed, or built up with three buttons."""
 
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, app: App) -> None:
+        self._app = app
         self._digits, self._edited = "1", False
 
     def page(self) -> Page:
@@ -168,4 +168,4 @@ class _DealNumber:
         self._edit(self._digits[:-1] + str((int(self._digits[-1:] or 0) + 1) % 10))
 
     def _play(self) -> None:
-        self._room.start(numbered_game(int(self._digits or 0), self._room.player.settings.draw))
+        self._app.start(numbered_game(int(self._digits or 0), self._app.player.settings.draw))

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from grammar_learner.examples import UNKNOWN, Utterance
+from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
-from patience_app.session.room import Room
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import TextField
@@ -19,21 +19,19 @@ from patience_app.storage.names import LONGEST_NAME, name_key
 _READY_NAMES = ("Hearts", "Spades", "Diamonds", "Clubs", "Ace", "King", "Queen", "Jack")
 
 
-def profiles_page(room: Room) -> Page:
+def profiles_page(app: App) -> Page:
     def player(name: str) -> Item:
-        remark = "playing" if name == room.player.profile.name else ""
-        return Item(
-            f"player {name}", lambda: room.pages.open(lambda: _profile_page(room, name)), remark, name
-        )
+        remark = "playing" if name == app.player.profile.name else ""
+        return Item(f"player {name}", lambda: app.pages.open(lambda: _profile_page(app, name)), remark, name)
 
     def create(name: str) -> None:
         profiles.create_profile(name)
-        _switch(room, name)
+        _switch(app, name)
 
     items = [
         *map(player, profiles.profile_names()),
-        Item("new_profile", lambda: room.pages.open(_Naming(room, "New profile", _free_name(), create).page)),
-        room.link("backups", _backups_page),
+        Item("new_profile", lambda: app.pages.open(_Naming(app, "New profile", _free_name(), create).page)),
+        app.link("backups", _backups_page),
     ]
     return Page("profiles", "Profiles", "Each has its own words, settings and game.", items)
 
@@ -43,37 +41,37 @@ def backups_caveat() -> str:
     return " Backups that you made stay, under Profiles." if backups.saved_backups() else ""
 
 
-def _profile_page(room: Room, name: str) -> Page:
+def _profile_page(app: App, name: str) -> Page:
     def use() -> None:
         try:
-            _switch(room, name)
+            _switch(app, name)
         except ProfileDamaged:
-            offer_recovery(room, name)
+            offer_recovery(app, name)
 
     def rename(new_name: str) -> None:
         profiles.rename_profile(name, new_name)
-        _back_to_list(room, f"{name} is now called {new_name}.")
+        _back_to_list(app, f"{name} is now called {new_name}.")
 
     def back_up() -> None:
-        room.ask_to_wait("Backing up…")
-        room.say(f"Saved as {backups.back_up_profile(name)}")
+        app.ask_to_wait("Backing up…")
+        app.say(f"Saved as {backups.back_up_profile(name)}")
 
     def confirm_deletion() -> Page:
         text = "Its words, recordings, statistics and automatic backups are erased for good."
-        return room.guarded(
-            "delete", f"Delete {name}?", text + backups_caveat(), "yes_erase", lambda: _delete(room, name)
+        return app.guarded(
+            "delete", f"Delete {name}?", text + backups_caveat(), "yes_erase", lambda: _delete(app, name)
         )
 
     items = [
         Item("use_profile", use),
-        Item("rename", lambda: room.pages.open(_Naming(room, f"Rename {name}", name, rename).page)),
+        Item("rename", lambda: app.pages.open(_Naming(app, f"Rename {name}", name, rename).page)),
         Item("back_up", back_up),
-        Item("delete", lambda: room.pages.open(confirm_deletion)),
+        Item("delete", lambda: app.pages.open(confirm_deletion)),
     ]
-    playing = room.player.profile
+    playing = app.player.profile
     if name == playing.name:
         return Page("profile", name, items=items)
-    keep = new_words_link(room)
+    keep = new_words_link(app)
     losses = [
         playing.unsaved,
         f"{playing.name}'s new words will be lost unless you keep them." if keep else "",
@@ -81,66 +79,66 @@ def _profile_page(room: Room, name: str) -> Page:
     return Page("profile", name, " ".join(filter(None, losses)), [*items, *keep])
 
 
-def _backups_page(room: Room) -> Page:
+def _backups_page(app: App) -> Page:
     def backup(path: Path) -> Item:
         return Item(
-            f"backup {path}", lambda: room.pages.open(lambda: _backup_page(room, path)), label=path.stem
+            f"backup {path}", lambda: app.pages.open(lambda: _backup_page(app, path)), label=path.stem
         )
 
     items = [*map(backup, backups.saved_backups())]
     return Page("backups", "Backups", "" if items else "There is no backup yet.", items)
 
 
-def _backup_page(room: Room, path: Path) -> Page:
+def _backup_page(app: App, path: Path) -> Page:
     def restore() -> None:
-        room.ask_to_wait("Restoring…")
-        _back_to_list(room, f"Restored as {backups.restore_profile(path, _free_name('Restored'))}.")
+        app.ask_to_wait("Restoring…")
+        _back_to_list(app, f"Restored as {backups.restore_profile(path, _free_name('Restored'))}.")
 
     def delete() -> None:
         backups.delete_backup(path)
-        _back_to_list(room, "The backup is deleted.")
+        _back_to_list(app, "The backup is deleted.")
 
     def confirm_deletion() -> Page:
-        return room.guarded("delete", "Delete this backup?", path.stem, "yes_erase", delete)
+        return app.guarded("delete", "Delete this backup?", path.stem, "yes_erase", delete)
 
-    items = [Item("restore", restore), Item("delete", lambda: room.pages.open(confirm_deletion))]
+    items = [Item("restore", restore), Item("delete", lambda: app.pages.open(confirm_deletion))]
     return Page("backup", path.stem, "It is restored as a new profile, so nothing is overwritten.", items)
 
 
-def offer_recovery(room: Room, name: str) -> None:
+def offer_recovery(app: App, name: str) -> None:
     def recover() -> None:
-        room.ask_to_wait("Recovering…")
+        app.ask_to_wait("Recovering…")
         outcome = backups.recover_profile(name)
-        _switch(room, name)
-        room.say(outcome)
+        _switch(app, name)
+        app.say(outcome)
 
     text = "It is damaged. It can go back to its newest sound backup; the damaged file is kept."
-    room.pages.open(lambda: room.confirmation("recover", f"Recover {name}'s profile?", text, recover))
+    app.pages.open(lambda: app.confirmation("recover", f"Recover {name}'s profile?", text, recover))
 
 
-def _switch(room: Room, name: str) -> None:
-    if name != room.player.profile.name or room.player.profile.path is None:
-        room.ask_to_wait("Changing player…")
-        room.seat(profiles.open_profile(name))
-    room.pages.close()
-    room.say(f"Playing as {room.player.profile.name}.")
-    greet_if_new(room)
+def _switch(app: App, name: str) -> None:
+    if name != app.player.profile.name or app.player.profile.path is None:
+        app.ask_to_wait("Changing player…")
+        app.seat(profiles.open_profile(name))
+    app.pages.close()
+    app.say(f"Playing as {app.player.profile.name}.")
+    greet_if_new(app)
     profiles.switch_profile(name)
 
 
-def _delete(room: Room, name: str) -> None:
-    if name != room.player.profile.name:
+def _delete(app: App, name: str) -> None:
+    if name != app.player.profile.name:
         profiles.delete_profile(name)
-        _back_to_list(room, f"{name} is deleted.")
+        _back_to_list(app, f"{name} is deleted.")
         return
-    _switch(room, next((other for other in profiles.profile_names() if other != name), _free_name()))
+    _switch(app, next((other for other in profiles.profile_names() if other != name), _free_name()))
     profiles.delete_profile(name)
-    room.say(f"{name} is deleted. Playing as {room.player.profile.name}.")
+    app.say(f"{name} is deleted. Playing as {app.player.profile.name}.")
 
 
-def _back_to_list(room: Room, reply: str) -> None:
-    room.pages.open(lambda: profiles_page(room))
-    room.say(reply)
+def _back_to_list(app: App, reply: str) -> None:
+    app.pages.open(lambda: profiles_page(app))
+    app.say(reply)
 
 
 def _is_free(name: str) -> bool:
@@ -152,10 +150,10 @@ def _free_name(stem: str = profiles.DEFAULT_NAME) -> str:
 
 
 class _Naming:
-    def __init__(self, room: Room, title: str, name: str, save: Callable[[str], None]) -> None:
+    def __init__(self, app: App, title: str, name: str, save: Callable[[str], None]) -> None:
         self._title, self._name, self._save = title, name, save
         self._suggested, self._edited = 0, False
-        self._room, self._overheard = room, ""
+        self._app, self._overheard = app, ""
 
     def page(self) -> Page:
         return Page(
@@ -181,10 +179,10 @@ class _Naming:
         self._suggested, self._edited = self._suggested + 1, False
 
     def _submit(self) -> None:
-        room, save = self._room, partial(self._save, self._name.strip())
+        app, save = self._app, partial(self._save, self._name.strip())
         if self._name == self._overheard:  # It may be somebody's talk, and a name is stored.
-            room.pages.open(
-                lambda: room.guarded("keep_name", f"Is the name {self._name}?", "", "yes_keep", save)
+            app.pages.open(
+                lambda: app.guarded("keep_name", f"Is the name {self._name}?", "", "yes_keep", save)
             )
         else:
             save()

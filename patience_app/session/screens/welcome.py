@@ -2,33 +2,33 @@
 
 from dataclasses import replace
 
+from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
-from patience_app.session.room import Room
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.settings import language_link, microphone_link
 from patience_app.session.view import Meter
 
 
-def greet_if_new(room: Room) -> None:
-    if room.launch.welcome and not room.player.settings.welcomed:
-        room.pages.open(lambda: _welcome_page(room))
+def greet_if_new(app: App) -> None:
+    if app.launch.welcome and not app.player.settings.welcomed:
+        app.pages.open(lambda: _welcome_page(app))
 
 
-def _welcome_page(room: Room) -> Page:
+def _welcome_page(app: App) -> Page:
     def leave() -> None:
-        room.pages.close()
-        room.say("Say a move in your own words.")
-        room.change(replace(room.player.settings, welcomed=True))
+        app.pages.close()
+        app.say("Say a move in your own words.")
+        app.change(replace(app.player.settings, welcomed=True))
 
     def teach() -> None:
         leave()
-        room.pages.open(Guide(room).page)
+        app.pages.open(Guide(app).page)
 
     return Page(
         "welcome",
         "Welcome to Patience",
         "Speak, and see that the meter moves. Then say any button. To use one switch, press it twice.",
-        [Item("start", leave), Item("guide", teach), microphone_link(room), language_link(room)],
+        [Item("start", leave), Item("guide", teach), microphone_link(app), language_link(app)],
         (Meter(),),
         way_out="start",
     )

@@ -1,0 +1,1 @@
+"""Finding a speaker's words in the sound itself."""

@@ -1,0 +1,109 @@
+"""From mel cepstra to a speaker's own alphabet of short sounds."""
+
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grammar_learner.numbering import Ints
+
+Singles = NDArray[np.float32]
+
+STEP = 3  # Rows of 10 ms. Finer steps cost time and tell no more.
+CONTEXT = 2  # Steps either side, so that a step shows how the sound is changing.
+FEWEST_STEPS, MOST_STEPS = 16, 300  # Anything shorter is stretched, and anything longer squeezed.
+QUIET_DB = 35  # Below the peak, where a pause begins.
+FLOOR_DB = 40  # Below the peak, where detail is masked, so that every room's quiet looks alike.
+CENTRING = 0.3  # A short command's mean spectrum is mostly its words, and only partly the microphone.
+MOST_CODES, STEPS_PER_CODE = 384, 4
+DIMENSIONS = 30
+SHRINKAGE = 0.3  # Of the spread within words towards a sphere, since it comes from few examples.
+SOFTNESS = 0.08  # The drop in cosine at which a code is e times less likely.
+
+_DB = 10 / np.log(10)
+
+
+def steps_of(sound: Singles) -> Singles:
+    """A row for each step of speech, at a standard level, with pauses cut short."""
+    cosines = _cosines(sound.shape[1])
+    energies = np.exp(sound @ cosines)
+    level = _smooth(_DB * np.log(energies.mean(1)))
+    noise, peak = np.sort(level)[[len(level) // 20, -min(len(level), 8)]]
+    loud = level >= min(max(peak - QUIET_DB, noise + 4), peak - 10)
+    cepstra = _smooth(np.log(energies / 10 ** (peak / 10) + 10 ** (-FLOOR_DB / 10)) @ cosines.T)
+    cepstra[:, 1:] -= CENTRING * cepstra[loud, 1:].mean(0)
+
+    kept = np.flatnonzero(np.convolve(loud, np.ones(2 * STEP + 1))[STEP:-STEP])
+    count = min(max(len(kept) // STEP, FEWEST_STEPS), MOST_STEPS)
+    centres = kept[np.linspace(0, len(kept) - 1, count).astype(int)]
+    rows = np.clip(centres[:, None] + STEP * np.arange(-CONTEXT, CONTEXT + 1), 0, len(sound) - 1)
+    return np.asarray(cepstra[rows].reshape(count, -1), np.float32)
+
+
+class Codebook(NamedTuple):
+    centre: Singles
+    projection: Singles
+    codes: Singles  # Unit vectors.
+
+    @classmethod
+    def fit(cls, steps: Singles, states: Ints) -> Self:
+        """`states` says which steps are the same part of the same word, with -1 where that is unknown."""
+        centre = steps.mean(0)
+        centred = steps - centre
+        # Nearly equal spreads, as the high coefficients are noisier.
+        projection = np.diag((centred.std(0) + 1e-3) ** -0.8)
+        known = states >= 0
+        if known.sum() > 5 * steps.shape[1]:
+            projection = projection @ _discriminants(centred[known] @ projection, states[known])
+        points = _unit(centred @ projection)
+        count = min(MOST_CODES, len(points) // STEPS_PER_CODE)
+        codes = points[np.random.default_rng(0).permutation(len(points))[:count]]
+        for _ in range(3):
+            codes = _unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
+        return cls(centre, projection, codes)
+
+    def familiarity(self, steps: Singles) -> float:
+        """The mean cosine to the nearest code. It is lower for another voice than for the speaker's own."""
+        return float((self._points(steps) @ self.codes.T).max(1).mean())
+
+    def spell(self, steps: Singles) -> Singles:
+        """[step, code]: the chance that each step is each code."""
+        likeness = self._points(steps) @ (self.codes.T / SOFTNESS)
+        chances = np.exp(likeness, out=likeness)
+        chances /= chances.sum(1, keepdims=True)
+        return chances
+
+    def _points(self, steps: Singles) -> Singles:
+        return _unit((steps - self.centre) @ self.projection)
+
+
+@cache
+def _cosines(coefficients: int) -> NDArray[np.float64]:
+    """[coefficient, band]: from cepstra back to a smooth log spectrum."""
+    bands = 2 * coefficients
+    cosines = np.cos(np.outer(np.arange(coefficients), np.arange(bands) + 0.5) * np.pi / bands)
+    return np.asarray(cosines / np.linalg.norm(cosines, axis=1, keepdims=True))
+
+
+def _discriminants(points: Singles, states: Ints) -> Singles:
+    """The directions in which words differ from each other more than from one saying to the next."""
+    _, state, sizes = np.unique(states, return_inverse=True, return_counts=True)
+    strays = points - (_sums(points, state, len(sizes)) / sizes[:, None].astype(np.float32))[state]
+    spreads, axes = np.linalg.eigh(strays.T @ strays / len(points))
+    whitening = axes / np.sqrt(spreads + SHRINKAGE * spreads.mean() + 1e-3)
+    white = points @ whitening
+    return np.asarray(whitening @ np.linalg.eigh(white.T @ white)[1][:, -DIMENSIONS:], np.float32)
+
+
+def _sums(points: Singles, groups: Ints, count: int) -> Singles:
+    return np.array([np.bincount(groups, column, count) for column in points.T], np.float32).T
+
+
+def _unit(points: Singles) -> Singles:
+    return np.asarray(points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-6), np.float32)
+
+
+def _smooth(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    padded = np.concatenate([rows[:1], rows, rows[-1:]])
+    return np.asarray((padded[:-2] + padded[1:-1] + padded[2:]) / 3)

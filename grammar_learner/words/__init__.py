@@ -1,0 +1,1 @@
+"""The sentence model: which words a speaker uses, and in what order."""

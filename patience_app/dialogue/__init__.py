@@ -1,1 +1,0 @@
-"""What to do with an utterance, and which correction teaches what."""

@@ -1,0 +1,1 @@
+"""Cards in words: action frames, language packs, and the game's own wording."""

@@ -1,0 +1,164 @@
+"""Language packs: the starter vocabulary and control phrases of each language, checked as they are read."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from grammar_learner.examples import Words, split_words
+from grammar_learner.frames import ANY, Concept
+from grammar_learner.starter import Pattern, Starter
+from patience_app.errors import PatienceError
+from patience_app.language.frames import DEALCARD, MOVECARD
+from patience_app.language.pack_files import LANGUAGES, PACKS, PackFile, Place
+
+MOST_WEIGHT = 100
+_SECTIONS = {"words", "patterns", "parts", "phrases", "fillers", "talk", "sounds_like"}
+_SLOTS = {slot.name: slot.concept for slot in MOVECARD.slots}
+
+Phrases = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    starter: Starter
+    controls: dict[str, tuple[str, ...]]
+
+
+@cache
+def load_language(code: str) -> Language:
+    if code not in LANGUAGES:
+        raise PatienceError(f"There is no language pack for {code!r}. Choose from {', '.join(LANGUAGES)}.")
+    return read_pack(PACKS / code)
+
+
+def read_pack(folder: Path) -> Language:
+    starter = _starter(PackFile(folder / "starter.toml"))
+    return Language(folder.name, starter, _controls(PackFile(folder / "controls.toml")))
+
+
+def _controls(file: PackFile) -> dict[str, tuple[str, ...]]:
+    """Every pack has the controls of the English one."""
+    needed = set(PackFile(PACKS / "en" / "controls.toml").data)
+    controls = _phrases(file, file.data, (), needed)
+    if missing := sorted(needed - controls.keys()):
+        raise file.fault((), f'There is no {missing[0]!r}. Add a line such as {missing[0]} = ["..."].')
+    meant: dict[Words, str] = {}
+    for name, phrases in controls.items():
+        for phrase in phrases:
+            if (other := meant.setdefault(split_words(phrase), name)) != name:
+                raise file.fault((name, phrase), f"{phrase[:40]!r} already asks for {other!r}. Change one.")
+    return {name: tuple(phrases) for name, phrases in controls.items()}
+
+
+def _starter(file: PackFile) -> Starter:
+    pack = file.table(file.data, (), _SECTIONS)
+    if not pack:
+        raise file.fault((), "It is empty. Copy another pack's, and translate the words.")
+    concepts = {concept.name: concept for concept in _SLOTS.values()}
+    words = {
+        name: _lowered(_phrases(file, entries, ("words", name), _names(concepts[name])))
+        for name, entries in file.table(pack.get("words", {}), ("words",), set(concepts)).items()
+    }
+    parts = {
+        name: file.texts(texts, ("parts", name))
+        for name, texts in file.table(pack.get("parts", {}), ("parts",)).items()
+    }
+    patterns = pack.get("patterns", [])
+    if not isinstance(patterns, list):
+        raise file.fault(("patterns",), "Begin each pattern with [[patterns]], in double brackets.")
+    return Starter(
+        words=words,
+        patterns=[
+            _pattern(file, pattern, ("patterns",) * n, parts, words) for n, pattern in enumerate(patterns, 1)
+        ],
+        phrases=_lowered(_phrases(file, pack.get("phrases", {}), ("phrases",), {DEALCARD.name})),
+        fillers=_words(file, pack.get("fillers", []), ("fillers",)),
+        talk=_words(file, pack.get("talk", []), ("talk",)),
+        sounds_like={
+            word: _words(file, others, ("sounds_like", word))
+            for word, others in file.table(pack.get("sounds_like", {}), ("sounds_like",)).items()
+        },
+    )
+
+
+def _pattern(
+    file: PackFile, value: object, place: Place, parts: Phrases, words: dict[str, Phrases]
+) -> Pattern:
+    fields = file.table(value, place, {"text", "weight"})
+    text, weight = fields.get("text"), fields.get("weight", 1)
+    if not isinstance(text, str) or not text.strip():
+        raise file.fault(place, 'This pattern has no text. Add a line such as text = "{from_value}".')
+    if type(weight) is not int or not 1 <= weight <= MOST_WEIGHT:
+        raise file.fault((*place, "weight"), f"A weight must be a whole number from 1 to {MOST_WEIGHT}.")
+
+    def expand(part: re.Match[str]) -> str:
+        name = part[1].lower()
+        if name not in parts:
+            raise file.fault((*place, "text"), f"There is no part called {part[0][:40]}. Add it to [parts].")
+        for choice in parts[name]:
+            if cause := _flaw(choice.lower(), words):
+                raise file.fault(("parts", name, choice), cause)
+        return f"({'|'.join(parts[name])})"
+
+    expanded = unicodedata.normalize("NFKC", re.sub(r"<(\w+)>", expand, " ".join(text.split()))).lower()
+    if cause := _flaw(expanded, words):
+        raise file.fault((*place, "text"), cause)
+    return Pattern(MOVECARD.name, expanded, weight)
+
+
+def _flaw(text: str, words: dict[str, Phrases]) -> str | None:
+    """What keeps sentences from being made of a pattern, if anything."""
+    for blank in re.finditer(r"\{([^{}]*)\}", text):
+        slot, colon, grain = blank[1].partition(":")
+        if slot not in _SLOTS:
+            return f"{blank[0][:40]} names no slot. Use one of: {', '.join(_SLOTS)}."
+        concept = _SLOTS[slot]
+        if not (colon and not grain) and not _grains(concept).get(grain, set()) & set(
+            words.get(concept.name, ())
+        ):
+            return (
+                f"There are no words for {blank[0][:40]}. Correct it, or add them to [words.{concept.name}]."
+            )
+    # With each innermost choice folded away, all that may be left is words and blanks, apart.
+    text = re.sub(r"\{[^{}]*\}", "\0", text)
+    if re.search(r"[^\s(|]\)*\(*\0|\0\)*\(*[^\s)|]|\)\(", text):
+        return "A blank in {} or a choice in () is joined to what is beside it. Put a space between them."
+    while (folded := re.sub(r"\(([^()]*)\)", lambda choice: choice[1].replace("|", " "), text)) != text:
+        text = folded
+    if stray := re.search(r"[(){}<>|]", text):
+        return f"There is a stray {stray[0]!r}. Pair the brackets, and keep each | inside ()."
+    return None
+
+
+def _grains(concept: Concept) -> dict[str, set[str]]:
+    """The names that `{slot}`, `{slot:groups}` and `{slot:*}` choose from."""
+    return {
+        "": set(concept.values) if concept.generic < 1 else set(),
+        "groups": set(concept.groups),
+        "*": {ANY} if concept.generic > 0 else set(),
+    }
+
+
+def _names(concept: Concept) -> set[str]:
+    return set().union(*_grains(concept).values())
+
+
+def _phrases(file: PackFile, value: object, place: Place, names: set[str]) -> Phrases:
+    found = {
+        name: file.texts(texts, (*place, name)) for name, texts in file.table(value, place, names).items()
+    }
+    for name, phrases in found.items():
+        if not phrases or not all(map(split_words, phrases)):
+            raise file.fault((*place, name), f"{name!r} has an empty phrase, or none. Give it words.")
+    return found
+
+
+def _lowered(found: Phrases) -> Phrases:
+    return {name: [" ".join(split_words(phrase)) for phrase in phrases] for name, phrases in found.items()}
+
+
+def _words(file: PackFile, value: object, place: Place) -> list[str]:
+    return [word for text in file.texts(value, place) for word in split_words(text)]

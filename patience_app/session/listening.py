@@ -1,0 +1,111 @@
+"""The listener as the session sees it: one for the player's language, and how it is faring."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from grammar_learner.examples import Utterance, Words
+from patience_app.session.view import MicrophoneSign, Notice
+from patience_app.speech.events import (
+    Event,
+    Level,
+    MicrophoneState,
+    MicrophoneStatus,
+    ModelState,
+    ModelStatus,
+    NothingHeard,
+    Partial,
+)
+from patience_app.speech.heard import Heard
+
+LEVEL_STEPS = 12
+
+
+class Listens(Protocol):
+    def poll(self) -> list[Event]: ...
+    def expect(self, phrases: Sequence[Words]) -> None: ...
+    def choose_device(self, name: str | None, /) -> None: ...
+    def close(self) -> None: ...
+
+
+MakeListener = Callable[[str, str | None], Listens]  # From a language code and a device's name.
+
+
+class Listening:
+    def __init__(self, make_listener: MakeListener | None) -> None:
+        self.partial = Utterance(())
+        self._make_listener = make_listener
+        self._listener: Listens | None = None
+        self._language: str | None = None
+        self._device: str | None = None
+        self._level = 0.0
+        self._microphone: MicrophoneStatus | None = None
+        self._model: ModelStatus | None = None
+
+    def tune(self, language: str, device: str | None) -> None:
+        if self._make_listener and language != self._language:
+            self.close()
+            self._listener = self._make_listener(language, device)
+        elif self._listener and device != self._device:
+            self._listener.choose_device(device)
+        self._language, self._device = language, device
+
+    def expect(self, phrases: Sequence[Words]) -> None:
+        if self._listener:
+            self._listener.expect(phrases)
+
+    def poll(self) -> list[Event]:
+        events = self._listener.poll() if self._listener else []
+        for event in events:
+            match event:
+                # A room at the edge of a step must not have the window repainted all day.
+                case Level() if abs((event.loudness - self._level) * LEVEL_STEPS - 0.5) > 1:
+                    self._level = int(event.loudness * LEVEL_STEPS) / LEVEL_STEPS
+                case Partial():
+                    self.partial = event.utterance
+                case Heard() | NothingHeard():
+                    self.partial = Utterance(())
+                case MicrophoneStatus():
+                    self._microphone, self._level = event, 0.0
+                case ModelStatus():
+                    self._model = event
+        return events
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+        self._listener = self._microphone = self._model = None
+
+    @property
+    def devices(self) -> tuple[str, ...]:
+        return self._microphone.devices if self._microphone else ()
+
+    @property
+    def has_no_model(self) -> bool:
+        return self._model is not None and self._model.state is ModelState.FAILED
+
+    @property
+    def has_no_sound(self) -> bool:
+        working = (MicrophoneState.STARTING, MicrophoneState.LISTENING)
+        return self._microphone is not None and self._microphone.state not in working
+
+    @property
+    def microphone(self) -> MicrophoneSign:
+        if not self._listener:
+            return MicrophoneSign(status="No microphone in use")
+        if self._microphone and not self._microphone.is_open:
+            starting = self._microphone.state is MicrophoneState.STARTING
+            return MicrophoneSign(status="Opening the microphone" if starting else "No microphone")
+        if self._microphone and self._model and self._model.state is ModelState.READY:
+            return MicrophoneSign(True, f"Listening: {self._microphone.device}", self._level)
+        status = "No speech model" if self.has_no_model else "Loading the speech model"
+        return MicrophoneSign(False, status, self._level)
+
+    @property
+    def notice(self) -> Notice | None:
+        """With both the model and the microphone amiss, it says how to mend both."""
+        model, microphone, lines = self._model, self._microphone, []
+        if model and model.state in (ModelState.DOWNLOADING, ModelState.FAILED):
+            lines.append(model.message)
+        if microphone and self.has_no_sound:
+            lines.append(microphone.message)
+        return Notice(" ".join(lines), model.progress if model else None) if lines else None

@@ -1,0 +1,101 @@
+"""Carrying out what the console asks for, and suggesting moves to it."""
+
+from patience_app.game.moves import Move, parse_move
+from patience_app.session.app import App
+from patience_app.speech.heard import Heard
+from patience_app.study.ledger import Exchange, Ledger, Refused
+from patience_app.study.messages import Charge, HandTo, Join, MakeMove, Order, PairLast, Press, SetMark
+from patience_app.study.visit import Mark
+from patience_app.understanding.judgement import judge
+
+SUGGESTIONS = 3
+_WORTH_SHOWING = 0.02  # Of the likeliest move's chance.
+
+
+class ConsoleRequests:
+    def __init__(self, app: App, ledger: Ledger, charge: Charge) -> None:
+        self.charge = charge
+        self._app, self._ledger = app, ledger
+        self._suggested: tuple[object, tuple[Move, ...]] = None, ()
+
+    def suggestions(self, unfinished: Heard | None) -> tuple[Move, ...]:
+        """The likeliest legal moves for the latest words, even if the learner would play none."""
+        waiting, player, table = self._ledger.waiting(), self._app.player, self._app.play.table
+        heard = unfinished or (waiting[-1].heard if waiting else None)
+        if heard is None or self._app.pages:
+            return ()
+        # They are not worked out again as the learner changes, or they would move under the wizard's finger.
+        if self._suggested[0] != (heard, table):
+            read = judge(player.tutor, table, heard.utterance, {}, player.dialogue.caution)
+            moves: list[Move] = []
+            if read.meanings and read.reading:
+                chances = read.reading.chances[: read.meanings.legal]
+                order, least = (-chances).argsort(kind="stable"), _WORTH_SHOWING * chances.max(initial=0)
+                moves = [read.meanings.moves[place] for place in order if chances[place] >= least]
+            self._suggested = (heard, table), tuple(moves[:SUGGESTIONS])
+        return self._suggested[1]
+
+    def obey(self, order: Order) -> None:
+        ledger = self._ledger
+        if isinstance(order, MakeMove | Press | PairLast) and order.table != ledger.table_number:
+            raise Refused("The table had changed, so that was not done.")
+        match order:
+            case MakeMove():
+                self._move(parse_move(order.move), None if order.said is None else ledger.find(order.said))
+            case Press():
+                self._press(order.control)
+            case SetMark():
+                self._mark(ledger.find(order.said), order.mark)
+            case PairLast():
+                ledger.pair_last(None if order.said is None else ledger.find(order.said))
+                ledger.note("paired again")
+            case Join():
+                ledger.join(ledger.find(order.said))
+            case HandTo():
+                self.charge = order.charge
+                self._drop_waiting()
+                self._app.player.tutor.retrain(urgent=order.charge is Charge.LEARNER)
+                ledger.note("charge", order.charge.value)
+
+    def _move(self, move: Move, turn: Exchange | None) -> None:
+        self._need_table()
+        if turn and turn.stands:
+            raise Refused("That utterance has its move already. Mark it as a misunderstanding first.")
+        self._drop_waiting()
+        self._app.play.make(move, "wizard")
+        self._ledger.follow("wizard", turn or self._ledger.likeliest(move))
+
+    def _press(self, control: str) -> None:
+        app = self._app
+        self._need_table(or_won=True)
+        app.pages.close()
+        if control == "new_game":
+            app.start(app.player.new_game())
+        elif control == "undo":
+            app.play.undo()
+        else:
+            app.play.redo()
+        if self.charge is Charge.WIZARD:
+            self._drop_waiting()
+        self._ledger.follow("wizard")
+
+    def _mark(self, turn: Exchange, mark: Mark) -> None:
+        if mark is Mark.MISUNDERSTANDING and self._ledger.is_last_move(turn):
+            self._press("undo")
+        elif mark is Mark.MISUNDERSTANDING and turn in self._ledger.waiting():
+            self._app.say("Not understood. Please say that again.")
+        if self._app.player.dialogue.waiting is turn.heard.utterance:
+            self._drop_waiting()
+        self._ledger.mark(turn, mark)
+
+    def _drop_waiting(self) -> None:
+        """The wizard's pairing is the lesson, so the game must not draw another from the same words."""
+        dialogue = self._app.player.dialogue
+        if dialogue.question or dialogue.waiting:
+            dialogue.dismiss()
+            dialogue.dismiss()  # The first may only have closed a question about the words.
+
+    def _need_table(self, or_won: bool = False) -> None:
+        app = self._app
+        if app.asleep or (app.pages and not (or_won and app.pages.page.name == "won")):
+            raise Refused("The player is not at the table, so that was not done.")

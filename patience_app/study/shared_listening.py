@@ -1,0 +1,103 @@
+"""How a game listens while a console follows it."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import Protocol
+
+from grammar_learner.examples import Utterance, Words, split_words
+from grammar_learner.frames import OUTSIDE
+from patience_app.session.app import App
+from patience_app.session.conversation import Conversation
+from patience_app.session.listening import Listens
+from patience_app.speech.audio import BYTES_PER_SECOND
+from patience_app.speech.events import Event, Level, Lull, NothingHeard, SpeechBegan
+from patience_app.speech.heard import Heard
+from patience_app.speech.listener import Tap
+from patience_app.understanding.decision import Action, Decision
+
+_BEAT = 0.15  # Seconds. Levels come more often than this.
+REACTION = 0.5  # Seconds. No wizard answers speech sooner than this after it began.
+
+
+class Tappable(Listens, Protocol):
+    def tap(self, receive: Tap | None) -> None: ...
+
+
+class AudioClock:
+    """The present on the listener's clock, which falls behind the computer's when a device drops samples."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.captured = -inf  # The end of the latest sound.
+        self._clock, self._lag, self._latest = clock, 0.0, -inf
+
+    def __call__(self) -> float:
+        self._latest = max(self._latest, self._clock() - self._lag)
+        return self._latest
+
+    def advance(self, time: float, audio: bytes) -> None:
+        self.captured = time + len(audio) / BYTES_PER_SECOND
+        self._lag = self._clock() - self.captured
+
+
+class TappedListener:
+    """It knows how far recognition has got, and lets nothing be acted on early in the wizard's place."""
+
+    def __init__(self, listener: Tappable, tap: Tap, wizard_acts: Callable[[], bool]) -> None:
+        self._listener, self._wizard_acts = listener, wizard_acts
+        self.began = -inf  # The latest speech.
+        self._speaking, self._heard_until = False, -inf
+        listener.tap(tap)
+
+    def has_finished(self, time: float) -> bool:
+        """Whether all that an order given at this time may be about has been reported."""
+        return (not self._speaking or self.began > time - REACTION) and self._heard_until >= time - _BEAT
+
+    def poll(self) -> list[Event]:
+        events = self._listener.poll()
+        for event in events:
+            if isinstance(event, Level):
+                self._heard_until = event.time
+            elif isinstance(event, SpeechBegan):
+                self._speaking, self.began = True, event.time
+            elif isinstance(event, Heard | NothingHeard):
+                self._speaking = False
+        return [event for event in events if not (isinstance(event, Lull) and self._wizard_acts())]
+
+    def expect(self, phrases: Sequence[Words]) -> None:
+        self._listener.expect(phrases)
+
+    def choose_device(self, name: str | None, /) -> None:
+        self._listener.choose_device(name)
+
+    def close(self) -> None:
+        self._listener.close()
+
+
+class SharedConversation(Conversation):
+    """Buttons answer to the voice whoever is in charge, so a player can always pause or leave."""
+
+    def __init__(self, app: App, wizard_acts: Callable[[], bool], may_teach: Callable[[], bool]) -> None:
+        super().__init__(app, None)
+        self.pressed_by = ""  # How the last button was worked.
+        self._wizard_acts, self._may_teach = wizard_acts, may_teach
+
+    @property
+    def leaves_moves_to_wizard(self) -> bool:
+        return self._at_table and self._wizard_acts()
+
+    def control_phrases(self) -> list[Words]:
+        extras = self._app.player.phrases(item.key for item in self._app.extras())
+        return [*super().control_phrases(), *(split_words(p) for group in extras.values() for p in group)]
+
+    def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
+        self.pressed_by = "voice" if audio else "keyboard"
+        if self.leaves_moves_to_wizard and self.glance(utterance).action is not Action.CONTROL:
+            self.moved_on()
+            return Decision(Action.IGNORE, utterance.words, (OUTSIDE,) * len(utterance.words))
+        return super().hear(utterance, audio)
+
+    def press(self, name: str, by: str) -> None:
+        self.pressed_by = by
+        if not self._may_teach():
+            self.moved_on()  # Words from before consent, or from a pause, must teach nothing.
+        super().press(name, by)

@@ -1,0 +1,171 @@
+"""A participant's visit: a shared game that is recorded, once they have agreed and until they say stop."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from patience_app.errors import PatienceError
+from patience_app.game.deals import new_game
+from patience_app.game.moves import Move
+from patience_app.language.controls import ANYWHERE
+from patience_app.session.launch import Launch
+from patience_app.session.pages import Item, Page
+from patience_app.session.view import Notice, Sharing, View
+from patience_app.study.consent import consent_page, paused_page
+from patience_app.study.enrolment import open_profile_of
+from patience_app.study.entries import Entries
+from patience_app.study.link import GameEnd
+from patience_app.study.messages import Charge
+from patience_app.study.record import Record
+from patience_app.study.shared_listening import Tappable
+from patience_app.study.shared_session import SharedSession
+from patience_app.study.tape import Tape
+from patience_app.study.visit import Consent, Plan
+
+# These would change the player, or promise a forgetting that leaves the study's recording as it is,
+# or bring in moves that the record lacks.
+_WITHHELD = frozenset({"profiles", "words", "guide", "previous_game"})
+_WITHHELD_UNLESS_RECORDING = frozenset(ANYWHERE) - {"settings", "quit"}
+
+
+class StudySession(SharedSession):
+    def __init__(
+        self,
+        record: Record,
+        plan: Plan,
+        terms: str,
+        launch: Launch,
+        link: GameEnd,
+        listener: Callable[[str, str | None], Tappable],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.withdrew = False
+        self._record, self._plan, self._terms = record, plan, terms
+        self._entries: Entries | None = None
+        self._tape: Tape | None = None
+        self._stopped = "no consent"  # Why nothing is being recorded, if nothing is.
+        rng, draw = Random(f"{plan.seed} {plan.number}"), launch.draw or 1
+        # A visit that is taken up again goes on to the deals that it had not reached.
+        earlier = record.visits()
+        self._returning = bool(earlier)
+        seen = {game.number for v in earlier if v.plan.number == plan.number for game in v.games}
+        for _ in seen - {None}:
+            new_game(draw, True, rng)
+        first = launch.game or new_game(draw, True, rng)
+        launch = replace(launch, language=plan.language, draw=draw, game=first, welcome=False)
+        super().__init__(
+            open_profile_of(record.participant), launch, link, listener, Charge.WIZARD, clock, rng
+        )
+        self._app.extras = lambda: [] if self._stopped else [Item("pause_recording", self._pause)]
+        self._by_hand(self._bar_the_table)
+
+    def __exit__(self, *exception: object) -> None:
+        with suppress(PatienceError):
+            self._turns.close()
+        try:
+            super().__exit__(*exception)
+        finally:
+            if self._entries and self._tape:
+                self._tape.close(self._now())
+                self._entries.close()
+        if fault := self._disk_fault():
+            raise PatienceError(f"The end of the visit could not be saved. {fault}")
+
+    @property
+    def view(self) -> View:
+        """Misheard words before a right move would give the wizard away, so none are ever shown."""
+        view = replace(super().view, named=())
+        return view if view.screen else replace(view, partial="", transcript=None)
+
+    def tick(self) -> None:
+        if self._entries and self._entries.fault:
+            self._entries.save()
+        if self._disk_fault() and not self._stopped:
+            self._by_hand(lambda: self._pause("disk fault"))
+        super().tick()
+
+    def move(self, move: Move, by: str = "mouse", picked: bool = False) -> None:
+        if self._live:
+            super().move(move, by, picked)
+
+    # The participant's choices
+
+    def _agree(self) -> None:
+        self._entries = Entries(self._record, self._plan, Consent(self._terms, self._shared.pressed_by))
+        self._tape = Tape(self._entries, self._now())
+        self._ledger.record_in(self._entries, self._tape.seconds)
+        self._ledger.note("console", "connected" if self._connected else "absent")
+        self._ledger.note("charge", self._orders.charge.value)
+        self._ledger.note("starter", "blank" if self._app.launch.blank else self._plan.language)
+        self._resume()
+        self._app.say("Say a move in your own words.")
+
+    def _pause(self, cause: str = "paused") -> None:
+        self._stopped = cause
+        self._app.say("")
+        self._app.pages.close()
+
+    def _resume(self) -> None:
+        self._stopped = ""
+        self._app.pages.close()
+
+    def _withdraw(self) -> None:
+        self.withdrew = True
+        self._app.quit()
+
+    def _bar_the_table(self) -> None:
+        """No move is made that the record would not have."""
+        app = self._app
+        if app.asleep:  # "Stop listening" must stop the recording too.
+            app.wake()
+            self._pause()
+        app.withheld = _WITHHELD_UNLESS_RECORDING if self._stopped else _WITHHELD
+        if self._stopped and not app.pages:
+            app.pages.open(self._barrier)
+
+    def _barrier(self) -> Page:
+        if self._tape:
+            return paused_page(self._app, self._resume, self._withdraw)
+        return consent_page(self._app, self._terms, self._agree, self._withdraw if self._returning else None)
+
+    # Where it differs from a carer's
+
+    def _may_be_live(self) -> bool:
+        return not self._stopped
+
+    def _may_teach(self) -> bool:
+        return self._live
+
+    def _turned_live(self, live: bool) -> None:
+        super()._turned_live(live)
+        assert self._tape
+        if live:
+            self._tape.resume(self._now())
+        else:
+            self._tape.pause(self._stopped)
+        self._ledger.note("recording", self._stopped or "on")
+
+    def _tap(self, time: float, audio: bytes) -> None:
+        if self._tape:
+            self._tape.add(time, audio)
+        super()._tap(time, audio)
+
+    def _sharing(self) -> Sharing:
+        return Sharing("Recording", True) if self._live else Sharing("Not recording", False)
+
+    def _standing_notice(self) -> Notice | None:
+        return Notice(self._disk_fault()) if self._disk_fault() else None
+
+    def _disk_fault(self) -> str:
+        return (self._entries.fault or self._tape.fault) if self._entries and self._tape else ""
+
+    def _title(self) -> str:
+        plan = self._plan
+        return (
+            f"{self._record.participant.pseudonym} · visit {plan.number} · {plan.condition.replace('-', ' ')}"
+        )
+
+    def _status(self) -> str:
+        return "Recording" if self._live else f"Not recording: {self._stopped}"

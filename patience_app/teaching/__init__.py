@@ -1,0 +1,1 @@
+"""A player's lessons, and the learner that is trained on them."""

@@ -1,0 +1,217 @@
+"""Keep one player's learner in step with their lessons."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from hashlib import sha256
+
+from grammar_learner.examples import Origin, Words, split_words
+from grammar_learner.learner import Learner, Model
+from grammar_learner.packing import pack, unpack
+from patience_app.errors import PatienceError
+from patience_app.game.moves import Move
+from patience_app.game.table import Table
+from patience_app.language.frames import SCHEMA, control_name
+from patience_app.language.pack import Language
+from patience_app.storage.profile import Profile
+from patience_app.teaching.lessons import Lesson, Lessons, Standing
+from patience_app.teaching.own_words import OwnWords
+from patience_app.teaching.trainer import Job, Trainer, starter_for
+
+# Raise this when a stored model would mean something else to the code. It is then trained again.
+MODEL_FORMAT = 1
+# Commands that were understood with ease teach little, so they are learned from several at a time.
+ROUTINE_BATCH = 5
+
+
+class Tutor:
+    def __init__(self, profile: Profile, language: Language, blank: bool = False, background: bool = False):
+        self.profile, self.language = profile, language
+        self.version = 0  # Changes whenever the learner does.
+        self._starter_language = None if blank else language.code
+        self.starter = starter_for(self._starter_language)
+        self._stamp = sha256(repr((MODEL_FORMAT, self.starter)).encode()).hexdigest()
+        self._trainer = Trainer(background)
+        self._training: list[Lesson] | None = (
+            None  # Its doubtful lessons. None if its result is to be dropped.
+        )
+        self._due = self._urgent = False
+        self._routine = 0
+        self._phrases: list[Words] | None = None
+        self._model, keys = self._stored_model()
+        newer = profile.lesson_ids(after=max(keys, default=0)) if keys is not None else []
+        self.lessons = Lessons(profile, None if keys is None else keys + newer)
+        self._saved = keys
+        if self._stored_keys() != (keys or []):
+            self._due = self._urgent = True
+
+    @cached_property
+    def learner(self) -> Learner:
+        return Learner(SCHEMA, self._model, self.starter)
+
+    @cached_property
+    def own_words(self) -> OwnWords:
+        return OwnWords(self.learner, self.starter, self.lessons.examples)
+
+    @property
+    def ready(self) -> bool:
+        """Whether every correction so far counts. Asking moves background training along."""
+        self._advance(wait=False)
+        return not self._urgent
+
+    def wait(self) -> None:
+        while self._urgent:
+            self._advance(wait=True)
+
+    def catch_up(self) -> None:
+        """Finish all training that is due, urgent or not."""
+        while self._due or self._trainer.busy:
+            self._advance(wait=True)
+
+    def close(self) -> None:
+        try:
+            with suppress(PatienceError):
+                self.lessons.let_stand()
+                if self.lessons.doubtful:
+                    self.wait()  # Training may find the latest to be accounted for.
+                self._save_model()
+        finally:
+            self._trainer.close()
+
+    def learn(self, lesson: Lesson, routine: bool = False) -> None:
+        self.lessons.add(lesson)
+        if lesson.standing is Standing.DOUBTFUL and not lesson.example.frame.filled:
+            return  # It only draws a question if it is said again.
+        self._routine += 1
+        lapsed = lesson.example.origin == Origin.ACCEPTED and self.lessons.lapse(lesson.example)
+        if lapsed or not routine or self._routine >= ROUTINE_BATCH:
+            self.retrain(urgent=lesson.example.origin != Origin.ACCEPTED)
+
+    def vouch(self, lessons: Iterable[Lesson]) -> None:
+        with self.profile.atomic():
+            for lesson in lessons:
+                self.lessons.vouch(lesson)
+        self.retrain()
+
+    def withdraw(self, lesson: Lesson, urgent: bool = True) -> None:
+        self.lessons.withdraw(lesson)
+        self._training = None
+        self.retrain(urgent)
+
+    def retrain(self, urgent: bool = True) -> None:
+        """It starts when `ready` is next asked, so that changes made together cost one training."""
+        self._due, self._urgent = True, self._urgent or urgent
+
+    # The player's own words
+
+    def phrases(self) -> list[Words]:
+        if self._phrases is None:
+            self._phrases = self.own_words.phrases()
+        return list(self._phrases)
+
+    def meanings(self) -> list[tuple[str, str, int]]:
+        return self.own_words.meanings()
+
+    def patterns(self) -> list[tuple[str, int]]:
+        return self.own_words.patterns()
+
+    def wording(self, table: Table, move: Move) -> str:
+        return self.own_words.wording(table, move)
+
+    def taught_controls(self) -> Counter[str]:
+        return Counter(name for e in self.lessons.examples if (name := control_name(e.frame)))
+
+    # Forgetting
+
+    def forget_word(self, word: str) -> int:
+        """Erase every lesson with the word in it, and return how many there were."""
+        self.lessons.let_stand()
+        keys = {key for part in split_words(word) for key in self.profile.lessons_with_word(part)}
+        for part in split_words(word):
+            self.lessons.drop_unvouched(part)
+        self._forget(partial(self.profile.forget_lessons, keys))
+        return len(keys)
+
+    def forget_last(self) -> Words | None:
+        last = self.lessons.latest()
+        if last:
+            self.forget([last])
+        return last.words if last else None
+
+    def forget(self, lessons: Iterable[Lesson]) -> None:
+        for lesson in lessons:
+            self.lessons.withdraw(lesson)
+        self._forget(partial(self.profile.forget_lessons, []))
+
+    def forget_audio(self) -> None:
+        self.lessons.let_stand()
+        self.lessons.drop_unvouched()
+        self._forget(self.profile.forget_audio)
+
+    def _forget(self, erase: Callable[[], None]) -> None:
+        """The learner forgets even if a full disk keeps the erasing from being finished."""
+        try:
+            erase()
+        finally:
+            self.lessons.reload()
+            self._training = self._saved = None
+            self._use(Model())
+            self.retrain()
+
+    def _advance(self, wait: bool) -> None:
+        self._collect(wait)
+        if self._due and not self._trainer.busy:
+            self._due, self._routine = False, 0
+            self._training = self.lessons.doubtful
+            self._train(self.lessons.sure, self._training)
+            self._collect(wait)
+
+    def _train(self, sure: list[Lesson], doubtful: list[Lesson]) -> None:
+        examples, doubted = ([lesson.example for lesson in lessons] for lessons in (sure, doubtful))
+        folder = self.profile.path.parent if self.profile.path else None
+        self._trainer.start(Job(self._starter_language, examples, doubted, self._model.sounds, folder))
+
+    def _collect(self, wait: bool) -> None:
+        try:
+            result = self._trainer.result(wait)
+        except PatienceError:
+            self._urgent = self._urgent and self._due  # Or speech would wait for it for ever.
+            raise
+        if result and self._training is not None:
+            self._urgent = self._urgent and self._due
+            self._use(result.trained.model, result.phrases)
+            credible = [self._training[i] for i in result.trained.credible]
+            with self.profile.atomic():
+                self.lessons.bear_out(credible, self.learner.prior.words.words)
+                self.profile.prune_audio(self._stored_keys())
+
+    def _stored_keys(self) -> list[int]:
+        return sorted(lesson.key for lesson in self.lessons.sure if lesson.key)
+
+    def _save_model(self) -> None:
+        """The model in use has learned from memory too, so the one for the disk is trained apart."""
+        keys = self._stored_keys()
+        if self.profile.path is None or self.profile.unsaved or not keys or keys == self._saved:
+            return
+        self._trainer.result(wait=True)
+        self._train([lesson for lesson in self.lessons.sure if lesson.key], [])
+        if result := self._trainer.result(wait=True):
+            model = result.trained.model
+            model = model if self.profile.keeps_audio else replace(model, sounds=None)
+            self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
+
+    def _use(self, model: Model, phrases: list[Words] | None = None) -> None:
+        self._model, self._phrases, self.version = model, phrases, self.version + 1
+        for made_from_it in ("learner", "own_words"):
+            self.__dict__.pop(made_from_it, None)
+
+    def _stored_model(self) -> tuple[Model, list[int] | None]:
+        """With the ids of the lessons behind it. None of them if it is missing, damaged or out of date."""
+        with suppress(ValueError):
+            model, note = unpack(self.profile.load_model() or b"")
+            model.check(SCHEMA)
+            if note["stamp"] == self._stamp:
+                return model, note["lessons"]
+        return Model(), None

@@ -1,0 +1,1 @@
+"""Carrying decisions out: when speech is acted on, and which action it teaches."""

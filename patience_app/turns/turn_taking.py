@@ -1,0 +1,253 @@
+"""When to act on speech: at once for a quick speaker, and not before a slow one has finished.
+
+A move that is certain and complete is played at the first lull. Anything else is held in case more follows.
+Words that do follow a move are read with it, and take it back if they change its meaning.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from grammar_learner.examples import Hypothesis, Utterance
+from patience_app.game.moves import Move
+from patience_app.speech.heard import Heard, join, join_words, rest_of
+from patience_app.turns.joining import (
+    BREATH,
+    Reader,
+    adds_to,
+    belong_together,
+    is_new_phrase,
+    is_next_command,
+    is_tail,
+)
+from patience_app.understanding.completeness import is_finished, is_understood, is_whole, phrase_of
+from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.self_corrections import as_corrected
+
+GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
+SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
+SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
+MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
+WARY_FOR = 10  # Moves that wait for second thoughts after one was, or would have been, taken back.
+UNHURRIED_FOR = 20  # Moves that are not played at a lull after any self-correction, since that is a habit.
+
+# Told of each utterance with its times, and again if it goes on. There is no decision if it was called off.
+Witness = Callable[[Heard, Decision | None], None]
+
+
+class Hearer(Reader, Protocol):
+    def has_rival(self, move: Move) -> bool:
+        """Whether another card could go to its place, or its card to another place."""
+
+    def says_no(self, utterance: Utterance) -> bool:
+        """Whether it is the player's word for "no" or "cancel"."""
+
+    def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
+        """Decide and act."""
+
+    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
+        """This is the whole of the command just played."""
+
+    def take_back(self, utterance: Utterance) -> None:
+        """The move just played is not what the whole command meant."""
+
+    def pass_over(self, utterance: Utterance) -> None:
+        """Note words that are not acted on: a tail, or a command that was called off."""
+
+
+@dataclass(frozen=True)
+class _Held:
+    heard: Heard
+    meant: Heard | None  # With any self-correction applied. None if it was called off.
+    wait: float  # Seconds of silence before it is acted on.
+    at_a_lull: bool = False  # It need not even wait for its piece to close.
+    warily: bool = False  # It waits only because this speaker lately changed their mind.
+    answered: bool = False  # It was undone with a "no", and is kept only for a correction to follow.
+
+
+class TurnTaking:
+    def __init__(self, hearer: Hearer, pause: float, witness: Witness = lambda *_: None) -> None:
+        self.pause = pause
+        self._hearer, self._witness = hearer, witness
+        self._held: _Held | None = None
+        self._last: tuple[Heard, Decision] | None = None  # Acted on, but it may yet have a tail.
+        self._early: tuple[Heard | None, Heard] | None = None  # The pieces before a lull, and the open one.
+        self._wary = self._unhurried = 0
+
+    @property
+    def held(self) -> Heard | None:
+        return self._held.heard if self._held and not self._held.answered else None
+
+    @property
+    def acted_early(self) -> bool:
+        """Whether the open piece was played at a lull."""
+        return self._early is not None
+
+    def so_far(self, partial: Utterance) -> Utterance | None:
+        """The command under way, given the words of the open piece."""
+        if self._early:
+            return None
+        if self._held and self.held and (self._held.meant is None or self._would_act(self._held)):
+            return join_words((self._held.meant or self.held).utterance, partial)
+        return partial if partial.hypotheses else None
+
+    def lull(self, piece: Heard) -> None:
+        """The piece is still open, so it is left alone unless it can be played now."""
+        self.silent_until(piece.began)
+        joins = self._joins(piece)
+        lead = self._held.heard if self._held and joins else None
+        if not joins and (self._tail_of(piece) or (self._held and self._would_act(self._held))):
+            return
+        held = self._weigh(join(lead, piece) if lead else piece)
+        if held.at_a_lull:
+            if not joins:
+                self._act()
+            self._held, self._early = held, (lead, piece)
+            self._act()
+
+    def add(self, piece: Heard) -> None:
+        early, self._early = self._early, None
+        if early:
+            lead, at_the_lull = early
+            if self._last and piece is not at_the_lull:
+                if is_next_command(self._hearer, self._last[1], rest := rest_of(piece, at_the_lull)):
+                    self._hold(rest)
+                else:
+                    self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
+            return
+        self.silent_until(piece.began)
+        if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
+            self._hold(self._with_no(self._held.heard, piece))
+        elif self._held and self._joins(piece):
+            self._hold(join(self._held.heard, piece))
+        else:
+            self._act()
+            self._follow_on(piece)
+
+    def silent_until(self, time: float) -> None:
+        """Nothing has been said between the last piece and this time on the audio clock."""
+        if self._held and time - self._held.heard.ended > self._held.wait:
+            self._act()
+        if self._last and time - self._last[0].ended > self.pause + GRACE:
+            self._last = None
+
+    def nothing_heard(self) -> None:
+        self._early = None
+
+    def close(self) -> None:
+        """Act on what is held without waiting, because something has been done by hand."""
+        self._act()
+        self._last = None
+
+    def drop(self) -> None:
+        """Forget half a command whose rest can no longer be heard."""
+        self._held = self._last = None
+
+    def _joins(self, piece: Heard) -> bool:
+        return self._held is not None and belong_together(self._hearer, self._held.heard, piece)
+
+    def _would_act(self, held: _Held) -> bool:
+        return held.meant is not None and is_understood(self._hearer.glance(held.meant.utterance))
+
+    def _tail_of(self, piece: Heard) -> bool:
+        if self._last is None:
+            return False
+        head, decision = self._last
+        if decision.action is Action.EXECUTE:
+            return is_tail(self._hearer, head, decision, piece)
+        return adds_to(self._hearer, head, piece)
+
+    def _follow_on(self, piece: Heard) -> None:
+        if self._last is None:
+            self._hold(piece)
+            return
+        head, decision = self._last
+        played, gap = decision.action is Action.EXECUTE, piece.began - head.ended
+        if not self._tail_of(piece):
+            self._hold(piece)
+            if played and not self._held and not self._last and self._hearer.says_no(piece.utterance):
+                self._held = _Held(self._with_no(head, piece), None, self.pause + GRACE, answered=True)
+                self._taken_back(gap)
+        elif not played:
+            self._hold(join(head, piece))
+        elif is_new_phrase(self._hearer, head, decision, piece):
+            # It is not held, so that a true tail can still follow it.
+            self._witness(piece, self._hearer.hear(piece.utterance, piece.audio or None))
+        elif self._read_again(head, decision, join(head, piece), gap) and gap >= BREATH:
+            self._hearer.pass_over(piece.utterance)
+
+    def _read_again(self, head: Heard, played: Decision, whole: Heard, gap: float) -> bool:
+        """The command just played has gone on. True if its move stands."""
+        meant = _meant(whole, as_corrected(whole.utterance, self._hearer.markers(), self._hearer.glance_back))
+        decision = meant and self._hearer.glance_back(meant.utterance)
+        if not (meant and decision and decision.moves[:1] == played.moves):
+            self._hearer.take_back(whole.utterance)
+            self._taken_back(gap)
+            self._hold(whole)
+            return False
+        # A remark after a pause is no part of the lesson.
+        if gap < BREATH or any(map(phrase_of, decision.tags[len(head.utterance.words) :])):
+            self._hearer.complete(meant.utterance, meant.audio or None)
+            self._witness(whole, played)
+        self._last = whole, played
+        return True
+
+    def _taken_back(self, gap: float) -> None:
+        if gap < SECOND_THOUGHTS:  # Waiting would have spared the player this.
+            self._wary = WARY_FOR
+
+    def _with_no(self, head: Heard, piece: Heard) -> Heard:
+        """The player's own "no" is written as the stock one, so that it marks a correction."""
+        marker = self._hearer.markers()[0]
+        no = Utterance(tuple(Hypothesis(marker, source) for source in head.utterance.sources))
+        return join(head, replace(piece, utterance=no))
+
+    def _weigh(self, heard: Heard) -> _Held:
+        meant = _meant(heard, as_corrected(heard.utterance, self._hearer.markers(), self._hearer.glance))
+        if meant is None:
+            return _Held(heard, None, self.pause + GRACE)
+        decision = self._hearer.glance(meant.utterance)
+        if decision.action is Action.CONTROL:
+            return _Held(heard, meant, 0)
+        certain, corrected = decision.action is Action.EXECUTE and is_finished(decision), meant is not heard
+        # A correction nearly always swaps the card or the place, and needs another that is legal.
+        if certain and (corrected or not self._hearer.has_rival(decision.moves[0])):
+            if self._wary and not corrected:
+                return _Held(heard, meant, SECOND_THOUGHTS, warily=True)
+            at_a_lull = decision.finished >= SURELY_FINISHED and not self._unhurried
+            return _Held(heard, meant, 0, at_a_lull)
+        if is_finished(decision) or (is_whole(decision) and decision.finished >= MAYBE_FINISHED):
+            return _Held(heard, meant, SECOND_THOUGHTS)
+        return _Held(heard, meant, self.pause + GRACE)
+
+    def _hold(self, heard: Heard) -> None:
+        before, self._held, self._last = self._held, self._weigh(heard), None
+        if before and before.warily and self._held.meant is not heard:
+            self._wary = WARY_FOR
+        if not self._held.wait:
+            self._act()
+
+    def _act(self) -> None:
+        held, self._held = self._held, None
+        if held is None or held.answered:
+            return
+        self._last = None
+        if held.meant is not held.heard:
+            self._unhurried = UNHURRIED_FOR
+        if held.meant is None:
+            self._hearer.pass_over(held.heard.utterance)
+            self._witness(held.heard, None)
+            return
+        decision = self._hearer.hear(held.meant.utterance, held.meant.audio or None)
+        self._witness(held.heard, decision)
+        if is_understood(decision):
+            self._last = held.meant, decision
+        if decision.action is Action.EXECUTE:
+            self._wary, self._unhurried = max(0, self._wary - 1), max(0, self._unhurried - 1)
+
+
+def _meant(heard: Heard, corrected: Utterance | None) -> Heard | None:
+    """The audio of a corrected command is dropped, since it no longer matches the words."""
+    if corrected is heard.utterance:
+        return heard
+    return replace(heard, utterance=corrected, audio=b"") if corrected else None

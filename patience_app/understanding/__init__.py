@@ -1,0 +1,1 @@
+"""From an utterance to a decision: parse, resolve, decide. Nothing here has effects."""
