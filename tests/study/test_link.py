@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
-from patience_app.study import pairing
+from patience_app.study import pairing_code
 from patience_app.study.link import LOOPBACK, PROTOCOLS, ConsoleEnd, GameEnd
 from patience_app.study.messages import Charge, HandTo, Line, MakeMove, Snapshot, as_text, read_order
 from tests.support.sitting import DECK
@@ -44,7 +44,7 @@ class Pair(ExitStack):
 
     def raw(self, context, **options):
         return connect(
-            f"wss://{pairing.GAME}/",
+            f"wss://{pairing_code.GAME}/",
             sock=socket.create_connection((LOOPBACK, self.game.port)),
             ssl=context,
             subprotocols=PROTOCOLS,
@@ -90,7 +90,7 @@ def test_on_another_address_nothing_on_the_wire_can_be_read():
 
 def test_the_console_checks_whom_it_reached(pair):
     sound = []
-    wrong = pair.join(pair.game.port, pairing.new_code(), sound)
+    wrong = pair.join(pair.game.port, pairing_code.new_code(), sound)
     wait_for(lambda: "Check the code" in wrong.contact.trouble)
     wrong.send(HandTo(Charge.LEARNER))
     pair.assert_undisturbed()
@@ -100,7 +100,7 @@ def test_the_console_checks_whom_it_reached(pair):
 @pytest.mark.parametrize("identity", ["none", "a wrong code's"])
 def test_the_game_checks_who_is_calling(pair, identity):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context = context if identity == "none" else pairing.console_context(pairing.new_code())
+    context = context if identity == "none" else pairing_code.console_context(pairing_code.new_code())
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     with pytest.raises((OSError, WebSocketException)):
         pair.raw(context)
@@ -109,7 +109,7 @@ def test_the_game_checks_who_is_calling(pair, identity):
 
 def test_a_web_page_is_refused_even_with_the_code(pair):
     with pytest.raises(WebSocketException, match="403"):
-        pair.raw(pairing.console_context(pair.game.code), origin="http://localhost")
+        pair.raw(pairing_code.console_context(pair.game.code), origin="http://localhost")
     with socket.create_connection((LOOPBACK, pair.game.port), TIMEOUT) as plain, suppress(ConnectionError):
         plain.sendall(b"GET / HTTP/1.1\r\nUpgrade: websocket\r\nOrigin: http://localhost\r\n\r\n")
         assert b"HTTP" not in plain.recv(1000)
@@ -138,7 +138,7 @@ def test_callers_who_say_nothing_hold_nobody_up(pair):
     ids=range(7),
 )
 def test_a_malformed_or_oversized_message_only_ends_its_own_connection(pair, message):
-    with pair.raw(pairing.console_context(pair.game.code)) as sender, pytest.raises(ConnectionClosed):
+    with pair.raw(pairing_code.console_context(pair.game.code)) as sender, pytest.raises(ConnectionClosed):
         sender.recv(TIMEOUT)
         sender.send(message)
         sender.recv(TIMEOUT)
@@ -164,8 +164,8 @@ def test_the_console_comes_back_to_the_table_as_it_is_now_and_sends_nothing_stal
 
 
 def test_a_code_is_long_and_forgives_how_it_is_typed():
-    assert len({pairing.new_code() for _ in range(100)}) == 100
-    assert pairing.read_code(" abcd efgh-o0il 2345\r\n") == "ABCD-EFGH-0011-2345"
+    assert len({pairing_code.new_code() for _ in range(100)}) == 100
+    assert pairing_code.read_code(" abcd efgh-o0il 2345\r\n") == "ABCD-EFGH-0011-2345"
     for wrong in ("", "1234", "ABCD-EFGH-0011-234!"):
         with pytest.raises(PatienceError, match="pairing code"):
-            pairing.read_code(wrong)
+            pairing_code.read_code(wrong)
