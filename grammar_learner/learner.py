@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pycrfsuite
 
-from grammar_learner.examples import TYPED, Trial, Utterance
-from grammar_learner.frames import Frame, Schema
+from grammar_learner.examples import TYPED, Trial, Utterance, Words
+from grammar_learner.frames import ANY, OUTSIDE, Frame, Schema
 from grammar_learner.numbering import Coded, Floats, numbering_of
 from grammar_learner.outline import Outline, difference, outline_of
 from grammar_learner.ranking import (
@@ -24,7 +25,7 @@ from grammar_learner.ranking import (
 )
 from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.starter import NO_STARTER, Starter, prior
-from grammar_learner.tagger import Tagger, agreement, tag_set
+from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
 from grammar_learner.words.speaker import Habits, Speaker
 
 MOST_GUESSES = 4  # From each source.
@@ -99,6 +100,12 @@ class Reading:
         return record_trial(self.candidates, self.scores, meant)
 
 
+class TaggedFrame(NamedTuple):
+    tags: tuple[str, ...]
+    named: Mapping[str, frozenset[str]]  # The tagged slots, each with the values that its words allow.
+    chance: float
+
+
 class _Heard(NamedTuple):
     evidence: dict[str, Evidence]
     finished: Floats  # For each candidate.
@@ -112,12 +119,36 @@ class Learner:
         self.prior = prior(self.numbering, starter)
         self._speakers: dict[str, Speaker] = {}
         self._tagger = Tagger(self.numbering, self.model.tagger) if self.model.tagger else None
+        # The same words are met again and again while an utterance grows, or is cut in different places.
+        self._emissions = lru_cache(256)(lambda source, words: self.speaker(source).emissions(words))
+        self._taggings = lru_cache(256)(self._taggings_anew)
 
     def speaker(self, source: str) -> Speaker:
         if source not in self._speakers:
             habits = self.model.habits.get(source) or Habits.none(self.numbering)
             self._speakers[source] = Speaker(self.numbering, self.prior, habits, source)
         return self._speakers[source]
+
+    def tag(self, utterance: Utterance, phrase: str | None = None) -> TaggedFrame:
+        """The likeliest frame for the transcript, with no candidates to go by.
+
+        With a `phrase`, the words are known to describe that part of the frame alone.
+        """
+        if not utterance.words:
+            return TaggedFrame((), {}, 1.0)
+        if self._tagger:
+            tags, chance, _ = self._taggings(utterance.sources[0], utterance.words)[0]
+        else:
+            kind = max(self.numbering.schema.types, key=lambda kind: len(kind.slots))
+            tags, chance = (
+                self._tagged_for(utterance, Frame.of(kind.name, **{s.name: ANY for s in kind.slots})),
+                0.0,
+            )
+        tags = tags if phrase is None else self._in_phrase(utterance, tags, phrase)
+        return TaggedFrame(tags, self._named(utterance, tags), chance)
+
+    def _taggings_anew(self, source: str, words: Words) -> list[Tagging]:
+        return self._tagger.taggings(words, self._emissions(source, words)) if self._tagger else []
 
     def read(self, utterance: Utterance, candidates: Sequence[Candidate]) -> Reading:
         frames = self.numbering.code([candidate.frame for candidate in candidates])
@@ -127,7 +158,9 @@ class Learner:
             one for source in utterance.sources if (one := self._hear(utterance, source, frames, log_priors))
         ]
         evidence = {name: found for one in heard for name, found in one.evidence.items()}
-        weights = usual_weights(utterance.sources) | dict(self.model.weights)
+        # A tagger that has learned the starter's sentences is ready for a source that has taught nothing.
+        ready = bool(self._tagger and self.prior.words.words)
+        weights = usual_weights(utterance.sources, ready) | dict(self.model.weights)
         chances, command = rank(candidates, evidence, weights)
 
         sounds, sound = self.model.sounds, utterance.sound
@@ -135,7 +168,7 @@ class Learner:
             evidence[SOUND] = Evidence.of(*sounds.score(self.numbering, sound, frames), log_priors)
             chances, command = rank(candidates, evidence, weights)
 
-        tags = self._tags(utterance, candidates[int(chances.argmax())].frame)
+        tags = self._tagged_for(utterance, candidates[int(chances.argmax())].frame)
         shares = chances / (chances.sum() + 1e-300)
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
         return Reading(candidates, chances, tags, self._named(utterance, tags), finished, evidence, command)
@@ -156,12 +189,14 @@ class Learner:
         moves = speaker.order.moves(frames)
         by_words, by_tags, finished = [], [], []
         for guess in guesses:
-            heard = speaker.emissions(guess.words)
+            heard = self._emissions(source, guess.words)
             fit = speaker.fit(guess.words, heard, frames, moves)
             by_words.append(Evidence.of(fit.frames, fit.talk, log_priors))
             finished.append(fit.finished)
             if self._tagger:
-                votes = agreement(self.numbering, self._tagger.chances(guess.words, heard), heard, frames)
+                votes = log_sum(
+                    agreement(self.numbering, self._taggings(source, guess.words), heard, frames), 0
+                )
                 by_tags.append(votes - log_sum(votes + log_priors))
         weights = np.log([guess.weight + 1e-9 for guess in guesses])
         weights -= log_sum(weights)
@@ -175,20 +210,33 @@ class Learner:
             evidence[source + TAGS] = Evidence(log_sum(shares + by_tags, 0), command)
         return _Heard(evidence, (np.exp(shares) * finished).sum(0))
 
-    def _tags(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:
-        """The tagger's view, with the alignment to the likeliest frame as a second opinion."""
+    def _tagged_for(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:
+        """The tagging of the transcript that this frame agrees with best."""
         if not utterance.words:
             return ()
-        numbering, speaker = self.numbering, self.speaker(utterance.sources[0])
-        heard, tags = speaker.emissions(utterance.words), tag_set(numbering)
-        aligned = speaker.align(heard, numbering.code([frame]))
-        chances = np.zeros((len(aligned), len(tags)))
-        for node in range(numbering.whole + 1):
-            chances[:, tags.index(numbering.tag(node, frame))] += aligned[:, node]
-        chances[:, -1] += 1 - chances.sum(1)
+        source, words, coded = utterance.sources[0], utterance.words, self.numbering.code([frame])
+        heard = self._emissions(source, words)
         if self._tagger:
-            chances += self._tagger.chances(utterance.words, heard)
-        return tuple(tags[i] for i in chances.argmax(1))
+            taggings = self._taggings(source, words)
+            return taggings[int(agreement(self.numbering, taggings, heard, coded).argmax())].tags
+        # Until there is enough to train a tagger on, the sentence model stands in.
+        slots = self.speaker(source).align(heard, coded)[:, : self.numbering.whole + 1]
+        best = np.column_stack([slots, 1 - slots.sum(1)]).argmax(1)
+        return tuple(self.numbering.tag(int(node), frame) for node in best)
+
+    def _in_phrase(self, utterance: Utterance, tags: Sequence[str], phrase: str) -> tuple[str, ...]:
+        """Each word keeps its concept, but takes that concept's slot in the phrase."""
+        slots, speaker = self.numbering.schema.slots, self.speaker(utterance.sources[0])
+        tagged = {slot.tag: slot.concept.name for slot in slots}
+        tag_for = {slot.concept.name: slot.tag for slot in slots if slot.phrase == phrase}
+        moved = []
+        for word, tag in zip(utterance.words, tags, strict=True):
+            concepts = speaker.concepts_of(word)
+            # A word that was left out may be a filler here, unless it can only name a value.
+            telling = [s.concept.name for s in slots if s.concept.name in concepts and not s.concept.generic]
+            concept = tagged[tag] if tagged.get(tag) in concepts else next(iter(telling), "")
+            moved.append(tag_for.get(concept, OUTSIDE))
+        return tuple(moved)
 
     def _named(self, utterance: Utterance, tags: Sequence[str]) -> dict[str, frozenset[str]]:
         named, speaker = {}, self.speaker(utterance.sources[0] if tags else TYPED)

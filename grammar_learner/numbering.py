@@ -96,6 +96,14 @@ class Numbering:
         )
 
         self.senses = [(kind.concept.name, name) for kind in self.kinds for name in kind.names]
+        # For each sense, the concept with every value that it covers.
+        self.values_of = [
+            frozenset(
+                (kind.concept.name, value) for value in kind.concept.values if kind.name_for(value) == name
+            )
+            for kind in self.kinds
+            for name in kind.names
+        ]
         self.sense_of = {sense: i for i, sense in enumerate(self.senses)}
         self.kind_of = np.array([k for k, kind in enumerate(self.kinds) for _ in kind.names])
         self.member: Floats = np.eye(len(self.kinds))[self.kind_of]  # [sense, kind]

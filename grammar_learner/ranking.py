@@ -12,7 +12,7 @@ from grammar_learner.numbering import Floats
 
 # The names of evidence: the sound itself, and each source's words by the sentence model and by the tagger.
 SOUND, WORDS, TAGS = "sound", " words", " tags"
-BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.65, 0.65  # Their weights, until a speaker's trials say otherwise.
+BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.8, 0.5  # Their weights, until a speaker's trials say otherwise.
 PER_RECOGNISER = 0.65  # Two that hear the same audio are not two independent witnesses.
 SAY_IN_TALK = {SOUND: 2.0, RESTRICTED: 0.5}  # A restricted recogniser makes a command of any talk.
 AGREEMENT = 0.3  # How far it counts against talk that the sources favour the same candidate.

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ from grammar_learner.tagger_file import written_model
 from grammar_learner.words.lexicon import Emissions
 
 MOST_SENTENCES, MOST_OF_A_SHAPE, MOST_STUMBLES = 100, 6, 18  # These bound the time that training takes.
+MOST_TAGGINGS, UNLIKELY_TAG = 16, 0.002
 MISTAGGED = 0.02  # The least that one word leaves of a frame's chance.
+OTHER_KIND = 0.4  # What is left of it if the sentence as a whole reads as another kind of action.
+_VARIANT = "variant "  # The label of a sentence's end.
 
 Features = list[dict[str, float]]
 
@@ -25,6 +29,13 @@ class Tagged(NamedTuple):
     words: Words
     heard: Emissions
     tags: tuple[str, ...]
+    variant: int
+
+
+class Tagging(NamedTuple):
+    tags: tuple[str, ...]
+    chance: float
+    variant: int | None = None  # The kind of action, as `Numbering.variant` has it. Format 1 had none.
 
 
 class Tagger:
@@ -33,17 +44,32 @@ class Tagger:
         self.numbering, self.model = numbering, model
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(model)
-        self._known = set(self._crf.labels())
+        self._known = sorted(self._crf.labels())
+        self._closes = any(label.startswith(_VARIANT) for label in self._known)
 
-    def chances(self, words: Words, heard: Emissions) -> Floats:
-        """[word, tag], for the tags of `tag_set`."""
-        self._crf.set(features(self.numbering, words, heard))
-        return np.array(
-            [
-                [self._crf.marginal(tag, t) if tag in self._known else 0.0 for tag in tag_set(self.numbering)]
-                for t in range(len(words))
-            ]
-        )
+    def taggings(self, words: Words, heard: Emissions) -> list[Tagging]:
+        """The likeliest few, best first."""
+        crf = self._crf
+        rows = features(self.numbering, words, heard)
+        rows = rows if self._closes else rows[:-1]
+        crf.set(rows)
+        # CRFsuite gives only its best sequence, so the rest are sought by each word's own chances.
+        beam: list[Tagging] = [Tagging((), 1.0)]
+        for t in range(len(rows)):
+            likely = [(tag, p) for tag in self._known if (p := crf.marginal(tag, t)) > UNLIKELY_TAG]
+            longer = (Tagging((*one.tags, tag), one.chance * p) for one in beam for tag, p in likely)
+            beam = nlargest(2 * MOST_TAGGINGS, longer, key=lambda one: one.chance)
+        found = dict.fromkeys([tuple(crf.tag()), *(one.tags for one in beam)])
+        scored = (_tagging(labels, len(words), crf.probability(list(labels))) for labels in found)
+        return nlargest(MOST_TAGGINGS, scored, key=lambda one: one.chance)
+
+
+def _tagging(labels: tuple[str, ...], words: int, chance: float) -> Tagging:
+    closing = "".join(labels[words:])
+    tags = tuple(OUTSIDE if label.startswith(_VARIANT) else label for label in labels[:words])
+    return Tagging(
+        tags, chance, int(closing.removeprefix(_VARIANT)) if closing.startswith(_VARIANT) else None
+    )
 
 
 def tag_set(numbering: Numbering) -> list[str]:
@@ -52,8 +78,8 @@ def tag_set(numbering: Numbering) -> list[str]:
     return [*(slot.tag for slot in numbering.schema.slots), *wholes, OUTSIDE]
 
 
-def agreement(numbering: Numbering, chances: Floats, heard: Emissions, frames: Coded) -> Floats:
-    """For each frame, the log of how well it agrees with the tagged words.
+def agreement(numbering: Numbering, taggings: Sequence[Tagging], heard: Emissions, frames: Coded) -> Floats:
+    """[tagging, frame]: the log of the tagging's chance, and of how well the frame agrees with it.
 
     A word tagged as a slot votes for the values that it names, and against any frame without that slot.
     """
@@ -63,20 +89,20 @@ def agreement(numbering: Numbering, chances: Floats, heard: Emissions, frames: C
     )
     this_value = heard.say[:, frames.senses[:, : numbering.whole]] @ of_slot
     any_value = heard.say[:, numbering.wild][:, numbering.kind_at[: numbering.whole]] @ of_slot
-    votes = (this_value * (chances[:, : len(slots)] / any_value)[:, None, :]).sum(2)
-    votes += chances[:, len(slots) : -1].sum(1, keepdims=True) * (frames.variants == 0)
-    total: Floats = np.log(votes + chances[:, -1:] + MISTAGGED).sum(0)
+    tags = tag_set(numbering)
+    votes = np.ones((*this_value.shape[:2], len(tags)))  # [word, frame, tag]
+    votes[:, :, : len(slots)] = this_value / any_value[:, None, :]
+    votes[:, :, len(slots) : -1] = (frames.variants == 0)[:, None]
+    given = np.array([[tags.index(tag) for tag in one.tags] for one in taggings])
+    logs = np.log(votes + MISTAGGED)[np.arange(given.shape[1]), :, given]
+    kinds = np.array([(frames.variants == one.variant) | (one.variant is None) for one in taggings])
+    total: Floats = logs.sum(1) + np.where(kinds, 0, np.log(OTHER_KIND))
+    total += np.log([one.chance + 1e-300 for one in taggings])[:, None]
     return total
 
 
-def train_tagger(
-    numbering: Numbering, sentences: Sequence[Tagged], scratch: Path | None = None
-) -> bytes | None:
-    """Sentences come most valuable first. None if they have too little variety, or there is no room.
-
-    The model passes through a file: in memory on Linux, and otherwise a `.NAME.part` in `scratch`, or
-    without that in the system's temporary folder. A kill may leave that behind, with words in it.
-    """
+def varied(sentences: Sequence[Tagged]) -> list[Tagged]:
+    """The first few of each shape, which bounds the time that training takes."""
     kept: list[Tagged] = []
     seen = Counter[tuple[str, ...]]()
     for sentence in sentences:
@@ -86,6 +112,18 @@ def train_tagger(
         seen[shape] += 1
         if seen[shape] <= MOST_OF_A_SHAPE and len(kept) < MOST_SENTENCES:
             kept.append(sentence)
+    return kept
+
+
+def train_tagger(
+    numbering: Numbering, sentences: Sequence[Tagged], scratch: Path | None = None
+) -> bytes | None:
+    """None if the sentences have too little variety, or there is no room.
+
+    The model passes through a file: in memory on Linux, and otherwise a `.NAME.part` in `scratch`, or
+    without that in the system's temporary folder. A kill may leave that behind, with words in it.
+    """
+    kept = list(sentences)
     # CRFsuite crashes on a model of nothing, and is always certain of a lone tag.
     if len({tag for sentence in kept for tag in sentence.tags}) < 2:
         return None
@@ -94,7 +132,10 @@ def train_tagger(
 
     def write(file: str) -> None:
         crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True, model_filename=file)
-        crf.fit([features(numbering, s.words, s.heard) for s in kept], [list(s.tags) for s in kept])
+        crf.fit(
+            [features(numbering, s.words, s.heard) for s in kept],
+            [[*s.tags, f"{_VARIANT}{s.variant}"] for s in kept],
+        )
 
     return written_model(write, scratch)
 
@@ -103,7 +144,7 @@ def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
     """Some sentences again with a false start or a stray word, so that the first real one is no surprise."""
     rng, stumbles = random.Random(0), []
     long = [sentence for sentence in sentences if len(set(sentence.tags) - {OUTSIDE}) > 2]
-    for turn, (words, heard, tags) in enumerate(long[: min(MOST_STUMBLES, len(long) // 2)]):
+    for turn, (words, heard, tags, variant) in enumerate(long[: min(MOST_STUMBLES, len(long) // 2)]):
         cut, stray, whole = rng.randrange(1, len(words)), len(words), list(range(len(words)))
         order = (
             [*whole[:cut], stray, *whole],
@@ -116,6 +157,7 @@ def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
                 tuple((*words, "")[i] for i in order),
                 Emissions(*(np.concatenate([table, 0 * table[:1]])[order] for table in heard)),
                 tuple(OUTSIDE if t < false_start else (*tags, OUTSIDE)[i] for t, i in enumerate(order)),
+                variant,
             )
         )
     return stumbles
@@ -160,4 +202,7 @@ def features(numbering: Numbering, words: Words, heard: Emissions) -> Features:
             named += [f"earlier={other}" for other in shapes[2 : t + 2]]
             named += [f"later={other}" for other in shapes[t + 3 : -2]]
         rows.append(dict.fromkeys(named, 1.0))
-    return rows
+    # A verb such as "bank" fills no slot, but tells what kind of action is meant.
+    closing = ["end", f"first={shapes[2]}", f"last={shapes[-3]}", *(f"has={shape}" for shape in shapes[2:-2])]
+    closing += (f"{kind}s={min(3, kinds.count(kind))}" for kind in sorted(valued))
+    return [*rows, dict.fromkeys(closing, 1.0)]

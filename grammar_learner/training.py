@@ -1,6 +1,7 @@
 """From examples to a model: align, then train the tagger on the alignments, then weigh the sources."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,12 @@ from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
 from grammar_learner.sound.word_finding import Sounds, find_sounds
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
-from grammar_learner.tagger import Tagged, train_tagger
+from grammar_learner.tagger import Tagged, train_tagger, varied
 from grammar_learner.words.alignment import Aligned, Alignment
 from grammar_learner.words.speaker import Habits, Speaker
 
-TAGGER_HALF_READY = 6  # With this many sentences of several tags.
+STARTER_SENTENCES = 6  # For each of its patterns, until the speaker has some of their own.
+TAGGER_HALF_READY = 20  # With this many sentences of several tags.
 
 
 class Trained(NamedTuple):
@@ -63,7 +65,11 @@ def train(
         if sentence.example not in in_doubt and everything[sentence.example].frame.name in listed
     ]
     trust = max((one.trust for one in found.values()), default=1.0)
-    tagged += _starter_sentences(numbering, starter, trust)
+    tagged = varied(tagged)
+    if trust >= 0.25:  # The starter's patterns fill out the examples, while the speaker seems to share them.
+        tagged += _starter_sentences(
+            numbering, starter, max(1, round(STARTER_SENTENCES * 30 / (30 + len(tagged))))
+        )
     tagger = train_tagger(numbering, tagged, scratch)
 
     patterns = sum(len(set(sentence.tags)) > 1 for sentence in tagged) if tagger else 0
@@ -82,25 +88,28 @@ def train(
 
 
 def _tagged(numbering: Numbering, sentence: Aligned, example: Example) -> Tagged:
+    variant = numbering.variant(example.frame.name, example.frame.slots)
     if example.tags is not None and sentence.words == example.utterance.words:
-        return Tagged(sentence.words, sentence.heard, example.tags)
+        return Tagged(sentence.words, sentence.heard, example.tags, variant)
     slots = sentence.nodes[:, : numbering.whole + 1]
     best = np.column_stack([slots, 1 - slots.sum(1)]).argmax(1)
     return Tagged(
-        sentence.words, sentence.heard, tuple(numbering.tag(int(node), example.frame) for node in best)
+        sentence.words,
+        sentence.heard,
+        tuple(numbering.tag(int(node), example.frame) for node in best),
+        variant,
     )
 
 
-def _starter_sentences(numbering: Numbering, starter: Starter, trust: float) -> list[Tagged]:
-    """The starter's patterns fill out the tagger's examples, while the speaker seems to share them."""
-    if trust < 0.25:
-        return []
+@lru_cache(maxsize=8)
+def _starter_sentences(numbering: Numbering, starter: Starter, each: int) -> list[Tagged]:
     speaker = Speaker(numbering, prior(numbering, starter), Habits.none(numbering), TYPED)
     return [
         Tagged(
             s.words,
             speaker.emissions(s.words),
             tuple(OUTSIDE if node == FILLER else numbering.tag(node, s.frame) for node in s.nodes),
+            s.variant,
         )
-        for s in sentences(numbering, starter, 1)
+        for s in sentences(numbering, starter, each)
     ]

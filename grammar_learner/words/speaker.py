@@ -136,6 +136,22 @@ class Speaker:
         said = rows.said[:, [name == concept.name for name, _ in self.numbering.senses]].sum(1)
         return np.asarray(said > np.maximum(rows.led.sum(1), 0.1))
 
+    def senses_of(self, word: str) -> frozenset[tuple[str, str]]:
+        """Each concept and value that the word is known to name, unless it is more often a filler."""
+        if (row := self.counts.index.get(word)) is None:
+            return frozenset()
+        said = self.counts.said[row]
+        named = np.flatnonzero(said > max(self.counts.led[row].sum(), 0.1, PLAUSIBLE * said.max()))
+        return frozenset().union(*(self.numbering.values_of[sense] for sense in named))
+
+    def is_settled(self, word: str) -> bool:
+        """Whether it has been used often enough, and alike enough, for its meaning to be trusted."""
+        rows = self.counts.rows((word,))
+        return bool(rows.said.max() >= 2 and rows.said.max() > 3 * rows.led.sum())
+
+    def concepts_of(self, word: str) -> frozenset[str]:
+        return frozenset(concept for concept, _ in self.senses_of(word))
+
     def names_a_value(self, words: Words) -> bool:
         say = self.emissions(words).say[:, : len(self.numbering.senses)]
         return bool((say[:, self.numbering.telling[self.numbering.kind_of]] > 0.2).any())

@@ -1,7 +1,7 @@
 """A replay as a corpus: each command with its action frame, and the moves that were legal at the time."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 from grammar_learner.evaluation.corpus import Corpus, Item
@@ -35,14 +35,14 @@ def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = Fal
 
 
 def commands(script: Script) -> Iterator[tuple[Table, Turn]]:
-    """Talk, forbidden commands and silent moves are left out, as the paper's corpus has none."""
+    """Only commands for one legal move, as in the paper's corpus."""
     for step in script:
         if isinstance(step, Game):
             table = step.table
         elif step.move:
-            if step.said is not None:
+            if step.said is not None and not step.further:
                 yield table, step
-            table = table.play(step.move)
+            table = reduce(Table.play, step.moves, table)
 
 
 def check_clip(turn: Turn, path: Path) -> None:

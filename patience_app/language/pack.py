@@ -12,6 +12,7 @@ from grammar_learner.starter import Pattern, Starter
 from patience_app.errors import PatienceError
 from patience_app.language.frames import DEALCARD, MOVECARD
 from patience_app.language.pack_files import LANGUAGES, PACKS, PackFile, Place
+from patience_app.language.phrasebook import Phrasebook, read_phrasebook
 
 MOST_WEIGHT = 100
 _SECTIONS = {"words", "patterns", "parts", "phrases", "fillers", "talk", "sounds_like"}
@@ -25,6 +26,7 @@ class Language:
     code: str
     starter: Starter
     controls: dict[str, tuple[str, ...]]
+    phrasebook: Phrasebook
 
 
 @cache
@@ -36,7 +38,9 @@ def load_language(code: str) -> Language:
 
 def read_pack(folder: Path) -> Language:
     starter = _starter(PackFile(folder / "starter.toml"))
-    return Language(folder.name, starter, _controls(PackFile(folder / "controls.toml")))
+    controls = _controls(PackFile(folder / "controls.toml"))
+    phrasebook = read_phrasebook(PackFile(folder / "wording.toml"), controls)
+    return Language(folder.name, starter, controls, phrasebook)
 
 
 def _controls(file: PackFile) -> dict[str, tuple[str, ...]]:

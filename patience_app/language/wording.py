@@ -1,11 +1,12 @@
 """Moves, and why the rules forbid them, in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from grammar_learner.frames import Frame
-from patience_app.game.cards import ACE, FULL_DECK, Card
+from patience_app.game.cards import FULL_DECK, Card
 from patience_app.game.moves import COLUMNS, FOUNDATION, Move
 from patience_app.game.table import Obstacle, Table
+from patience_app.language.frames import SUIT, action_frame
 
 RANK_NAMES = (
     *("ace", "two", "three", "four", "five", "six", "seven"),
@@ -43,12 +44,27 @@ def describe_frame(frame: Frame) -> str:
     )
 
 
-def explain(table: Table, move: Move) -> str:
-    """Why the move is illegal, as a sentence."""
+def as_named(ranks: Collection[str] | None, suits: Collection[str] | None) -> str:
+    """A card, no more exactly than the player named it."""
+    rank = RANK_NAMES[int(min(ranks)) - 1] if ranks and len(ranks) == 1 else ""
+    colour = next((name for name, group in SUIT.groups.items() if set(suits or ()) == set(group)), "")
+    if rank and suits and len(suits) == 1:
+        return f"the {rank} of {SUIT_NAMES[min(suits).upper()]}"
+    return f"the {colour} {rank}".replace("  ", " ") if rank else "that card"
+
+
+def named_card(named: Mapping[str, frozenset[str]], end: str) -> str:
+    return as_named(named.get(f"{end}_value"), named.get(f"{end}_suit"))
+
+
+def explain(table: Table, move: Move, named: Mapping[str, frozenset[str]] | None = None) -> str:
+    """Why the move is illegal, as a sentence. Of a spoken move, it names only what was `named`."""
     if move.card is None:
         return "There are no cards left to deal."
-    card, target = f"The {card_name(move.card)}", table.target(move)
-    onto = f"{card} can't go on the {card_name(target)}" if target else card
+    if named is None:
+        named = {slot: frozenset({value}) for slot, value in action_frame(table, move).filled}
+    card, target = named_card(named, "from").capitalize(), named_card(named, "to")
+    onto = f"{card} can't go " + ("there" if target == "that card" else f"on {target}")
     match table.obstacle(move):
         case Obstacle.OUT_OF_REACH:
             return f"{card} is not free to move."
@@ -57,8 +73,7 @@ def explain(table: Table, move: Move) -> str:
         case Obstacle.COVERED:
             return f"{card} has other cards on it."
         case Obstacle.NOT_NEXT_ON_FOUNDATION:
-            needed = Card(target.rank + 1 if target else ACE, move.card.suit)
-            return f"{card} can't go up yet: the foundation needs the {card_name(needed)}."
+            return f"{card} can't go up yet: the lower cards of its suit go first."
         case Obstacle.NOT_A_KING:
             return f"{card} can't go in an empty column: only a king can."
         case Obstacle.SAME_COLOUR:

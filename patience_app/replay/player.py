@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grammar_learner.examples import Utterance, split_words
+from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.language.controls import TABLE_CONTROLS
@@ -12,6 +13,7 @@ from patience_app.speech.hearing import Hearing
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
 from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.phrases import Offer
 
 
 def play_script(
@@ -30,8 +32,8 @@ def play_script(
             dialogue.start(step)
             continue
         if step.said is None:
-            assert step.move
-            dialogue.play(step.move)
+            for move in step.moves:
+                dialogue.play(move)
         else:
             if isinstance(step.said, Clip):
                 assert hearing
@@ -40,28 +42,35 @@ def play_script(
                 utterance = hearing.hear(audio)
             else:
                 utterance, audio = Utterance.typed(step.said), None
-            decision = dialogue.hear(utterance, audio, controls)
+            before = dialogue.game
+            decision = dialogue.hear(utterance, audio, Offer.of(controls))
             meant += [utterance] if step.move else []
-            put_right(dialogue, decision, step.move)
+            if decision.takes_back:  # The file's moves must stand, whatever is said of them.
+                dialogue.start(before)
+            put_right(dialogue, decision, step.moves)
             yield step, decision
         tutor.catch_up()
     # On leaving, a player is offered what is still unvouched for, and keeps their own commands.
-    own = set(map(id, meant))
-    tutor.vouch(lesson for lesson in tutor.lessons.unvouched if id(lesson.example.utterance) in own)
+    own = {utterance.words for utterance in meant}
+    tutor.vouch(lesson for lesson in tutor.lessons.unvouched if lesson.words in own)
     tutor.lessons.let_stand()
 
 
-def put_right(dialogue: Dialogue, decision: Decision, meant: Move | None) -> None:
-    if decision.action == Action.EXECUTE:
-        if decision.moves[0] == meant:
+def put_right(dialogue: Dialogue, decision: Decision, meant: tuple[Move, ...]) -> None:
+    if decision.action == Action.EXECUTE and not decision.takes_back:
+        if decision.moves == meant:
             return
         dialogue.undo()
-    elif decision.action == Action.CONTROL:
-        dialogue.withdraw_control()
+    elif decision.action == Action.CONTROL and meant:
+        dialogue.pairing.withdraw_control()
+    elif decision.control == "hint" and decision.action == Action.CONTROL:
+        dialogue.hint = hints.hint(dialogue.game)  # It changes nothing, and "do it" may follow.
     elif decision.action == Action.ASK:
-        if meant in decision.moves:
-            dialogue.choose(meant)
+        if len(meant) == 1 and meant[0] in decision.moves:
+            dialogue.choose(meant[0])
             return
         dialogue.dismiss()
-    if meant:
-        dialogue.play(meant)
+    if len(meant) > 1:
+        dialogue.pairing.drop()  # A lesson has one move.
+    for move in meant:
+        dialogue.play(move)

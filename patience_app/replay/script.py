@@ -4,6 +4,7 @@ import json
 import math
 import os
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,11 @@ class Turn:
     # The answer key, for evaluation only.
     tags: tuple[str, ...] | None = None
     transcript: str | None = None
+    further: tuple[Move, ...] = ()  # Where one utterance asks for several moves, those after the first.
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return (self.move, *self.further) if self.move else ()
 
 
 Script = list[Game | Turn]
@@ -68,7 +74,7 @@ def read_replay(path: Path) -> Script:
                 )
             else:
                 script.append(turn := _turn(fields, path.parent, number))
-                table = _after(table, turn.move)
+                table = reduce(_after, turn.moves, table)
         except PatienceError as error:
             raise PatienceError(f"{path}, line {number}: {error}") from error
     if not script:
@@ -99,16 +105,19 @@ def _game(fields: dict[str, Any]) -> Game:
 def _turn(fields: dict[str, Any], folder: Path, line: int) -> Turn:
     if "move" not in fields:
         raise PatienceError('There is no "move". Give the move that was meant, or null if none was.')
-    say, audio, move = _text(fields, "say"), _text(fields, "audio"), _text(fields, "move")
-    if say is None and audio is None and move is None:
+    say, audio, meant = _text(fields, "say"), _text(fields, "audio"), fields["move"]
+    listed = meant if isinstance(meant, list) else [] if meant is None else [meant]
+    moves = [parse_move(_text({"move": move}, "move") or "") for move in listed]
+    if say is None and audio is None and not moves:
         raise PatienceError('Nothing is said or moved. Give "say", "audio" or a move.')
     tags = fields.get("tags")
     return Turn(
         say if audio is None else _clip(folder / audio, fields),
-        None if move is None else parse_move(move),
+        moves[0] if moves else None,
         line,
         tuple(map(str, tags)) if isinstance(tags, list) else None,
         _text(fields, "transcript"),
+        tuple(moves[1:]),
     )
 
 
@@ -133,9 +142,7 @@ def _text(fields: dict[str, Any], key: str) -> str | None:
     return value
 
 
-def _after(table: Table, move: Move | None) -> Table:
-    if move is None:
-        return table
+def _after(table: Table, move: Move) -> Table:
     if table.obstacle(move):
         raise PatienceError(f"{move} is against the rules. {explain(table, move)} Correct it, or give null.")
     return table.play(move)

@@ -7,14 +7,15 @@ from patience_app.replay.script import Turn
 from patience_app.understanding.decision import Action, Decision
 
 STRETCH = 50
+HARMLESS = ("hint", "help", "show_moves")
 OUTCOMES = ("played", "offered", "shown", "wrong")
 
 
 def outcome(turn: Turn, decision: Decision) -> str:
     """How a command fared, as one of `OUTCOMES`."""
     if decision.action == Action.EXECUTE:
-        return "played" if decision.moves[0] == turn.move else "wrong"
-    if decision.action == Action.CONTROL and decision.control != "hint":
+        return "played" if decision.moves == turn.moves else "wrong"
+    if decision.action == Action.CONTROL and decision.control not in HARMLESS:
         return "wrong"
     return "offered" if turn.move in decision.moves else "shown"
 
@@ -36,6 +37,7 @@ def summarise(results: Sequence[tuple[Turn, Decision]]) -> str:
             "",
             "Played: at once. Offered: in a question. Shown: the player had to make the move.",
             f"Talk and illegal commands: {others[Action.IGNORE]} ignored, {others[Action.REFUSE]} refused, "
+            f"{others[Action.TELL]} answered, "
             f"{others[Action.ASK]} asked about, {acted} wrongly acted on.",
         ]
     )

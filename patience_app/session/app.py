@@ -93,7 +93,7 @@ class App:
     def start(self, game: Game) -> None:
         left = self.play.game
         self.pages.close()
-        self.play.start(game)
+        self.player.dialogue.start(game)
         if left.moves and not left.table.won and "previous_game" not in self.withheld:
             self.say(
                 f"{self.reply.text} To go back, say “{self.player.language.controls['previous_game'][0]}”."
@@ -104,7 +104,7 @@ class App:
             self.say("There is no unfinished game to go back to.", Tone.REFUSED)
             return
         self.pages.close()
-        self.play.start(self.player.profile.return_to_previous_game())
+        self.player.dialogue.start(self.player.profile.return_to_previous_game())
         self.say("Here is the game that you left.")
 
     def link(self, key: str, page: Callable[["App"], Page], value: str = "") -> Item:
@@ -132,7 +132,7 @@ class App:
         code = ", ".join(controls[number][0] for number in CODE)
         return replace(
             page,
-            text=f"{text}\nTo agree, say the whole button, or say in turn: {code}.".strip(),
+            text=f"{text}\nTo agree, say the whole button, or say these one at a time: {code}.".strip(),
             items=[*others, replace(page.items[0], label=self.player.label(phrase))],
             guard=phrase,
             numbered=False,

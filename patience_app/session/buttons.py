@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from patience_app.language.controls import NUMBERS
+from patience_app.language.controls import NUMBERS, QUESTIONS
+from patience_app.language.telling import tell
 from patience_app.session.app import App
 from patience_app.session.guard import CODE
 from patience_app.session.pages import Item
@@ -11,15 +12,17 @@ from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
 
 
-def toolbar(app: App) -> list[Item]:
+def toolbar(app: App, by: str = "") -> list[Item]:
     if app.asleep:
         return [Item("wake", app.wake)]
     play, menu = app.play, app.link("menu", menu_page)
+    if control := app.player.dialogue.asked_control:
+        return [Item("yes", partial(_agree_to, app, control, by)), Item("no", play.dismiss), menu]
     if play.choices():
         more = Item("more", play.more_moves) if play.has_more_moves else Item("show_moves", play.show_moves)
         return [Item("cancel", play.dismiss), more, Item("undo", play.undo), menu]
     items = [*_table_items(app), menu, *app.extras()]
-    if app.player.dialogue.waiting:
+    if app.player.dialogue.pairing.waiting:
         return [*items, Item("cancel", play.dismiss)]
     if play.can_finish:
         return [*items, Item("finish", play.finish)]
@@ -39,7 +42,7 @@ def on_offer(app: App, by: str) -> dict[str, Item]:
 
 def _at_table(app: App, by: str) -> dict[str, Item]:
     play = app.play
-    items = _by_key([*_table_items(app), Item("finish", play.finish), *toolbar(app)])
+    items = _by_key([*_table_items(app), Item("finish", play.finish), *toolbar(app, by)])
     if choices := play.choices():
         numbered = [
             Item(str(choice.number), partial(play.make, choice.move, by, picked=True)) for choice in choices
@@ -47,7 +50,9 @@ def _at_table(app: App, by: str) -> dict[str, Item]:
         items |= _by_key(numbered) | {"no": items["cancel"], "back": items["cancel"]}
         if len(choices) == 1:
             items["yes"] = numbered[0]
-    elif play.just_spoken:
+    elif app.player.dialogue.asked_control:
+        items["cancel"] = items["no"]
+    elif app.player.dialogue.just_spoken:
         items["no"] = items["undo"]
     return items
 
@@ -66,6 +71,14 @@ def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
             items["undo"] = items["retake"]
         items.pop(page.asks_for, None)
     return items | dict(zip(NUMBERS, app.pages.shown_items() if page.numbered else (), strict=False))
+
+
+def _agree_to(app: App, control: str, by: str) -> None:
+    app.player.dialogue.agree_to_control(by_voice=by == "voice")
+    if control in QUESTIONS:
+        app.say(tell(app.play.table, control, {})[0])
+    elif item := on_offer(app, by).get(control):
+        item.action()
 
 
 def _table_items(app: App) -> list[Item]:

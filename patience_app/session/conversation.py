@@ -1,50 +1,33 @@
 """Give each utterance to the table or to the open page, and carry out the controls that it names."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from grammar_learner.examples import TYPED, Utterance, Words, split_words
-from grammar_learner.frames import OUTSIDE
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, TABLE_CONTROLS
+from patience_app.language.phrasebook import Marker
 from patience_app.session import buttons
 from patience_app.session.app import App
 from patience_app.session.pages import Item
 from patience_app.session.view import Transcript
-from patience_app.turns.dialogue import STALE_AFTER
-from patience_app.understanding.decision import Action, Controls, Decision
+from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.growing_frame import GrowingFrame
-from patience_app.understanding.judgement import judge_control
+from patience_app.understanding.phrases import Offer
+from patience_app.understanding.understand import understand
 
 Observer = Callable[[Decision], None]
 
-# After words that were not understood, these are how a player goes on to show the move.
-_NEVER_THE_MEANING = ("show_moves", "cancel", "more")
 _ANSWERS = ("yes", "no", "cancel", "back", "more", *NUMBERS)
-
-
-@dataclass(frozen=True)
-class _Unexplained:
-    """Words that did nothing, which a button pressed by hand may yet explain."""
-
-    utterance: Utterance
-    audio: bytes | None
-    time: float
-    asked_about: bool
-
-    def may_mean(self, control: str, now: float) -> bool:
-        answers_the_question = self.asked_about and control in _ANSWERS
-        return (
-            now - self.time < STALE_AFTER and control not in _NEVER_THE_MEANING and not answers_the_question
-        )
+_REPEATABLE = ("undo", "redo")
+_NAMED_BUTTONS = 3  # In the reply to words that a screen did not understand.
 
 
 class Conversation:
     def __init__(self, app: App, observer: Observer | None) -> None:
         self.transcript: Transcript | None = None
         self._app, self._observer = app, observer
-        self._unexplained: _Unexplained | None = None
         self._frame = GrowingFrame()
         self._phrases: set[Words] = set()
         self._phrases_of: object = None
@@ -53,26 +36,23 @@ class Conversation:
     def _at_table(self) -> bool:
         return not self._app.asleep and not self._app.pages
 
-    def controls(self) -> Controls:
-        known = self._app.player.language.controls
-        return {
-            name: known.get(name) or (item.label,)
-            for name, item in buttons.on_offer(self._app, "voice").items()
+    def offer(self) -> Offer:
+        app, known = self._app, self._app.player.language.controls
+        controls = {
+            name: known.get(name) or (item.label,) for name, item in buttons.on_offer(app, "voice").items()
         }
+        recording = bool(app.pages) and not app.asleep and app.pages.page.on_speech is not None
+        return Offer.of(controls, moves=self._at_table, labels_only=recording)
 
     def control_phrases(self) -> list[Words]:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""
-        controls = (
-            self._app.player.phrases((*TABLE_CONTROLS, *_ANSWERS, "correction"))
-            if self._at_table
-            else self.controls()
-        )
+        table = self._app.player.phrases((*TABLE_CONTROLS, *_ANSWERS, "correction"))
+        controls = table if self._at_table else dict(self.offer().controls)
         return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
 
     def glance(self, utterance: Utterance) -> Decision:
-        if self._at_table and not self._borrowed(utterance):
-            return self._app.player.dialogue.glance(utterance, self.controls())
-        return self._control_or_nothing(utterance)
+        decision = self._app.player.dialogue.glance(utterance, self.offer())
+        return (decision.action is Action.IGNORE and self._borrowed(utterance)) or decision
 
     def glance_back(self, utterance: Utterance) -> Decision:
         return self._app.player.dialogue.glance_back(utterance)
@@ -89,8 +69,9 @@ class Conversation:
             self._frame = GrowingFrame()
 
     def markers(self) -> list[Words]:
-        phrases = self._app.player.phrases(("no", "correction")).values()
-        return [split_words(phrase) for group in phrases for phrase in group]
+        language, kinds = self._app.player.language, {Marker.REPAIR, Marker.CALL_OFF}
+        listed = [words for words, marked in language.phrasebook.markers.items() if marked & kinds]
+        return [split_words(language.controls["no"][0]), *listed]
 
     def has_rival(self, move: Move) -> bool:
         others = (other for other in self._app.play.moves if other.card and move.card and other != move)
@@ -98,7 +79,8 @@ class Conversation:
 
     def says_no(self, utterance: Utterance) -> bool:
         player = self._app.player
-        return player.dialogue.hear_control(utterance, player.phrases(("no", "cancel"))) is not None
+        offer = Offer.of(player.phrases(("no", "cancel")), moves=False, labels_only=True)
+        return player.dialogue.glance(utterance, offer).action is Action.CONTROL
 
     def phrases(self) -> set[Words]:
         tutor = self._app.player.tutor
@@ -107,105 +89,94 @@ class Conversation:
         return self._phrases
 
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
-        app, before = self._app, self._app.play.table
-        offered = buttons.on_offer(
-            app, "keyboard" if utterance.sources == (TYPED,) and not audio else "voice"
-        )
-        if self._at_table and not self._borrowed(utterance):
-            decision = app.player.dialogue.hear(utterance, audio, self.controls())
-        else:
-            decision = self._control_or_nothing(utterance)
-        if app.pages.guard and not decision.control:
-            app.pages.guard.steps = 0
-        self._unexplained = None
-        app.play.change_subject()
+        app, typed = self._app, utterance.sources == (TYPED,)
+        offered, decision = buttons.on_offer(app, "keyboard" if typed else "voice"), self.glance(utterance)
+        page = app.pages.page if app.pages and not app.asleep else None
+        # Asleep, or where a page takes the words for itself, the table never hears of them.
+        if not (app.asleep or (page and page.on_speech) or decision.rule == "borrowed"):
+            decision = app.player.dialogue.hear(utterance, audio, self.offer())
         try:
-            if decision.control:
-                item = offered[decision.control]
-                if not item.label:
-                    decision = replace(decision, control=item.key)
-                player, settings = app.player, app.player.settings
-                self._carry_out(item)
-                if audio and app.player is player and player.settings != settings:
-                    app.last_heard_with = settings
-            elif self._at_table:
-                app.play.decided(decision, before)
-                if decision.action in (Action.IGNORE, Action.ASK):
-                    self._unexplained = _Unexplained(utterance, audio, app.clock(), bool(decision.moves))
-            elif not app.asleep and (on_speech := app.pages.page.on_speech):
-                on_speech(utterance, audio)
+            if decision.action is Action.CONTROL:
+                item = offered[str(decision.control)]
+                decision = replace(decision, control=decision.control if item.label else item.key)
+                self._work(item, decision.times if item.key in _REPEATABLE else 1, spoken=not typed)
+            elif page and page.on_speech:
+                page.on_speech(utterance, audio)
+            elif page:
+                self._say_what_would_work()
             elif not app.asleep:
-                self._unexplained = _Unexplained(utterance, audio, app.clock(), asked_about=False)
+                app.play.reply_to(decision)
         finally:
             self.transcript = None if app.asleep else Transcript(decision.words, decision.tags)
             app.pages.refresh()
             self._report(decision)
         return decision
 
-    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
-        self._app.player.dialogue.complete(utterance, audio)
-        self.transcript = Transcript(utterance.words, self.glance_back(utterance).tags)
+    def go_on(self, utterance: Utterance, audio: bytes | None, played: Decision) -> Decision:
+        whole = self._app.player.dialogue.go_on(utterance, audio, len(played.moves))
+        self.transcript = Transcript(whole.words, whole.tags)
+        if whole.action is not Action.EXECUTE or len(whole.moves) == len(played.moves):
+            return played
+        self._report(replace(whole, moves=whole.moves[len(played.moves) :]))
+        return whole
 
     def take_back(self, utterance: Utterance) -> None:
-        self._app.player.dialogue.retract()
-        self._app.play.undo()
-        self._app.play.change_subject()
+        self._app.play.undo(retracted=True)
         self._app.pages.close()  # The move may have won the game.
-        self._report(replace(_ignored(utterance), action=Action.CONTROL, control="undo", confidence=1.0))
+        taken_back = Decision.talk(utterance, "taken-back")
+        self._report(replace(taken_back, action=Action.CONTROL, control="undo", confidence=1.0))
 
     def pass_over(self, utterance: Utterance) -> None:
-        self._report(_ignored(utterance))
+        self._report(Decision.talk(utterance, "tail"))
 
     def press(self, name: str, by: str) -> None:
         """A button pressed by hand teaches what was just said, as a move does."""
         app = self._app
-        if not (item := buttons.on_offer(app, by).get(name)):
-            return
-        said, self._unexplained = self._unexplained, None
-        if said and name in app.player.language.controls and said.may_mean(name, app.clock()):
-            app.player.dialogue.show_control(name, said.utterance, said.audio)
-        app.play.change_subject()
-        self._carry_out(item)
-        if not app.player.dialogue.waiting:
-            self.transcript = None
+        if item := buttons.on_offer(app, by).get(name):
+            app.player.dialogue.press(name)
+            self._work(item, 1, spoken=False)
+            if not app.player.dialogue.pairing.waiting:
+                self.transcript = None
 
     def moved_on(self) -> None:
         """A move by hand has explained whatever was said."""
-        self._unexplained = self.transcript = None
+        self.transcript = None
         self.follow(None)
 
-    def _carry_out(self, item: Item) -> None:
+    def _work(self, item: Item, times: int, spoken: bool) -> None:
         """A reply is not left standing on a page that it was not about."""
-        app = self._app
-        place, reply = app.pages.place, app.reply
-        item.action()
+        app, player = self._app, self._app.player
+        place, reply, settings = app.pages.place, app.reply, player.settings
+        player.dialogue.change_subject()
+        for _ in range(times):
+            item.action()
         if app.pages.place != place and app.reply is reply:
             app.say("")
+        if spoken and app.player is player and player.settings != settings:
+            app.last_heard_with = settings
 
-    def _control_or_nothing(self, utterance: Utterance) -> Decision:
-        control = self._app.player.dialogue.hear_control(utterance, self.controls())
-        control = control or self._borrowed(utterance)
-        if control is None:
-            return _ignored(utterance)
-        return replace(_ignored(utterance), action=Action.CONTROL, control=control, confidence=1.0)
+    def _say_what_would_work(self) -> None:
+        app = self._app
+        if app.pages.guard:
+            app.agree_by_steps(False)
+            return
+        labels = [f"“{item.label or app.player.label(item.key)}”" for item in app.pages.shown_items()]
+        named = labels if len(labels) <= _NAMED_BUTTONS else [*labels[: _NAMED_BUTTONS - 1], labels[-1]]
+        app.say(
+            f"Not understood. Here you can say {', '.join(named)}"
+            + (", or a number." if app.pages.page.numbered else ".")
+        )
 
-    def _borrowed(self, utterance: Utterance) -> str | None:
+    def _borrowed(self, utterance: Utterance) -> Decision | None:
         """The control that this would have been for the last player, until this one has taught any."""
         app, earlier = self._app, self._app.earlier_tutor
         if earlier is None or app.player.tutor.taught_controls():
             return None
-        if (
-            self._at_table
-            and app.player.dialogue.glance(utterance, self.controls()).action is not Action.IGNORE
-        ):
-            return None
-        return judge_control(earlier, app.play.table, utterance, self.controls())
+        situation = app.player.dialogue.situation(replace(self.offer(), moves=False))
+        decision = understand(earlier, situation, utterance).decision
+        return replace(decision, rule="borrowed") if decision.action is Action.CONTROL else None
 
     def _report(self, decision: Decision) -> None:
         self.follow(None)
         if self._observer:
             self._observer(decision)
-
-
-def _ignored(utterance: Utterance) -> Decision:
-    return Decision(Action.IGNORE, utterance.words, (OUTSIDE,) * len(utterance.words))

@@ -17,9 +17,12 @@ from patience_app.turns.dialogue import Dialogue
 class Player:
     def __init__(self, profile: Profile, launch: Launch, clock: Callable[[], float], rng: Random) -> None:
         self.profile = profile
-        self._launch, self._clock, self._rng = launch, clock, rng
+        self._launch, self._rng = launch, rng
         self.settings = launch.settings(profile.settings())
-        self._sit_down(launch.first_game(profile.load_game(), self.settings, rng))
+        game = launch.first_game(profile.load_game(), self.settings, rng)
+        self.tutor = self._new_tutor()
+        self.dialogue = Dialogue(game, self.tutor, clock)
+        self.dialogue.caution = self.settings.caution
 
     def new_game(self) -> Game:
         return new_game(self.settings.draw, self.settings.winnable, self._rng)
@@ -29,14 +32,17 @@ class Player:
         before, self.settings = self.settings, settings
         self.dialogue.caution = settings.caution
         if settings.language != before.language:
-            self.tutor.close()
-            self._sit_down(self.dialogue.game)
+            earlier = self.tutor
+            earlier.close()
+            self.tutor = self._new_tutor()
+            self.tutor.inherit(earlier)
+            self.dialogue.teach_with(self.tutor)
         for name, value in asdict(settings).items():
             if value != getattr(before, name):
                 self.profile.set_setting(name, value)
 
     def label(self, control: str) -> str:
-        phrase = self.language.controls[control][0]
+        phrase = self.language.controls.get(control, [control.replace("_", " ")])[0]
         return phrase[0].upper() + phrase[1:]
 
     def phrases(self, controls: Iterable[str]) -> dict[str, tuple[str, ...]]:
@@ -46,8 +52,6 @@ class Player:
         self.tutor.close()
         self.profile.close()
 
-    def _sit_down(self, game: Game) -> None:
+    def _new_tutor(self) -> Tutor:
         self.language = load_language(self.settings.language)
-        self.tutor = Tutor(self.profile, self.language, self._launch.blank, self._launch.background)
-        self.dialogue = Dialogue(game, self.tutor, self._clock)
-        self.dialogue.caution = self.settings.caution
+        return Tutor(self.profile, self.language, self._launch.blank, self._launch.background)

@@ -20,7 +20,6 @@ from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.focus import Focus, Target
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening, MakeListener
-from patience_app.session.play import Play
 from patience_app.session.screens.menu import quit_page, won_page
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
@@ -218,7 +217,7 @@ class Session:
     def _make(self, move: Move, by: str, picked: bool, seen: Game) -> None:
         # Words that were still pending may have made this very move.
         play = self._app.play
-        if not (play.just_spoken and play.game.moves == seen.moves.plus(move)):
+        if not (self._app.player.dialogue.just_spoken and play.game.moves == seen.moves.plus(move)):
             play.make(move, by, picked)
         self._conversation.moved_on()
 
@@ -284,7 +283,7 @@ class Session:
         app = self._app
         app.pages.close()
         # A move that failed half-way may have changed the game without the rest of play knowing.
-        app.play = Play(app.player, app.say, app.clock)
+        app.play.take_stock()
         self._settled = self._work_out_view()
 
     # Keyboard
@@ -413,7 +412,7 @@ class Session:
             app.pages.refresh()  # It may show what the tutor has learned.
 
     def _work_out_view(self) -> View:
-        app, player, waiting = self._app, self._app.player, self._app.player.dialogue.waiting
+        app, player, waiting = self._app, self._app.player, self._app.player.dialogue.pairing.waiting
         screen = None
         if app.pages and not app.asleep:
             with self._faults_shown():
@@ -427,7 +426,7 @@ class Session:
             screen,
             tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(app)),
             app.play.choices(),
-            app.play.hint,
+            player.dialogue.hint,
             asleep=app.asleep,
             transcript=self._conversation.transcript,
             waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
@@ -443,9 +442,14 @@ class Session:
             # Someone who only says it again, louder, must not move a card.
             self._focus.offer("sound", [view.toolbar[0].key if view.asleep else "menu"])
         else:
-            moves = () if view.asleep else [choice.move for choice in view.choices] or app.play.moves
+            moves = (
+                ()
+                if view.asleep or app.player.dialogue.asked_control
+                else [choice.move for choice in view.choices] or app.play.moves
+            )
             self._focus.offer(
-                "choices" if view.choices else "table", [*moves, *(b.key for b in view.toolbar)]
+                "choices" if view.choices or app.player.dialogue.asked_control else "table",
+                [*moves, *(b.key for b in view.toolbar)],
             )
 
     def _notice(self) -> Notice | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from rapidfuzz.fuzz import ratio
 
 from grammar_learner.examples import Hypothesis, Utterance, Words
 
@@ -53,18 +52,6 @@ def join_words(head: Utterance, tail: Utterance) -> Utterance:
             ),
         )
     return Utterance(tuple(hypotheses))
-
-
-def rest_of(whole: Heard, head: Heard) -> Heard:
-    """The words after a beginning that was heard before. They have no audio, since the cut is by words."""
-    rests: dict[str, list[tuple[Words, float]]] = defaultdict(list)
-    for guess in whole.utterance.hypotheses:
-        before = " ".join(_guesses(head.utterance, guess.source)[0].words)
-        # The beginning may have been heard otherwise the second time.
-        likeness = [ratio(before, " ".join(guess.words[:cut])) for cut in range(len(guess.words) + 1)]
-        rests[guess.source].append((guess.words[int(np.argmax(likeness)) :], guess.weight))
-    guesses = (guess for source, rest in rests.items() for guess in best_guesses(source, rest))
-    return Heard(Utterance(tuple(guesses)), b"", head.ended, whole.ended)
 
 
 def _guesses(utterance: Utterance, source: str) -> list[Hypothesis]:

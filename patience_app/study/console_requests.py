@@ -6,10 +6,8 @@ from patience_app.speech.heard import Heard
 from patience_app.study.ledger import Exchange, Ledger, Refused
 from patience_app.study.messages import Charge, HandTo, Join, MakeMove, Order, PairLast, Press, SetMark
 from patience_app.study.visit import Mark
-from patience_app.understanding.judgement import judge
 
 SUGGESTIONS = 3
-_WORTH_SHOWING = 0.02  # Of the likeliest move's chance.
 
 
 class ConsoleRequests:
@@ -26,12 +24,8 @@ class ConsoleRequests:
             return ()
         # They are not worked out again as the learner changes, or they would move under the wizard's finger.
         if self._suggested[0] != (heard, table):
-            read = judge(player.tutor, table, heard.utterance, {}, player.dialogue.caution)
-            moves: list[Move] = []
-            if read.meanings and read.reading:
-                chances = read.reading.chances[: read.meanings.legal]
-                order, least = (-chances).argsort(kind="stable"), _WORTH_SHOWING * chances.max(initial=0)
-                moves = [read.meanings.moves[place] for place in order if chances[place] >= least]
+            plain = player.dialogue.understand(heard.utterance).plain
+            moves = plain.options if plain else ()
             self._suggested = (heard, table), tuple(moves[:SUGGESTIONS])
         return self._suggested[1]
 
@@ -63,7 +57,7 @@ class ConsoleRequests:
             raise Refused("That utterance has its move already. Mark it as a misunderstanding first.")
         self._drop_waiting()
         self._app.play.make(move, "wizard")
-        self._ledger.follow("wizard", turn or self._ledger.likeliest(move))
+        self._ledger.follow("wizard", turn or self._ledger.likeliest(move), guessed=turn is None)
 
     def _press(self, control: str) -> None:
         app = self._app
@@ -84,14 +78,14 @@ class ConsoleRequests:
             self._press("undo")
         elif mark is Mark.MISUNDERSTANDING and turn in self._ledger.waiting():
             self._app.say("Not understood. Please say that again.")
-        if self._app.player.dialogue.waiting is turn.heard.utterance:
+        if self._app.player.dialogue.pairing.waiting is turn.heard.utterance:
             self._drop_waiting()
         self._ledger.mark(turn, mark)
 
     def _drop_waiting(self) -> None:
         """The wizard's pairing is the lesson, so the game must not draw another from the same words."""
         dialogue = self._app.player.dialogue
-        if dialogue.question or dialogue.waiting:
+        if dialogue.question or dialogue.pairing.waiting:
             dialogue.dismiss()
             dialogue.dismiss()  # The first may only have closed a question about the words.
 

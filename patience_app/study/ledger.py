@@ -2,11 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, takewhile
 from math import inf
 
-from grammar_learner.examples import Example
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
@@ -17,7 +16,8 @@ from patience_app.speech.heard import Heard, join
 from patience_app.study.entries import Entries
 from patience_app.study.visit import Mark
 from patience_app.teaching.lessons import Lesson
-from patience_app.turns.dialogue import STALE_AFTER
+from patience_app.turns.events import Event, Moved, Started, Undone
+from patience_app.turns.pairing import STALE_AFTER
 from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
@@ -33,6 +33,7 @@ class Made:
     move: Move
     by: str
     logged: int | None  # Its id in the profile.
+    guessed: bool = False  # Nobody said which utterance it was for.
     undone: bool = False
     row: int = 0  # In the record, if there is one.
 
@@ -74,6 +75,8 @@ class Ledger:
         self.table_number = 0  # Rises with each change of the table.
         self._player, self._clock = player, clock
         self._ids = count(1)
+        self._events: deque[Event] = deque()
+        player.dialogue.followers.append(self._events.append)
         self._standing: list[Made] = []
         self._entries: Entries | None = None
         self._seconds: Callable[[float], float] = float
@@ -93,7 +96,9 @@ class Ledger:
         if self.turns and (turn := self.turns[-1]).heard.began == heard.began:
             turn.heard, turn.guess = heard, guess
             if turn.made and turn.stands:
-                turn.lesson = self._learners_lesson(turn.made) or turn.lesson
+                turn.lesson = (
+                    self._player.dialogue.pairing.taught_by(len(turn.made.before.moves) + 1)[1] or turn.lesson
+                )
         else:
             turn = Exchange(next(self._ids), heard, guess, self._clock())
             self.turns.append(turn)
@@ -102,23 +107,23 @@ class Ledger:
         self._save(turn)
         return turn
 
-    def follow(self, by: str, asked_by: Exchange | None = None) -> None:
-        """Catch up with whatever has been done to the game."""
-        before, game = self.game, self._player.dialogue.game
-        if game is before:
-            return
-        self.game, self.table_number = game, self.table_number + 1
-        if game.deck != before.deck or not (game.moves or game.undone):
-            self._dealt()
-            return
-        same = len(list(takewhile(bool, map(Move.__eq__, before.moves, game.moves))))
-        for _ in before.moves[same:]:
-            self._undone()
-        table = replace(game, tables=game.tables[: same + 1], moves=game.moves[:same])
-        for move in game.moves[same:]:
-            alone = len(game.moves) == same + 1  # A redo may bring several moves back at once.
-            self._made(Made(table, move, by, self._player.dialogue.logged if alone else None), asked_by)
-            table, by, asked_by = table.play(move), "auto", None
+    def follow(self, by: str, asked_by: Exchange | None = None, guessed: bool = False) -> None:
+        """Enter what has been done to the game since last time, now that it is known by whom."""
+        while self._events:
+            match event := self._events.popleft():
+                case Started(game):
+                    self.game = game
+                    self._dealt()
+                case Undone():
+                    self.game = self.game.undo()
+                    self._undone()
+                case Moved(before, move, maker, logged):
+                    self.game = before.play(move)
+                    self._made(
+                        Made(before, move, maker if maker == "auto" else by, logged, guessed), asked_by
+                    )
+                    asked_by = None  # The record pairs an utterance with one move, its first.
+            self.table_number += isinstance(event, Started | Undone | Moved)
 
     # The wizard's choices
 
@@ -156,6 +161,7 @@ class Ledger:
             if other.made is made:
                 self._unpair(other)
         if turn:
+            made.guessed = False
             self._pair(turn, made)
 
     def mark(self, turn: Exchange, mark: Mark) -> None:
@@ -212,9 +218,9 @@ class Ledger:
         self._standing.append(made)
         if self._entries:
             made.row = self._entries.moved(self._now(), made.before, made.move, made.by)
-        lesson = None if made.by in ("wizard", "auto") else self._learners_lesson(made)
+        said, lesson = self._player.dialogue.pairing.taught_by(len(made.before.moves) + 1)
         for turn in self.turns:
-            taught_it = lesson and lesson.example.utterance is turn.heard.utterance
+            taught_it = lesson and said is turn.heard.utterance
             redone = turn.made and (turn.made.before.table, turn.made.move) == (made.before.table, made.move)
             if not asked_by and not turn.stands and (taught_it or redone):
                 self._pair(turn, made, lesson if taught_it else None)
@@ -222,24 +228,19 @@ class Ledger:
         if asked_by:
             self._pair(asked_by, made, lesson)
 
-    def _learners_lesson(self, made: Made) -> Lesson | None:
-        lesson = self._player.tutor.lessons.latest()
-        return (
-            lesson if lesson and lesson.example.frame == action_frame(made.before.table, made.move) else None
-        )
-
     def _pair(self, turn: Exchange, made: Made, lesson: Lesson | None = None) -> None:
         """With no lesson yet, it teaches a sure one: a person has heard the words and chosen the move."""
         self._unpair(turn)
         turn.made, turn.lesson = made, lesson
         if turn.mark is not Mark.MISUNDERSTANDING:
             turn.mark = None
-        if lesson is None:
-            frame, tutor = action_frame(made.before.table, made.move), self._player.tutor
-            example = Example(turn.heard.utterance, frame)
-            turn.lesson = Lesson(example, turn.heard.audio or None, move=made.logged)
-            tutor.lessons.add(turn.lesson)
-            tutor.retrain(urgent=False)  # The wizard's next move must not wait for it.
+        if lesson is None and made.by != "learner":
+            # A study has consent to keep everything. Otherwise words that merely came last may be talk.
+            vouched = bool(self._entries) or not made.guessed or turn.guess.moves[:1] == (made.move,)
+            frame, heard = action_frame(made.before.table, made.move), turn.heard
+            turn.lesson = self._player.dialogue.pairing.pair(
+                heard.utterance, heard.audio or None, frame, made.logged, vouched
+            )
         if self._entries:
             self._entries.pair(made.row, turn.row)
         self._save(turn)

@@ -5,7 +5,6 @@ from math import inf
 from typing import Protocol
 
 from grammar_learner.examples import Utterance, Words, split_words
-from grammar_learner.frames import OUTSIDE
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation
 from patience_app.session.listening import Listens
@@ -91,13 +90,18 @@ class SharedConversation(Conversation):
 
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         self.pressed_by = "voice" if audio else "keyboard"
+        self._forget_unless_teaching()
         if self.leaves_moves_to_wizard and self.glance(utterance).action is not Action.CONTROL:
             self.moved_on()
-            return Decision(Action.IGNORE, utterance.words, (OUTSIDE,) * len(utterance.words))
+            return Decision.talk(utterance, "left-to-the-wizard")
         return super().hear(utterance, audio)
 
     def press(self, name: str, by: str) -> None:
         self.pressed_by = by
-        if not self._may_teach():
-            self.moved_on()  # Words from before consent, or from a pause, must teach nothing.
+        self._forget_unless_teaching()
         super().press(name, by)
+
+    def _forget_unless_teaching(self) -> None:
+        """Words from before consent, or from a pause, must teach nothing."""
+        if not self._may_teach():
+            self._app.player.dialogue.pairing.drop()

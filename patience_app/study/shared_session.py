@@ -149,11 +149,11 @@ class SharedSession(Session, ABC):
 
         super()._by_hand(followed, is_speech)
 
-    def _witness(self, heard: Heard, decision: Decision | None) -> None:
-        played = decision is not None and decision.action is Action.EXECUTE
+    def _witness(self, heard: Heard, decision: Decision) -> None:
+        played = decision.action is Action.EXECUTE
         turn = None
         if self._live_since is not None and heard.began >= self._live_since:
-            if decision is None or (self._shared.leaves_moves_to_wizard and not decision.control):
+            if self._shared.leaves_moves_to_wizard and not decision.control:
                 decision = replace(self._shared.glance(heard.utterance), control=None)
             turn = self._ledger.hear(heard, decision)
         if played:

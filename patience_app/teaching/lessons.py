@@ -11,7 +11,6 @@ from enum import Enum, auto
 from itertools import count
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
-from grammar_learner.frames import Frame
 from grammar_learner.selection import working_set
 from patience_app.language.frames import is_move
 from patience_app.speech.likeness import said_again
@@ -36,6 +35,7 @@ class Lesson:
     audio: bytes | None = None
     standing: Standing = Standing.VOUCHED
     undid: bool = False  # It replaced a move that the same words had played.
+    reworded: bool = False  # Its meaning is that of the words that came next.
     prompted: bool = False  # It answered the guided session.
     key: int | None = None  # Its id in the profile, once it is stored.
     move: int | None = None  # The id of the move that it asked for.
@@ -51,6 +51,8 @@ class Lessons:
     def __init__(self, profile: Profile, keys: Iterable[int] | None) -> None:
         """Start from the stored lessons with these ids, or choose afresh from them all."""
         self._profile = profile
+        self.version = 0  # Changes whenever they do.
+        self._turned_down = Counter[str]()
         self._sure: dict[int, Lesson] = {}
         self._load(keys)
         self._turns = count(max(self._sure, default=0) + 1)
@@ -84,8 +86,13 @@ class Lessons:
         believed = (lesson for lesson in self._sure.values() if lesson.standing is Standing.BELIEVED)
         return sorted([*believed, *self._doubtful, *self._lapsed], key=lambda lesson: lesson.turn)
 
+    @property
+    def turned_down(self) -> list[str]:
+        """New words that twice made a question of a move, which was then not wanted."""
+        return [word for word, times in self._turned_down.items() if times > 1]
+
     def add(self, lesson: Lesson) -> None:
-        lesson.turn = next(self._turns)
+        lesson.turn, self.version = next(self._turns), self.version + 1
         self._corrections.pop(lesson.words, None)
         if lesson.undid:
             self._corrections[lesson.words] = lesson
@@ -162,20 +169,20 @@ class Lessons:
 
     def overhear(self, utterance: Utterance) -> None:
         """Note that these words turned out to be talk."""
+        self.version += 1
         self._overheard[utterance.words] += 1
         if len(self._overheard) > MOST_OVERHEARD:
             del self._overheard[next(iter(self._overheard))]
 
-    def cancel(self, utterance: Utterance, frames: Iterable[Frame]) -> bool:
-        """These meanings were turned down, so drop the doubtful lessons with these words. True if any."""
-        refused = set(frames)
-        cancelled = self.showings(utterance)
+    def cancel(self, utterance: Utterance, unexplained: Words) -> bool:
+        """Its question was turned down, so drop the doubtful lessons with these words. True if any."""
+        cancelled, self.version = self.showings(utterance), self.version + 1
         self._corrections.pop(utterance.words, None)
+        self._turned_down.update(set(unexplained) - words_of(e.utterance for e in self.examples))
         for lesson in cancelled:
             self._doubtful.remove(lesson)
-            if lesson.example.frame in refused:
-                self.overhear(utterance)
-        return bool(cancelled)
+            self.overhear(utterance)
+        return any(lesson.example.frame.filled for lesson in cancelled)
 
     def showings(self, utterance: Utterance) -> list[Lesson]:
         """The doubtful lessons with these very words, and the whole phrases that sounded the same."""
@@ -206,6 +213,7 @@ class Lessons:
     def drop_unvouched(self, word: str | None = None) -> None:
         """All of them, or those with this word."""
         self._corrections.clear()
+        self._turned_down.clear()
         for lesson in self.unvouched:
             if word is None or word in words_of([lesson.example.utterance]):
                 self.withdraw(lesson)
@@ -226,6 +234,7 @@ class Lessons:
         self._choose(Lesson(example, key=key, turn=key) for key, example in stored if _usable(example))
 
     def _choose(self, lessons: Iterable[Lesson]) -> None:
+        self.version += 1
         by_turn = {lesson.turn: lesson for lesson in lessons}
         chosen = working_set({turn: lesson.example for turn, lesson in by_turn.items()})
         self._sure = {turn: by_turn[turn] for turn in chosen}
@@ -239,6 +248,7 @@ class Lessons:
         self._choose([*self._sure.values(), lesson])
 
     def _end_doubt(self, lesson: Lesson) -> None:
+        self.version += 1
         for lessons in (self._doubtful, self._lapsed):
             if lesson in lessons:
                 lessons.remove(lesson)

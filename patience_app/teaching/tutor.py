@@ -19,9 +19,10 @@ from patience_app.storage.profile import Profile
 from patience_app.teaching.lessons import Lesson, Lessons, Standing
 from patience_app.teaching.own_words import OwnWords
 from patience_app.teaching.trainer import Job, Trainer, starter_for
+from patience_app.teaching.vocabulary import Vocabulary
 
 # Raise this when a stored model would mean something else to the code. It is then trained again.
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 # Commands that were understood with ease teach little, so they are learned from several at a time.
 ROUTINE_BATCH = 5
 
@@ -39,12 +40,13 @@ class Tutor:
         )
         self._due = self._urgent = False
         self._routine = 0
+        self._vocabulary: tuple[tuple[int, int], Vocabulary] | None = None
         self._phrases: list[Words] | None = None
         self._model, keys = self._stored_model()
         newer = profile.lesson_ids(after=max(keys, default=0)) if keys is not None else []
         self.lessons = Lessons(profile, None if keys is None else keys + newer)
         self._saved = keys
-        if self._stored_keys() != (keys or []):
+        if self._stored_keys() != keys:  # With no lessons yet, the tagger learns the starter's sentences.
             self._due = self._urgent = True
 
     @cached_property
@@ -54,6 +56,13 @@ class Tutor:
     @cached_property
     def own_words(self) -> OwnWords:
         return OwnWords(self.learner, self.starter, self.lessons.examples)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        if self._vocabulary is None or self._vocabulary[0] != (self.version, self.lessons.version):
+            made = Vocabulary(self.learner, self.lessons, self.language.phrasebook)
+            self._vocabulary = (self.version, self.lessons.version), made
+        return self._vocabulary[1]
 
     @property
     def ready(self) -> bool:
@@ -79,6 +88,11 @@ class Tutor:
                 self._save_model()
         finally:
             self._trainer.close()
+
+    def inherit(self, earlier: "Tutor") -> None:
+        """Take over from the same player's tutor for another language, with what is only in memory."""
+        self.lessons = earlier.lessons
+        self.retrain()
 
     def learn(self, lesson: Lesson, routine: bool = False) -> None:
         self.lessons.add(lesson)
@@ -109,7 +123,7 @@ class Tutor:
     def phrases(self) -> list[Words]:
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
-        return list(self._phrases)
+        return [*self._phrases, *(self.language.phrasebook.expected if self.starter.phrases else ())]
 
     def meanings(self) -> list[tuple[str, str, int]]:
         return self.own_words.meanings()

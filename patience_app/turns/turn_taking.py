@@ -10,19 +10,19 @@ from typing import Protocol
 
 from grammar_learner.examples import Hypothesis, Utterance
 from patience_app.game.moves import Move
-from patience_app.speech.heard import Heard, join, join_words, rest_of
+from patience_app.speech.heard import Heard, join, join_words
 from patience_app.turns.joining import (
     BREATH,
     Reader,
     adds_to,
     belong_together,
+    is_finished,
     is_new_phrase,
-    is_next_command,
     is_tail,
+    still_means,
 )
-from patience_app.understanding.completeness import is_finished, is_understood, is_whole, phrase_of
+from patience_app.understanding.commands import Shape, phrase_of
 from patience_app.understanding.decision import Action, Decision
-from patience_app.understanding.self_corrections import as_corrected
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
@@ -30,9 +30,10 @@ SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play a
 MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
 WARY_FOR = 10  # Moves that wait for second thoughts after one was, or would have been, taken back.
 UNHURRIED_FOR = 20  # Moves that are not played at a lull after any self-correction, since that is a habit.
+_CHANGES_OF_MIND = (Shape.REPAIRED, Shape.CALLED_OFF)
 
-# Told of each utterance with its times, and again if it goes on. There is no decision if it was called off.
-Witness = Callable[[Heard, Decision | None], None]
+# Told of each utterance with its times, and again if it goes on.
+Witness = Callable[[Heard, Decision], None]
 
 
 class Hearer(Reader, Protocol):
@@ -45,20 +46,20 @@ class Hearer(Reader, Protocol):
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         """Decide and act."""
 
-    def complete(self, utterance: Utterance, audio: bytes | None) -> None:
-        """This is the whole of the command just played."""
+    def go_on(self, utterance: Utterance, audio: bytes | None, played: Decision) -> Decision:
+        """This is the whole of the utterance just played. Any further moves are made, and all are given."""
 
     def take_back(self, utterance: Utterance) -> None:
         """The move just played is not what the whole command meant."""
 
     def pass_over(self, utterance: Utterance) -> None:
-        """Note words that are not acted on: a tail, or a command that was called off."""
+        """Note a tail that adds nothing."""
 
 
 @dataclass(frozen=True)
 class _Held:
     heard: Heard
-    meant: Heard | None  # With any self-correction applied. None if it was called off.
+    shape: Shape
     wait: float  # Seconds of silence before it is acted on.
     at_a_lull: bool = False  # It need not even wait for its piece to close.
     warily: bool = False  # It waits only because this speaker lately changed their mind.
@@ -87,8 +88,8 @@ class TurnTaking:
         """The command under way, given the words of the open piece."""
         if self._early:
             return None
-        if self._held and self.held and (self._held.meant is None or self._would_act(self._held)):
-            return join_words((self._held.meant or self.held).utterance, partial)
+        if self._held and self.held and (self._held.shape is Shape.CALLED_OFF or self._would_act(self._held)):
+            return join_words(self.held.utterance, partial)
         return partial if partial.hypotheses else None
 
     def lull(self, piece: Heard) -> None:
@@ -110,10 +111,7 @@ class TurnTaking:
         if early:
             lead, at_the_lull = early
             if self._last and piece is not at_the_lull:
-                if is_next_command(self._hearer, self._last[1], rest := rest_of(piece, at_the_lull)):
-                    self._hold(rest)
-                else:
-                    self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
+                self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
             return
         self.silent_until(piece.began)
         if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
@@ -147,7 +145,7 @@ class TurnTaking:
         return self._held is not None and belong_together(self._hearer, self._held.heard, piece)
 
     def _would_act(self, held: _Held) -> bool:
-        return held.meant is not None and is_understood(self._hearer.glance(held.meant.utterance))
+        return not held.answered and self._hearer.glance(held.heard.utterance).about_a_move
 
     def _tail_of(self, piece: Heard) -> bool:
         if self._last is None:
@@ -166,7 +164,9 @@ class TurnTaking:
         if not self._tail_of(piece):
             self._hold(piece)
             if played and not self._held and not self._last and self._hearer.says_no(piece.utterance):
-                self._held = _Held(self._with_no(head, piece), None, self.pause + GRACE, answered=True)
+                self._held = _Held(
+                    self._with_no(head, piece), Shape.CALLED_OFF, self.pause + GRACE, answered=True
+                )
                 self._taken_back(gap)
         elif not played:
             self._hold(join(head, piece))
@@ -177,20 +177,23 @@ class TurnTaking:
             self._hearer.pass_over(piece.utterance)
 
     def _read_again(self, head: Heard, played: Decision, whole: Heard, gap: float) -> bool:
-        """The command just played has gone on. True if its move stands."""
-        meant = _meant(whole, as_corrected(whole.utterance, self._hearer.markers(), self._hearer.glance_back))
-        decision = meant and self._hearer.glance_back(meant.utterance)
-        if not (meant and decision and decision.moves[:1] == played.moves):
+        """The utterance just played has gone on. True if its moves stand, and it adds none."""
+        decision = self._hearer.glance_back(whole.utterance)
+        if not still_means(decision, played):
             self._hearer.take_back(whole.utterance)
             self._taken_back(gap)
             self._hold(whole)
             return False
         # A remark after a pause is no part of the lesson.
-        if gap < BREATH or any(map(phrase_of, decision.tags[len(head.utterance.words) :])):
-            self._hearer.complete(meant.utterance, meant.audio or None)
-            self._witness(whole, played)
-        self._last = whole, played
-        return True
+        adds = (
+            any(map(phrase_of, decision.tags[len(head.utterance.words) :])) or decision.moves != played.moves
+        )
+        now = played
+        if gap < BREATH or adds:
+            now = self._hearer.go_on(whole.utterance, whole.audio or None, played)
+            self._witness(whole, now)
+        self._last = whole, now
+        return now is played
 
     def _taken_back(self, gap: float) -> None:
         if gap < SECOND_THOUGHTS:  # Waiting would have spared the player this.
@@ -203,26 +206,28 @@ class TurnTaking:
         return join(head, replace(piece, utterance=no))
 
     def _weigh(self, heard: Heard) -> _Held:
-        meant = _meant(heard, as_corrected(heard.utterance, self._hearer.markers(), self._hearer.glance))
-        if meant is None:
-            return _Held(heard, None, self.pause + GRACE)
-        decision = self._hearer.glance(meant.utterance)
-        if decision.action is Action.CONTROL:
-            return _Held(heard, meant, 0)
-        certain, corrected = decision.action is Action.EXECUTE and is_finished(decision), meant is not heard
+        decision = self._hearer.glance(heard.utterance)
+        shape = decision.shape
+        if decision.action in (Action.CONTROL, Action.TELL):
+            # "I'll undo" may be about to go on with "your jacket".
+            exact = shape is Shape.PLAIN or decision.commands[0].is_label
+            return _Held(heard, shape, 0 if exact else BREATH)
+        certain, corrected = (
+            decision.action is Action.EXECUTE and is_finished(decision),
+            shape is Shape.REPAIRED,
+        )
         # A correction nearly always swaps the card or the place, and needs another that is legal.
-        if certain and (corrected or not self._hearer.has_rival(decision.moves[0])):
+        if certain and (corrected or not self._hearer.has_rival(decision.moves[-1])):
             if self._wary and not corrected:
-                return _Held(heard, meant, SECOND_THOUGHTS, warily=True)
-            at_a_lull = decision.finished >= SURELY_FINISHED and not self._unhurried
-            return _Held(heard, meant, 0, at_a_lull)
-        if is_finished(decision) or (is_whole(decision) and decision.finished >= MAYBE_FINISHED):
-            return _Held(heard, meant, SECOND_THOUGHTS)
-        return _Held(heard, meant, self.pause + GRACE)
+                return _Held(heard, shape, SECOND_THOUGHTS, warily=True)
+            return _Held(heard, shape, 0, decision.finished >= SURELY_FINISHED and not self._unhurried)
+        if is_finished(decision) or (decision.is_whole and decision.finished >= MAYBE_FINISHED):
+            return _Held(heard, shape, SECOND_THOUGHTS)
+        return _Held(heard, shape, self.pause + GRACE)
 
     def _hold(self, heard: Heard) -> None:
         before, self._held, self._last = self._held, self._weigh(heard), None
-        if before and before.warily and self._held.meant is not heard:
+        if before and before.warily and self._held.shape in _CHANGES_OF_MIND:
             self._wary = WARY_FOR
         if not self._held.wait:
             self._act()
@@ -232,22 +237,11 @@ class TurnTaking:
         if held is None or held.answered:
             return
         self._last = None
-        if held.meant is not held.heard:
+        if held.shape in _CHANGES_OF_MIND:
             self._unhurried = UNHURRIED_FOR
-        if held.meant is None:
-            self._hearer.pass_over(held.heard.utterance)
-            self._witness(held.heard, None)
-            return
-        decision = self._hearer.hear(held.meant.utterance, held.meant.audio or None)
+        decision = self._hearer.hear(held.heard.utterance, held.heard.audio or None)
         self._witness(held.heard, decision)
-        if is_understood(decision):
-            self._last = held.meant, decision
+        if decision.about_a_move:
+            self._last = held.heard, decision
         if decision.action is Action.EXECUTE:
             self._wary, self._unhurried = max(0, self._wary - 1), max(0, self._unhurried - 1)
-
-
-def _meant(heard: Heard, corrected: Utterance | None) -> Heard | None:
-    """The audio of a corrected command is dropped, since it no longer matches the words."""
-    if corrected is heard.utterance:
-        return heard
-    return replace(heard, utterance=corrected, audio=b"") if corrected else None

@@ -1,14 +1,13 @@
 """What the game makes of one utterance."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grammar_learner.examples import Words
-from patience_app.game.moves import Move
-
-# The controls that can be spoken just now: each one's name, and the phrases that ask for it.
-Controls = Mapping[str, Sequence[str]]
+from grammar_learner.examples import Utterance, Words
+from grammar_learner.frames import OUTSIDE
+from patience_app.game.moves import DEAL, Move
+from patience_app.language.frames import DEALCARD
+from patience_app.understanding.commands import Command, Shape
 
 
 class Action(StrEnum):
@@ -16,6 +15,7 @@ class Action(StrEnum):
     ASK = "ask"
     REFUSE = "refuse"
     IGNORE = "ignore"
+    TELL = "tell"
     CONTROL = "control"
 
 
@@ -32,11 +32,37 @@ class Decision:
     action: Action
     words: Words
     tags: tuple[str, ...]
-    moves: tuple[Move, ...] = ()  # The move to play, or up to three to offer, best first.
+    moves: tuple[Move, ...] = ()  # The moves to play, in order; or up to three to offer, best first.
     confidence: float = 0.0  # That the best reading is the one meant.
-    reason: str = ""  # For a refusal: why, as a sentence for the player.
-    control: str | None = None
+    text: str = ""  # For the player: why it is refused, or the answer to their question.
+    control: str | None = None  # The one to work, or to ask about.
+    times: int = 1  # For a control.
+    takes_back: bool = False  # The moves replace the last utterance's.
     finished: float = 1.0  # The chance that this player would stop here, rather than say more.
+    rule: str = ""  # The one in `decide` that gave it.
+    shape: Shape = Shape.PLAIN
+    commands: tuple[Command, ...] = ()
+
+    @classmethod
+    def talk(cls, utterance: Utterance, rule: str = "talk") -> "Decision":
+        return cls(Action.IGNORE, utterance.words, (OUTSIDE,) * len(utterance.words), rule=rule)
+
+    @property
+    def about_a_move(self) -> bool:
+        return self.action in (Action.EXECUTE, Action.ASK, Action.REFUSE) and not self.control
+
+    @property
+    def is_deal(self) -> bool:
+        return (
+            self.moves[-1:] == (DEAL,)
+            if self.action is Action.EXECUTE
+            else self.moves[:1] == (DEAL,) or DEALCARD.tag in self.tags
+        )
+
+    @property
+    def is_whole(self) -> bool:
+        """It asks for a deal, or names both a card and its place, so it needs no earlier words."""
+        return self.about_a_move and (self.is_deal or all(command.whole for command in self.commands[-1:]))
 
     def as_json(self) -> dict[str, object]:
         line: dict[str, object] = {
@@ -45,7 +71,13 @@ class Decision:
             "action": self.action.value,
             "moves": [str(move) for move in self.moves],
             "confidence": round(self.confidence, 4),
+            "commands": [command.as_json() for command in self.commands],
+            "rule": self.rule,
         }
-        return line | {
-            key: text for key, text in (("control", self.control), ("reason", self.reason)) if text
+        extras = {
+            "control": self.control,
+            "times": self.times > 1 and self.times,
+            "text" if self.action is Action.TELL else "reason": self.text,
+            "takes_back": self.takes_back,
         }
+        return line | {key: value for key, value in extras.items() if value}

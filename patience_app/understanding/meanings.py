@@ -12,9 +12,10 @@ from patience_app.game.table import Table
 from patience_app.language.frames import MOVECARD, action_frame, control_frame
 
 # Shares of all utterances. What is left is talk.
-DEALING, MOVING, CONTROLLING, ILLEGAL, UNSEEN = 0.35, 0.42, 0.08, 0.05, 0.02
+DEALING, CONTROLLING, UNSEEN = 0.35, 0.08, 0.02
+# Of legal and illegal card moves. Nobody types to a visitor, and a wrong word shows before it is entered.
+TYPED_MOVES, SPOKEN_MOVES = (0.46, 0.035), (0.42, 0.05)
 ONE_WORD_OUT = 3e-4  # For each such near miss.
-
 _CARD_SLOTS = ("from_suit", "from_value", "to_suit", "to_value")
 # Cards that are hidden, buried or gone can be named too.
 _ANY_CARD = dict.fromkeys(("from_suit", "from_value", "from_column", "from_hand", "from_foundation"), ANY)
@@ -36,6 +37,11 @@ class Meanings(NamedTuple):
     forbidden: slice
     candidates: list[Candidate]
 
+    @property
+    def absent(self) -> slice:
+        """Those that leave every card open."""
+        return slice(len(self.moves), len(self.moves) + len(ABSENT))
+
     def with_controls(self, names: Iterable[str]) -> "Meanings":
         frames = [control_frame(name) for name in names]
         return self._replace(
@@ -44,18 +50,19 @@ class Meanings(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def meanings_on(table: Table) -> Meanings:
+def meanings_on(table: Table, typed: bool = False) -> Meanings:
+    moving, forbidden = TYPED_MOVES if typed else SPOKEN_MOVES
     legal = table.legal_moves()
     in_view = [DEAL, *(Move(card, to) for card in table.within_reach() for to in (FOUNDATION, *COLUMNS))]
     illegal = [move for move in in_view if move not in legal]
     gap = next((number for number in COLUMNS if table.top(number) is None), None)
 
     appeals = {move: appeal(table, move) for move in legal if move != DEAL}
-    total = max(sum(a for move, a in appeals.items() if not _other_gap(table, move, gap)), 1.5)
+    total = max(sum(a for move, a in appeals.items() if not _other_gap(table, move, gap)), 1.0)
     candidates = [
         Candidate(
             action_frame(table, move),
-            DEALING if move == DEAL else MOVING * appeals[move] / total,
+            DEALING if move == DEAL else moving * appeals[move] / total,
             legal.index(Move(move.card, gap)) if gap and _other_gap(table, move, gap) else None,
         )
         for move in legal
@@ -64,7 +71,7 @@ def meanings_on(table: Table) -> Meanings:
     its_place = {move.card: i for i, move in reversed(list(enumerate(legal)))}
     temptation = [0.05 * len(illegal) if move == DEAL else 1 if move.to else 2 for move in illegal]
     candidates += [
-        Candidate(action_frame(table, move), ILLEGAL * share / sum(temptation), its_place.get(move.card))
+        Candidate(action_frame(table, move), forbidden * share / sum(temptation), its_place.get(move.card))
         for move, share in zip(illegal, temptation, strict=True)
     ]
     candidates += [

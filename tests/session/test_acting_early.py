@@ -25,7 +25,7 @@ def played(s):
 def lights(s, *partials):
     shown = []
     for words in partials:
-        s.report(Partial(Utterance.typed(words), s.now))
+        s.report(Partial(s.spoken(words), s.now))
         shown.append(" ".join(map(str, s.view.named)))
     return shown
 

@@ -28,7 +28,7 @@ def test_an_illegal_command_gets_a_reason_and_no_other_move(sit):
     s = sit(deck_showing("4D 5D 4S KC KH QC 9S"))
     s.say("four of diamonds on five of diamonds")
     assert (s.actions, s.moves) == (["refuse"], [])
-    assert s.view.reply.text == s.decisions[0].reason != ""
+    assert s.view.reply.text == s.decisions[0].text != ""
 
 
 def test_an_illegal_move_by_hand_gets_a_reason(s):

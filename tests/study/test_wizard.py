@@ -193,16 +193,19 @@ def test_a_carer_teaches_an_ordinary_profile_and_no_talk_reaches_the_disk(start,
     assert s.view.sharing.on and s.seen.scene.charge is Charge.LEARNER
     s.say("my bank password", "flip")
     assert s.view.waiting == "flip"
+    s.select("flip")
     s.wizard("d")
     s.say("flip")
     assert (s.moves, s.lessons) == (["deal", "deal"], ["flip", "flip"])
     assert tuple(entry.move for entry in s.profile.entries()) == s.profile.history()[0][1]
 
+    s.say("that password again")
+    s.wizard("d")
     s.say("stop listening")
     asleep = s.now
     s.say("a secret")
     s.wizard("d")
-    assert len(s.moves) == 2 and not s.view.sharing.on and "secret" not in repr(s.seen)
+    assert len(s.moves) == 3 and not s.view.sharing.on and "secret" not in repr(s.seen)
     assert s.sound and max(int.from_bytes(block[:2], "little") for block in s.sound) < asleep * 100
 
     s.disconnect()

@@ -62,7 +62,7 @@ class Player(closing):
         """Say it at a fresh table, and put the game right if need be."""
         self.sit_at(table)
         done = self.say(words)
-        put_right(self.dialogue, self.decision, move and parse_move(move))
+        put_right(self.dialogue, self.decision, (parse_move(move),) if move else ())
         return done
 
     def click(self, move):

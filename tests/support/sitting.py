@@ -2,7 +2,7 @@
 
 from random import Random
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, split_words
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, parse_move
@@ -10,7 +10,7 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Lull, MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
-from patience_app.speech.heard import Heard
+from patience_app.speech.heard import OPEN, Heard
 from patience_app.storage.profiles import open_profile, read_profile
 from tests.support.speech import wait_for
 
@@ -121,9 +121,15 @@ class Sitting:
             self.now = min(end, self.now + 0.25)
             self.report(Level(self.now, 0.0, False))
 
+    def spoken(self, text):
+        """As the two recognisers give clear speech: the restricted one has only the words that it expects."""
+        words, expected = split_words(text), {word for phrase in self.listener.expected for word in phrase}
+        restricted = tuple(word if word in expected else UNKNOWN for word in words)
+        return Utterance((Hypothesis(words, OPEN), Hypothesis(restricted, RESTRICTED)))
+
     def heard(self, words):
         began, self.now = self.now, self.now + 0.3 * len(words.split())
-        return Heard(Utterance.typed(words), bytes(3200), began, self.now)
+        return Heard(self.spoken(words), bytes(3200), began, self.now)
 
     def hear(self, utterance, audio):
         """Real speech, which the recognisers have already had."""
@@ -147,7 +153,7 @@ class Sitting:
     def go_on(self, heard, words):
         """Say more after a lull, and close the utterance."""
         self.now += 0.3 * len(words.split())
-        whole = Utterance.typed(" ".join([*heard.utterance.words, words]))
+        whole = self.spoken(" ".join([*heard.utterance.words, words]))
         self.report(Heard(whole, bytes(6400), heard.began, self.now))
 
     def say(self, *utterances):

@@ -31,7 +31,7 @@ def test_ordinary_phrasing_works_at_once(new, words, done):
         ("five of hearts on ten of hearts", "they are both red|one lower"),
         ("five of diamonds on six of spades", "five of diamonds is not free"),
         ("five of hearts on six of clubs", "six of clubs is not free"),
-        ("five of hearts to the foundation", "needs the ace of hearts"),
+        ("five of hearts to the foundation", "can't go up yet"),
         ("king of clubs to the empty column", "no empty column"),
     ],
 )
@@ -39,7 +39,7 @@ def test_ordinary_phrasing_works_at_once(new, words, done):
 def test_an_illegal_command_gets_its_reason_and_no_move_in_its_place(request, who, words, reason):
     player = request.getfixturevalue(who)
     assert player.say(words) == "refuse"
-    assert any(part in player.decision.reason for part in reason.split("|"))
+    assert any(part in player.decision.text for part in reason.split("|"))
     assert not player.dialogue.game.moves
 
 

@@ -5,7 +5,7 @@ import pytest
 from grammar_learner.examples import UNKNOWN, Hypothesis, Utterance
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.teaching.lessons import LAPSE_LONG
-from patience_app.turns.dialogue import STALE_AFTER
+from patience_app.turns.pairing import STALE_AFTER
 from tests.support.lessons import Player
 from tests.support.stored import holding
 from tests.support.tables import table_of
@@ -14,7 +14,7 @@ HEART_ACE = table_of("2C | AH", "3C | 2S", "4C | 9S", "KC", "KH", "KS", "KD", st
 
 
 @pytest.mark.parametrize("who", ["new", "blank", "seasoned"])
-@pytest.mark.parametrize("words", ["zorblat", "give me another one"])
+@pytest.mark.parametrize("words", ["zorblat", "show us a fresh face"])
 def test_a_new_phrase_takes_one_correction_and_one_confirmation(request, who, words):
     player = request.getfixturevalue(who)
     assert [player.mean(words, "deal") for _ in range(3)][1:] == ["ask deal", "execute deal"]
@@ -148,7 +148,7 @@ def test_a_remark_before_a_deal_lapses_while_the_player_keeps_to_their_own_phras
 def test_a_rare_phrase_that_lapsed_is_still_learned(seasoned):
     done = []
     for _ in range(4):
-        done.append(seasoned.mean("let me see one more", "deal"))
+        done.append(seasoned.mean("give the old wheel a spin", "deal"))
         for _ in range(LAPSE_LONG):
             seasoned.mean("deal", "deal")
     assert done[2:] == ["ask deal", "execute deal"]

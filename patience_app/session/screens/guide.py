@@ -50,7 +50,9 @@ class Guide:
         if self._paused:
             items = [Item("resume_teaching", self._resume), stop]
             text = "Nothing that is said now is learned or kept."
-            return Page("guide", "Teaching is paused", text, items, way_out=stop.key)
+            return Page(
+                "guide", "Teaching is paused", text, items, way_out=stop.key, on_speech=lambda *_: None
+            )
         retake = [Item("retake", self._retake)] if self._recorded else []
         if prompt is None:
             again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]

@@ -1,7 +1,7 @@
 """The menu, and the short pages behind it."""
 
 from patience_app.game.deals import LAST_DEAL, numbered_game
-from patience_app.language.controls import TABLE_CONTROLS
+from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.screens.guide import Guide
@@ -32,6 +32,12 @@ _EFFECTS = {
     "words": "See what it has learned",
     "statistics": "See your games won",
     "quit": "Close the game",
+}
+_OTHER_EFFECTS = {
+    "deal_until": "Deal until the card can be played",
+    "all_up": "Send up every card that can go",
+    "tell_waste": "Name what was dealt",
+    "tell_table": "List every card in view",
 }
 
 
@@ -122,8 +128,18 @@ def _help_page(app: App) -> Page:
         "help",
         "What you can say",
         "Say moves your own way. If I don't understand, show me the move.",
-        rows=moves[:EXAMPLE_MOVES] + controls,
+        rows=moves[:EXAMPLE_MOVES] + controls + [(f"“{said}”", effect) for said, effect in _also(app)],
     )
+
+
+def _also(app: App) -> list[tuple[str, str]]:
+    examples = app.player.language.phrasebook.examples
+    usable = [
+        name
+        for name in _OTHER_EFFECTS
+        if name in examples and (app.player.tutor.starter.phrases or name in QUESTIONS)
+    ]
+    return [(examples[name], _OTHER_EFFECTS[name]) for name in usable]
 
 
 def _statistics_page(app: App) -> Page:

@@ -1,0 +1,181 @@
+"""A language's wording beyond the moves: its markers, its small words, and the ways to ask for each thing."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from grammar_learner.examples import Words, split_words
+from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, QUESTIONS, REGRET
+from patience_app.language.pack_files import PackFile, Place
+
+COUNT, CARD, COLUMN, PLACE = BLANKS = ("{count}", "{card}", "{column}", "{place}")
+MOST_WAYS = 2000  # That one text may stand for.
+
+T = TypeVar("T")
+
+
+class Marker(StrEnum):
+    PADDING = "padding"
+    JOINER = "joiner"
+    LIKEWISE = "likewise"
+    REPAIR = "repair"
+    CALL_OFF = "call_off"
+    MUSING = "musing"
+    PRONOUN = "pronoun"
+    TIMES = "times"
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kinds: frozenset[Marker]
+
+
+class Way(NamedTuple):
+    """One way to ask for something: words that must all be there, in any order, and perhaps a blank."""
+
+    name: str
+    words: Words
+    blank: str | None
+
+
+class Match(NamedTuple):
+    name: str
+    blank: Words  # The words that filled the blank.
+
+
+@dataclass(frozen=True, eq=False)
+class Phrasebook:
+    markers: Mapping[Words, frozenset[Marker]]
+    same_as: Mapping[Words, Words]  # Other names for a place, each with its usual one.
+    heard_as: Mapping[Words, Words]  # Mishearings, each with as many words that were meant.
+    small_words: frozenset[str]
+    move_words: frozenset[str]  # Further small words, in a card move.
+    counts: Mapping[str, int]
+    repeats: Mapping[str, int]  # Such as "twice".
+    expected: tuple[Words, ...]  # For the restricted recogniser, which hears only what it is told to expect.
+    ways: tuple[Way, ...]  # Those with most words first.
+    allowed_with: Mapping[str, frozenset[str]]
+    examples: Mapping[str, str]  # To show in the help.
+
+    def match(
+        self,
+        words: Words,
+        padded: Collection[int],
+        names: Collection[str],
+        fills: Callable[[str, Words], bool],
+    ) -> Match | None:
+        """The thing asked for, among `names`. `fills` says whether some words can fill a blank."""
+        present = set(words)
+        for name, needed, blank in self.ways:
+            if name not in names or not present.issuperset(needed):
+                continue
+            if any(words.count(word) < needed.count(word) for word in needed):
+                continue
+            rest = [word for i, word in enumerate(words) if i not in padded and word not in needed]
+            if len(rest) == len(words) - len(padded) and not blank and present != set(needed):
+                continue  # Padding alone asks for nothing, unless it is the whole phrase.
+            extra = tuple(word for word in rest if word not in self.small_words | self.allowed_with[name])
+            # A small word such as "one" may be the very thing that the blank needs.
+            for filling in (
+                (tuple(w for w in rest if w in extra or fills(blank, (w,))), extra) if blank else ()
+            ):
+                if filling and fills(str(blank), filling):
+                    return Match(name, filling)
+            if not blank and not extra:
+                return Match(name, ())
+        return None
+
+
+def find_markers(words: Words, markers: Mapping[Words, frozenset[Marker]]) -> list[Span]:
+    return [Span(*found) for found in find_phrases(words, markers)]
+
+
+def find_phrases(words: Words, phrases: Mapping[Words, T]) -> Iterator[tuple[int, int, T]]:
+    """From left to right, the longest first, so that "can you" is padding although "can the" is musing."""
+    start = 0
+    while start < len(words):
+        end = next((end for end in range(len(words), start, -1) if words[start:end] in phrases), start + 1)
+        if words[start:end] in phrases:
+            yield start, end, phrases[words[start:end]]
+        start = end
+
+
+def read_phrasebook(file: PackFile, controls: Collection[str]) -> Phrasebook:
+    sections = {
+        "moves": set(MOVE_PHRASES),
+        "controls": {*controls, REGRET},
+        "answers": set(ANSWERS_BY_DESCRIPTION),
+        "questions": set(QUESTIONS),
+    }
+    pack = file.table(
+        file.data,
+        (),
+        {"expected", "markers", "same_as", "heard_as", "small_words", "counts", "repeats", *sections},
+    )
+
+    def part(name: str, keys: set[str]) -> dict[str, object]:
+        return file.table(pack.get(name, {}), (name,), keys)
+
+    def words(value: object, place: Place) -> frozenset[str]:
+        return frozenset(word for text in file.texts(value, place) for word in split_words(text))
+
+    def numbers(name: str) -> dict[str, int]:
+        listed = part(name, set(map(str, range(1, 25))))
+        return {word: int(n) for n, texts in listed.items() for word in words(texts, (name, n))}
+
+    def rewritings(name: str) -> dict[Words, Words]:
+        found = {}
+        for usual, texts in file.table(pack.get(name, {}), (name,)).items():
+            for other, _ in _ways(file, texts, (name, usual)):
+                if name == "heard_as" and len(other) != len(split_words(usual)):
+                    raise file.fault((name, usual), "A mishearing must have as many words as what was meant.")
+                found[other] = split_words(usual)
+        return found
+
+    markers: dict[Words, frozenset[Marker]] = {}
+    for kind, texts in part("markers", set(Marker)).items():
+        for phrase, _ in _ways(file, texts, ("markers", kind)):
+            markers[phrase] = markers.get(phrase, frozenset()) | {Marker(kind)}
+    ways: list[Way] = []
+    allowed, examples = {}, {}
+    for section, names in sections.items():
+        for name, entry in part(section, names).items():
+            fields = file.table(entry, (section, name), {"say", "with", "example"})
+            for text in file.texts(fields.get("example", []), (section, name, "example")):
+                examples[name] = text
+            ways += (Way(name, *way) for way in _ways(file, fields.get("say", []), (section, name, "say")))
+            allowed[name] = words(fields.get("with", []), (section, name, "with"))
+    small = part("small_words", {"anywhere", "moves"})
+    return Phrasebook(
+        markers,
+        rewritings("same_as"),
+        rewritings("heard_as"),
+        words(small.get("anywhere", []), ("small_words", "anywhere")),
+        words(small.get("moves", []), ("small_words", "moves")),
+        numbers("counts"),
+        numbers("repeats"),
+        tuple(phrase for phrase, _ in _ways(file, pack.get("expected", []), ("expected",))),
+        tuple(sorted(ways, key=lambda way: (-len(way.words), not way.blank))),
+        allowed,
+        examples,
+    )
+
+
+def _ways(file: PackFile, value: object, place: Place) -> Iterator[tuple[Words, str | None]]:
+    """Every way through the choices of each text, with its blank apart."""
+    for text in file.texts(value, place):
+        ways = [text.lower()]
+        while choice := re.search(r"\(([^()]*)\)", ways[0]):
+            ways = [way.replace(choice[0], f" {one} ", 1) for way in ways for one in choice[1].split("|")]
+            if len(ways) > MOST_WAYS:
+                raise file.fault((*place, text), f"This stands for over {MOST_WAYS} phrases. Split it up.")
+        for way in ways:
+            blank = next((blank for blank in BLANKS if blank in way), None)
+            bare = way.replace(blank or "\0", " ")
+            if re.search(r"[(){}|]", bare) or not (blank or split_words(bare)):
+                remedy = f"Give it words, pair its brackets, and use at most one of {', '.join(BLANKS)}."
+                raise file.fault((*place, text), f"{text[:40]!r} cannot be read. {remedy}")
+            yield split_words(bare), blank

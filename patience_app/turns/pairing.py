@@ -1,0 +1,297 @@
+"""The one place where speech is paired with the action that it meant, and so becomes a lesson."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+from grammar_learner.examples import Example, Origin, Utterance
+from grammar_learner.frames import Frame
+from patience_app.game.moves import Move
+from patience_app.language.controls import NUMBERS, QUESTIONS
+from patience_app.language.frames import action_frame, control_frame
+from patience_app.teaching.lessons import BRIEF, Lesson, Standing
+from patience_app.teaching.tutor import Tutor
+from patience_app.turns.events import (
+    Answered,
+    Completed,
+    Event,
+    Moved,
+    Pressed,
+    Said,
+    Started,
+    TurnedDown,
+    Undone,
+)
+from patience_app.understanding.commands import MOVE, Shape
+from patience_app.understanding.decision import Action
+from patience_app.understanding.fit import Fit
+
+STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
+AMID_TALK = 30.0  # For this many seconds after talk, a one-word answer may be somebody else's.
+WITH_EASE = 0.97  # A command this sure, in known words, has little to teach.
+UNDO_MEMORY = 20  # Undoing further back than this is strategy, and says nothing of the words.
+
+# After words that were not understood, these are how a player goes on to show the move.
+_NEVER_THE_MEANING = ("show_moves", "cancel", "more")
+_ANSWERS = ("yes", "no", "back", *NUMBERS)
+_FARED = {Origin.ACCEPTED: "played", Origin.CONFIRMED: "asked", Origin.SHOWN: "missed"}
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    said: Said
+    since: float
+    turned_down: tuple[Move, ...] = ()  # It was offered as these, and meant none of them.
+    undone: Lesson | None = None  # What it taught, until its move was taken back.
+
+
+class Pairing:
+    def __init__(self, tutor: Tutor, clock: Callable[[], float]) -> None:
+        self._tutor, self._clock = tutor, clock
+        self._waiting: _Waiting | None = None
+        self._latest: Said | None = None
+        self._answer: Standing | None = None  # How far the answer just given can be trusted.
+        self._talked_at = -inf
+        self._taught: dict[int, tuple[Said, Lesson | None]] = {}  # By the number of moves made once it was.
+
+    @property
+    def waiting(self) -> Utterance | None:
+        """What was last said at the table and not played. The next move teaches it."""
+        waiting = self._fresh()
+        return waiting.said.utterance if waiting and waiting.said.at_table else None
+
+    def taught_by(self, position: int) -> tuple[Utterance | None, Lesson | None]:
+        """The utterance that was paired with the move that made this many, and its lesson."""
+        said, lesson = self._taught.get(position, (None, None))
+        return said.utterance if said else None, lesson
+
+    def follow(self, event: Event) -> None:
+        match event:
+            case Said():
+                self._said(event)
+            case Moved():
+                self._moved(event)
+            case Undone():
+                self._undone(event)
+            case Completed():
+                self._completed(event)
+            case Answered(said, by_voice):
+                amid_talk = by_voice and self._clock() - self._talked_at < AMID_TALK
+                self._answer = Standing.BELIEVED if amid_talk else Standing.VOUCHED
+                if control := said.decision.control:
+                    self._teach(said, control_frame(control), Origin.CONFIRMED, self._answer)
+                    self._answer = self._waiting = None
+            case TurnedDown(said):
+                self._turned_down(said)
+            case Pressed(control):
+                self._worked(control, reworded=False)
+            case Started():
+                self._waiting = None
+                self._taught.clear()
+                self._tutor.lessons.let_stand()
+
+    def drop(self, as_talk: bool = False) -> None:
+        """Whatever is waiting teaches nothing."""
+        if self._waiting and as_talk:
+            self._tutor.lessons.overhear(self._waiting.said.utterance)
+        self._waiting = None
+
+    def withdraw_control(self) -> None:
+        """The control just heard was not meant, so its words wait to be shown like any others."""
+        self._waiting = _Waiting(self._latest, self._clock()) if self._latest else None
+
+    def pair(
+        self, utterance: Utterance, audio: bytes | None, frame: Frame, move: int | None, vouched: bool
+    ) -> Lesson:
+        """A person at a console made this move after these words. Their next must not wait for training."""
+        example = Example(utterance, frame, Origin.CONFIRMED if vouched else Origin.SHOWN)
+        lesson = Lesson(example, audio, Standing.VOUCHED if vouched else Standing.DOUBTFUL, move=move)
+        self._tutor.lessons.add(lesson)
+        self._tutor.retrain(urgent=False)
+        return lesson
+
+    def _said(self, said: Said) -> None:
+        decision, waiting, self._latest = said.decision, self._fresh(), said
+        if decision.action is Action.CONTROL:
+            self._worked(str(decision.control), reworded=True)
+        elif decision.action is Action.TELL:
+            if not decision.commands[0].slots:
+                self._worked(decision.commands[0].kind, reworded=True)
+        elif decision.action is not Action.EXECUTE:
+            if waiting and waiting.said.utterance.words != said.utterance.words:
+                self._talked_at = self._clock()
+            teachable = said.understood.decision.rule != "too-long" and decision.shape in (
+                Shape.PLAIN,
+                Shape.PHRASE,
+                Shape.MUSING,
+                Shape.REPAIRED,
+            )
+            self._waiting = _Waiting(said, self._clock()) if teachable else None
+
+    def _worked(self, control: str, reworded: bool) -> None:
+        """A control or a question has followed words that did nothing, and may be what they meant."""
+        waiting = self._fresh()
+        if not waiting or control in _NEVER_THE_MEANING:
+            return
+        decision = waiting.said.decision
+        if control in _ANSWERS and waiting.said.at_table and (reworded or decision.action is Action.ASK):
+            return
+        teachable = control in self._tutor.language.controls or control in QUESTIONS
+        if teachable and not waiting.undone and decision.action is not Action.REFUSE:
+            self._waiting = None
+            if not reworded or self._may_be_reworded(waiting.said, whole=True):
+                self._teach(
+                    waiting.said, control_frame(control), Origin.SHOWN, Standing.DOUBTFUL, reworded=reworded
+                )
+
+    def _moved(self, moved: Moved) -> None:
+        waiting, answer, self._waiting, self._answer = self._fresh(), self._answer, None, None
+        position, frame = len(moved.before.moves) + 1, action_frame(moved.before.table, moved.move)
+        self._taught = {n: one for n, one in self._taught.items() if position - UNDO_MEMORY < n < position}
+        if moved.by == "auto":
+            return
+        said, first = moved.said, moved.said is not self._taught.get(position - 1, (None,))[0]
+        if first or said is None:
+            self._tutor.lessons.let_stand()
+        if said and moved.by == "voice":
+            if waiting and first:
+                self._reworded(waiting, said, moved, frame)
+            self._taught[position] = said, self._played(said, moved, frame)
+            if first:
+                self._tutor.profile.log_command("played")
+        elif said:
+            origin = Origin.CONFIRMED if answer else Origin.SHOWN
+            self._taught[position] = (
+                said,
+                self._teach(said, frame, origin, answer or Standing.DOUBTFUL, moved),
+            )
+            self._tutor.profile.log_command(_FARED[origin])
+        elif (
+            waiting
+            and waiting.said.at_table
+            and moved.move not in waiting.turned_down
+            and (waiting.undone or moved.by != "redo")
+        ):
+            self._taught[position] = waiting.said, self._shown(waiting, moved, frame)
+
+    def _played(self, said: Said, moved: Moved, frame: Frame) -> Lesson | None:
+        """Words such as "it" and "again" mean something else each time, so they teach nothing."""
+        fit, vocabulary = moved.fit, self._tutor.vocabulary
+        if (
+            fit is None
+            or fit.command.kind not in (MOVE, "deal")
+            or (fit.command.kind == MOVE and not fit.ranked)
+        ):
+            return None
+        routine = fit.chance > WITH_EASE and vocabulary.own.issuperset(fit.command.words)
+        return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, fit, routine=routine)
+
+    def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
+        undone = waiting.undone
+        if undone and undone.example.frame == frame:
+            standing = Standing.PLAYED if undone.example.origin is Origin.ACCEPTED else undone.standing
+            return self._teach(waiting.said, frame, undone.example.origin, standing, moved)
+        wrong = undone is not None and undone.example.origin is Origin.ACCEPTED
+        if wrong or not undone:
+            self._tutor.profile.log_command("wrong" if wrong else "missed")
+        undid = wrong or waiting.said.decision.action is Action.CONTROL
+        return self._teach(waiting.said, frame, Origin.SHOWN, Standing.DOUBTFUL, moved, undid=undid)
+
+    def _reworded(self, waiting: _Waiting, said: Said, moved: Moved, frame: Frame) -> None:
+        """A player with no hands shows a move by saying it another way."""
+        earlier = waiting.said
+        if earlier.utterance.words == said.utterance.words or not earlier.at_table:
+            return
+        single = len(said.decision.moves) == 1 and moved.move not in waiting.turned_down
+        if single and not waiting.undone and self._may_be_reworded(earlier, whole=not frame.filled):
+            self._teach(earlier, frame, Origin.SHOWN, Standing.DOUBTFUL, moved, reworded=True)
+        elif earlier.decision.action is Action.IGNORE:
+            self._tutor.lessons.overhear(earlier.utterance)
+
+    def _undone(self, undone: Undone) -> None:
+        said, lesson = self._taught.pop(undone.position, (None, None))
+        self._waiting = None
+        if lesson:
+            self._tutor.withdraw(lesson, urgent=not undone.retracted)
+        if said and undone.retracted and said is not self._taught.get(undone.position - 1, (None,))[0]:
+            self._tutor.profile.log_command("wrong")
+        elif said and lesson and not undone.retracted and len(said.decision.commands) <= 1:
+            self._waiting = _Waiting(said, self._clock(), undone=lesson)
+
+    def _completed(self, completed: Completed) -> None:
+        """The whole command is the lesson, in place of the part that was played early."""
+        said, (_, early) = completed.said, self._taught.get(completed.position, (None, None))
+        if early and said.understood.fits:
+            fit = said.understood.fits[0]
+            example = Example(
+                fit.command.utterance,
+                early.example.frame,
+                early.example.origin,
+                trial=fit.trial(completed.move),
+            )
+            lesson = Lesson(example, _audio(said, fit), Standing.PLAYED, move=early.move)
+            self._taught[completed.position] = said, lesson
+            with self._tutor.profile.atomic():
+                self._tutor.withdraw(early, urgent=False)
+                self._tutor.learn(lesson)
+
+    def _turned_down(self, said: Said) -> None:
+        decision, fits = said.decision, said.understood.fits
+        if self._waiting and self._waiting.said is said:
+            self._waiting = _Waiting(said, self._clock(), decision.moves)
+        if self._tutor.lessons.cancel(said.utterance, fits[0].unexplained if fits else ()):
+            self._tutor.retrain()
+
+    def _teach(
+        self,
+        said: Said,
+        frame: Frame,
+        origin: Origin,
+        standing: Standing,
+        moved: Moved | None = None,
+        fit: Fit | None = None,
+        *,
+        undid: bool = False,
+        reworded: bool = False,
+        routine: bool = False,
+    ) -> Lesson:
+        repaired = said.decision.shape is Shape.REPAIRED and said.understood.fits
+        fit = fit or (said.understood.fits[-1] if repaired else said.understood.plain)
+        scored = fit if fit and fit.ranked else said.understood.plain
+        trial = (
+            scored.trial(moved.move)
+            if scored and fit and moved and scored.command.words == fit.command.words
+            else None
+        )
+        example = Example(fit.command.utterance if fit else said.utterance, frame, origin, trial=trial)
+        lesson = Lesson(
+            example,
+            _audio(said, fit),
+            standing,
+            undid,
+            reworded=reworded,
+            move=moved.logged if moved else None,
+        )
+        self._tutor.learn(lesson, routine)
+        return lesson
+
+    def _may_be_reworded(self, said: Said, whole: bool) -> bool:
+        """A remark comes before a command far more often than a failed try does, so it must look like one."""
+        decision, plain, small = (
+            said.decision,
+            said.understood.plain,
+            self._tutor.vocabulary.phrasebook.small_words,
+        )
+        if plain is None or decision.shape is not Shape.PLAIN or decision.action is Action.REFUSE:
+            return False
+        brief = sum(word not in small for word in plain.command.for_tagger.words) <= BRIEF
+        return brief if whole else len(plain.command.slots) > 1
+
+    def _fresh(self) -> _Waiting | None:
+        waiting = self._waiting
+        return waiting if waiting and self._clock() - waiting.since < STALE_AFTER else None
+
+
+def _audio(said: Said, fit: Fit | None) -> bytes | None:
+    """The audio of the whole utterance would not match a part of its words."""
+    return said.audio if fit is None or fit.command.words == said.utterance.words else None

@@ -1,0 +1,146 @@
+"""Find the control, answer or question that a whole command asks for, in the language pack's words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from rapidfuzz.fuzz import ratio
+
+from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Utterance, Words, split_words
+from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, QUESTIONS, REGRET
+from patience_app.language.frames import COLUMN, EMPTY_COLUMN, PILE, SUIT, VALUE
+from patience_app.language.phrasebook import CARD, COUNT, PLACE, Marker, Match
+from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.commands import Command
+
+# The controls that can be spoken just now: each one's name, and the phrases that ask for it.
+Controls = Mapping[str, Sequence[str]]
+
+ALIKE = 72  # How alike, out of 100, the open recogniser's words must look to what the restricted one heard.
+OWN_REPEATS = 3  # A player's own word said twice may be their way of saying it once.
+
+_words = lru_cache(maxsize=1024)(split_words)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What can be asked for just now."""
+
+    controls: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    moves: bool = True  # The player is at the table.
+    answers: bool = False  # Numbered moves are on show.
+    labels_only: bool = False  # Any other words may be a lesson, as at a prompt of the guided session.
+
+    @classmethod
+    def of(cls, controls: Controls, **kinds: bool) -> "Offer":
+        return cls(tuple((name, tuple(phrases)) for name, phrases in controls.items()), **kinds)
+
+    @property
+    def names(self) -> list[str]:
+        """In order of precedence."""
+        controls = [name for name, _ in self.controls]
+        answers = [*ANSWERS_BY_DESCRIPTION] if self.answers else []
+        return [*controls, *answers, *([REGRET, *MOVE_PHRASES, *QUESTIONS] if self.moves else [])]
+
+
+MOVES_ONLY = Offer()
+
+
+def find_phrase(tutor: Tutor, utterance: Utterance, offer: Offer) -> Command | None:
+    """The restricted recogniser hears phrases in any talk, so the open one has to bear it out."""
+    find = partial(_find, tutor, utterance, offer)
+    clear = tutor.vocabulary.is_clear(utterance)
+    transcript, restricted = find(utterance.words, clear), utterance.best(RESTRICTED)
+    if restricted is None or set(restricted.words) <= {UNKNOWN}:
+        return transcript
+    expected = find(restricted.words, clear)
+    if transcript and expected and (transcript.kind == expected.kind or len(utterance.words) > 1):
+        return transcript
+    # A number of times is never taken on the restricted recogniser's word.
+    if (
+        expected
+        and expected.times + expected.cards == 1
+        and len(utterance.words) <= len(restricted.words) + 1
+    ):
+        for guess in (guess for guess in utterance.hypotheses if guess.source != RESTRICTED):
+            other, alike = find(guess.words, clear), ratio(" ".join(guess.words), " ".join(restricted.words))
+            if (other and other.kind == expected.kind) or alike >= ALIKE:
+                return expected
+    seconds = (find(guess.words, clear) for guess in utterance.hypotheses if guess.source == RESTRICTED)
+    seconded = transcript and any(other and other.kind == transcript.kind for other in seconds)
+    return (
+        transcript
+        if seconded or len(utterance.words) > 1 or (transcript and transcript.kind == REGRET)
+        else None
+    )
+
+
+def _find(tutor: Tutor, utterance: Utterance, offer: Offer, words: Words, clear: bool) -> Command | None:
+    vocabulary, book = tutor.vocabulary, tutor.vocabulary.phrasebook
+    padded = vocabulary.padded(words)
+    bare = tuple(word for i, word in enumerate(words) if i not in padded)
+    # With padding between them, two of a phrase are a false start.
+    inner = [i for i in range(len(words)) if i not in padded]
+    once, times = _repeated(bare) if inner and inner[-1] - inner[0] < len(inner) else (bare, 1)
+    for name, phrases in offer.controls:
+        if (labels := set(map(_words, phrases)) - {()}) & {words, bare, once}:
+            return Command(
+                name,
+                utterance,
+                (),
+                (),
+                times=1 if labels & {words, bare} else times,
+                is_label=words in labels,
+            )
+    if offer.moves and times >= OWN_REPEATS and once in vocabulary.deal_phrases:
+        return Command("deal", utterance, (), (), times=times)
+    if offer.labels_only or not clear:
+        return None
+    names = [name for name in offer.names if tutor.starter.phrases or name not in MOVE_PHRASES]
+    fills = partial(_fills, tutor, utterance)
+    match = book.match(once, (), names, fills) if times > 1 else None
+    match, times = (match, times) if match else (book.match(words, padded, names, fills), 1)
+    corrects = any(Marker.REPAIR in span.kinds for span in vocabulary.spans(words))
+    return match and _filled(
+        tutor, Command(match.name, utterance, (), (), times=times, follows=not corrects), match
+    )
+
+
+def _repeated(words: Words) -> tuple[Words, int]:
+    """The shortest phrase that the words repeat, and how often."""
+    size = next(n for n in range(1, len(words) + 1) if words[:n] * (len(words) // n) == words)
+    return words[:size], len(words) // size
+
+
+def _fills(tutor: Tutor, utterance: Utterance, blank: str, words: Words) -> bool:
+    if blank == COUNT:
+        return len(words) == 1 and words[0] in tutor.vocabulary.phrasebook.counts
+    concepts = [_concepts_of(tutor, utterance, word) for word in words]
+    if blank == CARD:
+        return all(found & {VALUE.name, SUIT.name} for found in concepts)
+    places = {COLUMN.name, PILE.name, EMPTY_COLUMN.name} if blank == PLACE else {COLUMN.name}
+    # A bare number is a rank before it is a column.
+    return all(found & places for found in concepts) and not all(VALUE.name in found for found in concepts)
+
+
+def _concepts_of(tutor: Tutor, utterance: Utterance, word: str) -> frozenset[str]:
+    return tutor.learner.speaker(utterance.sources[0] if utterance.sources else TYPED).concepts_of(word)
+
+
+def _filled(tutor: Tutor, command: Command, match: Match) -> Command | None:
+    """With the count or the values that its blank names. None if those are not plain."""
+    if not match.blank:
+        return command
+    if command.kind not in (*QUESTIONS, *ANSWERS_BY_DESCRIPTION):
+        count = tutor.vocabulary.phrasebook.counts[match.blank[0]]
+        return replace(command, cards=count) if command.kind == "deal" else replace(command, times=count)
+    speaker = tutor.learner.speaker(command.utterance.sources[0])
+    card = _fills(tutor, command.utterance, CARD, match.blank)
+    slots = {
+        concept.name: speaker.values_named(said, concept)
+        for concept in ((VALUE, SUIT) if card else (COLUMN, PILE, EMPTY_COLUMN))
+        if (said := tuple(word for word in match.blank if concept.name in speaker.concepts_of(word)))
+    }
+    if command.kind == "tell_column" and len(slots[COLUMN.name]) == len(COLUMN.values):
+        return None
+    return replace(command, slots=slots)

@@ -1,0 +1,35 @@
+"""All that an utterance is resolved against: the table, what is on offer, and the last turns."""
+
+from dataclasses import dataclass, replace
+
+from patience_app.game.cards import Card
+from patience_app.game.moves import DEAL, Move
+from patience_app.game.table import Table
+from patience_app.understanding.phrases import MOVES_ONLY, Offer
+
+
+@dataclass(frozen=True)
+class Situation:
+    table: Table
+    offer: Offer = MOVES_ONLY
+    options: tuple[Move, ...] = ()  # The numbered moves on show.
+    last: Move | None = None
+    just_moved: bool = False
+    before: Table | None = None  # The table before the last move.
+    hint: Move | None = None
+    told_of: Card | None = None  # The card that the last answer was about.
+
+    @property
+    def topic(self) -> Card | None:
+        """What "it" means, if anything has just been brought up."""
+        dealt = self.table.waste[-1] if self.last == DEAL and self.table.waste else None
+        return (self.hint and self.hint.card) or self.told_of or dealt
+
+    def after(self, move: Move) -> "Situation":
+        return Situation(
+            self.table.play(move),
+            replace(self.offer, answers=False),
+            last=move,
+            just_moved=True,
+            before=self.table,
+        )

@@ -1,0 +1,263 @@
+"""What people really say, typed and as the recognisers give it."""
+
+import pytest
+
+from grammar_learner.examples import Utterance
+from grammar_learner.tagger import Tagger, Tagging
+from patience_app.game.cards import FULL_DECK, parse_deck
+from patience_app.language.wording import card_name
+from tests.support.sitting import Sitting, deck_showing
+
+# The tops are AS 2S 5H 6C 7H 8C KS. The 3S is under the 2S, and the QH is dealt first.
+DECK = parse_deck(
+    "AS 3S 2S KC QC 5H JC TC 9C 6C 7C 5C 4C 3C 7H 2C KD QD JD TD 8C 8D 7D 6D 5D 3D 2D KS "
+    "QH 4D 9D AD KH JH TH 9H 8H 6H 4H 3H 2H AH QS JS TS 9S 8S 7S 6S 5S 4S AC"
+)
+TWO_FIVES = deck_showing("5H 6S KC 5D KH QC 9S")
+
+
+@pytest.fixture(scope="module")
+def _table(tmp_path_factory):
+    """One player for all that teaches nothing, since a new one takes a while to set up."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATIENCE_HOME", str(tmp_path_factory.mktemp("wording")))
+        sitting = Sitting(DECK)
+        yield sitting
+        sitting.close()
+
+
+@pytest.fixture(params=["typed", "spoken"])
+def decide(request, _table):
+    def glance(words):
+        said = Utterance.typed(words) if request.param == "typed" else _table.spoken(words)
+        return _table.session._conversation.glance(said)
+
+    return glance
+
+
+@pytest.fixture
+def s():
+    sitting = Sitting(DECK)
+    yield sitting
+    sitting.close()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("maybe the seven on the eight", "never put the five on the six", "keep the ace", "don't deal"),
+        *("ace up never mind", "ace up cancel", "seven on the eight wait", "six on the seven no"),
+        *("do you want tea for two", "it's in the drawer", "i'll undo your jacket", "don't undo that"),
+    ],
+)
+def test_thinking_aloud_and_talk_draw_no_reply(decide, words):
+    assert decide(words).action == "ignore"
+
+
+@pytest.mark.parametrize(
+    "words", ["spare the ace of spades", "five of hearts on the six of clubs looks daft"]
+)
+def test_a_clear_word_that_nothing_explains_stops_the_move(decide, words):
+    assert decide(words).action in ("ask", "ignore")
+
+
+@pytest.mark.parametrize(
+    ("words", "moves"),
+    [
+        ("could you stick the five on the six for me", "5H>4"),
+        ("for of spades", ""),
+        ("ace up and five on six", "AS>F 5H>4"),
+        ("ace up two up three up", "AS>F 2S>F 3S>F"),
+        ("the ace and the two up", "AS>F 2S>F"),
+        ("deal deal deal", "deal deal deal"),
+        ("deal twice", "deal deal"),
+        ("deal and put it on the king", "deal QH>7"),
+        ("all up", "AS>F 2S>F 3S>F"),
+        ("deal until something can move", "deal"),
+    ],
+)
+def test_orders_are_played_whole(decide, words, moves):
+    decision = decide(words)
+    assert " ".join(map(str, decision.moves if decision.action == "execute" else ())) == moves
+
+
+def test_half_a_sentence_is_not_played_and_the_reply_says_where_it_stopped(decide):
+    decision = decide("ace up and five on eight")
+    assert (decision.action, decision.rule) == ("refuse", "stopped-part-way")
+    assert "five on eight" in decision.text
+
+
+@pytest.mark.parametrize(
+    ("words", "control", "times"),
+    [
+        *(
+            ("undo please", "undo", 1),
+            ("um undo", "undo", 1),
+            ("undo three", "undo", 3),
+            ("i'm stuck", "hint", 1),
+        ),
+        *(("new game please", "new_game", 1), ("new deal", "new_game", 1), ("play again", "new_game", 1)),
+    ],
+)
+def test_controls_in_any_wording(decide, words, control, times):
+    decision = decide(words)
+    assert (decision.action, decision.control, decision.times) == ("control", control, times)
+
+
+def test_five_to_six_is_a_question_while_both_readings_are_legal(decide):
+    decision = decide("five to six")
+    assert (decision.action, set(map(str, decision.moves[:2]))) == ("ask", {"5H>4", "7H>6"})
+
+
+@pytest.mark.parametrize("habit", ["5H>4", "7H>6"])
+def test_until_the_players_habit_is_known(s, habit):
+    for _ in range(4):
+        s.session.start(s.view.game.restart())
+        s.say("five to six")
+        if s.view.choices:
+            s.session.pick(s.number_of(habit))
+    assert (s.actions[-1], s.moves) == ("execute", [habit])
+
+
+@pytest.mark.parametrize(("tags", "move"), [("I_FV O I_TV", "5H>4"), ("I_FC O I_TC", "7H>6")])
+def test_changing_only_the_taggers_output_changes_the_move(s, monkeypatch, tags, move):
+    monkeypatch.setattr(Tagger, "taggings", lambda *_: [Tagging(tuple(tags.split()), 1.0)])
+    s.session.type("five to six")
+    assert s.moves == [move]
+    assert s.decisions[-1].tags == tuple(tags.split())
+
+
+def test_no_answer_gives_away_a_hidden_card(decide):
+    visible = {card_name(DECK[n * (n + 1) // 2 - 1]) for n in range(1, 8)}
+    questions = [
+        "read the table",
+        "what's in column seven",
+        "what's on the waste",
+        "what's on the foundations",
+    ]
+    told = " ".join(decide(question).text for question in questions)
+    assert {name for name in map(card_name, FULL_DECK) if name in told} == visible
+    face_down, in_stock = (
+        decide(f"where is the {card}").text for card in ("three of spades", "queen of hearts")
+    )
+    assert face_down.replace("three of spades", "queen of hearts") == in_stock != ""
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["five to column five", "red five up", "column three to column five", "red five on the black eight"],
+)
+def test_a_refusal_names_no_card_that_the_player_did_not(decide, words):
+    decision = decide(words)
+    assert decision.action == "refuse"
+    assert not any(card_name(card) in decision.text for card in FULL_DECK)
+
+
+def test_one_undo_takes_back_one_utterance_and_redo_brings_it_back(s):
+    s.say("deal", "ace up and five on six", "undo")
+    assert s.moves == ["deal"]
+    s.say("redo", "deal three times", "undo two")
+    assert s.moves == ["deal"]
+
+
+def test_a_count_or_a_second_move_may_follow_a_lull(s):
+    s.go_on(s.lull_after("deal"), "three times")
+    s.wait(4)
+    assert s.moves == ["deal"] * 3
+    s.say("undo")
+    assert s.moves == []
+
+
+@pytest.mark.parametrize("gap", [None, 0.4, 1.5])
+@pytest.mark.parametrize("words", ["never mind", "cancel", "wait", "no"])
+def test_a_move_that_is_called_off_leaves_no_move_and_no_lesson(s, words, gap):
+    heard = s.lull_after("ace of spades to the foundation")
+    if gap:
+        s.report(heard)
+        s.speak(gap, words)
+    else:
+        s.go_on(heard, words)
+    s.wait(4)
+    assert (s.moves, s.lessons) == ([], [])
+
+
+def test_references_follow_the_last_turn_and_teach_nothing(s):
+    s.say("deal", "put that on the eight")
+    assert (s.actions[-1], s.moves) == ("refuse", ["deal"])
+    s.say("put that on the king", "ace up", "and the two", "hint")
+    hint = s.until(lambda: s.view.hint)
+    s.say("do it")
+    assert s.moves == ["deal", "QH>7", "AS>F", "2S>F", str(hint)]
+    assert s.lessons == ["deal", "ace up"]
+
+
+def test_oh_no_undoes_only_just_after_a_move_and_talk_does_not_stop_a_no(s):
+    s.say("ace up", "oh no", "no", "five on six", "what a pity", "no", "deal")
+    assert s.moves == ["deal"]
+    s.wait(60)
+    s.say("oh no")
+    assert s.moves == ["deal"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "move"),
+    [
+        ("hearts", "5H>2"),
+        ("the diamond", "5D>2"),
+        ("the one on the left", "5H>2"),
+        ("the one on the right", "5D>2"),
+    ],
+)
+def test_a_question_is_answered_by_description(s, answer, move):
+    s.session.start(s.view.game.dealt(TWO_FIVES))
+    s.say("red five on black six", answer)
+    assert s.moves == [move]
+
+
+def test_the_first_one_and_then_the_other_one(s):
+    s.session.start(s.view.game.dealt(TWO_FIVES))
+    s.say("red five on black six")
+    first, second = (str(choice.move) for choice in s.view.choices)
+    s.say("the first one")
+    assert s.moves == [first]
+    s.say("no the other one")
+    assert s.moves == [second]
+
+
+def test_rewording_teaches_a_move(s):
+    s.say("twist", "deal", "twist")
+    assert s.actions[-1] == "ignore"
+    s.say("deal", "twist")
+    assert s.actions[-1] == "ask"
+    s.say("okay", "twist")
+    assert s.moves == ["deal"] * 4
+
+
+def test_rewording_teaches_a_control(s):
+    s.move(*["deal"] * 5)
+    s.say("drat", "undo", "drat", "undo", "drat")
+    assert (s.actions[-1], s.view.reply.text) == ("ask", "Did you mean “Undo”?")
+    s.say("yes", "drat")
+    assert s.moves == ["deal"]
+
+
+def test_a_screen_takes_any_wording_and_says_what_it_would_understand():
+    s = Sitting(DECK, welcome=True)
+    s.say("what a lovely day")
+    assert "“Start playing”" in s.view.reply.text
+    s.say(
+        "okay let's play",
+        "please go to sleep",
+        "wake up wake up",
+        "open the settings please",
+        "can you go back",
+    )
+    assert (s.screen, s.view.asleep, s.actions[1:]) == (None, False, ["control"] * 5)
+    s.close()
+
+
+def test_a_lone_king_is_not_offered_another_gap(s):
+    s.session.start(s.view.game.dealt(deck_showing("AS AH 5H 6S KC 5D 9S")))
+    s.move("AS>F", "KC>1", "AH>F", str(s.view.game.table.column(2).hidden[0]) + ">F")
+    s.say("five")
+    assert {str(choice.move)[0] for choice in s.view.choices} == {"5"}
