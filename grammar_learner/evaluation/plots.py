@@ -31,7 +31,7 @@ def line_plots(panels: list[Panel], across: str, up: str) -> str:
     rows = ceil(len(panels) / columns)
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(10, 0.9 + 2.9 * rows), numbering="constrained")
+        figure = Figure(figsize=(10, 0.9 + 2.9 * rows), layout="constrained")
         for place, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, place, title=panel.title, ylim=(0, 1.02))
             axes.grid(alpha=0.3)

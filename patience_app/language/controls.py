@@ -22,7 +22,7 @@ ANYWHERE = (
 TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWHERE)
 
 # These are asked for and taught as controls are, but the table answers them.
-MOVE_PHRASES = ("deal", "again", "deal_until", "all_up", "play_it", "other_one")
+MOVE_PHRASES = ("deal", "again", "deal_until", "all_up", "play_it", "take_hint", "other_one")
 QUESTIONS = ("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table")
 ANSWERS_BY_DESCRIPTION = ("leftmost", "rightmost", "last", "described")
 REGRET = "regret"  # Such as "oops", which is an undo only just after a move.

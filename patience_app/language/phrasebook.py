@@ -1,7 +1,7 @@
 """A language's wording beyond the moves: its markers, its small words, and the ways to ask for each thing."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
@@ -39,6 +39,7 @@ class Way(NamedTuple):
     name: str
     words: Words
     blank: str | None
+    alone: bool = False  # The words count only in this order, with nothing but padding around them.
 
 
 class Match(NamedTuple):
@@ -53,10 +54,11 @@ class Phrasebook:
     heard_as: Mapping[Words, Words]  # Mishearings, each with as many words that were meant.
     small_words: frozenset[str]
     move_words: frozenset[str]  # Further small words, in a card move.
+    articles: frozenset[str]  # After one of these, a number is a card and no count.
     counts: Mapping[str, int]
     repeats: Mapping[str, int]  # Such as "twice".
     expected: tuple[Words, ...]  # For the restricted recogniser, which hears only what it is told to expect.
-    ways: tuple[Way, ...]  # Those with most words first.
+    ways: tuple[Way, ...]
     allowed_with: Mapping[str, frozenset[str]]
     examples: Mapping[str, str]  # To show in the help.
 
@@ -64,29 +66,55 @@ class Phrasebook:
         self,
         words: Words,
         padded: Collection[int],
-        names: Collection[str],
+        names: Sequence[str],
         fills: Callable[[str, Words], bool],
     ) -> Match | None:
-        """The thing asked for, among `names`. `fills` says whether some words can fill a blank."""
+        """The thing asked for, among `names` in order. `fills` says whether some words can fill a blank."""
         present = set(words)
-        for name, needed, blank in self.ways:
-            if name not in names or not present.issuperset(needed):
-                continue
-            if any(words.count(word) < needed.count(word) for word in needed):
-                continue
-            rest = [word for i, word in enumerate(words) if i not in padded and word not in needed]
-            if len(rest) == len(words) - len(padded) and not blank and present != set(needed):
-                continue  # Padding alone asks for nothing, unless it is the whole phrase.
-            extra = tuple(word for word in rest if word not in self.small_words | self.allowed_with[name])
-            # A small word such as "one" may be the very thing that the blank needs.
-            for filling in (
-                (tuple(w for w in rest if w in extra or fills(blank, (w,))), extra) if blank else ()
-            ):
-                if filling and fills(str(blank), filling):
-                    return Match(name, filling)
-            if not blank and not extra:
-                return Match(name, ())
+        ways = [way for way in self.ways if present.issuperset(way.words) and way.name in names]
+        ways.sort(key=lambda way: (-len(way.words), not way.blank, names.index(way.name)))
+        for way in ways:
+            if way.alone:
+                blank = () if is_only(way.words, words, padded) else None
+            else:
+                blank = self._filling(way, words, padded, fills)
+            if blank is not None:
+                return Match(way.name, blank)
         return None
+
+    def _filling(
+        self, way: Way, words: Words, padded: Collection[int], fills: Callable[[str, Words], bool]
+    ) -> Words | None:
+        """The words for its blank, if it has one. None if the words are not this way of asking."""
+        name, needed, blank, _ = way
+        said = [i for i in range(len(words)) if i not in padded]
+        rest = [i for i in said if words[i] not in needed]
+        if any(words.count(word) < needed.count(word) for word in needed):
+            return None
+        if rest == said and not blank and set(words) != set(needed):
+            return None  # Padding alone asks for nothing, unless it is the whole phrase.
+        if needed and all(sum(words[i] == word for i in said) > needed.count(word) for word in needed):
+            return None  # It was asked for twice, as in "deal and deal again".
+        extra = [i for i in rest if words[i] not in self.small_words | self.allowed_with[name]]
+        if not blank:
+            return None if extra else ()
+        # A small word may be the very thing that the blank needs, as in "column one" and "undo one".
+        lent = [i for i in rest if (i - 1 in extra or (needed and not extra)) and fills(blank, (words[i],))]
+        for places in (sorted({*extra, *lent}), extra):
+            filling = tuple(words[i] for i in places)
+            if filling and fills(blank, filling):
+                is_card = places[0] > 0 and words[places[0] - 1] in self.articles and fills(CARD, filling)
+                return None if blank == COUNT and is_card else filling
+        return None
+
+
+def is_only(phrase: Words, words: Words, padded: Collection[int]) -> bool:
+    """Whether the words are the phrase, with at most some padding around it."""
+    return bool(phrase) and any(
+        words[start : start + len(phrase)] == phrase
+        and all(i in padded for i in (*range(start), *range(start + len(phrase), len(words))))
+        for start in range(len(words))
+    )
 
 
 def find_markers(words: Words, markers: Mapping[Words, frozenset[Marker]]) -> list[Span]:
@@ -143,22 +171,25 @@ def read_phrasebook(file: PackFile, controls: Collection[str]) -> Phrasebook:
     allowed, examples = {}, {}
     for section, names in sections.items():
         for name, entry in part(section, names).items():
-            fields = file.table(entry, (section, name), {"say", "with", "example"})
+            fields = file.table(entry, (section, name), {"say", "alone", "with", "example"})
             for text in file.texts(fields.get("example", []), (section, name, "example")):
                 examples[name] = text
-            ways += (Way(name, *way) for way in _ways(file, fields.get("say", []), (section, name, "say")))
+            for key in ("say", "alone"):
+                found = _ways(file, fields.get(key, []), (section, name, key))
+                ways += (Way(name, *way, alone=key == "alone") for way in found)
             allowed[name] = words(fields.get("with", []), (section, name, "with"))
-    small = part("small_words", {"anywhere", "moves"})
+    small = part("small_words", {"anywhere", "moves", "articles"})
     return Phrasebook(
         markers,
         rewritings("same_as"),
         rewritings("heard_as"),
         words(small.get("anywhere", []), ("small_words", "anywhere")),
         words(small.get("moves", []), ("small_words", "moves")),
+        words(small.get("articles", []), ("small_words", "articles")),
         numbers("counts"),
         numbers("repeats"),
         tuple(phrase for phrase, _ in _ways(file, pack.get("expected", []), ("expected",))),
-        tuple(sorted(ways, key=lambda way: (-len(way.words), not way.blank))),
+        tuple(ways),
         allowed,
         examples,
     )

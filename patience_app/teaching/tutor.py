@@ -123,7 +123,9 @@ class Tutor:
     def phrases(self) -> list[Words]:
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
-        return [*self._phrases, *(self.language.phrasebook.expected if self.starter.phrases else ())]
+        # To a recogniser that is guessing, each further word is one more way to go wrong.
+        worded = self.starter.phrases and self.vocabulary.heard_well
+        return [*self._phrases, *(self.language.phrasebook.expected if worded else ())]
 
     def meanings(self) -> list[tuple[str, str, int]]:
         return self.own_words.meanings()

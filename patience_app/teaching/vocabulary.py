@@ -14,6 +14,7 @@ from patience_app.language.phrasebook import Marker, Phrasebook, Span, find_mark
 from patience_app.teaching.lessons import Lessons, words_of
 
 HEARD_WELL = 0.8  # The share of a player's words that both recognisers hear. Below it, they are guessing.
+BENEFIT_OF_DOUBT = 8  # Words. One misheard command does not make a voice unclear.
 SAME_LANGUAGE = 0.5  # How far the starter has turned out to be the player's.
 _AGAINST_A_MOVE = {Marker.MUSING, Marker.CALL_OFF}
 _OWN_MARKERS = {"no": {Marker.REPAIR, Marker.CALL_OFF}, "cancel": {Marker.CALL_OFF}}
@@ -37,7 +38,7 @@ class Vocabulary:
 
     def is_clear(self, utterance: Utterance) -> bool:
         """Whether each word of the transcript can be taken at its face."""
-        return utterance.sources[:1] == (TYPED,) or self._heard_well
+        return utterance.sources[:1] == (TYPED,) or self.heard_well
 
     def spans(self, words: Words) -> list[Span]:
         """A marker gives way where the player has made its word a name, such as "love" for hearts."""
@@ -99,6 +100,10 @@ class Vocabulary:
         """Whether the player keeps to the pack's words, so that a new one is no name for a card."""
         return bool(self._expected) and self._learner.speaker(source).habits.trust > SAME_LANGUAGE
 
+    def is_familiar(self, word: str) -> bool:
+        """Whether the pack or a sure lesson has it in a move."""
+        return word in self.known or word in self._places or self.is_filler(word)
+
     def is_filler(self, word: str) -> bool:
         """Whether it may stand in a move and name nothing."""
         return word in self._fillers
@@ -115,14 +120,18 @@ class Vocabulary:
         return {word for word in singles for one in speakers if one.concepts_of(word) - {WHOLE}}
 
     @cached_property
-    def _heard_well(self) -> bool:
+    def heard_well(self) -> bool:
         heard = [
             (e.utterance.words, guess.words)
             for e in self._examples
             if (guess := e.utterance.best(RESTRICTED))
         ]
-        agreed = [word in expected for words, expected in heard for word in words]
-        return (sum(agreed) + 4) / (len(agreed) + 4) > HEARD_WELL
+        # The restricted recogniser is not given most of the pack's wording, so its silence says nothing.
+        book = self.phrasebook
+        wording = {*book.move_words, *self._places, *(word for phrase in book.markers for word in phrase)}
+        unoffered = wording - self._expected
+        agreed = [word in expected for words, expected in heard for word in words if word not in unoffered]
+        return (sum(agreed) + BENEFIT_OF_DOUBT) / (len(agreed) + BENEFIT_OF_DOUBT) > HEARD_WELL
 
     @cached_property
     def _markers(self) -> dict[Words, frozenset[Marker]]:

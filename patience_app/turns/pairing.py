@@ -76,8 +76,7 @@ class Pairing:
             case Completed():
                 self._completed(event)
             case Answered(said, by_voice):
-                amid_talk = by_voice and self._clock() - self._talked_at < AMID_TALK
-                self._answer = Standing.BELIEVED if amid_talk else Standing.VOUCHED
+                self._answer = Standing.BELIEVED if by_voice and self._may_be_chat(said) else Standing.VOUCHED
                 if control := said.decision.control:
                     self._teach(said, control_frame(control), Origin.CONFIRMED, self._answer)
                     self._answer = self._waiting = None
@@ -274,6 +273,15 @@ class Pairing:
         )
         self._tutor.learn(lesson, routine)
         return lesson
+
+    def _may_be_chat(self, asked: Said) -> bool:
+        """Any remark may be met with "okay". So new words are vouched for only once they have come twice."""
+        if self._clock() - self._talked_at < AMID_TALK:
+            return True
+        vocabulary, said = self._tutor.vocabulary, asked.utterance
+        padded = vocabulary.padded(said.words)
+        new = [w for i, w in enumerate(said.words) if i not in padded and not vocabulary.is_familiar(w)]
+        return bool(new) and vocabulary.is_clear(said) and not self._tutor.lessons.showings(said)
 
     def _may_be_reworded(self, said: Said, whole: bool) -> bool:
         """A remark comes before a command far more often than a failed try does, so it must look like one."""

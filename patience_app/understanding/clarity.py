@@ -30,7 +30,7 @@ def was_said(utterance: Utterance, guess: Hypothesis, place: int, clear: bool) -
     if not clear:
         # Both may be guessing alike, unless they agree on the rest too.
         agreed = sum(beside(utterance, guess, i) == heard for i, heard in enumerate(guess.words))
-        return other == word and agreed >= HEARD_WELL * len(guess.words)
+        return other in (word, UNKNOWN) and agreed + (other == UNKNOWN) >= HEARD_WELL * len(guess.words)
     if other == word:
         return True
     doubts = (g.words for g in utterance.hypotheses if g.source == guess.source)

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, Words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
+from patience_app.language.controls import REGRET
 from patience_app.language.frames import DEALCARD, MOVECARD, SUIT
 from patience_app.language.phrasebook import Marker, Span
 from patience_app.teaching.tutor import Tutor
@@ -20,6 +21,8 @@ from patience_app.understanding.phrases import Offer, find_phrase
 
 Part = tuple[int, ...]  # Places of words in one guess.
 _RANK_OR_COLUMN = ("value", "column")
+_AGAINST = ("no", "cancel", "undo", REGRET)  # After a command, these are about that command.
+LONGEST_COMMAND = 12  # Words. Trying longer ones among several would hold the window up.
 
 
 def parse(tutor: Tutor, utterance: Utterance, offer: Offer) -> list[Reading]:
@@ -31,11 +34,11 @@ def parse(tutor: Tutor, utterance: Utterance, offer: Offer) -> list[Reading]:
         return [Reading(Shape.PLAIN, (Command(MOVE, utterance, (), ()),))]
     whole = parsers[0].command(parsers[0].everything)
     if whole.kind != MOVE:
-        return [
-            Reading(Shape.PHRASE, (whole,)),
-            Reading(Shape.PLAIN, (parsers[0].move(parsers[0].everything),)),
-        ]
-    readings = [reading for parser in parsers for reading in parser.readings()] if offer.moves else []
+        shape = Shape.CALLED_OFF if parsers[0].is_phrase_called_off() else Shape.PHRASE
+        return [Reading(shape, (whole,)), Reading(Shape.PLAIN, (parsers[0].move(parsers[0].everything),))]
+    # Whatever markers it holds, a phrase such as "keep going" is the player's own once they have taught it.
+    own = any(not lesson.frame.filled for lesson in tutor.lessons.taught(utterance))
+    readings = [reading for parser in parsers if offer.moves and not own for reading in parser.readings()]
     return [*readings, Reading(Shape.PLAIN, (whole,))]
 
 
@@ -49,14 +52,21 @@ class _Parser:
         self._clear = tutor.vocabulary.is_clear(utterance)
         self._spans = [span for span in tutor.vocabulary.spans(guess.words) if self._was_said(guess, span)]
         # A repair is tried on one recogniser's word, since it stands only if it gives a move.
-        self._repairs = [span for span in tutor.vocabulary.spans(guess.words) if Marker.REPAIR in span.kinds]
+        self._repairs = [
+            span
+            for span in tutor.vocabulary.spans(guess.words)
+            if Marker.REPAIR in span.kinds and span.end < len(guess.words)
+        ]
         self._padded = tutor.vocabulary.padded(guess.words)
         self.everything = tuple(range(len(guess.words)))
-        self.command, self.move, self._split = (
-            cache(self._command),
-            cache(self._move),
-            cache(self._split_anew),
-        )
+        self.command, self.move = cache(self._command), cache(self._move)
+        self._phrase, self._split = cache(self._phrase_anew), cache(self._split_anew)
+
+    def is_phrase_called_off(self) -> bool:
+        """As in "undo, no wait". The first "no" of "no, no" has nothing to call off."""
+        end = self._called_off_at()
+        first = self._phrase(self.everything[:end]) if end else None
+        return first is not None and first.kind not in ("no", "cancel", REGRET)
 
     def readings(self) -> list[Reading]:
         if (end := self._called_off_at()) and self._names_something(self.everything[:end]):
@@ -76,12 +86,16 @@ class _Parser:
     # One command
 
     def _command(self, part: Part) -> Command:
+        once, times = self._without_times(part)
+        return self._phrase(part) or replace(self.move(once), times=times)
+
+    def _phrase_anew(self, part: Part) -> Command | None:
         part, times = self._without_times(part)
         utterance, places = excerpt(self._utterance, self._words, part)
         if found := find_phrase(self._tutor, utterance, self._offer):
             tags = (DEALCARD.tag if found.kind in ("deal", "again") else OUTSIDE,) * len(places)
             return replace(found, places=places, tags=tags, times=found.times * times)
-        return replace(self.move(part), times=times)
+        return None
 
     def _move(self, part: Part) -> Command:
         cards = [i for i in part if self._names(i, "value", "suit")]
@@ -122,6 +136,8 @@ class _Parser:
         for i in part:
             counted = any(span.start == i + 1 for span in self._marked(Marker.TIMES)) and i + 1 in part
             times = (book.counts if counted else book.repeats).get(self._words[i])
+            if i - 1 in part and self._words[i - 1] in book.counts and counted:
+                break  # The end of a larger number.
             if times and (rest := tuple(j for j in part if j != i and not (counted and j == i + 1))):
                 return rest, times
         return part, 1
@@ -134,7 +150,7 @@ class _Parser:
             return (part,)
         splits = []
         for head, rest, joined in self._cuts(part):
-            if self._stands_alone(head, rest, joined):
+            if len(head) <= LONGEST_COMMAND and self._stands_alone(head, rest, joined):
                 tail = self._split(rest)
                 if self._is_whole(tail[0], joined) or (
                     joined and (self.command(tail[0]).follows or len(tail) > 1)
@@ -160,9 +176,10 @@ class _Parser:
 
     def _is_whole(self, part: Part, joined: bool) -> bool:
         """With no joining word, a stray "please" or "next" must not pass for a deal."""
-        if all(
-            i in self._padded or (not joined and self._words[i] in self._tutor.starter.fillers) for i in part
-        ):
+        fillers = () if joined else (*self._tutor.starter.fillers, UNKNOWN)
+        if all(i in self._padded or self._words[i] in fillers for i in part):
+            return False
+        if not self._is_phrase(part) and not self._may_be_one_command(part):
             return False
         command = self.command(part)
         if self._is_phrase(part) or DEALCARD.tag in command.tags:
@@ -180,6 +197,10 @@ class _Parser:
         in_a_list = any(span.start in part[1:] for span in self._marked(Marker.JOINER))
         return command.whole and (command.refers or (named == {"from", "to"} and not in_a_list))
 
+    def _may_be_one_command(self, part: Part) -> bool:
+        """Tagging is slow, and no command names more than two cards and their columns."""
+        return sum(self._names(i, *_RANK_OR_COLUMN) for i in part) <= 4
+
     def _stands_alone(self, head: Part, rest: Part, joined: bool) -> bool:
         if not (joined or self._names_anything(head[-1]) or self._is_phrase(head)):
             return False
@@ -191,7 +212,7 @@ class _Parser:
             if joined and any(self._names(i, "value") for i in head)
             else None
         )
-        return last is not None and "to_foundation" in last.slots
+        return last is not None and "to_foundation" in last.slots and not last.refers
 
     def _sharing_places(self, parts: Sequence[Part]) -> tuple[Command, ...]:
         """A card that is listed before another goes to the foundation with it."""
@@ -224,7 +245,8 @@ class _Parser:
         *earlier, last = self._split(self.everything[:start])
         rest, before = self.everything[end:], tuple(map(self.command, earlier))
         first, rests = self.command(last), tuple(map(self.command, self._split(rest)))
-        if any(span.start >= end for span in self._marked(Marker.MUSING)) and rests[0].kind == MOVE:
+        musing = any(span.start >= end for span in self._marked(Marker.MUSING)) and rests[0].kind == MOVE
+        if musing or (rests[0].kind in _AGAINST and first.kind == MOVE):
             return [Reading(Shape.CALLED_OFF, (first,))]
         if rests[-1].whole:
             return [Reading(Shape.REPAIRED, before + rests)]
@@ -299,7 +321,7 @@ class _Parser:
 
     def _is_phrase(self, part: Part) -> bool:
         said: Words = tuple(self._words[i] for i in part)
-        return said in self._tutor.vocabulary.deal_phrases or self.command(part).kind != MOVE
+        return said in self._tutor.vocabulary.deal_phrases or self._phrase(part) is not None
 
     def _alone(self, part: Part) -> Utterance:
         return Utterance((Hypothesis(tuple(self._words[i] for i in part), self._source),))

@@ -9,7 +9,7 @@ from rapidfuzz.fuzz import ratio
 from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Utterance, Words, split_words
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, QUESTIONS, REGRET
 from patience_app.language.frames import COLUMN, EMPTY_COLUMN, PILE, SUIT, VALUE
-from patience_app.language.phrasebook import CARD, COUNT, PLACE, Marker, Match
+from patience_app.language.phrasebook import CARD, COUNT, PLACE, Marker, Match, is_only
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.commands import Command
 
@@ -83,15 +83,11 @@ def _find(tutor: Tutor, utterance: Utterance, offer: Offer, words: Words, clear:
     inner = [i for i in range(len(words)) if i not in padded]
     once, times = _repeated(bare) if inner and inner[-1] - inner[0] < len(inner) else (bare, 1)
     for name, phrases in offer.controls:
-        if (labels := set(map(_words, phrases)) - {()}) & {words, bare, once}:
-            return Command(
-                name,
-                utterance,
-                (),
-                (),
-                times=1 if labels & {words, bare} else times,
-                is_label=words in labels,
-            )
+        labels = set(map(_words, phrases)) - {()}
+        if bare in labels or any(is_only(label, words, padded) for label in labels):
+            return Command(name, utterance, (), (), is_label=words in labels)
+        if once in labels:
+            return Command(name, utterance, (), (), times=times)
     if offer.moves and times >= OWN_REPEATS and once in vocabulary.deal_phrases:
         return Command("deal", utterance, (), (), times=times)
     if offer.labels_only or not clear:
@@ -141,6 +137,10 @@ def _filled(tutor: Tutor, command: Command, match: Match) -> Command | None:
         for concept in ((VALUE, SUIT) if card else (COLUMN, PILE, EMPTY_COLUMN))
         if (said := tuple(word for word in match.blank if concept.name in speaker.concepts_of(word)))
     }
-    if command.kind == "tell_column" and len(slots[COLUMN.name]) == len(COLUMN.values):
-        return None
-    return replace(command, slots=slots)
+    if len(column := slots.pop(COLUMN.name, frozenset())) == 1:
+        slots = {COLUMN.name: column}
+    return (
+        replace(command, slots=slots)
+        if slots and (command.kind != "tell_column" or COLUMN.name in slots)
+        else None
+    )

@@ -51,7 +51,7 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
     best = ranking.best if confirmed is None else confirmed
     frame, typed = meanings.candidates[best].frame, said.sources == (TYPED,)
     move = meanings.moves[best] if best < meanings.legal else None
-    options, grounded = _options(table, meanings, ranking), _grounded(tutor, bare, meanings, ranking, best)
+    options, grounded = _options(table, meanings, ranking), _grounded(tutor, command, meanings, ranking, best)
     if tutor.vocabulary.is_clear(said) and tutor.vocabulary.speaks_the_language(
         said.sources[0] if said.sources else TYPED
     ):
@@ -122,7 +122,10 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
             )
             stray += [i] if other and (strict or speaker.concepts_of(word) & {VALUE.name, WHOLE}) else []
         elif strict and not vocabulary.is_filler(word) and not _stands_for_a_rank(command, i):
-            strange.append(word)
+            # Such as "dire mims", where the other recogniser has the very suit of the move.
+            inside = min(tagged, default=i) < i < max(tagged, default=i)
+            if not (inside and about & speaker.senses_of(beside(said, said.hypotheses[0], i) or word)):
+                strange.append(word)
     # A name or two before a hesitation, and before the command proper, are a false start.
     hesitations = [i for i in marked if i < min(tagged, default=0)]
     false_start = len(stray) <= 3 and max(stray, default=0) < max(hesitations, default=0)
@@ -216,9 +219,11 @@ def _addressed(tutor: Tutor, said: Utterance, ranking: Ranking) -> bool:
     return unheard < len(said.words) and ranking.command >= ADDRESSED + PER_UNHEARD_WORD * unheard
 
 
-def _grounded(tutor: Tutor, said: Utterance, meanings: Meanings, ranking: Ranking, best: int) -> bool:
+def _grounded(tutor: Tutor, command: Command, meanings: Meanings, ranking: Ranking, best: int) -> bool:
     """Whether sure lessons or the starter bear the meaning out, or the words name its very cards."""
     frame, sound = meanings.candidates[best].frame, ranking.evidence.get(SOUND)
+    # One word is enough to ask for a deal, so any word beside it must be accounted for too.
+    said = command.for_tagger if frame.filled else command.utterance
     guesses = [guess for source in said.sources if (guess := said.best(source)) and guess.words]
     if frame.filled:
         known = tutor.vocabulary.known
@@ -234,7 +239,8 @@ def _grounded(tutor: Tutor, said: Utterance, meanings: Meanings, ranking: Rankin
     starter = tutor.starter
     allowed = words_of(example.utterance for example in tutor.lessons.examples if example.frame == frame)
     allowed.update(" ".join([*starter.phrases.get(frame.name, ()), *starter.fillers]).split())
-    return any(allowed.issuperset(guess.words) for guess in guesses)
+    padded = tutor.vocabulary.padded
+    return any(all(w in allowed or i in padded(g.words) for i, w in enumerate(g.words)) for g in guesses)
 
 
 def _confirmed(tutor: Tutor, said: Utterance, meanings: Meanings, ranking: Ranking) -> int | None:

@@ -77,15 +77,13 @@ def _phrase(situation: Situation, command: Command) -> Fit:
         return Fit(command, control=kind)
     if kind == "other_one":
         return _the_other(situation, command)
+    if kind in ("play_it", "take_hint") and situation.hint:
+        return _one_of(command, (situation.hint,))
     if kind == "play_it":
-        return (
-            _one_of(command, (situation.hint,))
-            if situation.hint
-            else _by_reference(situation, replace(command, refers=True))
-        )
+        return _by_reference(situation, replace(command, refers=True))
     if kind == "all_up":
         return _all_of(command, runs.all_up(table), "No card can go up yet.")
-    if kind == "again" and situation.last != DEAL:
+    if kind == "take_hint" or (kind == "again" and situation.last != DEAL):
         return nothing
     count = min(MOST_TIMES, command.times * max(1, ceil(command.cards / table.draw)))
     deals = runs.deals_until_a_move(table) if kind == "deal_until" else [DEAL] * count
@@ -153,7 +151,6 @@ def _described(situation: Situation, command: Command) -> list[Move]:
         named = command.slots
         if "foundation" in named:
             return [move for move in options if move.card and move.to == FOUNDATION]
-        named = {"columnempty": named["columnempty"]} if "columnempty" in named else named
         ends = [{f"{end}_{concept}": values for concept, values in named.items()} for end in ("from", "to")]
         fitting = [[move for move in options if _has(action_frame(table, move).slots, end)] for end in ends]
         # "Hearts" tells the options apart only where they differ.

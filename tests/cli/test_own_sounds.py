@@ -32,5 +32,5 @@ def test_chimes_are_no_commands_and_a_command_is_heard_over_them(desk):
         assert line["action"] in ("execute", "ignore"), line
         played += line["moves"]
     assert played == ["AS>F", "5H>3"]
-    with read_profile("Player") as profile:
-        assert [lesson.frame.name for lesson in profile.lessons().values()] == ["movecard"] * 2
+    with read_profile("Player") as profile:  # The second move has yet to stand.
+        assert [lesson.frame.name for lesson in profile.lessons().values()] == ["movecard"]

@@ -51,7 +51,7 @@ def test_new_commands_are_understood_and_tagged_from_frames_alone(name):
 
 
 def test_the_tags_are_the_papers_thirteen(plain):
-    assert len(set(tag_set(plain.layout))) == 13
+    assert len(set(tag_set(plain.numbering))) == 13
 
 
 def test_colours_are_told_from_suits_and_from_fillers(plain):

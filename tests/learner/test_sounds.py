@@ -92,7 +92,7 @@ def test_doubtful_commands_bear_each_other_out_but_not_talk(lessons, rng):
     strays = [lesson("who is at the door", FRAMES[0], rng), lesson("pink in attic", FRAMES[0], rng)]
     evidence = find_sounds(LAYOUT, lessons + strays, 0, None).evidence
     assert max(evidence[len(lessons)], evidence[len(lessons) + 1]) < 0
-    assert np.mean([evidence[i] > 3 for i, one in enumerate(lessons) if one.frame.filled]) > 0.9
+    assert np.mean([evidence[i] > 3 for i in evidence if i < len(lessons) and lessons[i].frame.filled]) > 0.9
 
 
 def test_a_whole_phrase_is_learned_from_two_takes(lessons, sounds, rng):

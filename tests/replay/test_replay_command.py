@@ -44,7 +44,7 @@ def test_a_blank_profile_learns_a_player_from_their_corrections(replay):
 
 
 def test_a_decision_is_repeatable_and_blind_to_its_answer(replay):
-    start = GAME[:25]
+    start = GAME[: next(n for n in range(25, 90) if "say" in GAME[n] and GAME[n]["move"]) + 1]
     other = [*start[:-1], start[-1] | {"move": None, "tags": None}]
     assert start[-1]["move"]
     assert decisions(replay(start, "--json")) == decisions(replay(other, "--json"))

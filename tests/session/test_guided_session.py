@@ -32,7 +32,8 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
     s.say("stop teaching")
     while s.screen:
         s.session.back()
-    s.say("evif fo straeh otno xis fo sedaps", "pilf")
+    for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
+        s.session.type(words)
     assert s.moves == ["5H>3", "deal"]
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance
 from grammar_learner.tagger import Tagger, Tagging
 from patience_app.game.cards import FULL_DECK, parse_deck
+from patience_app.game.game import Game
 from patience_app.language.wording import card_name
 from tests.support.sitting import Sitting, deck_showing
 
@@ -261,3 +262,86 @@ def test_a_lone_king_is_not_offered_another_gap(s):
     s.move("AS>F", "KC>1", "AH>F", str(s.view.game.table.column(2).hidden[0]) + ">F")
     s.say("five")
     assert {str(choice.move)[0] for choice in s.view.choices} == {"5"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("put the five back", "undo the three", "flip the seven", "draw a five", "deal twenty three times"),
+        *(
+            "undo no wait",
+            "undo cancel",
+            "redo no",
+            "go back no",
+            "five on six no undo",
+            "ace up in a minute",
+        ),
+        *(
+            "we all go home",
+            "put it all away",
+            "turn it off",
+            "turn around",
+            "my turn",
+            "next time",
+            "big deal",
+        ),
+    ],
+)
+def test_near_misses_of_a_phrase_do_nothing(decide, words):
+    assert decide(words).action in ("ignore", "ask", "refuse")
+
+
+def test_a_question_about_what_can_go_up_shows_the_moves(decide):
+    assert decide("can anything go up").control == "show_moves"
+
+
+def test_a_pronoun_after_a_card_is_that_card(decide):
+    assert list(map(str, decide("take the ace and put it up").moves)) == ["AS>F"]
+
+
+def test_a_phrase_said_twice_over_is_not_played_once(decide):
+    assert list(map(str, decide("deal and deal again").moves)) == ["deal", "deal"]
+
+
+@pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um okay"])
+def test_agreeing_answers_the_question_and_not_the_card_just_dealt(s, words):
+    s.say("deal")
+    s.say("the five can go on the six")
+    assert s.view.choices
+    s.say(words)
+    assert s.moves == ["deal", "5H>4"]
+
+
+@pytest.mark.parametrize(
+    ("words", "moves"),
+    [("just a second", []), ("one second", []), ("right", []), ("the one in column four", ["5D>2"])],
+)
+def test_only_a_description_picks_an_option(s, words, moves):
+    s.session.start(Game.dealt(TWO_FIVES))
+    s.say("five on six")
+    s.say(words)
+    assert s.moves == moves
+
+
+def test_words_that_one_recogniser_is_never_given_do_not_make_a_voice_unclear(s):
+    s.say("could you pop the five onto the six for me love")
+    s.say("ace upstairs love")
+    s.wait(20)
+    s.say("perhaps the seven on the eight")
+    s.say("what's on the waste")
+    assert (s.moves, s.actions[-1]) == (["5H>4", "AS>F"], "tell")
+
+
+def test_a_repair_word_that_one_recogniser_made_up_at_the_end_is_passed_over(s):
+    guesses = [("five on six and eight", "open"), ("five on six and wait", RESTRICTED)]
+    said = Utterance(tuple(Hypothesis(tuple(words.split()), source) for words, source in guesses))
+    assert s.session._conversation.glance(said).action in ("ask", "ignore", "refuse")
+
+
+def test_a_remark_that_is_met_with_okay_is_not_stored(s):
+    s.say("my pin number five six seven eight")
+    assert s.view.choices
+    s.say("okay")
+    s.wait(60)
+    s.say("deal")
+    assert "pin" not in str(s.stored())
