@@ -16,7 +16,7 @@ from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
 from grammar_learner.sound.word_finding import Sounds, find_sounds
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
-from grammar_learner.tagger import Tagged, train_tagger, varied
+from grammar_learner.tagger import Tagged, tag_set, train_tagger, varied
 from grammar_learner.words.alignment import Aligned, Alignment
 from grammar_learner.words.speaker import Habits, Speaker
 
@@ -89,7 +89,8 @@ def train(
 
 def _tagged(numbering: Numbering, sentence: Aligned, example: Example) -> Tagged:
     variant = numbering.variant(example.frame.name, example.frame.slots)
-    if example.tags is not None and sentence.words == example.utterance.words:
+    usable = example.tags is not None and set(example.tags) <= set(tag_set(numbering))
+    if usable and example.tags and sentence.words == example.utterance.words:
         return Tagged(sentence.words, sentence.heard, example.tags, variant)
     slots = sentence.nodes[:, : numbering.whole + 1]
     best = np.column_stack([slots, 1 - slots.sum(1)]).argmax(1)

@@ -9,12 +9,11 @@ from patience_app.language.controls import NUMBERS
 from patience_app.language.frames import MOVECARD, VALUE
 from patience_app.speech.heard import Heard, join
 from patience_app.understanding.commands import Shape, phrase_of
-from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.decision import FINISHED, Action, Decision
 
 BREATH = 0.6  # Seconds. A shorter gap does not end a sentence of talk.
 LONGEST = 24  # Words. Nothing longer is one command, so a meeting is not joined without end.
 LEAD_IN = 3  # Words. Up to this many that mean nothing may still belong to the command beside them.
-FINISHED = 0.5  # The chance of having finished that is enough to act on.
 
 _RANKS = {slot.tag for slot in MOVECARD.slots if slot.concept is VALUE}
 _AT_ONCE = (Action.CONTROL, Action.TELL)

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from grammar_learner.examples import Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.language.frames import DEALCARD, MOVECARD
-from patience_app.teaching.vocabulary import Bare
+
+if TYPE_CHECKING:  # The table is drawn before the learner is loaded.
+    from patience_app.teaching.vocabulary import Bare
 
 MOVE = "move"  # The kind of command that the tagger reads. The others are named by their phrase.
 
@@ -30,7 +33,7 @@ class Command:
     places: tuple[int, ...]  # Where each of its words stands in the whole transcript.
     tags: tuple[str, ...]
     slots: Slots = field(default_factory=dict, hash=False)
-    bare: Bare | None = None
+    bare: "Bare | None" = None
     times: int = 1
     cards: int = 0  # For a deal that asks for a number of cards.
     is_label: bool = False  # It is a control's own phrase and no more, so it is unlikely to go on as talk.

@@ -9,6 +9,8 @@ from patience_app.game.moves import DEAL, Move
 from patience_app.language.frames import DEALCARD
 from patience_app.understanding.commands import Command, Shape
 
+FINISHED = 0.5  # The chance of having finished that is enough to act on.
+
 
 class Action(StrEnum):
     EXECUTE = "execute"

@@ -287,6 +287,8 @@ class _Parser:
 
     def _was_said(self, guess: Hypothesis, span: Span) -> bool:
         places, utterance = range(span.start, span.end), self._utterance
+        if Marker.MUSING in span.kinds and self._clear and all(map(self._muses, utterance.sources)):
+            return True  # They may differ on which word it was.
         if not span.kinds & {Marker.MUSING, Marker.CALL_OFF} and guess.source != RESTRICTED:
             # Such as "too" for "two", or "it" for "eight".
             others = (beside(utterance, guess, i) for i in places)
@@ -295,6 +297,12 @@ class _Parser:
             ):
                 return False
         return all(was_said(utterance, guess, i, self._clear) for i in places)
+
+    def _muses(self, source: str) -> bool:
+        guess = self._utterance.best(source)
+        return any(
+            Marker.MUSING in span.kinds for span in self._tutor.vocabulary.spans(guess.words if guess else ())
+        )
 
     def _marked(self, kind: Marker) -> list[Span]:
         return [span for span in self._spans if kind in span.kinds]

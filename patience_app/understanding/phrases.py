@@ -56,10 +56,11 @@ def find_phrase(tutor: Tutor, utterance: Utterance, offer: Offer) -> Command | N
     expected = find(restricted.words, clear)
     if transcript and expected and (transcript.kind == expected.kind or len(utterance.words) > 1):
         return transcript
-    # A number of times is never taken on the restricted recogniser's word.
+    # A number is never taken on the restricted recogniser's word, and a repeat only if the length fits.
+    times = _repeated(restricted.words)[1] if len(utterance.words) == len(restricted.words) else 1
     if (
         expected
-        and expected.times + expected.cards == 1
+        and expected.times + expected.cards == times
         and len(utterance.words) <= len(restricted.words) + 1
     ):
         for guess in (guess for guess in utterance.hypotheses if guess.source != RESTRICTED):

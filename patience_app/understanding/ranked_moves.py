@@ -21,6 +21,7 @@ from patience_app.teaching.lessons import BRIEF, words_of
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.clarity import beside, looks_like, was_said
 from patience_app.understanding.commands import Command, Slots
+from patience_app.understanding.decision import FINISHED
 from patience_app.understanding.fit import Fit
 from patience_app.understanding.meanings import Meanings, meanings_on
 from patience_app.understanding.situation import Situation
@@ -64,6 +65,8 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
             for i in options[1:]
             if not ranks or ranks & {value for _, value in meanings.candidates[i].frame.filled}
         ]
+    if not (tutor.vocabulary.is_clear(said) or command.whole or ranking.finished >= FINISHED):
+        grounded = False  # A bare card, from a player who usually says more, may be a misheard remark.
     first = meanings.candidates[options[0]].frame if options else None
     return Fit(
         command,
@@ -210,11 +213,12 @@ def _obstacle(tutor: Tutor, table: Table, command: Command, meanings: Meanings, 
 
 def _addressed(tutor: Tutor, said: Utterance, ranking: Ranking) -> bool:
     """The fewer of its words are known, the more it must read like a command."""
-    if said.sources != (TYPED,):
-        return ranking.command >= 0
     shown = words_of(
         lesson.example.utterance for lesson in tutor.lessons.doubtful if lesson.example.frame.filled
     )
+    if said.sources != (TYPED,):
+        familiar = SOUND in ranking.evidence or words_of([said]) & (tutor.vocabulary.known | shown)
+        return bool(familiar) and ranking.command >= 0
     unheard = sum(word not in tutor.vocabulary.known and word not in shown for word in said.words)
     return unheard < len(said.words) and ranking.command >= ADDRESSED + PER_UNHEARD_WORD * unheard
 

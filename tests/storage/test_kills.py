@@ -134,7 +134,8 @@ def test_kills_during_a_replay_with_a_profile_lose_no_finished_move_or_lesson(tm
         moves, lessons = stored("Ann")
         assert moves[: len(reports)] == meant[: len(reports)]
         assert before <= lessons
-        assert len(lessons - before) >= sum(line["action"] == "execute" for line in reports)
+        # The last move had yet to stand.
+        assert len(lessons - before) >= sum(line["action"] == "execute" for line in reports[:-1])
         before = lessons
     assert before
 

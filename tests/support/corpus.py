@@ -1,6 +1,7 @@
 """A small profile and a small study, with one of everything that an export or a review can meet."""
 
 import json
+from contextlib import closing
 
 from click.testing import CliRunner
 
@@ -71,7 +72,8 @@ def make_profile(name="Ann"):
         profile.add_lesson(Example(heard("whoops"), control_frame("undo")))
         profile.correct(2, Correction("Red five on black six.", ("I_FS", "I_FV", "O", "I_TS", "I_TV")))
         profile.correct(4, Correction(AWKWARD))
-        Tutor(profile, load_language("en")).catch_up()
+        with closing(Tutor(profile, load_language("en"))) as tutor:
+            tutor.catch_up()
 
 
 def make_participant(pseudonym, condition=Condition.TOLD):

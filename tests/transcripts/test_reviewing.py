@@ -5,7 +5,7 @@ import pytest
 from grammar_learner.examples import Example, Hypothesis, Utterance
 from grammar_learner.frames import Frame
 from grammar_learner.packing import unpack
-from grammar_learner.tagger import Tagger, tag_set
+from grammar_learner.tagger import Tagger
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK
 from patience_app.game.moves import Move, parse_move
@@ -27,8 +27,7 @@ def stored_tagger_says(text, source):
     with read_profile("Ann") as profile, closing(Tutor(profile, load_language("en"))) as tutor:
         learner, words = tutor.learner, tuple(text.split())
         tagger = Tagger(learner.numbering, unpack(profile.load_model())[0].tagger)
-        chances = tagger.chances(words, learner.speaker(source).emissions(words))
-    return [tag_set(learner.numbering)[best] for best in chances.argmax(1)]
+        return list(tagger.taggings(words, learner.speaker(source).emissions(words))[0].tags)
 
 
 def test_a_corrected_tag_changes_the_stored_tagger():

@@ -68,7 +68,7 @@ def test_the_keyboard_plays_types_and_quits(desk, monkeypatch):
             (["key", "1"], lambda view: view.game.moves[1:] == (parse_move("2S>3"), parse_move("AH>F"))),
             (["key", "Escape"], lambda view: view.screen and view.screen.name == "menu"),
             (["type", "quit\r"], lambda view: view.screen.name == "quit"),
-            (["key", "1"], lambda view: False),
+            (["type", "yes close patience\r"], lambda view: False),
         ):
             desk.xdotool(*keys)
             yield from until(lambda expected=expected: expected(session.view))
@@ -108,6 +108,7 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
         before = session.view
         desk.xdotool("key", "space")
         yield from until(lambda: session.view != before)
+        yield from [None] * 5  # The release must be seen before the clock is turned.
 
     def take(*wanted):
         nonlocal now
@@ -126,6 +127,8 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
         place_window(desk, (800, 600))
         assert session.view.screen.name == "welcome"
         yield from press()
+        now += 0.4
+        yield
         yield from press()
         yield from take("start")
         while any(column.hidden for column in session.view.game.table.columns):

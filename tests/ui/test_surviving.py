@@ -45,7 +45,9 @@ def saved_moves():
         return [str(move) for move in profile.load_game().moves]
 
 
-@pytest.mark.parametrize(("owner", "name"), [(Scene, "_lay_out"), (Dialogue, "_judge"), (Dialogue, "_show")])
+@pytest.mark.parametrize(
+    ("owner", "name"), [(Scene, "_lay_out"), (Dialogue, "_understand"), (Dialogue, "_show")]
+)
 def test_after_an_error_in_a_frame_the_next_command_is_played(in_a_window, monkeypatch, owner, name):
     def fail(*_):
         patch.undo()
@@ -88,7 +90,7 @@ def test_a_training_that_fails_or_dies_holds_up_no_command(in_a_window, plant, f
         session.type("banana sandwich")
         session.move(DEAL)
         session.type("ace of spades to the foundation")
-        yield from until(lambda: len(session.view.game.moves) == 2)
+        yield from until(lambda: len(session.view.game.moves) == 2 and session.view.notice)
         assert "could not be learned" in session.view.notice.text
 
     with Session(open_profile("Player"), Launch(game=Game.dealt(DECK), welcome=False)) as session:
