@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pygame
@@ -108,7 +109,9 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
         before = session.view
         desk.xdotool("key", "space")
         yield from until(lambda: session.view != before)
-        yield from [None] * 5  # The release must be seen before the clock is turned.
+        yield from [None] * 5
+        settled = time.monotonic() + 0.4  # The guard against a bounce on release keeps real time.
+        yield from until(lambda: time.monotonic() > settled)
 
     def take(*wanted):
         nonlocal now
