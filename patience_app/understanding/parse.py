@@ -33,11 +33,14 @@ def parse(tutor: Tutor, utterance: Utterance, offer: Offer) -> list[Reading]:
     if not parsers:
         return [Reading(Shape.PLAIN, (Command(MOVE, utterance, (), ()),))]
     whole = parsers[0].command(parsers[0].everything)
-    if whole.kind != MOVE:
-        shape = Shape.CALLED_OFF if parsers[0].is_phrase_called_off() else Shape.PHRASE
-        return [Reading(shape, (whole,)), Reading(Shape.PLAIN, (parsers[0].move(parsers[0].everything),))]
     # Whatever markers it holds, a phrase such as "keep going" is the player's own once they have taught it.
     own = any(not lesson.frame.filled for lesson in tutor.lessons.taught(utterance))
+    if whole.kind != MOVE:
+        shape = Shape.CALLED_OFF if parsers[0].is_phrase_called_off() else Shape.PHRASE
+        # The phrase may turn out to fit nothing just now, and its hedges then count after all.
+        plain = (parsers[0].move(parsers[0].everything),)
+        musing = [Reading(Shape.MUSING, plain)] if parsers[0].marked(Marker.MUSING) and not own else []
+        return [Reading(shape, (whole,)), *musing, Reading(Shape.PLAIN, plain)]
     readings = [reading for parser in parsers if offer.moves and not own for reading in parser.readings()]
     return [*readings, Reading(Shape.PLAIN, (whole,))]
 
@@ -78,7 +81,7 @@ class _Parser:
         commands = tuple(map(self.command, parts))
         # A marker inside a phrase, such as the "until" of "deal until something can move", is the phrase's.
         in_phrases = {i for part, one in zip(parts, commands, strict=True) if one.kind != MOVE for i in part}
-        musing = [span for span in self._marked(Marker.MUSING) if span.start not in in_phrases]
+        musing = [span for span in self.marked(Marker.MUSING) if span.start not in in_phrases]
         if musing and self._source == self._utterance.sources[0]:
             return [Reading(Shape.MUSING, (self.command(self.everything),))]
         return [Reading(Shape.SEVERAL, self._sharing_places(parts))] if len(commands) > 1 else []
@@ -100,7 +103,7 @@ class _Parser:
     def _move(self, part: Part) -> Command:
         cards = [i for i in part if self._names(i, "value", "suit")]
         # Not the "that" of "that five".
-        pronouns = [range(a, b) for a, b, _ in self._marked(Marker.PRONOUN) if a in part and b not in cards]
+        pronouns = [range(a, b) for a, b, _ in self.marked(Marker.PRONOUN) if a in part and b not in cards]
         extra = {i for pronoun in pronouns for i in pronoun} | self._likewise(part)
         said = tuple(i for i in part if i not in extra)
         named = [i for i in said if self._names(i, "value", "suit", "column", "hand")]
@@ -108,7 +111,7 @@ class _Parser:
             command = self._tagged(said, "to")
             return replace(command, refers=bool(command.slots))
         goes_on = extra or (
-            part and (part[0] > 0 or any(span.start == 0 for span in self._marked(Marker.JOINER)))
+            part and (part[0] > 0 or any(span.start == 0 for span in self.marked(Marker.JOINER)))
         )
         placed = any(
             self._names(i, "foundation", "columnempty") and i + 1 not in extra and i + 2 not in extra
@@ -134,7 +137,7 @@ class _Parser:
         """The command without its "twice" or "three times"."""
         book = self._tutor.vocabulary.phrasebook
         for i in part:
-            counted = any(span.start == i + 1 for span in self._marked(Marker.TIMES)) and i + 1 in part
+            counted = any(span.start == i + 1 for span in self.marked(Marker.TIMES)) and i + 1 in part
             times = (book.counts if counted else book.repeats).get(self._words[i])
             if i - 1 in part and self._words[i - 1] in book.counts and counted:
                 break  # The end of a larger number.
@@ -162,7 +165,7 @@ class _Parser:
     def _cuts(self, part: Part) -> Iterator[tuple[Part, Part, bool]]:
         """Where one command may end and the next begin, and whether a joining word says so."""
         joiners = [
-            span for span in self._marked(Marker.JOINER) if part[0] < span.start and span.end <= part[-1]
+            span for span in self.marked(Marker.JOINER) if part[0] < span.start and span.end <= part[-1]
         ]
         for start, end, _ in joiners:
             yield part[: part.index(start)], part[part.index(end) :], True
@@ -194,7 +197,7 @@ class _Parser:
             for slot in MOVECARD.slots
             if slot.tag == tag and slot.concept is not SUIT and slot.concept.name in speaker.concepts_of(word)
         }
-        in_a_list = any(span.start in part[1:] for span in self._marked(Marker.JOINER))
+        in_a_list = any(span.start in part[1:] for span in self.marked(Marker.JOINER))
         return command.whole and (command.refers or (named == {"from", "to"} and not in_a_list))
 
     def _may_be_one_command(self, part: Part) -> bool:
@@ -245,7 +248,7 @@ class _Parser:
         *earlier, last = self._split(self.everything[:start])
         rest, before = self.everything[end:], tuple(map(self.command, earlier))
         first, rests = self.command(last), tuple(map(self.command, self._split(rest)))
-        musing = any(span.start >= end for span in self._marked(Marker.MUSING)) and rests[0].kind == MOVE
+        musing = any(span.start >= end for span in self.marked(Marker.MUSING)) and rests[0].kind == MOVE
         if musing or (rests[0].kind in _AGAINST and first.kind == MOVE):
             return [Reading(Shape.CALLED_OFF, (first,))]
         if rests[-1].whole:
@@ -304,12 +307,12 @@ class _Parser:
             Marker.MUSING in span.kinds for span in self._tutor.vocabulary.spans(guess.words if guess else ())
         )
 
-    def _marked(self, kind: Marker) -> list[Span]:
+    def marked(self, kind: Marker) -> list[Span]:
         return [span for span in self._spans if kind in span.kinds]
 
     def _likewise(self, part: Part) -> set[int]:
         spans = (
-            span for span in self._marked(Marker.LIKEWISE) if span.start in part[1:] and span.end > part[-1]
+            span for span in self.marked(Marker.LIKEWISE) if span.start in part[1:] and span.end > part[-1]
         )
         return {i for span in spans for i in range(span.start, span.end)}
 

@@ -27,14 +27,11 @@ from patience_app.understanding.meanings import Meanings, meanings_on
 from patience_app.understanding.situation import Situation
 
 WORTH_OFFERING = 0.002  # Against the likeliest move.
-# In log odds. Typed words must fit a command this much better than talk, and more for each unheard one.
-ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
 SOUNDS_RIGHT = 4.0  # In log odds: the sound alone bears a reading out.
 TELLING = 0.5  # In log odds: the words fit this move better than one of any other cards.
 CLEARLY = 0.75  # The weight of the guesses that have a word.
 REWORDINGS = 2  # Talk is often followed by a command, so one such pairing says nothing.
 
-_SUIT_OF = {"I_FV": "I_FS", "I_TV": "I_TS"}
 _PLACES = {slot.name for slot in MOVECARD.slots if slot.marked}
 # Every other column is among the candidates, so the ranking has weighed these already.
 _COLUMNS = {slot.name for slot in MOVECARD.slots if slot.concept == COLUMN}
@@ -124,7 +121,7 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
                 and (play or i not in tagged)
             )
             stray += [i] if other and (strict or speaker.concepts_of(word) & {VALUE.name, WHOLE}) else []
-        elif strict and not vocabulary.is_filler(word) and not _stands_for_a_rank(command, i):
+        elif strict and not vocabulary.is_filler(word):
             # Such as "dire mims", where the other recogniser has the very suit of the move.
             inside = min(tagged, default=i) < i < max(tagged, default=i)
             if not (inside and about & speaker.senses_of(beside(said, said.hypotheses[0], i) or word)):
@@ -133,12 +130,6 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
     hesitations = [i for i in marked if i < min(tagged, default=0)]
     false_start = len(stray) <= 3 and max(stray, default=0) < max(hesitations, default=0)
     return (*strange, *(() if false_start else (words[i] for i in stray)))
-
-
-def _stands_for_a_rank(command: Command, place: int) -> bool:
-    """The tagger finds a slot for any new word, which is a mere guess unless a suit is waiting for it."""
-    tag, tags = command.tags[place], command.tags
-    return tags.count(tag) == 1 and _SUIT_OF.get(tag) in tags
 
 
 def _named_by(table: Table, move: Move) -> set[tuple[str, str]]:
@@ -212,15 +203,12 @@ def _obstacle(tutor: Tutor, table: Table, command: Command, meanings: Meanings, 
 
 
 def _addressed(tutor: Tutor, said: Utterance, ranking: Ranking) -> bool:
-    """The fewer of its words are known, the more it must read like a command."""
+    """Whether it fits a command better than talk, on the strength of anything that has been met before."""
     shown = words_of(
         lesson.example.utterance for lesson in tutor.lessons.doubtful if lesson.example.frame.filled
     )
-    if said.sources != (TYPED,):
-        familiar = SOUND in ranking.evidence or words_of([said]) & (tutor.vocabulary.known | shown)
-        return bool(familiar) and ranking.command >= 0
-    unheard = sum(word not in tutor.vocabulary.known and word not in shown for word in said.words)
-    return unheard < len(said.words) and ranking.command >= ADDRESSED + PER_UNHEARD_WORD * unheard
+    familiar = SOUND in ranking.evidence or words_of([said]) & (tutor.vocabulary.known | shown)
+    return bool(familiar) and ranking.command >= 0
 
 
 def _grounded(tutor: Tutor, command: Command, meanings: Meanings, ranking: Ranking, best: int) -> bool:
