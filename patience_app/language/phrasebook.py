@@ -75,7 +75,7 @@ class Phrasebook:
         ways.sort(key=lambda way: (-len(way.words), not way.blank, names.index(way.name)))
         for way in ways:
             if way.alone:
-                blank = () if is_only(way.words, words, padded) else None
+                blank: Words | None = () if is_only(way.words, words, padded) else None
             else:
                 blank = self._filling(way, words, padded, fills)
             if blank is not None:

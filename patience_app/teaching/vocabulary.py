@@ -15,6 +15,7 @@ from patience_app.teaching.lessons import Lessons, words_of
 
 HEARD_WELL = 0.8  # The share of a player's words that both recognisers hear. Below it, they are guessing.
 BENEFIT_OF_DOUBT = 8  # Words. One misheard command does not make a voice unclear.
+FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
 SAME_LANGUAGE = 0.5  # How far the starter has turned out to be the player's.
 _AGAINST_A_MOVE = {Marker.MUSING, Marker.CALL_OFF}
 _OWN_MARKERS = {"no": {Marker.REPAIR, Marker.CALL_OFF}, "cancel": {Marker.CALL_OFF}}
@@ -35,6 +36,11 @@ class Vocabulary:
         self.own = words_of(example.utterance for example in self._examples)
         self._places = {word for other in phrasebook.same_as for word in other} - phrasebook.small_words
         self.known = self.own | self._expected
+        # While most card moves that were shown stay in doubt, what they taught may be other people's talk.
+        answered = [e for e in self._examples if e.origin is not Origin.SHOWN]
+        in_doubt = sum(bool(lesson.example.frame.filled) for lesson in lessons.doubtful)
+        self.amid_talk = in_doubt > max(FEW_IN_DOUBT, sum(bool(e.frame.filled) for e in answered))
+        self._trusted = answered if self.amid_talk else self._examples
 
     def is_clear(self, utterance: Utterance) -> bool:
         """Whether each word of the transcript can be taken at its face."""
@@ -100,6 +106,12 @@ class Vocabulary:
         """Whether the player keeps to the pack's words, so that a new one is no name for a card."""
         return bool(self._expected) and self._learner.speaker(source).habits.trust > SAME_LANGUAGE
 
+    def is_trusted(self, words: Words) -> bool:
+        """Whether the words can be acted on without what may have been learned from talk."""
+        return not self.amid_talk or set(words) <= self._expected | words_of(
+            e.utterance for e in self._trusted
+        )
+
     def is_familiar(self, word: str) -> bool:
         """Whether the pack or a sure lesson has it in a move."""
         return word in self.known or word in self._places or self.is_filler(word)
@@ -122,9 +134,7 @@ class Vocabulary:
     @cached_property
     def heard_well(self) -> bool:
         heard = [
-            (e.utterance.words, guess.words)
-            for e in self._examples
-            if (guess := e.utterance.best(RESTRICTED))
+            (e.utterance.words, guess.words) for e in self._trusted if (guess := e.utterance.best(RESTRICTED))
         ]
         # The restricted recogniser is not given most of the pack's wording, so its silence says nothing.
         book = self.phrasebook
@@ -151,8 +161,24 @@ class Vocabulary:
                     if Marker.MUSING in marked or (Marker.CALL_OFF in marked and end == len(words)):
                         confirmed[words[start:end]] += 1
         markers |= {phrase: markers[phrase] - _AGAINST_A_MOVE for phrase, n in confirmed.items() if n > 1}
-        markers = {phrase: kinds for phrase, kinds in markers.items() if phrase and phrase not in misheard}
+        own = misheard | self._habitual()
+        markers = {phrase: kinds for phrase, kinds in markers.items() if phrase and phrase not in own}
         return {(word,): frozenset({Marker.MUSING}) for word in self._lessons.turned_down} | markers
+
+    def _habitual(self) -> set[Words]:
+        """Nobody corrects most commands, so such a marker is their own word, as "no" is in Japanese."""
+        examples = (*self._examples, *(lesson.example for lesson in self._lessons.doubtful))
+        moves = [example.utterance.words for example in examples if example.frame.filled]
+        uses = Counter(
+            phrase
+            for words in moves
+            for phrase in {
+                words[start:end]
+                for start, end, kinds in find_markers(words, self.phrasebook.markers)
+                if Marker.REPAIR in kinds
+            }
+        )
+        return {phrase for phrase, n in uses.items() if n > max(1, len(moves) / 2)}
 
     @cached_property
     def _fillers(self) -> set[str]:

@@ -27,6 +27,8 @@ from patience_app.understanding.meanings import Meanings, meanings_on
 from patience_app.understanding.situation import Situation
 
 WORTH_OFFERING = 0.002  # Against the likeliest move.
+# In log odds. Typed words must fit a command this much better than talk, and more for each unheard one.
+ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
 SOUNDS_RIGHT = 4.0  # In log odds: the sound alone bears a reading out.
 TELLING = 0.5  # In log odds: the words fit this move better than one of any other cards.
 CLEARLY = 0.75  # The weight of the guesses that have a word.
@@ -76,7 +78,7 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
         obstacle=_obstacle(tutor, table, command, meanings, ranking),
         contradicted=typed and first is not None and _contradicts(_settled(tutor, command), first),
         addressed=_addressed(tutor, bare, ranking),
-        grounded=grounded,
+        grounded=grounded and tutor.vocabulary.is_trusted(bare.words),
         unexplained=unexplained(tutor, command, (table, move) if move else None) if frame.filled else (),
         shown_as=_shown_as(
             tutor, situation, said, frame, move is not None and grounded and ranking.chances[best] > 0.9
@@ -203,12 +205,15 @@ def _obstacle(tutor: Tutor, table: Table, command: Command, meanings: Meanings, 
 
 
 def _addressed(tutor: Tutor, said: Utterance, ranking: Ranking) -> bool:
-    """Whether it fits a command better than talk, on the strength of anything that has been met before."""
+    """The fewer of its words are known, the more it must read like a command."""
     shown = words_of(
         lesson.example.utterance for lesson in tutor.lessons.doubtful if lesson.example.frame.filled
     )
-    familiar = SOUND in ranking.evidence or words_of([said]) & (tutor.vocabulary.known | shown)
-    return bool(familiar) and ranking.command >= 0
+    if said.sources != (TYPED,):
+        familiar = SOUND in ranking.evidence or words_of([said]) & (tutor.vocabulary.known | shown)
+        return bool(familiar) and ranking.command >= 0
+    unheard = sum(word not in tutor.vocabulary.known and word not in shown for word in said.words)
+    return unheard < len(said.words) and ranking.command >= ADDRESSED + PER_UNHEARD_WORD * unheard
 
 
 def _grounded(tutor: Tutor, command: Command, meanings: Meanings, ranking: Ranking, best: int) -> bool:

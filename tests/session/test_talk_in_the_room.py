@@ -69,3 +69,9 @@ def test_strangers_talk_does_no_harm(monkeypatch, tmp_path):
     for remarks_then_deals in (talk[::8], repeated(talk, in_a_row=True), repeated(talk, in_a_row=False)):
         with throwaway_profile() as profile:
             assert overhear(Tutor(profile, load_language("en")), remarks_then_deals, deals=1.0) == (0, 0)
+
+    # Card moves teach far more than deals do, and a pile of them must not turn talk into commands.
+    with throwaway_profile() as profile:
+        tutor = Tutor(profile, load_language("en"))
+        assert overhear(tutor, talk[:30], deals=0.0) == (0, 0)
+        assert tutor.vocabulary.amid_talk

@@ -338,6 +338,14 @@ def test_a_repair_word_that_one_recogniser_made_up_at_the_end_is_passed_over(s):
     assert s.session._conversation.glance(said).action in ("ask", "ignore", "refuse")
 
 
+def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
+    for words, move in (("supeedo no eesu ue", "AS>F"), ("supeedo no ni ue", "2S>F")):
+        s.session.type(words)
+        s.move(move)
+    said = Utterance.typed("haato no five on kurabu no six")
+    assert s.session._conversation.glance(said).shape == "plain"
+
+
 def test_a_remark_that_is_met_with_okay_is_not_stored(s):
     s.say("my pin number five six seven eight")
     assert s.view.choices
