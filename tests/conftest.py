@@ -60,3 +60,8 @@ def desk(microphone, model_folder, tmp_path):
     """A screen, a microphone and the model, for running the real program."""
     with Desk(microphone, model_folder, tmp_path) as desk:
         yield desk
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, or one worker would be left to finish it alone."""
+    items.sort(key=lambda item: item.name != "test_strangers_talk_does_no_harm")

@@ -34,6 +34,7 @@ TELLING = 0.5  # In log odds: the words fit this move better than one of any oth
 CLEARLY = 0.75  # The weight of the guesses that have a word.
 REWORDINGS = 2  # Talk is often followed by a command, so one such pairing says nothing.
 
+_SUIT_OF = {"I_FV": "I_FS", "I_TV": "I_TS"}
 _PLACES = {slot.name for slot in MOVECARD.slots if slot.marked}
 # Every other column is among the candidates, so the ranking has weighed these already.
 _COLUMNS = {slot.name for slot in MOVECARD.slots if slot.concept == COLUMN}
@@ -123,7 +124,7 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
                 and (play or i not in tagged)
             )
             stray += [i] if other and (strict or speaker.concepts_of(word) & {VALUE.name, WHOLE}) else []
-        elif strict and not vocabulary.is_filler(word):
+        elif strict and not vocabulary.is_filler(word) and not _stands_for_a_rank(command, i):
             # Such as "dire mims", where the other recogniser has the very suit of the move.
             inside = min(tagged, default=i) < i < max(tagged, default=i)
             if not (inside and about & speaker.senses_of(beside(said, said.hypotheses[0], i) or word)):
@@ -132,6 +133,12 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
     hesitations = [i for i in marked if i < min(tagged, default=0)]
     false_start = len(stray) <= 3 and max(stray, default=0) < max(hesitations, default=0)
     return (*strange, *(() if false_start else (words[i] for i in stray)))
+
+
+def _stands_for_a_rank(command: Command, place: int) -> bool:
+    """The tagger finds a slot for any new word, which is a mere guess unless a suit is waiting for it."""
+    tag, tags = command.tags[place], command.tags
+    return tags.count(tag) == 1 and _SUIT_OF.get(tag) in tags
 
 
 def _named_by(table: Table, move: Move) -> set[tuple[str, str]]:

@@ -346,6 +346,13 @@ def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
     assert s.session._conversation.glance(said).shape == "plain"
 
 
+def test_a_misheard_rank_beside_its_suit_is_no_stray_word(s):
+    guesses = [("basic spades to the foundation", "open"), ("ace of spades to the foundation", RESTRICTED)]
+    said = Utterance(tuple(Hypothesis(tuple(words.split()), source) for words, source in guesses))
+    decision = s.session._conversation.glance(said)
+    assert (decision.action, list(map(str, decision.moves))) == ("execute", ["AS>F"])
+
+
 def test_a_remark_that_is_met_with_okay_is_not_stored(s):
     s.say("my pin number five six seven eight")
     assert s.view.choices
