@@ -109,13 +109,7 @@ def test_a_deal_that_proves_to_be_talk_is_taken_back_and_not_stored(s):
     ],
 )
 def test_a_correction_of_the_card_or_its_place_gives_one_move(s, first, correction, move, gap):
-    heard = s.lull_after(first)
-    if gap:
-        s.report(heard)
-        s.speak(gap, correction)
-    else:
-        s.go_on(heard, correction)
-    s.wait(4)
+    s.speak_on(first, gap, correction)
     assert (s.actions, s.moves) == (["execute"], [move])
 
 

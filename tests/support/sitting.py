@@ -156,6 +156,16 @@ class Sitting:
         whole = self.spoken(" ".join([*heard.utterance.words, words]))
         self.report(Heard(whole, bytes(6400), heard.began, self.now))
 
+    def speak_on(self, first, gap, rest):
+        """More words after a lull: in a new piece `gap` seconds later or, with no gap, in the same one."""
+        heard = self.lull_after(first)
+        if gap:
+            self.report(heard)
+            self.speak(gap, rest)
+        else:
+            self.go_on(heard, rest)
+        self.wait(4)
+
     def say(self, *utterances):
         """Each is followed by more than the longest pause."""
         for utterance in utterances:

@@ -172,13 +172,7 @@ def test_a_count_or_a_second_move_may_follow_a_lull(s):
 @pytest.mark.parametrize("gap", [None, 0.4, 1.5])
 @pytest.mark.parametrize("words", ["never mind", "cancel", "wait", "no"])
 def test_a_move_that_is_called_off_leaves_no_move_and_no_lesson(s, words, gap):
-    heard = s.lull_after("ace of spades to the foundation")
-    if gap:
-        s.report(heard)
-        s.speak(gap, words)
-    else:
-        s.go_on(heard, words)
-    s.wait(4)
+    s.speak_on("ace of spades to the foundation", gap, words)
     assert (s.moves, s.lessons) == ([], [])
 
 
