@@ -14,7 +14,7 @@ from grammar_learner.examples import Utterance
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
-from patience_app.session import buttons
+from patience_app.session import buttons, view_building
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.focus import Focus, Target
@@ -24,21 +24,18 @@ from patience_app.session.screens.menu import quit_page, won_page
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
-from patience_app.session.sound_switch import PACE, SoundSwitch
-from patience_app.session.view import MOST_BUTTONS, Button, Notice, Tone, View
-from patience_app.speech.events import Level, Lull, MicrophoneStatus, NothingHeard
+from patience_app.session.sound_scanning import SoundScanning
+from patience_app.session.view import MOST_BUTTONS, Tone, View
+from patience_app.speech.events import Event, Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 from patience_app.turns.turn_taking import TurnTaking
-from patience_app.understanding.decision import Action
 
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
 PRESSES_ELSEWHERE = 5
 LONGEST_WAIT = 4.0  # Seconds that speech waits for the tutor. It then makes do with the last model.
 STALE = 10.0  # Seconds. Speech that was held up for longer is not acted on.
-
-_STUCK = Notice("No useful move is left. Undo, restart or start a new game.")
 
 
 class Session:
@@ -59,7 +56,7 @@ class Session:
         self._conversation = Conversation(self._app, observer)
         self._turns = TurnTaking(self._conversation, self._app.player.settings.pause)
         self._focus = Focus()
-        self._sound_switch = SoundSwitch()
+        self._sound_scanning = SoundScanning(self._app, self._focus)
         self._learning_since: float | None = None
         self._on_listening = on_listening
         # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
@@ -84,15 +81,14 @@ class Session:
 
     @property
     def view(self) -> View:
-        app, held = self._app, self._turns.held
-        unfinished = (held.utterance.words if held else ()) + app.listening.partial.words
+        app = self._app
         return replace(
             self._settled,
             focus=self._focus.target,
             microphone=app.listening.microphone,
-            partial="" if app.asleep else " ".join(unfinished),
+            partial=view_building.unfinished_words(app, self._turns.held),
             named=self._conversation.named,
-            notice=self._notice(),
+            notice=view_building.notice(app, self._fault, self._caption),
         )
 
     @property
@@ -117,7 +113,21 @@ class Session:
 
     def tick(self) -> None:
         """Call it for every frame."""
-        app, events = self._app, self._app.listening.poll()
+        listening = self._app.listening
+        events = listening.poll()
+        self._take_in(events)
+        with self._faults_shown():
+            self._do_what_is_due()
+        self._settle()
+        if not self._queue and not all(isinstance(event, Level) for event in events):
+            self._conversation.follow(self._turns.so_far(listening.partial))
+        self._scan()
+        if self._on_listening and self._expected and listening.microphone.listening:
+            self._on_listening()
+            self._on_listening = None
+
+    def _take_in(self, events: list[Event]) -> None:
+        """Queue what the listener has reported, except for speech that has gone stale."""
         heard_until = max((event.time for event in events if isinstance(event, Level)), default=-inf)
         if (held := self._turns.held) and heard_until - held.ended > STALE + self._turns.pause:
             self._turns.drop()
@@ -125,87 +135,56 @@ class Session:
             piece = event.heard if isinstance(event, Lull) else event
             if isinstance(piece, Heard) and heard_until - piece.ended > STALE:
                 self._queue += [(self._turns.nothing_heard, False), (self._turns.drop, False)]
-                continue
-            if isinstance(event, Level):
-                self._speaking = event.speaking
-            if isinstance(event, Heard):
+            else:
+                self._queue_event(event)
+
+    def _queue_event(self, event: Event) -> None:
+        match event:
+            case Heard():
                 self._fault = ""  # Or a player with only a voice would never be rid of it.
-                app.last_heard_with = None
+                self._app.last_heard_with = None
                 self._queue.append((partial(self._hear, event), True))
-            elif isinstance(event, Lull):
+            case Lull():
                 self._queue.append((partial(self._turns.lull, event.heard), True))
-            elif isinstance(event, NothingHeard):
+            case NothingHeard():
                 self._queue.append((self._turns.nothing_heard, False))
-            elif isinstance(event, Level) and not event.speaking and (self._turns.held or self._queue):
-                self._queue.append((partial(self._turns.silent_until, event.time), True))
-            elif isinstance(event, MicrophoneStatus):
-                self._queue.append((app.pages.refresh if event.is_open else self._turns.drop, False))
-        with self._faults_shown():
-            app.stay_within_earshot()
-            app.player.dialogue.tick()
-            unsaved = app.player.profile.unsaved
-            app.player.profile.save_pending()
-            if app.player.profile.unsaved != unsaved:
-                app.pages.refresh()
-            if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
-                app.say("That was not answered, so nothing was done.")
-            app.play.collect_hint()
-            if not (app.launch.unaided or app.pages or self._queue or self._turns.held):
-                app.play.move_by_itself()
-        self._settle()
-        if not self._queue and not all(isinstance(event, Level) for event in events):
-            self._conversation.follow(self._turns.so_far(app.listening.partial))
-        if self._sound_switch.is_on(app.clock()) and not app.player.settings.switch:
-            # The light stands still while the sound is being made.
-            self._focus.scan(app.clock(), inf if self._speaking else max(PACE, app.player.settings.pace))
-        elif app.player.settings.switch:
+            case Level():
+                self._speaking = event.speaking
+                if not event.speaking and (self._turns.held or self._queue):
+                    self._queue.append((partial(self._turns.silent_until, event.time), True))
+            case MicrophoneStatus():
+                self._queue.append((self._app.pages.refresh if event.is_open else self._turns.drop, False))
+
+    def _hear(self, piece: Heard) -> None:
+        if not self._sound_scanning.takes(piece, self._conversation, self._turns):
+            self._turns.add(piece)
+
+    def _do_what_is_due(self) -> None:
+        """All that happens with time alone."""
+        app = self._app
+        app.stay_within_earshot()
+        app.player.dialogue.tick()
+        unsaved = app.player.profile.unsaved
+        app.player.profile.save_pending()
+        if app.player.profile.unsaved != unsaved:
+            app.pages.refresh()
+        if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
+            app.say("That was not answered, so nothing was done.")
+        app.play.collect_hint()
+        if not (app.launch.unaided or app.pages or self._queue or self._turns.held):
+            app.play.move_by_itself()
+
+    def _scan(self) -> None:
+        app = self._app
+        if app.player.settings.switch:
             least = app.pages.page.least_pace if app.pages else 0.0
             self._focus.scan(app.clock(), max(least, app.player.settings.pace))
-        if self._on_listening and self._expected and app.listening.microphone.listening:
-            self._on_listening()
-            self._on_listening = None
+        elif self._sound_scanning.is_on:
+            self._sound_scanning.scan(self._speaking)
 
     @property
     def _scanning(self) -> bool:
-        return self._app.player.settings.switch or self._sound_switch.is_on(self._app.clock())
-
-    def _hear(self, piece: Heard) -> None:
-        app, switch = self._app, self._sound_switch
-        was_on = switch.is_on(app.clock())
-        recording = not app.asleep and app.pages and app.pages.page.recording
-        if (
-            recording
-            or self._turns.acted_early
-            or self._conversation.glance(piece.utterance).action is not Action.IGNORE
-        ):
-            switch.reset()
-            if was_on:
-                self._focus.hide()
-        elif switch.hear(piece, app.clock()):
-            self._turns.nothing_heard()
-            self._turns.drop()
-            self._use_sound_switch(was_on)
-            return
-        self._turns.add(piece)
-
-    def _use_sound_switch(self, was_on: bool) -> None:
-        app, target = self._app, self._focus.target
-        if app.asleep:
-            self._sound_switch.reset()
-            app.wake()
-        elif not was_on:
-            app.say(
-                "I can't make that out. Make the same sound again to take the button that is lit.", Tone.ASKED
-            )
-        elif app.pages.guard and target == "yes":
-            app.agree_by_steps(True)
-            if app.pages.guard:
-                app.say("Once more, to be sure.", Tone.ASKED)
-        elif isinstance(target, str):
-            self._conversation.moved_on()
-            self._conversation.press(target, "voice")
-        self._focus.hide()
-        app.pages.refresh()
+        return self._app.player.settings.switch or self._sound_scanning.is_on
 
     # Any way in
 
@@ -354,7 +333,7 @@ class Session:
 
     def _by_hand(self, action: Callable[[], object], is_speech: bool = False) -> None:
         self._idle_presses, self._fault = 0, ""
-        self._sound_switch.reset()
+        self._sound_scanning.reset()
         self._queue += [(self._turns.close, False), (action, is_speech), (self._app.pages.refresh, False)]
         self._settle()
 
@@ -372,7 +351,8 @@ class Session:
             self._name = app.player.profile.name  # It is read from a file, so not for every frame.
         self._celebrate()
         self._settled = self._work_out_view()
-        self._offer_focus()
+        by_sound = self._scanning and not app.player.settings.switch
+        self._focus.offer(*view_building.focus_targets(app, self._settled, by_sound))
         if not self._waits_for_tutor():
             with self._faults_shown():
                 self._tell_ears()
@@ -412,53 +392,13 @@ class Session:
             app.pages.refresh()  # It may show what the tutor has learned.
 
     def _work_out_view(self) -> View:
-        app, player, waiting = self._app, self._app.player, self._app.player.dialogue.pairing.waiting
-        screen = None
+        app, screen = self._app, None
         if app.pages and not app.asleep:
             with self._faults_shown():
-                screen = app.pages.screen(player.label)
+                screen = app.pages.screen(app.player.label)
             if screen is None:
                 app.pages.close()
-        return View(
-            app.play.game,
-            player.settings,
-            self._name,
-            screen,
-            tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(app)),
-            app.play.choices(),
-            player.dialogue.hint,
-            asleep=app.asleep,
-            transcript=self._conversation.transcript,
-            waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
-            reply=app.reply,
-            closed=app.closed,
-        )
-
-    def _offer_focus(self) -> None:
-        view, app = self._settled, self._app
-        if view.screen:
-            self._focus.offer(app.pages.place, [button.key for button in view.screen.buttons])
-        elif self._scanning and not view.settings.switch:
-            # Someone who only says it again, louder, must not move a card.
-            self._focus.offer("sound", [view.toolbar[0].key if view.asleep else "menu"])
-        else:
-            moves = (
-                ()
-                if view.asleep or app.player.dialogue.asked_control
-                else [choice.move for choice in view.choices] or app.play.moves
-            )
-            self._focus.offer(
-                "choices" if view.choices or app.player.dialogue.asked_control else "table",
-                [*moves, *(b.key for b in view.toolbar)],
-            )
-
-    def _notice(self) -> Notice | None:
-        app = self._app
-        if text := self._fault or app.player.profile.unsaved or self._caption:
-            return Notice(text)
-        stuck = app.play.stuck and not app.pages and not app.launch.unaided
-        # A missing microphone may be no news, while a dead end always is.
-        return _STUCK if stuck else app.listening.notice
+        return view_building.settled_view(app, self._name, screen, self._conversation.transcript)
 
     @contextmanager
     def _faults_shown(self) -> Iterator[None]:

@@ -8,7 +8,6 @@ from patience_app.speech.likeness import said_again
 TRIES, WITHIN = 3, 45.0  # Seconds.
 SHORTEST, LONGEST = 0.2, 3.0  # Seconds. Talk seldom repeats itself, but a cough or a clink does.
 LASTS = 60.0  # Seconds without a use.
-PACE = 3.0  # Seconds on each button at least, since a sound is slower to make than a press.
 
 
 class SoundSwitch:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from patience_app.session.sound_switch import PACE
+from patience_app.session.sound_scanning import PACE
 from patience_app.speech.audio import read_audio
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
