@@ -15,6 +15,7 @@ from patience_app.session.settings import Settings
 from patience_app.session.view import Reply, Tone
 from patience_app.storage.profile import Profile
 from patience_app.teaching.tutor import Tutor
+from patience_app.turns.dialogue import Runner, directly
 
 
 class App:
@@ -29,6 +30,7 @@ class App:
         self.extras: Callable[[], list[Item]] = list  # More buttons for the toolbar and the menu.
         self.withheld: frozenset[str] = frozenset()  # The keys of items left off the menu.
         self.show_now: Callable[[], None] = lambda: None  # Draws a frame in the middle of an action.
+        self.runner: Runner = directly  # It decides on speech, for whoever is playing.
         # Its control words go on working, in case the last player's own sounds are all that they have.
         self.earlier_tutor: Tutor | None = None
         self.player = self._player_of(profile, launch)
@@ -60,6 +62,7 @@ class App:
 
     def _seated(self) -> None:
         self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
+        self.player.dialogue.runner = lambda job: self.runner(job)
         self.play = Play(self.player, self.say, self.clock)
         self.listening.tune(self.player.settings.language, self.player.settings.microphone)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from grammar_learner.examples import TYPED, Utterance, Words, split_words
 from patience_app.game.cards import Card
@@ -173,7 +174,7 @@ class Conversation:
         if earlier is None or app.player.tutor.taught_controls():
             return None
         situation = app.player.dialogue.situation(replace(self.offer(), moves=False))
-        decision = understand(earlier, situation, utterance).decision
+        decision = app.runner(partial(understand, earlier, situation, utterance)).decision
         return replace(decision, rule="borrowed") if decision.action is Action.CONTROL else None
 
     def _report(self, decision: Decision) -> None:

@@ -25,10 +25,11 @@ from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.sound_scanning import SoundScanning
-from patience_app.session.view import MOST_BUTTONS, Tone, View
+from patience_app.session.view import MOST_BUTTONS, MicrophoneSign, Tone, View
 from patience_app.speech.events import Event, Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
+from patience_app.turns.dialogue import Runner, directly
 from patience_app.turns.turn_taking import TurnTaking
 
 # Presses in a row, of anything that means nothing else, that turn scanning on.
@@ -61,6 +62,7 @@ class Session:
         self._on_listening = on_listening
         # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
         self._queue: deque[tuple[Callable[[], object], bool]] = deque()
+        self._unread: list[Event] = []  # Reported during a decision, and left for the next tick.
         self._expected: tuple[object, ...] | None = None
         self._celebrated = self._speaking = False
         self._idle_presses = 0
@@ -114,7 +116,7 @@ class Session:
     def tick(self) -> None:
         """Call it for every frame."""
         listening = self._app.listening
-        events = listening.poll()
+        events, self._unread = self._unread + listening.poll(), []
         self._take_in(events)
         with self._faults_shown():
             self._do_what_is_due()
@@ -249,6 +251,20 @@ class Session:
             draw()
 
         self._app.show_now = show_now
+
+    @contextmanager
+    def deciding_with(self, runner: Runner) -> Iterator[None]:
+        """While `runner` has a job, it may use nothing of the session but `listen_meanwhile`."""
+        self._app.runner = runner
+        try:
+            yield
+        finally:
+            self._app.runner = directly
+
+    def listen_meanwhile(self) -> MicrophoneSign:
+        """The microphone as it is now. Nothing that it has heard is acted on until the next tick."""
+        self._unread += self._app.listening.poll()
+        return self._app.listening.microphone
 
     def warn(self, text: str) -> None:
         """Show a notice until the player next does anything."""

@@ -70,12 +70,13 @@ class SharedSession(Session, ABC):
             self._catch_up("auto")
         now = self._app.clock()
         self._arrived += [(order, now, self._now.captured) for order in self._link.orders()]
-        # The wizard hears a command before the recogniser has closed it.
-        while self._arrived and (
-            self._listener.has_finished(self._arrived[0][2]) or now - self._arrived[0][1] > LONGEST_WAIT
-        ):
+        while self._arrived and self._is_due(*self._arrived[0][1:], now):
             self._by_hand(partial(self._obey, self._arrived.popleft()[0]))
         self._link.show(self._scene())
+
+    def _is_due(self, arrived: float, captured: float, now: float) -> bool:
+        """The wizard hears a command before the recogniser has closed it, so an order waits for its words."""
+        return (self._listener.has_finished(captured) and not self._unread) or now - arrived > LONGEST_WAIT
 
     def type(self, text: str) -> None:
         def hear() -> None:

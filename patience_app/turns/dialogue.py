@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from grammar_learner.examples import Utterance
@@ -31,11 +32,19 @@ from patience_app.understanding.understand import Understood, understand
 JUST_NOW = 15.0  # Seconds. A move that is left this long has stood, and "no" is no longer about it.
 _MOST_REMEMBERED = 32  # Live speech is glanced at several times before it is heard, and is read only once.
 
+# Gives the result of a job that has no effects, so it may use any thread. Nothing is to change meanwhile.
+Runner = Callable[[Callable[[], Understood]], Understood]
+
+
+def directly(job: Callable[[], Understood]) -> Understood:
+    return job()
+
 
 class Dialogue:
     def __init__(self, game: Game, tutor: Tutor, clock: Callable[[], float]) -> None:
         self.game, self._clock = game, clock
         self.caution = Caution.NORMAL
+        self.runner: Runner = directly
         self.followers: list[Callable[[Event], None]] = []
         self.hint: Move | None = None
         self.listed: tuple[Move, ...] = ()  # The numbered moves of "show moves", while they are up.
@@ -201,7 +210,8 @@ class Dialogue:
         if key not in self._understood:
             if len(self._understood) >= _MOST_REMEMBERED:
                 self._understood.clear()
-            self._understood[key] = understand(self.tutor, situation, utterance, self.caution)
+            job = partial(understand, self.tutor, situation, utterance, self.caution)
+            self._understood[key] = self.runner(job)
         return self._understood[key]
 
     def _turn_down(self) -> None:

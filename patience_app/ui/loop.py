@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pygame
 
@@ -12,9 +13,11 @@ from patience_app.logs import keeping_log
 from patience_app.session.session import Session
 from patience_app.session.view import View
 from patience_app.ui import sounds
+from patience_app.ui.background import in_background
 from patience_app.ui.inputs import Inputs
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
+from patience_app.understanding.understand import Understood
 
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
 MISHAP = "Something went wrong, but you can play on. `patience doctor` says where the log is."
@@ -53,7 +56,7 @@ class Loop:
 
     def run(self, each_frame: Callable[[], bool]) -> None:
         failures = 0
-        with keeping_log(), _sparing_the_collector():
+        with keeping_log(), _sparing_the_collector(), self._session.deciding_with(self._decide):
             while each_frame():
                 try:
                     if not self._turn():
@@ -68,7 +71,8 @@ class Loop:
                     self._set_the_scene()
 
     def _set_the_scene(self) -> None:
-        self._scene = Scene(self._session.view, self._window.get_surface().size)
+        self._shown, self._shown_at = self._session.view, time.monotonic()
+        self._scene = Scene(self._shown, self._window.get_surface().size)
         self._inputs = Inputs(self._session, self._scene)
 
     def _turn(self) -> bool:
@@ -82,7 +86,7 @@ class Loop:
         view = session.view
         if view.closed:
             return False
-        show(self._window, scene, view)
+        self._show(view)
         sounded, self._sounded = self._sounded, view.reply.serial
         if view.reply.serial != sounded and view.settings.sound:
             sounds.play(view.reply.tone)
@@ -109,7 +113,21 @@ class Loop:
         return True
 
     def _draw(self) -> None:
-        show(self._window, self._scene, self._session.view)
+        self._show(self._session.view)
+
+    def _decide(self, job: Callable[[], Understood]) -> Understood:
+        return in_background(
+            job, self._draw_meanwhile, lambda: self._shown_at + 1 / _BUSY_RATE - time.monotonic()
+        )
+
+    def _draw_meanwhile(self) -> None:
+        """The session is half-way through an action, so the last view stays up, and input stays queued."""
+        pygame.event.pump()
+        self._show(replace(self._shown, microphone=self._session.listen_meanwhile()))
+
+    def _show(self, view: View) -> None:
+        show(self._window, self._scene, view)
+        self._shown, self._shown_at = view, time.monotonic()
 
 
 @contextmanager

@@ -47,6 +47,26 @@ def test_a_move_made_before_the_speaker_has_finished_waits_for_their_words(s):
     assert s.pairs() == [("earlier talk", ""), ("red on black", "5H>3")]
 
 
+def test_a_move_waits_for_words_that_were_reported_during_a_decision(s):
+    def runner(job):
+        s.listener.events, later[:] = [*s.listener.events, *later], []
+        s.session.listen_meanwhile()
+        return job()
+
+    earlier = s.heard("earlier talk")
+    s.wait(4.0)
+    began = s.now
+    s.begin_speaking()
+    s.wait(1.0)
+    s.wizard("5H>3")
+    later = [Heard(Utterance.typed("red on black"), bytes(3200), began, s.now)]
+    with s.session.deciding_with(runner):
+        s.report(earlier)
+    assert (later, s.moves) == ([], [])
+    s.report()
+    assert s.pairs() == [("earlier talk", ""), ("red on black", "5H>3")]
+
+
 def test_a_move_does_not_wait_for_speech_that_has_only_just_begun(s):
     s.say("red on black")
     s.begin_speaking()

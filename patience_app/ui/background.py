@@ -1,0 +1,29 @@
+"""Run a job on a thread of its own, so that the window can be drawn until it is done."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from threading import Thread
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def in_background(job: Callable[[], T], draw: Callable[[], None], next_frame_in: Callable[[], float]) -> T:
+    """Returns or raises as the job does, without waiting for the next frame."""
+    outcome: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(job())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # A daemon, so that a job that hangs does not keep an interrupted game from ending.
+    Thread(target=work, name="deciding", daemon=True).start()
+    try:
+        while not wait([outcome], max(0.0, next_frame_in())).done:
+            draw()
+    except Exception:
+        wait([outcome])  # Recovering from a bad frame may change what the job is reading.
+        raise
+    return outcome.result()
