@@ -2,13 +2,13 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grammar_learner.frames import OUTSIDE
-from patience_app.game.appeal import appeal
-from patience_app.game.cards import SUITS, Card
+from patience_app.game.cards import FULL_DECK, SUITS, Card
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
@@ -55,10 +55,10 @@ def scripted_games(styles: Sequence[Style], commands: int, seed: int) -> Iterato
     while made < commands:
         game = numbered_game(rng.randrange(1, 10**6), styles[0].draw)
         yield game
-        table, idle = game.table, 0
+        table, idle, habits = game.table, 0, _Habits(game.table, rng)
         while made < commands and idle < 8 and not table.won and len(game.moves) < 90:
             style = styles[made * len(styles) // commands]
-            move = _choose(table, rng)
+            move = habits.choose(table)
             if move is None:
                 break
             roll = rng.random() if style.talk else 1.0
@@ -103,13 +103,51 @@ def say(style: Style, table: Table, move: Move, rng: random.Random) -> Scripted:
     return Scripted(_turn(_stumble(style, words, rng), move), "card" if fits == 1 else "ambiguous")
 
 
-def _choose(table: Table, rng: random.Random) -> Move | None:
-    moves = table.legal_moves()
-    # Of several empty columns, a player means the leftmost.
-    gaps = [number for number in COLUMNS if table.top(number) is None]
-    moves = [move for move in moves if move.to not in gaps[1:]]
-    weights = [0.3 if move == DEAL else appeal(table, move) ** 3 for move in moves]
-    return rng.choices(moves, weights)[0] if moves else None
+class _Habits:
+    """One game's way of choosing moves, with tastes drawn by lot.
+
+    It owes nothing to the prior that speech is understood with, which would otherwise be tested on itself.
+    """
+
+    def __init__(self, table: Table, rng: random.Random) -> None:
+        self._rng = rng
+        self._tastes: dict[Hashable, float] = defaultdict(lambda: rng.lognormvariate(0, 1))
+        self._dealing = rng.uniform(0.1, 0.5)
+        self._most_detours = rng.randint(1, 3)  # Card moves in a row that bring the end no nearer.
+        self._detours, self._nearest = 0, _left_to_do(table)
+        self._seen = {table.columns}
+
+    def choose(self, table: Table) -> Move | None:
+        """The move is taken to be played."""
+        # Of several empty columns, a player means the leftmost.
+        gaps = [number for number in COLUMNS if table.top(number) is None]
+        moves = [m for m in table.legal_moves() if m.to not in gaps[1:] and self._gets_on(table, m)]
+        if not moves:
+            return None
+        (move,) = self._rng.choices(moves, [self._taste(table, move) for move in moves])
+        if move != DEAL:
+            after = table.play(move)
+            self._detours = 0 if _left_to_do(after) < self._nearest else self._detours + 1
+            self._nearest = min(self._nearest, _left_to_do(after))
+            self._seen.add(after.columns)
+        return move
+
+    def _gets_on(self, table: Table, move: Move) -> bool:
+        after = table.play(move)
+        if move == DEAL or _left_to_do(after) < _left_to_do(table):
+            return True
+        return self._detours < self._most_detours and after.columns not in self._seen
+
+    def _taste(self, table: Table, move: Move) -> float:
+        if move.card is None:
+            return self._dealing
+        return self._tastes[table.column_of(move.card), move.to == FOUNDATION]
+
+
+def _left_to_do(table: Table) -> int:
+    """Each card has to come into play, and then to go up."""
+    to_come = len(table.stock) + len(table.waste) + sum(len(column.hidden) for column in table.columns)
+    return to_come + len(FULL_DECK) - sum(table.foundations)
 
 
 def _illegal(style: Style, table: Table, rng: random.Random) -> Turn | None:
