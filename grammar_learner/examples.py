@@ -41,8 +41,10 @@ class Utterance:
     """Each source's guesses, best first. The very first is the transcript that is shown and kept."""
 
     hypotheses: tuple[Hypothesis, ...]
-    # Acoustic features, one row for each step in time.
+    # Mel cepstra, a row for each 10 ms.
     sound: "NDArray[np.float32] | None" = field(default=None, compare=False)
+    # A pretrained encoder's rows, spread evenly over the same time. Words are learned faster from these.
+    encoded: "NDArray[np.float16] | None" = field(default=None, compare=False)
 
     @classmethod
     def typed(cls, text: str) -> Self:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grammar_learner.examples import Hypothesis, Utterance, Words
 
@@ -35,8 +37,8 @@ def best_guesses(source: str, guesses: Iterable[tuple[Words, float]]) -> tuple[H
 def join(first: Heard, second: Heard) -> Heard:
     """The two pieces as one utterance, without the pause between them."""
     head, tail = first.utterance, second.utterance
-    sound = None if head.sound is None or tail.sound is None else np.concatenate([head.sound, tail.sound])
-    utterance = replace(join_words(head, tail), sound=sound)
+    sound, encoded = _end_to_end(head.sound, tail.sound), _end_to_end(head.encoded, tail.encoded)
+    utterance = replace(join_words(head, tail), sound=sound, encoded=encoded)
     return Heard(utterance, first.audio + second.audio, first.began, second.ended)
 
 
@@ -52,6 +54,10 @@ def join_words(head: Utterance, tail: Utterance) -> Utterance:
             ),
         )
     return Utterance(tuple(hypotheses))
+
+
+def _end_to_end(head: NDArray[Any] | None, tail: NDArray[Any] | None) -> NDArray[Any] | None:
+    return None if head is None or tail is None else np.concatenate([head, tail])
 
 
 def _guesses(utterance: Utterance, source: str) -> list[Hypothesis]:

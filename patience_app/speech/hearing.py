@@ -8,6 +8,7 @@ import numpy as np
 
 from grammar_learner.examples import Utterance, Words
 from patience_app.speech.audio import RATE, to_samples
+from patience_app.speech.encoder import Encoder
 from patience_app.speech.features import mfccs
 from patience_app.speech.recognisers import Recognisers, Span
 from patience_app.speech.trial import check_model
@@ -18,8 +19,9 @@ _LEAD_IN = bytes(2 * RATE // 4)
 class Hearing:
     """Hears an utterance whole with `hear`, or as it comes with `feed` and then `finish`."""
 
-    def __init__(self, model_folder: Path) -> None:
+    def __init__(self, model_folder: Path, encoder: Encoder | None = None) -> None:
         check_model(model_folder)
+        self.encoder = encoder
         self._recognisers = Recognisers(model_folder)
         self._expected: tuple[Words, ...] = ()
         self._restricted_to: tuple[Words, ...] = ()
@@ -34,7 +36,11 @@ class Hearing:
         # Vosk often loses a first word that has no quiet before it.
         abrupt = levels[: RATE // 8].max(initial=0) > levels.max(initial=0) / 2
         self.feed(_LEAD_IN + audio if abrupt else audio)
-        return replace(self.finish()[0], sound=mfccs(audio))
+        return self.with_sound(self.finish()[0], audio)
+
+    def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
+        encoder = self.encoder
+        return replace(utterance, sound=mfccs(audio), encoded=encoder.encode(audio) if encoder else None)
 
     def feed(self, audio: bytes) -> bool:
         """True if the recognisers have heard no word for half a second or more."""

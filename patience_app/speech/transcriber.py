@@ -1,14 +1,13 @@
 """From continuous audio to utterances. It has no thread or device, so a recording can be fed at any pace."""
 
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
-from patience_app.speech.features import mfccs
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
@@ -180,7 +179,7 @@ class Transcriber:
             ended = last_word if _is_clatter(loud, last_word, ended) else ended
         kept = [step for step in speech.steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
         audio = _audio(kept)
-        return Heard(replace(utterance, sound=mfccs(audio)), audio, min(began, ended), ended)
+        return Heard(self.hearing.with_sound(utterance, audio), audio, min(began, ended), ended)
 
 
 def _audio(steps: list[_Step]) -> bytes:
