@@ -1,7 +1,8 @@
 """`patience replay`: play a scripted player through the recogniser, learner and dialogue."""
 
 import json
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
@@ -12,6 +13,7 @@ from patience_app.corpora.replays import check_clip
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.replay.streaming import stream_script
 from patience_app.replay.summary import summarise
 from patience_app.session.launch import Launch
 from patience_app.speech.hearing import Hearing
@@ -19,6 +21,7 @@ from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
 from patience_app.storage.roster import glimpse
 from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.decision import Decision
 
 
 @click.command()
@@ -26,12 +29,19 @@ from patience_app.teaching.tutor import Tutor
 @click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON line for each utterance, and nothing else."
 )
+@click.option("--stream", is_flag=True, help="Hear the recording uncut, as the window hears a microphone.")
 @blank_option
 @lang_option
 @model_option
 @profile_option
 def replay(
-    file: Path, as_json: bool, blank: bool, lang: str | None, model: Path | None, profile: str | None
+    file: Path,
+    as_json: bool,
+    stream: bool,
+    blank: bool,
+    lang: str | None,
+    model: Path | None,
+    profile: str | None,
 ) -> None:
     """Play a replay file, and see how much of it was understood.
 
@@ -46,11 +56,13 @@ def replay(
         check_clip(turn, file)
     spoken = any(isinstance(turn.said, Clip) for turn in said)
     hearing = Hearing(find_model(language.code, model)) if spoken else None
-    with (
-        throwaway_profile() if profile is None else open_profile(profile) as kept,
-        closing(Tutor(kept, language, blank)) as tutor,
-    ):
-        results = play_script(script, tutor, hearing)
+    with ExitStack() as stack:
+        kept = stack.enter_context(throwaway_profile() if profile is None else open_profile(profile))
+        if stream:
+            streamed = stream_script(script, kept, Launch(blank, language.code), hearing)
+            results: Iterator[tuple[Turn, Decision]] = stack.enter_context(closing(streamed))
+        else:
+            results = play_script(script, stack.enter_context(closing(Tutor(kept, language, blank))), hearing)
         if as_json:
             for _, decision in results:
                 click.echo(json.dumps(decision.as_json()))

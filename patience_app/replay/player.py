@@ -1,8 +1,8 @@
 """The scripted player: says a line, sees what the game does, and puts it right as a person would."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from grammar_learner.examples import Utterance, split_words
+from grammar_learner.examples import Utterance, Words, split_words
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
@@ -25,7 +25,7 @@ def play_script(
     dialogue = Dialogue(first, tutor, clock=lambda: 0.0)
     controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
     control_phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
-    meant: list[Utterance] = []
+    own: set[Words] = set()
     tutor.catch_up()
     for step in script:
         if isinstance(step, Game):
@@ -44,14 +44,17 @@ def play_script(
                 utterance, audio = Utterance.typed(step.said), None
             before = dialogue.game
             decision = dialogue.hear(utterance, audio, Offer.of(controls))
-            meant += [utterance] if step.move else []
+            own.update([utterance.words] if step.move else [])
             if decision.takes_back:  # The file's moves must stand, whatever is said of them.
                 dialogue.start(before)
             put_right(dialogue, decision, step.moves)
             yield step, decision
         tutor.catch_up()
-    # On leaving, a player is offered what is still unvouched for, and keeps their own commands.
-    own = {utterance.words for utterance in meant}
+    keep_own_commands(tutor, own)
+
+
+def keep_own_commands(tutor: Tutor, own: Collection[Words]) -> None:
+    """On leaving, a player is offered what is still unvouched for."""
     tutor.vouch(lesson for lesson in tutor.lessons.unvouched if lesson.words in own)
     tutor.lessons.let_stand()
 
@@ -65,10 +68,15 @@ def put_right(dialogue: Dialogue, decision: Decision, meant: tuple[Move, ...]) -
         dialogue.pairing.withdraw_control()
     elif decision.control == "hint" and decision.action == Action.CONTROL:
         dialogue.hint = hints.hint(dialogue.game)  # It changes nothing, and "do it" may follow.
-    elif decision.action == Action.ASK:
-        if len(meant) == 1 and meant[0] in decision.moves:
-            dialogue.choose(meant[0])
-            return
+    show(dialogue, meant)
+
+
+def show(dialogue: Dialogue, meant: tuple[Move, ...]) -> None:
+    """Answer or dismiss any question, and make the moves by hand."""
+    if len(meant) == 1 and meant[0] in dialogue.question:
+        dialogue.choose(meant[0])
+        return
+    if dialogue.question or dialogue.asked_control:
         dialogue.dismiss()
     if len(meant) > 1:
         dialogue.pairing.drop()  # A lesson has one move.

@@ -11,12 +11,16 @@ HARMLESS = ("hint", "help", "show_moves")
 OUTCOMES = ("played", "offered", "shown", "wrong")
 
 
+def carried_out(decision: Decision) -> list[str]:
+    """The moves and controls, but for those that change nothing."""
+    own = {Action.EXECUTE: decision.moves, Action.CONTROL: (decision.control,)}.get(decision.action, ())
+    return [str(one) for one in decision.played or own if one not in HARMLESS]
+
+
 def outcome(turn: Turn, decision: Decision) -> str:
     """How a command fared, as one of `OUTCOMES`."""
-    if decision.action == Action.EXECUTE:
-        return "played" if decision.moves == turn.moves else "wrong"
-    if decision.action == Action.CONTROL and decision.control not in HARMLESS:
-        return "wrong"
+    if done := carried_out(decision):
+        return "played" if done == list(map(str, turn.moves)) else "wrong"
     return "offered" if turn.move in decision.moves else "shown"
 
 

@@ -29,7 +29,7 @@ from patience_app.session.view import MOST_BUTTONS, MicrophoneSign, Tone, View
 from patience_app.speech.events import Event, Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
-from patience_app.turns.dialogue import Runner, directly
+from patience_app.turns.dialogue import Dialogue, Runner, directly
 from patience_app.turns.turn_taking import TurnTaking
 
 # Presses in a row, of anything that means nothing else, that turn scanning on.
@@ -104,9 +104,13 @@ class Session:
         return bool(self._queue)
 
     @property
+    def holding(self) -> bool:
+        """Something is being said, or has been and is not yet acted on."""
+        return bool(self._speaking or self._queue or self._turns.held)
+
+    @property
     def at_rest(self) -> bool:
-        """Nothing is being said, scanned or waited for."""
-        return not (self._speaking or self._queue or self._turns.held or self._scanning)
+        return not (self.holding or self._scanning)
 
     @property
     def is_guest(self) -> bool:
@@ -224,6 +228,11 @@ class Session:
 
     def start(self, game: Game) -> None:
         self._by_hand(partial(self._app.start, game))
+        self._by_hand(self._conversation.moved_on)
+
+    def by_hand(self, action: Callable[[Dialogue], object]) -> None:
+        """For a scripted player, who may do several things at the table in one go."""
+        self._by_hand(lambda: action(self._app.player.dialogue))
         self._by_hand(self._conversation.moved_on)
 
     def may_close(self) -> bool:

@@ -36,6 +36,14 @@ def read_audio(path: Path, start: float | None = None, end: float | None = None)
     return to_audio(samples if rate == RATE else soxr.resample(samples, rate, RATE))
 
 
+def duration(path: Path) -> float:
+    """In seconds, of a file that `check_audio` has passed."""
+    from patience_app.speech.sound_files import extent_of, open_sound
+
+    with open_sound(path) as file:
+        return float(extent_of(path, file)[0] / file.samplerate)
+
+
 def check_audio(path: Path, start: float | None = None, end: float | None = None) -> None:
     """Raise what `read_audio` would. Only decoding finds damage, so it decodes the cut, and no more."""
     _cut(path, start, end)

@@ -44,6 +44,7 @@ class Decision:
     rule: str = ""  # The one in `decide` that gave it.
     shape: Shape = Shape.PLAIN
     commands: tuple[Command, ...] = ()
+    played: tuple[str, ...] | None = None  # In a streamed replay: all that was done, even if taken back.
 
     @classmethod
     def talk(cls, utterance: Utterance, rule: str = "talk") -> "Decision":
@@ -76,6 +77,8 @@ class Decision:
             "commands": [command.as_json() for command in self.commands],
             "rule": self.rule,
         }
+        if self.played is not None:
+            line["played"] = list(self.played)
         extras = {
             "control": self.control,
             "times": self.times > 1 and self.times,
