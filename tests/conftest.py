@@ -5,8 +5,9 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
+from patience_app.speech import shared_encoder
 from tests.support.speech_desk import Desk, VirtualMicrophone
-from tests.support.speech_model import ModelSite, obtain_model
+from tests.support.speech_model import ModelSite, obtain_encoder, obtain_model
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -21,10 +22,12 @@ def _apart_from_the_user(tmp_path_factory):
     (folder / "no-devices.conf").touch()
     with pytest.MonkeyPatch.context() as patch, ModelSite() as empty_site:
         patch.delenv("PATIENCE_MODEL", raising=False)
+        patch.delenv("PATIENCE_ENCODER", raising=False)
         patch.setenv("PATIENCE_HOME", str(folder / "home"))
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
         patch.setenv("ALSA_CONFIG_PATH", str(folder / "no-devices.conf"))
         patch.setenv("PATIENCE_MODEL_SITE", empty_site.address)
+        patch.setenv("HF_ENDPOINT", empty_site.address)
         patch.setenv("no_proxy", "127.0.0.1")
         yield
 
@@ -44,6 +47,24 @@ def home(tmp_path_factory, monkeypatch):
 def model_folder():
     """The small English Vosk model. Do not change its files."""
     return obtain_model()
+
+
+@pytest.fixture(scope="session")
+def encoder_folder():
+    """The speech encoder. Do not change its file."""
+    return obtain_encoder()
+
+
+@pytest.fixture(autouse=True)
+def _no_encoder_loaded(monkeypatch):
+    """A process keeps the encoder that it has loaded, so one test's would serve the next."""
+    monkeypatch.setattr(shared_encoder, "_shared", shared_encoder._Shared())
+
+
+@pytest.fixture
+def with_encoder(encoder_folder, monkeypatch):
+    """This test, and the programs that it starts, are given the encoder. Others run without."""
+    monkeypatch.setenv("PATIENCE_ENCODER", str(encoder_folder))
 
 
 @pytest.fixture

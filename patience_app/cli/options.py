@@ -1,5 +1,7 @@
 """The options that several commands share."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -14,7 +16,7 @@ lang_option = click.option(
     type=click.Choice(sorted(LANGUAGES), case_sensitive=False),
     help="Starter vocabulary and speech model.  [default: the profile's, at first en]",
 )
-model_option = click.option(
+_vosk_option = click.option(
     "--model",
     type=click.Path(path_type=Path),
     metavar="DIR",
@@ -23,3 +25,27 @@ model_option = click.option(
     help="A Vosk model folder to use instead of the downloaded one.",
 )
 profile_option = click.option("--profile", metavar="NAME", help="The player whose words to use and add to.")
+
+
+def model_option(command: Callable[..., None]) -> Callable[..., None]:
+    """--model, and --encoder with it, since whatever hears uses both."""
+    encoder_option = click.option(
+        "--encoder",
+        type=click.Path(),
+        metavar="DIR",
+        envvar="PATIENCE_ENCODER",
+        show_envvar=True,
+        expose_value=False,
+        callback=_choose_encoder,
+        help="A folder with the speech encoder, to use instead of the downloaded one.",
+    )
+    return _vosk_option(encoder_option(command))
+
+
+def _choose_encoder(context: click.Context, _: click.Parameter, folder: str | None) -> None:
+    """Through the environment it reaches whatever hears, and a restarted game too."""
+    name = "PATIENCE_ENCODER"
+    before = os.environ.get(name)
+    if folder:
+        os.environ[name] = folder
+        context.call_on_close(lambda: os.environ.update({name: before}) if before else os.environ.pop(name))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from patience_app.speech.audio import RATE, to_samples
 from patience_app.speech.encoder import Encoder
 from patience_app.speech.features import mfccs
 from patience_app.speech.recognisers import Recognisers, Span
+from patience_app.speech.shared_encoder import shared_encoder
 from patience_app.speech.trial import check_model
 
 _LEAD_IN = bytes(2 * RATE // 4)
@@ -19,9 +21,9 @@ _LEAD_IN = bytes(2 * RATE // 4)
 class Hearing:
     """Hears an utterance whole with `hear`, or as it comes with `feed` and then `finish`."""
 
-    def __init__(self, model_folder: Path, encoder: Encoder | None = None) -> None:
+    def __init__(self, model_folder: Path, encoder: Encoder | Literal["shared"] | None = "shared") -> None:
         check_model(model_folder)
-        self.encoder = encoder
+        self.encoder = shared_encoder() if encoder == "shared" else encoder
         self._recognisers = Recognisers(model_folder)
         self._expected: tuple[Words, ...] = ()
         self._restricted_to: tuple[Words, ...] = ()

@@ -1,8 +1,11 @@
 """What `patience play` and `patience adapt` hand to the window."""
 
+import os
+
 import pytest
 from click.testing import CliRunner
 
+from patience_app.cli import guardian
 from patience_app.cli.main import main
 from patience_app.game.deals import numbered_deck
 from patience_app.storage.profiles import open_profile
@@ -40,3 +43,16 @@ def test_a_damaged_profile_opens_the_window_with_an_offer_to_recover_it(first_vi
         database = profile.path
     database.write_bytes(b"not a database" * 100)
     assert first_view().screen.name == "recover"
+
+
+def test_a_restarted_game_would_inherit_the_encoder_option(first_view, tmp_path, monkeypatch):
+    inherited, guarded = [], guardian.guarded
+
+    def noting(arguments):
+        inherited.append(os.environ.get("PATIENCE_ENCODER"))
+        return guarded(arguments)
+
+    monkeypatch.setattr(guardian, "guarded", noting)
+    first_view("--encoder", str(tmp_path))
+    assert inherited == [str(tmp_path)]
+    assert "PATIENCE_ENCODER" not in os.environ
