@@ -1,5 +1,6 @@
 """`patience doctor`: check all that the game needs, and say how to mend what is amiss."""
 
+import os
 import queue
 import shutil
 import tempfile
@@ -19,6 +20,7 @@ from patience_app.session.launch import Launch
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 from patience_app.speech.microphone import ADVICE, Microphone, Sound, has_signal
 from patience_app.speech.models import find_model
+from patience_app.speech.shared_encoder import cached_file, find_encoder
 from patience_app.speech.trial import check_model
 from patience_app.storage.backups import examine_profile
 from patience_app.storage.faults import ProfileDamaged, explained
@@ -34,7 +36,7 @@ ROOM_NEEDED = 500_000_000  # Bytes, for a large profile with its automatic backu
 @model_option
 @profile_option
 def doctor(lang: str | None, model: Path | None, profile: str | None) -> None:
-    """Check the display, microphone, speech model and profiles. Nothing is changed or downloaded."""
+    """Check the display, microphone, speech models and profiles. Nothing is changed or downloaded."""
     problems = []
 
     def check(subject: str, look: Callable[[], str]) -> bool:
@@ -55,6 +57,7 @@ def doctor(lang: str | None, model: Path | None, profile: str | None) -> None:
         check("Microphone", lambda: _microphone(listen()))
     check("Language pack", lambda: load_language(settings.language).code)
     check("Speech model", lambda: _model(settings.language, model))
+    check("Speech encoder", _encoder)
     for folder in folders() if readable else ():
         check(f"Profile {name_in(folder)}", partial(_profile, name_in(folder)))
     log = click.format_filename(log_file())
@@ -93,6 +96,13 @@ def _model(language: str, given: Path | None) -> str:
     folder = find_model(language, given)
     check_model(folder)
     return click.format_filename(folder)
+
+
+def _encoder() -> str:
+    if file := find_encoder():
+        return click.format_filename(file)
+    state = "damaged, so not used" if os.access(cached_file(), os.F_OK) else "not installed"
+    return f"{state}. The game works without it, but learns your words faster after `patience download`."
 
 
 def _data_folder() -> str:

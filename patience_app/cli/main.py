@@ -13,6 +13,7 @@ _MODULES = {
     "demo": "demo",
     "words": "words",
     "profiles": "profiles",
+    "download": "download",
     "doctor": "doctor",
     "replay": "replay",
     "study": "study",

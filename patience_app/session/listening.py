@@ -16,6 +16,7 @@ from patience_app.speech.events import (
     Partial,
 )
 from patience_app.speech.heard import Heard
+from patience_app.speech.shared_encoder import EncoderRefused
 
 LEVEL_STEPS = 12
 
@@ -64,6 +65,9 @@ class Listening:
                     self.partial = event.utterance
                 case Heard() | NothingHeard():
                     self.partial = Utterance(())
+                    # Like any fault it gives way to speech, or it would hide other notices all day.
+                    if isinstance(event, Heard) and isinstance(self._model, EncoderRefused):
+                        self._model = ModelStatus(ModelState.READY, "")
                 case MicrophoneStatus():
                     self._microphone, self._level = event, 0.0
                 case ModelStatus():
@@ -104,7 +108,8 @@ class Listening:
     def notice(self) -> Notice | None:
         """With both the model and the microphone amiss, it says how to mend both."""
         model, microphone, lines = self._model, self._microphone, []
-        if model and model.state in (ModelState.DOWNLOADING, ModelState.FAILED):
+        amiss = (ModelState.DOWNLOADING, ModelState.FAILED)
+        if model and (model.state in amiss or isinstance(model, EncoderRefused)):
             lines.append(model.message)
         if microphone and self.has_no_sound:
             lines.append(microphone.message)

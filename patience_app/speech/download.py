@@ -1,18 +1,20 @@
-"""Fetching a speech model, so that it is installed whole and sound or not at all."""
+"""Fetching a speech model or the encoder, so that it is installed whole and sound or not at all."""
 
 import hashlib
 import shutil
 import time
 import zipfile
 import zlib
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 import requests
 
 from patience_app.errors import PatienceError
+from patience_app.speech import shared_encoder
 from patience_app.speech.models import SpeechModel, model_within
 from patience_app.speech.trial import check_model
 
@@ -26,15 +28,16 @@ class Interrupted(PatienceError):
     """The network failed, so a later try may work."""
 
 
+class _NotOffered(Interrupted):
+    """The site answered, but not with the file."""
+
+
 def install(model: SpeechModel) -> Generator[float, None, None]:
     """Yields the share downloaded, from 0 to 1. Closing the generator abandons the download."""
     home = model.folder.parent
     try:
-        home.mkdir(parents=True, exist_ok=True)
-        _clear_abandoned(home)
-        with TemporaryDirectory(prefix=_STAGING, dir=home) as name:
-            staging = Path(name)
-            yield from _fetch(model, staging / "model.zip")
+        with _staging(home) as staging:
+            yield from _fetch(model.address, model.sha256, staging / "model.zip", partial(_failure, model))
             unpacked = _unpack(model, staging / "model.zip", staging / "unpacked")
             try:
                 check_model(unpacked)
@@ -50,30 +53,75 @@ def install(model: SpeechModel) -> Generator[float, None, None]:
         ) from error
 
 
-def _fetch(model: SpeechModel, archive: Path) -> Generator[float, None, None]:
+def install_encoder() -> Generator[float, None, None]:
+    """As `install`, for the encoder."""
+    file, (pinned, latest) = shared_encoder.cached_file(), shared_encoder.addresses()
+    home = file.parent.parent
+
+    def failure(cause: str) -> str:
+        return (
+            f"The speech encoder was not installed: {cause}. "
+            f"You can also fetch {pinned} yourself, and give --encoder its folder."
+        )
+
+    try:
+        with _staging(home) as staging:
+            draft = staging / file.name
+            try:
+                yield from _fetch(pinned, shared_encoder.SHA256, draft, failure)
+            except _NotOffered:
+                yield from _fetch(latest, shared_encoder.SHA256, draft, failure)
+            file.parent.mkdir(exist_ok=True)
+            draft.replace(file)
+    except OSError as error:
+        raise PatienceError(
+            f"Cannot save the speech encoder in {home}: {error.strerror}. "
+            "Free 35 MB there and make it writable, or give --encoder a folder that has it."
+        ) from error
+
+
+@contextmanager
+def _staging(home: Path) -> Iterator[Path]:
+    home.mkdir(parents=True, exist_ok=True)
+    _clear_abandoned(home)
+    with TemporaryDirectory(prefix=_STAGING, dir=home) as name:
+        yield Path(name)
+
+
+def _fetch(
+    address: str, sha256: str | None, target: Path, failure: Callable[[str], str]
+) -> Generator[float, None, None]:
     digest = hashlib.sha256()
     yield 0.0
     try:
-        with requests.get(model.address, stream=True, timeout=TIMEOUT) as reply, archive.open("wb") as file:
+        with requests.get(address, stream=True, timeout=TIMEOUT) as reply, target.open("wb") as file:
             if not reply.ok:
-                raise Interrupted(_failure(model, f"the site answered with error {reply.status_code}"))
-            if not model.sha256 and not all(
-                step.url.startswith("https:") for step in [*reply.history, reply]
-            ):
-                raise PatienceError(_failure(model, "it has no known checksum and did not come by HTTPS"))
+                raise _NotOffered(failure(f"the site answered with error {reply.status_code}"))
+            if not sha256 and not all(step.url.startswith("https:") for step in [*reply.history, reply]):
+                raise PatienceError(failure("it has no known checksum and did not come by HTTPS"))
             stated = reply.headers.get("Content-Length", "")
             size = int(stated) if stated.isdecimal() else 0
             for block in reply.iter_content(128 * 1024):
                 file.write(block)
                 digest.update(block)
                 if max(size, file.tell()) > LARGEST:
-                    raise PatienceError(_failure(model, "it is far too large"))
+                    raise PatienceError(failure("it is far too large"))
                 yield min(file.tell() / size, 1.0) if size else 0.0
     except requests.RequestException as error:
-        raise Interrupted(_failure(model, "the connection failed. Check the internet connection")) from error
-    if model.sha256 and digest.hexdigest() != model.sha256:
-        raise PatienceError(_failure(model, "its checksum is wrong"))
+        raise Interrupted(failure(_network_fault(error))) from error
+    if sha256 and digest.hexdigest() != sha256:
+        raise PatienceError(failure("its checksum is wrong"))
     yield 1.0
+
+
+def _network_fault(error: requests.RequestException) -> str:
+    # A connection that drops during the handshake is an SSLError too.
+    if isinstance(error, requests.exceptions.SSLError) and "certificate" in str(error).lower():
+        return (
+            "the site's certificate is not trusted. Check this computer's date, or if your network "
+            "has certificates of its own, name their file in REQUESTS_CA_BUNDLE"
+        )
+    return "the connection failed. Check the internet connection"
 
 
 def _unpack(model: SpeechModel, archive: Path, folder: Path) -> Path:

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
+from patience_app.speech.encoder import Encoder
 from patience_app.speech.events import Event, Lull, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
 from patience_app.speech.models import SpeechModel, chosen_folder, language_model
+from patience_app.speech.shared_encoder import EncoderRefused, chosen_encoder_folder, shared_encoder
 from patience_app.speech.transcriber import Transcriber
 from patience_app.speech.trial import check_model
 
@@ -24,6 +26,7 @@ FIRST_RETRY = 5.0  # Seconds before a failed download is tried again. The wait t
 STALE_AFTER = 15.0  # Seconds. A command may wait out a long job in the window, but not a hang.
 _LONGEST_RETRY = 300.0
 _LOADING = ModelStatus(ModelState.LOADING, "Loading the speech model.")
+_READY = ModelStatus(ModelState.READY, "The speech model is ready.")
 
 _log = logging.getLogger(__name__)
 
@@ -47,6 +50,7 @@ class Listener:
         self._closed = threading.Event()
         self._loading = threading.Lock()
         self._language, self._model_folder = language, model_folder
+        self._ready = _READY
         self._loader = self._start_loading()
         self._thread = threading.Thread(target=self._transcribe, name="hearing", daemon=True)
         self._thread.start()
@@ -92,7 +96,7 @@ class Listener:
             events: list[Event] = []
             if isinstance(item, Hearing):
                 transcriber.hearing = item
-                events.append(ModelStatus(ModelState.READY, "The speech model is ready."))
+                events.append(self._ready)
             elif isinstance(item, MicrophoneStatus):
                 events += [item] if item.is_open else [*self._hear(None), item]
             else:
@@ -139,11 +143,15 @@ class Listener:
 
     def _load(self, wait: float) -> None:
         try:
-            folder = chosen_folder(self._model_folder) or self._installed(language_model(self._language))
+            chosen = chosen_folder(self._model_folder)
+            folder = chosen or self._installed(language_model(self._language))
             check_model(folder)  # Outside the lock, so that closing need not wait for a trial.
             with self._loading:
-                if not self._closed.is_set():
-                    self._inbox.put(Hearing(folder))
+                if self._closed.is_set():
+                    return
+                hearing = Hearing(folder, encoder=None)
+            hearing.encoder = self._encoder()
+            self._inbox.put(hearing)
         except PatienceError as error:
             self._events.put(ModelStatus(ModelState.FAILED, str(error)))
         except Exception:  # Such as a lack of memory, which may pass.
@@ -151,6 +159,28 @@ class Listener:
             self._events.put(ModelStatus(ModelState.FAILED, "The speech model did not load. Trying again."))
             if not self._closed.wait(min(wait, _LONGEST_RETRY)):
                 self._loader = self._start_loading(2 * wait)
+        else:
+            if not (hearing.encoder or chosen or chosen_encoder_folder()) and self._download_encoder():
+                hearing.encoder = self._encoder()
+
+    def _encoder(self) -> Encoder | None:
+        """Speech goes on without it, whatever is wrong."""
+        try:
+            with self._loading:  # It is read by native code too.
+                return None if self._closed.is_set() else shared_encoder()
+        except PatienceError as error:
+            self._ready = EncoderRefused(ModelState.READY, str(error))
+        except Exception:
+            _log.exception("The speech encoder did not load")
+        return None
+
+    def _download_encoder(self) -> bool:
+        """One quiet try, since the game can hear already. The next start tries again."""
+        from patience_app.speech.download import install_encoder
+
+        with suppress(PatienceError), closing(install_encoder()) as shares:
+            return not any(self._closed.is_set() for _ in shares)
+        return False
 
     def _installed(self, model: SpeechModel) -> Path:
         """The model's folder, after downloading it if it is absent or damaged."""

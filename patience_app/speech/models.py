@@ -62,7 +62,7 @@ def find_model(language: str, given: Path | None = None) -> Path:
     model = language_model(language)
     if not model.folder.is_dir():
         raise PatienceError(
-            f"The speech model {model.name} is not installed. Run `patience --lang {language}` once "
-            "to download it, or give --model a Vosk model folder."
+            f"The speech model {model.name} is not installed. Run `patience download --lang {language}`, "
+            "or give --model a Vosk model folder."
         )
     return model.folder

@@ -36,16 +36,19 @@ def test_each_fault_comes_with_its_remedy(tmp_path):
     for subject, remedy in {
         "Display": "from a desktop",
         "Microphone": "Plug one in",
-        "Speech model": "Run `patience --lang en` once",
+        "Speech model": "Run `patience download --lang en`",
         "Profile Ann": '`patience profiles recover "Ann"`',
     }.items():
         assert found[subject][0] == "PROBLEM"
         assert remedy in found[subject][1]
-    assert found["Profile Bob"][0] == "ok"
+    assert found["Profile Bob"][0] == found["Speech encoder"][0] == "ok"
+    assert "`patience download`" in found["Speech encoder"][1]
 
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     broken = bare | {"PYTHONPATH": str(tmp_path), "PATIENCE_HOME": str(tmp_path / "sounddevice.py" / "home")}
-    status, found = doctor(broken, "--model", tmp_path)
+    status, found = doctor(broken, "--model", tmp_path, "--encoder", tmp_path)
+    assert found["Speech encoder"][0] == "PROBLEM"
+    assert "Put onnx/encoder_model.onnx" in found["Speech encoder"][1]
     assert "apt install libportaudio2" in found["PortAudio"][1]
     assert "Unpack a Vosk model" in found["Speech model"][1]
     assert found["Data folder"][0] == "PROBLEM"
