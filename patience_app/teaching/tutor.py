@@ -15,7 +15,9 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import SCHEMA, control_name
 from patience_app.language.pack import Language
+from patience_app.speech.shared_encoder import SHA256
 from patience_app.storage.profile import Profile
+from patience_app.teaching.encoding import Encoding, any_encoded
 from patience_app.teaching.lessons import Lesson, Lessons, Standing
 from patience_app.teaching.own_words import OwnWords
 from patience_app.teaching.trainer import Job, Trainer, starter_for
@@ -33,7 +35,9 @@ class Tutor:
         self.version = 0  # Changes whenever the learner does.
         self._starter_language = None if blank else language.code
         self.starter = starter_for(self._starter_language)
-        self._stamp = sha256(repr((MODEL_FORMAT, self.starter)).encode()).hexdigest()
+        plain = sha256(repr((MODEL_FORMAT, self.starter)).encode()).hexdigest()
+        self._stamps = plain, f"{plain} {SHA256}"  # Without the encoder, and with it.
+        self._encoding = Encoding(profile, background)
         self._trainer = Trainer(background)
         self._training: list[Lesson] | None = (
             None  # Its doubtful lessons. None if its result is to be dropped.
@@ -42,7 +46,8 @@ class Tutor:
         self._routine = 0
         self._vocabulary: tuple[tuple[int, int], Vocabulary] | None = None
         self._phrases: list[Words] | None = None
-        self._model, keys = self._stored_model()
+        self._model, keys, self._saved_stamp = self._stored_model()
+        self._stamp = self._saved_stamp  # That of the latest training.
         newer = profile.lesson_ids(after=max(keys, default=0)) if keys is not None else []
         self.lessons = Lessons(profile, None if keys is None else keys + newer)
         self._saved = keys
@@ -76,6 +81,7 @@ class Tutor:
 
     def catch_up(self) -> None:
         """Finish all training that is due, urgent or not."""
+        self._encode(wait=True)
         while self._due or self._trainer.busy:
             self._advance(wait=True)
 
@@ -87,6 +93,7 @@ class Tutor:
                     self.wait()  # Training may find the latest to be accounted for.
                 self._save_model()
         finally:
+            self._encoding.close()
             self._trainer.close()
 
     def inherit(self, earlier: "Tutor") -> None:
@@ -171,18 +178,30 @@ class Tutor:
         try:
             erase()
         finally:
-            self.lessons.reload()
+            with self._encoding.reloading(self.lessons):
+                self.lessons.reload()
             self._training = self._saved = None
             self._use(Model())
             self.retrain()
 
     def _advance(self, wait: bool) -> None:
         self._collect(wait)
-        if self._due and not self._trainer.busy:
+        if self._encode(wait) and self._due and not self._trainer.busy:
             self._due, self._routine = False, 0
+            self._stamp = self._stamp_for(self.lessons.sure)
             self._training = self.lessons.doubtful
             self._train(self.lessons.sure, self._training)
             self._collect(wait)
+
+    def _encode(self, wait: bool) -> bool:
+        """True once lessons are fit to train on. If an encoder came or went, the old model serves for now."""
+        done = self._encoding.advance(self.lessons, wait)
+        if done and self._stamp != self._stamp_for(self.lessons.sure) and not self._encoding.put_off:
+            self.retrain(urgent=False)
+        return done
+
+    def _stamp_for(self, lessons: list[Lesson]) -> str:
+        return self._stamps[any_encoded(lessons)]
 
     def _train(self, sure: list[Lesson], doubtful: list[Lesson]) -> None:
         examples, doubted = ([lesson.example for lesson in lessons] for lessons in (sure, doubtful))
@@ -209,25 +228,28 @@ class Tutor:
     def _save_model(self) -> None:
         """The model in use has learned from memory too, so the one for the disk is trained apart."""
         keys = self._stored_keys()
-        if self.profile.path is None or self.profile.unsaved or not keys or keys == self._saved:
+        unchanged = (keys, self._stamp) == (self._saved, self._saved_stamp)
+        if self.profile.path is None or self.profile.unsaved or not keys or unchanged:
             return
         self._trainer.result(wait=True)
-        self._train([lesson for lesson in self.lessons.sure if lesson.key], [])
+        self._encoding.advance(self.lessons, wait=True)
+        stored = [lesson for lesson in self.lessons.sure if lesson.key]
+        self._train(stored, [])
         if result := self._trainer.result(wait=True):
             model = result.trained.model
             model = model if self.profile.keeps_audio else replace(model, sounds=None)
-            self.profile.save_model(pack(model, {"stamp": self._stamp, "lessons": keys}))
+            self.profile.save_model(pack(model, {"stamp": self._stamp_for(stored), "lessons": keys}))
 
     def _use(self, model: Model, phrases: list[Words] | None = None) -> None:
         self._model, self._phrases, self.version = model, phrases, self.version + 1
         for made_from_it in ("learner", "own_words"):
             self.__dict__.pop(made_from_it, None)
 
-    def _stored_model(self) -> tuple[Model, list[int] | None]:
-        """With the ids of the lessons behind it. None of them if it is missing, damaged or out of date."""
+    def _stored_model(self) -> tuple[Model, list[int] | None, str]:
+        """With its lessons' ids, and its stamp. No ids if it is missing, damaged or out of date."""
         with suppress(ValueError):
             model, note = unpack(self.profile.load_model() or b"")
             model.check(SCHEMA)
-            if note["stamp"] == self._stamp:
-                return model, note["lessons"]
-        return Model(), None
+            if note["stamp"] in self._stamps:
+                return model, note["lessons"], note["stamp"]
+        return Model(), None, self._stamps[False]
