@@ -81,6 +81,9 @@ class RecordingListener:
         if self.transcriber.hearing:
             self.transcriber.hearing.expect(phrases)
 
+    def attend(self, level: float) -> None:
+        self.transcriber.talk.attend(level)
+
     def choose_device(self, name: str | None, /) -> None:
         """A recording has no device."""
 

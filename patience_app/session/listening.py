@@ -16,6 +16,7 @@ from patience_app.speech.events import (
     Partial,
 )
 from patience_app.speech.heard import Heard
+from patience_app.understanding.decision import Action, Decision
 from patience_app.speech.shared_encoder import EncoderRefused
 
 LEVEL_STEPS = 12
@@ -24,6 +25,7 @@ LEVEL_STEPS = 12
 class Listens(Protocol):
     def poll(self) -> list[Event]: ...
     def expect(self, phrases: Sequence[Words]) -> None: ...
+    def attend(self, level: float) -> None: ...
     def choose_device(self, name: str | None, /) -> None: ...
     def close(self) -> None: ...
 
@@ -53,6 +55,11 @@ class Listening:
     def expect(self, phrases: Sequence[Words]) -> None:
         if self._listener:
             self._listener.expect(phrases)
+
+    def attend(self, heard: Heard, decision: Decision) -> None:
+        """What was meant for the game tells how loud the player is."""
+        if self._listener and heard.audio and decision.action is not Action.IGNORE:
+            self._listener.attend(heard.level)
 
     def poll(self) -> list[Event]:
         events = self._listener.poll() if self._listener else []

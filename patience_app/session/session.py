@@ -55,7 +55,9 @@ class Session:
     ) -> None:
         self._app = App(profile, launch, Listening(listener), clock, rng or Random())
         self._conversation = Conversation(self._app, observer)
-        self._turns = TurnTaking(self._conversation, self._app.player.settings.pause)
+        self._turns = TurnTaking(
+            self._conversation, self._app.player.settings.pause, self._app.listening.attend
+        )
         self._focus = Focus()
         self._sound_scanning = SoundScanning(self._app, self._focus)
         self._learning_since: float | None = None

@@ -68,6 +68,10 @@ class Gate:
         return np.asarray(rises[..., rises.shape[-1] // 2 :].mean(axis=-1) - self._bar)
 
 
+def level_of(bands: Bands) -> float:
+    return float(10 * np.log10((10 ** (bands / 10)).sum()))
+
+
 def voiced_seconds(samples: Samples, clarity: float) -> float:
     """For how long the sound has the pitch of a voice, at least this clearly (from 0 to 1)."""
     if len(samples) < len(_WINDOW):

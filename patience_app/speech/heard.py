@@ -22,6 +22,7 @@ class Heard:
     audio: bytes = field(repr=False)
     began: float
     ended: float
+    level: float = 0.0  # Of its peak, in decibels below full scale.
 
 
 def best_guesses(source: str, guesses: Iterable[tuple[Words, float]]) -> tuple[Hypothesis, ...]:
@@ -39,7 +40,9 @@ def join(first: Heard, second: Heard) -> Heard:
     head, tail = first.utterance, second.utterance
     sound, encoded = _end_to_end(head.sound, tail.sound), _end_to_end(head.encoded, tail.encoded)
     utterance = replace(join_words(head, tail), sound=sound, encoded=encoded)
-    return Heard(utterance, first.audio + second.audio, first.began, second.ended)
+    return Heard(
+        utterance, first.audio + second.audio, first.began, second.ended, max(first.level, second.level)
+    )
 
 
 def join_words(head: Utterance, tail: Utterance) -> Utterance:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
@@ -31,6 +32,10 @@ _READY = ModelStatus(ModelState.READY, "The speech model is ready.")
 _log = logging.getLogger(__name__)
 
 
+class _Command(NamedTuple):
+    level: float
+
+
 def _is_stale(moment: float) -> bool:
     return time.monotonic() - moment > STALE_AFTER
 
@@ -42,7 +47,9 @@ class Listener:
         self, language: str = "en", model_folder: Path | None = None, device: str | None = None
     ) -> None:
         self._events: queue.SimpleQueue[Event] = queue.SimpleQueue()
-        self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | _Command | None] = (
+            queue.SimpleQueue()
+        )
         self._transcriber = Transcriber()
         self._phrases: tuple[Words, ...] = ()
         self._time = 0.0
@@ -73,6 +80,10 @@ class Listener:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
         self._phrases = tuple(phrases)
 
+    def attend(self, level: float) -> None:
+        """The player has given a command at this `Heard.level`."""
+        self._inbox.put(_Command(level))
+
     def choose_device(self, device: str | None) -> None:
         """One of `MicrophoneStatus.devices`, or None for the default. That list is refreshed as well."""
         self._microphone.choose(device)
@@ -97,6 +108,8 @@ class Listener:
             if isinstance(item, Hearing):
                 transcriber.hearing = item
                 events.append(self._ready)
+            elif isinstance(item, _Command):
+                transcriber.talk.attend(item.level)
             elif isinstance(item, MicrophoneStatus):
                 events += [item] if item.is_open else [*self._hear(None), item]
             else:

@@ -1,16 +1,18 @@
 """From continuous audio to utterances. It has no thread or device, so a recording can be fed at any pace."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import inf
 
 import numpy as np
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
-from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
+from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, level_of, voiced_seconds
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
+from patience_app.speech.room_talk import RoomTalk, peak
 
 CLOSING_SILENCE = 0.3
 LONGEST_UTTERANCE = 15.0
@@ -22,6 +24,7 @@ _STEPS_PER_BEAT = 2
 _STEPS_PER_HELPING = 4  # Smaller ones cost Vosk more, and bring no word sooner.
 _OPENING_STEPS = 3  # A click is shorter.
 _PRE_ROLL_STEPS = 12  # Soft first sounds come before the gate opens.
+_STEPS_AMID_TALK = 6  # Kept either side, for soft sounds that lie under it. No whole word fits there.
 _ECHO = 35.0  # Decibels below an utterance's loudest step at which sound is only its echo, or breath.
 _VOSK_SILENCE = 0.5
 _MARGIN = 0.35  # Seconds of audio kept around the speech.
@@ -35,6 +38,8 @@ class _Step:
     time: float
     audio: bytes
     bands: Bands
+    level: float  # In decibels, over all the bands.
+    rise: float  # Above the background as it then was.
 
     @property
     def end(self) -> float:
@@ -49,12 +54,29 @@ class _Speech:
     began: float
     ended: float
     loudest: float
+    floor: float  # That of other talk when it opened.
     fed: int = 0  # Steps that the recognisers have had.
     wordless: float = 0.0  # Seconds since they held that the speaker had stopped.
     words: Utterance = field(default_factory=lambda: Utterance(()))
     quiet: int = 0  # Steps since the last sound.
     longest_gap: int = 0  # Steps of quiet after which the sound went on.
     concluded: Heard | NothingHeard | None = None  # Made at a lull, and good until there is more sound.
+
+    @property
+    def amid_talk(self) -> bool:
+        return self.floor > -inf
+
+    @property
+    def own_steps(self) -> list[_Step]:
+        """Amid talk the margins are cut short, and Vosk is given silence to begin on."""
+        if not self.amid_talk:
+            return self.steps
+        margin, silence = (_STEPS_AMID_TALK - 0.5) * STEP_SECONDS, bytes(_STEP_BYTES)
+        return [
+            step if step.end > self.began - margin else replace(step, audio=silence)
+            for step in self.steps
+            if step.time < self.ended + margin
+        ]
 
 
 class Transcriber:
@@ -63,7 +85,7 @@ class Transcriber:
     def __init__(self, hearing: Hearing | None = None, closing_silence: float = CLOSING_SILENCE) -> None:
         self.hearing = hearing
         self._closing_silence = closing_silence
-        self._gate = Gate()
+        self._gate, self.talk = Gate(), RoomTalk()
         self._time = 0.0  # Of the first sample in `_rest`.
         self._rest = b""
         self._steps = 0
@@ -89,15 +111,16 @@ class Transcriber:
     def interrupt(self) -> list[SpeechEvent]:
         """The audio has broken off. Half a command could mean another move, so it is dropped."""
         speech, self._speech = self._speech, None
-        self._gate, self._rest, self._loud_steps = Gate(), b"", 0
+        self._gate, self.talk, self._rest, self._loud_steps = Gate(), RoomTalk(), b"", 0
         self._before.clear()
-        if speech and speech.fed and not speech.concluded and self.hearing:
-            self.hearing.finish()
+        if speech:
+            self._forget_words(speech)
         return [NothingHeard(self._time)] if speech else []
 
     def _step(self, audio: bytes) -> list[SpeechEvent]:
         samples = to_samples(audio)
-        step = _Step(self._time, audio, self._gate.measure(samples))
+        bands = self._gate.measure(samples)
+        step = _Step(self._time, audio, bands, level_of(bands), float(self._gate.rise(bands)))
         self._time = step.end
         self._steps += 1
         self._peak = max(self._peak, float(np.ptp(samples)) / 2)
@@ -108,26 +131,35 @@ class Transcriber:
         return events
 
     def _await_speech(self, step: _Step) -> list[SpeechEvent]:
+        if len(self._before) == self._before.maxlen:  # The oldest step is no utterance's soft beginning.
+            oldest = self._before[0]
+            self.talk.between_utterances(oldest.time, oldest.level, oldest.rise > OPENS)
         self._before.append(step)
-        self._loud_steps = self._loud_steps + 1 if self._gate.rise(step.bands) > OPENS else 0
+        self._loud_steps = self._loud_steps + 1 if step.rise > OPENS and step.level > self.talk.floor else 0
         if self._loud_steps < _OPENING_STEPS:
             return []
         steps = list(self._before)
         self._before.clear()
         self._loud_steps = 0
-        self._speech = _Speech(steps, steps[-_OPENING_STEPS].time, step.end, step.bands.max())
+        self._speech = _Speech(
+            steps, steps[-_OPENING_STEPS].time, step.end, step.bands.max(), self.talk.floor
+        )
         return [SpeechBegan(self._speech.began)]
 
     def _follow(self, speech: _Speech, step: _Step) -> list[SpeechEvent]:
         speech.steps.append(step)
         speech.loudest = max(speech.loudest, step.bands.max())
-        if self._gate.rise(step.bands) > HOLDS and step.bands.max() > speech.loudest - _ECHO:
+        if len(speech.steps) % _STEPS_PER_HELPING == 0:
+            self._leave_out_talk(speech)
+        if step.rise > HOLDS and step.bands.max() > speech.loudest - _ECHO and step.level > speech.floor:
             speech.ended, speech.longest_gap = step.end, max(speech.longest_gap, speech.quiet)
             speech.quiet = 0
             if speech.concluded:  # Vosk cannot go on after its final words, so it starts again.
                 speech.concluded, speech.fed = None, 0
         else:
             speech.quiet += 1
+        if step.end - speech.began >= LONGEST_UTTERANCE:
+            self.talk.never_pauses(step.end, [one.level for one in speech.steps])
         if (
             step.end - speech.ended > self._closing_silence - STEP_SECONDS / 2
             # Clatter can hold the gate open long after the last word.
@@ -135,19 +167,41 @@ class Transcriber:
             or step.end - speech.began >= LONGEST_UTTERANCE
         ):
             return [self._close(speech)]
+        lull = max(self._lull, _STEPS_AMID_TALK) if speech.amid_talk else self._lull
         if speech.concluded:
-            due = speech.quiet == self._lull + _CONCLUDING_STEPS
+            due = speech.quiet == lull + _CONCLUDING_STEPS
             return [Lull(speech.concluded)] if due and isinstance(speech.concluded, Heard) else []
         # One false lull is enough for an utterance, since each has it recognised again.
-        if speech.longest_gap < speech.quiet == self._lull:
+        if speech.longest_gap < speech.quiet == lull:
             speech.concluded = self._conclude(speech)
-        elif self.hearing and len(speech.steps) - speech.fed >= _STEPS_PER_HELPING:
+        elif self.hearing and len(speech.own_steps) - speech.fed >= _STEPS_PER_HELPING:
             return self._recognise(speech, self.hearing)
         return []
 
+    def _leave_out_talk(self, speech: _Speech) -> None:
+        """If some of the utterance is talk from farther off, it is heard again without that."""
+        levels, sounds = (
+            [s.level for s in speech.steps],
+            [s.rise > OPENS and s.level > speech.floor for s in speech.steps],
+        )
+        if not self.talk.find_within(self._time, levels, sounds) or peak(levels) <= self.talk.floor:
+            return
+        self._forget_words(speech)
+        speech.floor = self.talk.floor
+        own = [i for i, level in enumerate(levels) if level > speech.floor]
+        speech.began, speech.ended = speech.steps[own[0]].time, speech.steps[own[-1]].end
+        speech.quiet = max(0, len(levels) - 2 - own[-1])
+        del speech.steps[: max(0, own[0] - _PRE_ROLL_STEPS)]
+
+    def _forget_words(self, speech: _Speech) -> None:
+        if speech.fed and not speech.concluded and self.hearing:
+            self.hearing.finish()
+        speech.concluded, speech.fed, speech.wordless = None, 0, 0.0
+
     def _recognise(self, speech: _Speech, hearing: Hearing) -> list[SpeechEvent]:
-        stopped = hearing.feed(_audio(speech.steps[speech.fed :]))
-        speech.fed = len(speech.steps)
+        steps = speech.own_steps
+        stopped = hearing.feed(_audio(steps[speech.fed :]))
+        speech.fed = len(steps)
         speech.wordless = speech.wordless + _STEPS_PER_HELPING * STEP_SECONDS if stopped else 0.0
         before, speech.words = speech.words, hearing.partial()
         has_words = any(guess.words for guess in speech.words.hypotheses)
@@ -155,6 +209,7 @@ class Transcriber:
 
     def _close(self, speech: _Speech) -> Heard | NothingHeard:
         self._speech = None
+        self.talk.after_utterance(self._time, peak([step.level for step in speech.steps]))
         self._before.extend(step for step in speech.steps if step.time >= speech.ended)
         heard = speech.concluded or self._conclude(speech)
         # A lull is a silence that this speaker leaves inside few of their utterances.
@@ -165,11 +220,12 @@ class Transcriber:
     def _conclude(self, speech: _Speech) -> Heard | NothingHeard:
         if not self.hearing:
             return NothingHeard(self._time)
-        self.hearing.feed(_audio(speech.steps[speech.fed :]))
+        steps = speech.own_steps
+        self.hearing.feed(_audio(steps[speech.fed :]))
         utterance, span = self.hearing.finish()
         # A fan that has just been switched on opened the gate, but is known for background by now.
-        rises = self._gate.rise(np.array([step.bands for step in speech.steps]))
-        loud = [step for step, rise in zip(speech.steps, rises, strict=True) if rise > OPENS]
+        rises = self._gate.rise(np.array([step.bands for step in steps]))
+        loud = [step for step, rise in zip(steps, rises, strict=True) if rise > OPENS]
         if len(loud) < _OPENING_STEPS or not _is_speech(utterance, _audio(loud)):
             return NothingHeard(self._time)
         began, ended = min(max(speech.began, loud[0].time), speech.ended), speech.ended
@@ -177,9 +233,9 @@ class Transcriber:
             first_word, last_word = (speech.steps[0].time + seconds for seconds in span)
             began = first_word if _is_clatter(loud, began, first_word) else began
             ended = last_word if _is_clatter(loud, last_word, ended) else ended
-        kept = [step for step in speech.steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
-        audio = _audio(kept)
-        return Heard(self.hearing.with_sound(utterance, audio), audio, min(began, ended), ended)
+        kept = [step for step in steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
+        audio, level = _audio(kept), peak([step.level for step in steps])
+        return Heard(self.hearing.with_sound(utterance, audio), audio, min(began, ended), ended, level)
 
 
 def _audio(steps: list[_Step]) -> bytes:

@@ -65,6 +65,9 @@ class TappedListener:
     def expect(self, phrases: Sequence[Words]) -> None:
         self._listener.expect(phrases)
 
+    def attend(self, level: float) -> None:
+        self._listener.attend(level)
+
     def choose_device(self, name: str | None, /) -> None:
         self._listener.choose_device(name)
 

@@ -151,6 +151,7 @@ class SharedSession(Session, ABC):
         super()._by_hand(followed, is_speech)
 
     def _witness(self, heard: Heard, decision: Decision) -> None:
+        self._app.listening.attend(heard, decision)
         played = decision.action is Action.EXECUTE
         turn = None
         if self._live_since is not None and heard.began >= self._live_since:

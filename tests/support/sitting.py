@@ -53,6 +53,9 @@ class StandInListener:
     def expect(self, phrases):
         self.expected = list(phrases)
 
+    def attend(self, level):
+        self.level = level
+
     def choose_device(self, name):
         self.device = name
 
