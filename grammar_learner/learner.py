@@ -29,7 +29,9 @@ from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
 from grammar_learner.words.speaker import Habits, Speaker
 
 MOST_GUESSES = 4  # From each source.
-SETTLED = 0.99  # The sound is only listened to when the words leave more doubt than this.
+HEARD_WELL = 0.7  # The trust in the starter above which a recogniser has the speaker's real words.
+STRANGER = 2.0  # The log odds of talk that a strange voice adds.
+SETTLED = 0.99  # Their sound is then only listened to when the words leave more doubt than this.
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,8 @@ class Reading:
     finished: float  # The chance that the speaker would name no further slot.
     evidence: Mapping[str, Evidence]  # What each source made of it.
     command: float  # The log of how much better it fits a command than talk.
+    by_sound: bool = False  # It rests on the sound, as the recognisers only guess at this speaker's words.
+    strange_voice: bool = False  # It is unlike that of the examples.
 
     @property
     def best(self) -> int:
@@ -163,21 +167,31 @@ class Learner:
         weights = usual_weights(utterance.sources, ready) | dict(self.model.weights)
         chances, command = rank(candidates, evidence, weights)
 
-        sounds, sound = self.model.sounds, utterance.sound
-        if sounds and sound is not None and len(sound) and not self._settled(utterance, frames, chances):
-            evidence[SOUND] = Evidence.of(*sounds.score(self.numbering, sound, frames), log_priors)
+        shares = chances / (chances.sum() + 1e-300)
+        finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
+        heard_well = all(self.speaker(source).habits.trust > HEARD_WELL for source in utterance.sources[:1])
+        by_sound, strange = False, bool(self.model.sounds and self.model.sounds.is_strange_voice(utterance))
+        sounds = None if heard_well and chances.max() >= SETTLED else self.model.sounds
+        if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
+            if not heard_well:
+                evidence = {name: found.as_a_guess() for name, found in evidence.items()}
+                whole, begun = (log_sum(scores + log_priors) for scores in (sound.whole, sound.begun))
+                finished, by_sound = float(np.exp(whole - np.logaddexp(whole, begun))), True
+            evidence[SOUND] = Evidence.of(sound.whole, STRANGER * strange, log_priors)
             chances, command = rank(candidates, evidence, weights)
 
         tags = self._tagged_for(utterance, candidates[int(chances.argmax())].frame)
-        shares = chances / (chances.sum() + 1e-300)
-        finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
-        return Reading(candidates, chances, tags, self._named(utterance, tags), finished, evidence, command)
-
-    def _settled(self, utterance: Utterance, frames: Coded, chances: Floats) -> bool:
-        """A whole phrase in badly heard words is never settled: any short remark may be heard as those."""
-        slotted = frames.variants[chances.argmax()] > 0
-        heard_well = all(self.speaker(source).habits.trust > 0.7 for source in utterance.sources[:1])
-        return bool(chances.max() >= SETTLED and (slotted or heard_well))
+        return Reading(
+            candidates,
+            chances,
+            tags,
+            self._named(utterance, tags),
+            finished,
+            evidence,
+            command,
+            by_sound,
+            strange,
+        )
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

@@ -12,9 +12,10 @@ from grammar_learner.numbering import Floats
 
 # The names of evidence: the sound itself, and each source's words by the sentence model and by the tagger.
 SOUND, WORDS, TAGS = "sound", " words", " tags"
-BY_SOUND, BY_WORDS, BY_TAGS = 0.3, 0.8, 0.5  # Their weights, until a speaker's trials say otherwise.
+BY_SOUND, BY_WORDS, BY_TAGS = 0.8, 0.8, 0.5  # Their weights, until a speaker's trials say otherwise.
 PER_RECOGNISER = 0.65  # Two that hear the same audio are not two independent witnesses.
 SAY_IN_TALK = {SOUND: 2.0, RESTRICTED: 0.5}  # A restricted recogniser makes a command of any talk.
+GUESSED, LEAST_COMMAND = 0.6, -3.0
 AGREEMENT = 0.3  # How far it counts against talk that the sources favour the same candidate.
 WEIGHT_SPREAD = 0.2  # How far a speaker's weight is expected to lie from the usual one.
 MOST_TRIALS, TRIALS_HALF_LIFE = 80, 30
@@ -44,6 +45,10 @@ class Evidence(NamedTuple):
     def of(cls, fits: Floats, talk: float, log_priors: Floats) -> Self:
         average = float(log_sum(fits + log_priors))
         return cls(fits - average, average - talk)
+
+    def as_a_guess(self) -> Self:
+        """From a recogniser that lacks the speaker's words. Strange ones are then no sign of talk."""
+        return type(self)(GUESSED * self.scores, GUESSED * max(self.command, LEAST_COMMAND))
 
 
 def usual_weights(sources: Sequence[str], readiness: float = 0.0) -> dict[str, float]:

@@ -79,7 +79,9 @@ class Material:
                     )
                     utterance = _misheard(command.utterance, rng)
                     example = Example(
-                        utterance if recent else replace(utterance, sound=None), frame, Origin.ACCEPTED
+                        utterance if recent else replace(utterance, sound=None, encoded=None),
+                        frame,
+                        Origin.ACCEPTED,
                     )
                     profile.save_game(command.game.play(command.move))
                     move = profile.log_move(command.move, frame, "voice")

@@ -12,10 +12,11 @@ import numpy as np
 from grammar_learner.numbering import Coded, Floats, Ints
 from grammar_learner.sound.codebook import Codebook, Singles
 from grammar_learner.sound.grammar import Grammar
-from grammar_learner.sound.model import KNOWN_STEPS, fit
+from grammar_learner.sound.model import KNOWN_STEPS, SCORING, UNHEARD, fit
 from grammar_learner.sound.trellis import STATES, Networks, forward, forward_backward
 
 INERTIA = 0.3  # Without it, two utterances of a word can swap alignments for ever.
+UNALIGNED = 1.0  # In place of UNHEARD, which would draw steps to every slot that is seldom named.
 BATCH = 32
 MISMATCH = 0.2  # How often a command, against talk, precedes an action that it did not ask for.
 # People repeat their remarks, so a phrase for a frame with no slots needs one sure saying or two doubtful.
@@ -48,10 +49,10 @@ class Saying:
 class SoundAlignment:
     """The sayings, spelled in one codebook, with the codes heard in each state of each unit."""
 
-    def __init__(self, grammar: Grammar, sayings: Sequence[Saying], order: Floats) -> None:
+    def __init__(self, grammar: Grammar, sayings: Sequence[Saying], order: Floats, encoded: bool) -> None:
         self.grammar, self.sayings, self.order = grammar, sayings, order
         steps = np.vstack([saying.steps for saying in sayings])
-        self.codebook = Codebook.fit(steps, np.concatenate([saying.path for saying in sayings]))
+        self.codebook = Codebook.fit(steps, np.concatenate([saying.path for saying in sayings]), encoded)
         spelled = self.codebook.spell(steps)
         self.usual: Singles = spelled.mean(0) + np.float32(1e-6)
         bounds = np.cumsum([len(saying.steps) for saying in sayings])[:-1]
@@ -71,7 +72,7 @@ class SoundAlignment:
             fits = np.ones((lengths[0], *networks.entry.shape))
             distinct = [np.unique(units, return_inverse=True) for units in networks.units]
             for row, (i, (units, place)) in enumerate(zip(batch, distinct, strict=True)):
-                fits[: lengths[row], row] = self._fits(i, units)[:, place]
+                fits[: lengths[row], row] = self._fits(i, units, UNALIGNED)[:, place]
             passage = forward_backward(networks, fits, lengths)
             self.scores[batch] = passage.scores
             self.order += grammar.order_taken(
@@ -92,10 +93,11 @@ class SoundAlignment:
         used = np.flatnonzero(self._steps.sum(1) > 0)
         known = np.flatnonzero(self._steps.sum(1) > KNOWN_STEPS)
         for batch, frames, lengths in self._batches(chosen):
-            blank = fit(np.zeros(1, np.float32), np.zeros(1, np.float32))
+            blank = fit(np.zeros(1, np.float32), np.zeros(1, np.float32), UNHEARD)
             fits = np.full((lengths[0], len(batch), *self._steps.shape), blank[0])
             for row, i in enumerate(batch):
-                fits[: lengths[row], row, used] = self._fits(i, used)
+                fits[: lengths[row], row, used] = self._fits(i, used, UNHEARD)
+            fits **= SCORING
             meant = _run(grammar.networks(frames, rates), fits, lengths)
             talk = _run(grammar.talk(known[known > 0], len(batch)), fits, lengths)
             other = _run(grammar.networks(grammar.with_any_values(frames), rates), fits, lengths)
@@ -116,7 +118,7 @@ class SoundAlignment:
                 )
                 yield batch, frames, np.array([len(self.sayings[i].steps) for i in batch])
 
-    def _fits(self, i: int, units: Ints) -> Singles:
+    def _fits(self, i: int, units: Ints, unheard: float) -> Singles:
         """[step, unit, state], with the saying's own steps left out. `units` are sorted."""
         saying, ratios = self.sayings[i], self._ratios[i]
         matches = (ratios @ self.heard[units].reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
@@ -129,7 +131,7 @@ class SoundAlignment:
             own = saying.weight * saying.states
             matches[:, place[shared]] -= (self._likeness[i] @ own).reshape(len(own), -1, STATES)[:, shared]
             steps[place[shared]] -= own.sum(0).reshape(-1, STATES)[shared]
-        return fit(matches, steps)
+        return fit(matches, steps, unheard)
 
     def _count(self) -> None:
         self.heard[:] = 0
@@ -153,4 +155,4 @@ def _settle(saying: Saying, units: Ints, states: Singles) -> None:
 
 def _run(networks: Networks, fits: Singles, lengths: Ints) -> Floats:
     rows = np.arange(len(lengths))[:, None]
-    return forward(networks, (step[rows, networks.units] for step in fits), lengths)
+    return forward(networks, (step[rows, networks.units] for step in fits), lengths)[0]

@@ -12,6 +12,7 @@ Singles = NDArray[np.float32]
 
 STEP = 3  # Rows of 10 ms. Finer steps cost time and tell no more.
 CONTEXT = 2  # Steps either side, so that a step shows how the sound is changing.
+SMEAR = 1.25  # The same, in an encoder's rows.
 FEWEST_STEPS, MOST_STEPS = 16, 300  # Anything shorter is stretched, and anything longer squeezed.
 QUIET_DB = 35  # Below the peak, where a pause begins.
 FLOOR_DB = 40  # Below the peak, where detail is masked, so that every room's quiet looks alike.
@@ -19,24 +20,28 @@ CENTRING = 0.3  # A short command's mean spectrum is mostly its words, and only 
 MOST_CODES, STEPS_PER_CODE = 384, 4
 DIMENSIONS = 30
 SHRINKAGE = 0.3  # Of the spread within words towards a sphere, since it comes from few examples.
-SOFTNESS = 0.08  # The drop in cosine at which a code is e times less likely.
+COMPONENTS = 64  # Kept of an encoder's hundreds of numbers, before words are told apart.
+# The drop in cosine at which a code is e times less likely.
+SOFTNESS, ENCODED_SOFTNESS = 0.08, 0.14
 
 _DB = 10 / np.log(10)
 
 
-def steps_of(sound: Singles) -> Singles:
-    """A row for each step of speech, at a standard level, with pauses cut short."""
+def steps_of(sound: Singles, encoded: NDArray[np.float16] | None = None) -> Singles:
+    """A row for each step of speech, with pauses cut short: the encoder's, or cepstra at a standard level."""
     cosines = _cosines(sound.shape[1])
     energies = np.exp(sound @ cosines)
     level = _smooth(_DB * np.log(energies.mean(1)))
     noise, peak = np.sort(level)[[len(level) // 20, -min(len(level), 8)]]
     loud = level >= min(max(peak - QUIET_DB, noise + 4), peak - 10)
-    cepstra = _smooth(np.log(energies / 10 ** (peak / 10) + 10 ** (-FLOOR_DB / 10)) @ cosines.T)
-    cepstra[:, 1:] -= CENTRING * cepstra[loud, 1:].mean(0)
-
     kept = np.flatnonzero(np.convolve(loud, np.ones(2 * STEP + 1))[STEP:-STEP])
     count = min(max(len(kept) // STEP, FEWEST_STEPS), MOST_STEPS)
     centres = kept[np.linspace(0, len(kept) - 1, count).astype(int)]
+    if encoded is not None:
+        return _rows_at(encoded.astype(np.float32), (centres + 1.25) / len(sound))
+
+    cepstra = _smooth(np.log(energies / 10 ** (peak / 10) + 10 ** (-FLOOR_DB / 10)) @ cosines.T)
+    cepstra[:, 1:] -= CENTRING * cepstra[loud, 1:].mean(0)
     rows = np.clip(centres[:, None] + STEP * np.arange(-CONTEXT, CONTEXT + 1), 0, len(sound) - 1)
     return np.asarray(cepstra[rows].reshape(count, -1), np.float32)
 
@@ -45,23 +50,24 @@ class Codebook(NamedTuple):
     centre: Singles
     projection: Singles
     codes: Singles  # Unit vectors.
+    softness: float = SOFTNESS
 
     @classmethod
-    def fit(cls, steps: Singles, states: Ints) -> Self:
+    def fit(cls, steps: Singles, states: Ints, encoded: bool = False) -> Self:
         """`states` says which steps are the same part of the same word, with -1 where that is unknown."""
         centre = steps.mean(0)
         centred = steps - centre
         # Nearly equal spreads, as the high coefficients are noisier.
-        projection = np.diag((centred.std(0) + 1e-3) ** -0.8)
+        projection = _components(centred) if encoded else np.diag((centred.std(0) + 1e-3) ** -0.8)
         known = states >= 0
-        if known.sum() > 5 * steps.shape[1]:
+        if known.sum() > 5 * projection.shape[1]:
             projection = projection @ _discriminants(centred[known] @ projection, states[known])
         points = _unit(centred @ projection)
         count = min(MOST_CODES, len(points) // STEPS_PER_CODE)
         codes = points[np.random.default_rng(0).permutation(len(points))[:count]]
         for _ in range(3):
             codes = _unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
-        return cls(centre, projection, codes)
+        return cls(centre, projection, codes, ENCODED_SOFTNESS if encoded else SOFTNESS)
 
     def familiarity(self, steps: Singles) -> float:
         """The mean cosine to the nearest code. It is lower for another voice than for the speaker's own."""
@@ -69,7 +75,7 @@ class Codebook(NamedTuple):
 
     def spell(self, steps: Singles) -> Singles:
         """[step, code]: the chance that each step is each code."""
-        likeness = self._points(steps) @ (self.codes.T / SOFTNESS)
+        likeness = self._points(steps) @ (self.codes.T / self.softness)
         chances = np.exp(likeness, out=likeness)
         chances /= chances.sum(1, keepdims=True)
         return chances
@@ -84,6 +90,22 @@ def _cosines(coefficients: int) -> NDArray[np.float64]:
     bands = 2 * coefficients
     cosines = np.cos(np.outer(np.arange(coefficients), np.arange(bands) + 0.5) * np.pi / bands)
     return np.asarray(cosines / np.linalg.norm(cosines, axis=1, keepdims=True))
+
+
+def _rows_at(rows: Singles, shares: NDArray[np.float64]) -> Singles:
+    """Between the rows, at these shares of the way through them."""
+    weights = np.maximum(0, SMEAR - np.abs((shares * len(rows) - 0.5)[:, None] - np.arange(len(rows))))
+    return np.asarray((weights / weights.sum(1, keepdims=True)).astype(np.float32) @ rows)
+
+
+def _components(centred: Singles) -> Singles:
+    """The main directions, partly evened out, and scaled to a spread of 1."""
+    scales = 1 / (centred.std(0) + 1e-5)
+    sample = centred[:: 1 + len(centred) // 2000] * scales
+    spreads, axes = np.linalg.eigh(sample.T @ sample / len(sample))
+    spreads, axes = spreads[-COMPONENTS:], axes[:, -COMPONENTS:]
+    evened = axes * (spreads + 0.1 * spreads.mean() + 1e-6) ** -0.25
+    return np.asarray(scales[:, None] * evened / ((sample @ evened).std() + 1e-6), np.float32)
 
 
 def _discriminants(points: Singles, states: Ints) -> Singles:

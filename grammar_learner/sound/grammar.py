@@ -12,7 +12,7 @@ from grammar_learner.words.word_order import GROUP_SALIENCE, SAME_PHRASE
 PHRASINGS = 4  # For each frame with no slots. Each is two units long, as it may be several words.
 LED = 0.5  # The chance of a lead-in, such as "on the", before a word.
 LEAD_ON = 0.2  # The chance that a lead-in runs on into another.
-OWN_HABIT, SHARED_HABIT = 2.0, 2.0  # How many commands it takes to outweigh what was expected.
+OWN_HABIT, SHARED_HABIT = 1.0, 0.7  # How many commands it takes to outweigh what was expected.
 SURPRISE = 0.03  # The share of commands that ignore the speaker's habits.
 STRANGE = 0.5  # The share of talk that is unlike any known word.
 TALK_ON = 0.8  # Talk pays this for each further word, and nothing to stop: fitted, to favour caution.
@@ -87,8 +87,9 @@ class Grammar:
         # The lead-in before the end leaves at no node.
         closing = (units == 1 + self.numbering.end) * (1 - LEAD_ON)
         last = (1 - LED) * (out @ moves[:, :, self.numbering.end, None])[:, :, 0] + closing
+        more = (out @ (1 - moves[:, :, self.numbering.end, None]))[:, :, 0]
         return Networks(
-            units, self._entry(units), onward[:, self.numbering.start], out @ onward + inside, last
+            units, self._entry(units), onward[:, self.numbering.start], out @ onward + inside, last, more
         )
 
     def order_taken(self, frames: Coded, passage: Passage, weights: Floats) -> Floats:

@@ -2,32 +2,45 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from grammar_learner.examples import Utterance
 from grammar_learner.numbering import Coded, Floats, Ints, Numbering
-from grammar_learner.sound.codebook import Codebook, Singles, steps_of
+from grammar_learner.sound.codebook import SOFTNESS, Codebook, Singles, steps_of
 from grammar_learner.sound.grammar import grammar_of
 from grammar_learner.sound.trellis import STATES, Networks, forward
 
 PRIOR_STEPS = 0.7  # The weight of what is expected of a state, against the steps heard in it.
-UNHEARD = 1.5  # How well a word never heard fits anything. A wrong word often beats 1 by sharing sounds.
+UNHEARD = 2.2  # How well a word never heard fits anything. A wrong word often beats 1 by sharing sounds.
 SLIP = 0.02  # The least that any step fits, so that a cough cannot rule a word out.
-ASTRAY = 0.03  # The share of steps that sound like some other word, whichever was meant.
 SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
+SCORING = 0.6  # And less again in a verdict than in an alignment, since its errors run through a word.
 KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
-
-OWN_VOICE, OTHER_VOICE, STRANGER = 0.72, 0.58, 7.0  # Familiarities, and the log odds of talk at the second.
-# Scores are scaled up to this, and by half as much with this many examples. Both are fitted for log loss.
-FULL_WEIGHT, HALF_WEIGHT_AT = 1.3, 40
+OWN_VOICE, HALF_KNOWN_AT = 0.68, 1.2  # The least familiarity of the speaker, and the examples for half of it.
+_ENCODED = "encoded "
 
 
-def fit(matches: Singles, steps: Singles, floor: Singles | float = 0.0) -> Singles:
+def fit(matches: Singles, steps: Singles, unheard: float) -> Singles:
     """How much likelier a step is in a state than anywhere, from its matches with the steps heard there."""
-    ratio = (np.maximum(matches, 0) + PRIOR_STEPS * UNHEARD) / (np.maximum(steps, 0) + PRIOR_STEPS)
-    return np.asarray((ratio + (SLIP + floor)) ** SHARPNESS, np.float32)
+    ratio = (np.maximum(matches, 0) + PRIOR_STEPS * unheard) / (np.maximum(steps, 0) + PRIOR_STEPS)
+    return np.asarray((ratio + SLIP) ** SHARPNESS, np.float32)
+
+
+def steps_in(utterance: Utterance, encoded: bool) -> Singles | None:
+    """The encoder's or the cepstral ones, if it has them."""
+    if utterance.sound is None or not len(utterance.sound) or (encoded and utterance.encoded is None):
+        return None
+    return steps_of(utterance.sound, utterance.encoded if encoded else None)
+
+
+class Scores(NamedTuple):
+    """For each frame, the log of how much better it fits than talk does."""
+
+    whole: Floats
+    begun: Floats  # With more words to come.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +53,26 @@ class Sounds:
     # Where training left off: for each example, its steps' states, numbered along `units`.
     paths: Mapping[int, Ints]
     since_fresh: int = 0  # The examples that have come since training last tried a fresh start.
+    # The same, learned from an encoder's rows. The two go wrong in different places, so both are asked.
+    encoded: "Sounds | None" = None
 
-    def score(self, numbering: Numbering, sound: Singles, frames: Coded) -> tuple[Floats, float]:
-        """The log likelihood of each frame, and of talk, up to one constant."""
-        scores = np.zeros(len(frames.variants))
-        if not len(sound):
-            return scores, 0.0
-        grammar, steps = grammar_of(numbering), steps_of(sound)
+    def score(self, numbering: Numbering, utterance: Utterance, frames: Coded) -> Scores | None:
+        """None if the utterance has no sound."""
+        found = [
+            sounds._score(numbering, steps, frames)
+            for sounds in (self, self.encoded)
+            if sounds and (steps := steps_in(utterance, sounds is not self)) is not None
+        ]
+        return Scores(*np.logaddexp.reduce(found) - np.log(len(found))) if found else None
+
+    def is_strange_voice(self, utterance: Utterance) -> bool:
+        """Somebody else, or the speaker with a cold or another microphone."""
+        steps, examples = steps_in(utterance, encoded=False), len(self.paths)
+        least = OWN_VOICE * examples / (examples + HALF_KNOWN_AT)
+        return steps is not None and self.codebook.familiarity(steps) < least
+
+    def _score(self, numbering: Numbering, steps: Singles, frames: Coded) -> Floats:
+        grammar, scores = grammar_of(numbering), np.zeros((2, len(frames.variants)))
         units = np.array([grammar.unit_of.get(name, -1) for name in self.units], np.intp)
         blank, heard = np.split(self._fits(steps), [1], axis=1)
         fits = np.repeat(blank, len(grammar.names), axis=1)
@@ -59,52 +85,55 @@ class Sounds:
         # Wild frames have far more chains, and would pad the others out.
         for rows in (wild, ~wild):
             if rows.any():
-                scores[rows] = _run(grammar.networks(Coded(*(a[rows] for a in frames)), rates), fits)
+                scores[:, rows] = _run(grammar.networks(Coded(*(a[rows] for a in frames)), rates), fits)
         known = (units >= 0) & (self.heard.sum((1, 2)) > KNOWN_STEPS)
-        talk = _run(grammar.talk(units[known]), fits)[0]
-
-        # Every step is some code, so another person's talk can otherwise pass for a short phrase.
-        talk += STRANGER * np.clip(
-            (OWN_VOICE - self.codebook.familiarity(steps)) / (OWN_VOICE - OTHER_VOICE), 0, 1
-        )
-        weight = FULL_WEIGHT * len(self.paths) / (len(self.paths) + HALF_WEIGHT_AT)
-        return weight * scores, weight * float(talk)
+        return np.asarray(scores - _run(grammar.talk(units[known]), fits)[0])
 
     def _fits(self, said: Singles) -> Singles:
         """[step, unit, state] for a unit never heard, then `units`."""
         heard = np.concatenate([0 * self.heard[:1], self.heard])
         ratios, steps = self.codebook.spell(said) / self.usual, heard.sum(2)
         matches = (ratios @ heard.reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
-        # How well a step fits the states that it is likely to be in, with no frame to go by.
-        typical = (matches**2 / (steps + 1)).sum((1, 2)) / (matches.sum((1, 2)) + 1e-6)
-        return fit(matches, steps, ASTRAY * typical[:, None, None])
+        return fit(matches, steps, UNHEARD) ** np.float32(SCORING)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return self.codebook._asdict() | {
-            "usual": self.usual,
-            "units": np.array(self.units),
-            "heard": self.heard.astype(np.float16),
-            "order": self.order,
-            "examples": np.array([(key, len(path)) for key, path in self.paths.items()], np.int64),
-            "paths": np.concatenate(list(self.paths.values())).astype(np.int32),
-            "since_fresh": np.array(self.since_fresh),
-        }
+        twin = {_ENCODED + name: part for name, part in self.encoded.arrays().items()} if self.encoded else {}
+        return (
+            twin
+            | {name: np.asarray(part) for name, part in self.codebook._asdict().items()}
+            | {
+                "usual": self.usual,
+                "units": np.array(self.units),
+                "heard": self.heard.astype(np.float16),
+                "order": self.order,
+                "examples": np.array([(key, len(path)) for key, path in self.paths.items()], np.int64),
+                "paths": np.concatenate(list(self.paths.values())).astype(np.int32),
+                "since_fresh": np.array(self.since_fresh),
+            }
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         keys, lengths = arrays["examples"].T
         paths = np.split(arrays["paths"].astype(np.intp), lengths.cumsum()[:-1])
+        twin = {name.removeprefix(_ENCODED): arrays[name] for name in arrays if name.startswith(_ENCODED)}
         return cls(
-            Codebook(*(arrays[name] for name in Codebook._fields)),
+            Codebook(
+                arrays["centre"],
+                arrays["projection"],
+                arrays["codes"],
+                float(arrays.get("softness", SOFTNESS)),
+            ),
             arrays["usual"],
             tuple(arrays["units"].tolist()),
             arrays["heard"].astype(np.float32),
             arrays["order"],
             dict(zip(keys.tolist(), paths, strict=True)),
             int(arrays["since_fresh"]),
+            cls.from_arrays(twin) if twin else None,
         )
 
 
-def _run(networks: Networks, fits: Singles) -> Floats:
+def _run(networks: Networks, fits: Singles) -> tuple[Floats, Floats]:
     steps = (step.take(networks.units, 0) for step in fits)
     return forward(networks, steps, np.full(len(networks.units), len(fits)))

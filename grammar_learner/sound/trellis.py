@@ -9,7 +9,7 @@ from grammar_learner.numbering import Floats, Ints
 from grammar_learner.sound.codebook import Singles
 
 STATES = 8  # In a chain. With skips and stays it spans from 120 ms to a drawled word.
-_STAY, _NEXT, _SKIP = 0.4, 0.45, 0.15
+_STAY, _NEXT, _SKIP = 0.52, 0.36, 0.12
 _WITHIN = _STAY * np.eye(STATES) + _NEXT * np.eye(STATES, k=1) + _SKIP * np.eye(STATES, k=2)
 _LEAVE = np.array([0] * (STATES - 2) + [_SKIP, _NEXT + _SKIP])
 FROM_THE_TOP = np.array([0.8, 0.2] + [0] * (STATES - 2))
@@ -24,6 +24,7 @@ class Networks(NamedTuple):
     first: Floats  # [row, chain]
     link: Floats  # [row, chain, next chain]
     last: Floats  # [row, chain]
+    more: Floats | float = 0.0  # [row, chain]: the chance that another word follows.
 
 
 class Passage(NamedTuple):
@@ -36,8 +37,8 @@ class Passage(NamedTuple):
     last: Floats
 
 
-def forward(networks: Networks, fits: Iterable[Singles], lengths: Ints) -> Floats:
-    """Each row's log score. `fits` gives [row, chain, state] for one step after another."""
+def forward(networks: Networks, fits: Iterable[Singles], lengths: Ints) -> tuple[Floats, Floats]:
+    """Each row's log score if it ends there, and if more is to come. `fits` gives [row, chain, state] for one step after another."""
     entry, first, link, within, leave = (
         array.astype(np.float32) for array in (networks.entry, networks.first, networks.link, _WITHIN, _LEAVE)
     )
@@ -54,13 +55,14 @@ def forward(networks: Networks, fits: Iterable[Singles], lengths: Ints) -> Float
         leaving.append((here.reshape(-1, STATES) @ leave).reshape(rows, -1))
         entering = (leaving[-1][:, None] @ link)[:, 0]
     at_end = (lengths - 1, np.arange(rows))
-    ending = (np.array(leaving)[at_end] * networks.last).sum(1)
-    return np.asarray(np.log(np.array(scales, float)).cumsum(0)[at_end] + np.log(ending + 1e-40))
+    left, so_far = np.array(leaving)[at_end], np.log(np.array(scales, float)).cumsum(0)[at_end]
+    ending, going_on = ((left * chance).sum(1) + 1e-40 for chance in (networks.last, networks.more))
+    return so_far + np.log(ending), so_far + np.log(going_on)
 
 
 def forward_backward(networks: Networks, fits: Floats, lengths: Ints) -> Passage:
     """`fits` is [step, row, chain, state], and is used up. Rows come longest first."""
-    _, entry, first, link, last = networks
+    _, entry, first, link, last, _ = networks
     steps, rows, chains, _ = fits.shape
     going = (lengths > np.arange(steps + 1)[:, None]).sum(1)
     states, scales = np.zeros_like(fits), np.ones((steps, rows))

@@ -11,9 +11,8 @@ import numpy as np
 from grammar_learner.examples import Example
 from grammar_learner.numbering import Floats, Ints, Numbering
 from grammar_learner.sound.alignment import Saying, SoundAlignment
-from grammar_learner.sound.codebook import steps_of
 from grammar_learner.sound.grammar import Grammar, grammar_of
-from grammar_learner.sound.model import Sounds
+from grammar_learner.sound.model import Sounds, steps_in
 from grammar_learner.sound.trellis import STATES
 
 __all__ = ["Found", "Sounds", "find_sounds"]
@@ -25,7 +24,7 @@ FRESH_SLOTTED, FRESH_WHOLES = 36, 16
 LEANS = (1.0, 5.0)  # Fresh starts expect the phrases in any order, or mostly in the schema's.
 HELD_PASSES, FREE_PASSES = 5, 8  # The order is held at first, or it would set before any word is known.
 SETTLED = 60  # With this many examples, one more changes so little that one pass will do.
-GROWTH = 0.3  # A fresh start is tried whenever this share of the examples is new.
+GROWTH = 0.12  # A fresh start is tried whenever this share of the examples is new.
 DOUBTFUL_WEIGHT = 0.5  # Against a sure example.
 
 
@@ -40,7 +39,17 @@ def find_sounds(
 ) -> Found | None:
     """Examples come oldest first, and those from `sure` on may be talk. None if none of them has sound."""
     grammar = grammar_of(numbering)
-    sayings = _sayings(grammar, examples, sure, previous)
+    found = _find(grammar, examples, sure, previous, encoded=False)
+    twin = _find(grammar, examples, sure, previous.encoded if previous else None, encoded=True)
+    if not (found and twin):
+        return found
+    return Found(replace(found.sounds, encoded=twin.sounds), found.evidence | twin.evidence)
+
+
+def _find(
+    grammar: Grammar, examples: Sequence[Example], sure: int, previous: Sounds | None, encoded: bool
+) -> Found | None:
+    sayings = _sayings(grammar, examples, sure, previous, encoded)
     if not sayings:
         return None
     everything = list(sayings.values())
@@ -49,10 +58,10 @@ def find_sounds(
 
     tries = []
     if previous and new < len(everything):
-        tries.append(_carry_on(grammar, everything, previous.order))
+        tries.append(_carry_on(grammar, everything, previous.order, encoded))
     if since_fresh >= GROWTH * len(everything):
         leans = [LEANS[everything[-1].key % len(LEANS)]] if tries else LEANS
-        tries.append(_start_afresh(grammar, everything, leans))
+        tries.append(_start_afresh(grammar, everything, leans, encoded))
         since_fresh = 0
     best = max(tries, key=lambda alignment: alignment.scores.sum())
 
@@ -63,17 +72,18 @@ def find_sounds(
 
 
 def _sayings(
-    grammar: Grammar, examples: Sequence[Example], sure: int, previous: Sounds | None
+    grammar: Grammar, examples: Sequence[Example], sure: int, previous: Sounds | None, encoded: bool
 ) -> dict[int, Saying]:
     """By position, each aligned as it last was."""
     units = np.array([grammar.unit_of.get(name, -1) for name in previous.units] if previous else [])
     sayings = {}
-    for position in _chosen(examples, sure):
-        sound, frame = examples[position].utterance.sound, examples[position].frame
-        assert sound is not None
+    for position in _chosen(examples, sure, encoded):
+        said, frame = examples[position].utterance, examples[position].frame
+        sound, steps = said.sound, steps_in(said, encoded)
+        assert sound is not None and steps is not None
         key = crc32(sound.astype(np.float16).tobytes(), crc32(repr(frame).encode()))
         weight = 1.0 if position < sure else DOUBTFUL_WEIGHT
-        sayings[position] = saying = Saying(key, steps_of(sound), grammar.numbering.code([frame]), weight)
+        sayings[position] = saying = Saying(key, steps, grammar.numbering.code([frame]), weight)
         if previous and key in previous.paths:
             place, state = np.divmod(previous.paths[key], STATES)
             if len(place) == len(saying.steps) and units[place].min() >= 0:
@@ -81,9 +91,10 @@ def _sayings(
     return sayings
 
 
-def _chosen(examples: Sequence[Example], sure: int) -> list[int]:
+def _chosen(examples: Sequence[Example], sure: int, encoded: bool) -> list[int]:
     """The latest examples, and older ones of values and frames that those have too few of."""
-    voiced = [i for i, e in enumerate(examples) if e.utterance.sound is not None and len(e.utterance.sound)]
+    said = {i: e.utterance for i, e in enumerate(examples) if e.utterance.encoded is not None or not encoded}
+    voiced = [i for i, one in said.items() if one.sound is not None and len(one.sound)]
     voiced = [i for i in voiced if i < sure] + [i for i in voiced if i >= sure][-MOST_DOUBTFUL:]
     slotted: list[tuple[int, int]] = []
     wholes: list[tuple[int, int]] = []
@@ -100,14 +111,16 @@ def _chosen(examples: Sequence[Example], sure: int) -> list[int]:
     return sorted(-late for _, late in sorted(slotted)[:MOST_SLOTTED] + sorted(wholes)[:MOST_WHOLES])
 
 
-def _carry_on(grammar: Grammar, sayings: Sequence[Saying], order: Floats) -> SoundAlignment:
-    alignment = SoundAlignment(grammar, sayings, order)
+def _carry_on(grammar: Grammar, sayings: Sequence[Saying], order: Floats, encoded: bool) -> SoundAlignment:
+    alignment = SoundAlignment(grammar, sayings, order, encoded)
     for _ in range(1 if sum(len(saying.units) > 0 for saying in sayings) >= SETTLED else 2):
         alignment.improve()
     return alignment
 
 
-def _start_afresh(grammar: Grammar, sayings: Sequence[Saying], leans: Sequence[float]) -> SoundAlignment:
+def _start_afresh(
+    grammar: Grammar, sayings: Sequence[Saying], leans: Sequence[float], encoded: bool
+) -> SoundAlignment:
     """Learn from the latest sayings with nothing assumed, then take in the rest."""
     slotted = [saying for saying in sayings if saying.frame.variants[0]][-FRESH_SLOTTED:]
     wholes = [saying for saying in sayings if not saying.frame.variants[0]][-FRESH_WHOLES:]
@@ -118,7 +131,7 @@ def _start_afresh(grammar: Grammar, sayings: Sequence[Saying], leans: Sequence[f
             # Dealt out in turn, so that the phrasings start out different.
             words = grammar.words(saying.frame.senses[0, grammar.numbering.whole])
             saying.follow(words[turn % len(words)].start * STATES + _even_path(len(saying.steps)))
-        alignment = SoundAlignment(grammar, few, grammar.no_order())
+        alignment = SoundAlignment(grammar, few, grammar.no_order(), encoded)
         held = np.array([grammar.expected_order(lean)] * grammar.numbering.variants)
         for done in range(HELD_PASSES + FREE_PASSES):
             alignment.improve(held if done < HELD_PASSES else None)
@@ -126,7 +139,7 @@ def _start_afresh(grammar: Grammar, sayings: Sequence[Saying], leans: Sequence[f
     best = max(tries, key=lambda alignment: alignment.scores.sum())
     aligned = {saying.key: saying for saying in best.sayings}
     every = [replace(aligned.get(s.key) or Saying(s.key, s.steps, s.frame), weight=s.weight) for s in sayings]
-    return _carry_on(grammar, every, _carry_on(grammar, every, best.order).order)
+    return _carry_on(grammar, every, _carry_on(grammar, every, best.order, encoded).order, encoded)
 
 
 def _even_path(steps: int) -> Ints:
