@@ -103,9 +103,8 @@ class Lessons:
             return
         # Confirming a phrase settles the doubt over its earlier showings too.
         for earlier in self.showings(lesson.example.utterance):
-            same = (earlier.example.frame, earlier.words) == (lesson.example.frame, lesson.words)
-            if lesson.example.origin == Origin.CONFIRMED and same:
-                self._raise(earlier, lesson.standing)
+            if lesson.example.origin == Origin.CONFIRMED and earlier.example.frame == lesson.example.frame:
+                self._raise(earlier, lesson.standing if earlier.words == lesson.words else Standing.BELIEVED)
         self._overheard.pop(lesson.words, None)
         self._raise(lesson, lesson.standing)
 

@@ -16,6 +16,7 @@ from patience_app.teaching.lessons import Lessons, words_of
 HEARD_WELL = 0.8  # The share of a player's words that both recognisers hear. Below it, they are guessing.
 BENEFIT_OF_DOUBT = 8  # Words. One misheard command does not make a voice unclear.
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
+PER_ANSWER = 4  # And this many for each card move that they have stood by, which talk never brings.
 SAME_LANGUAGE = 0.5  # How far the starter has turned out to be the player's.
 _AGAINST_A_MOVE = {Marker.MUSING, Marker.CALL_OFF}
 _OWN_MARKERS = {"no": {Marker.REPAIR, Marker.CALL_OFF}, "cancel": {Marker.CALL_OFF}}
@@ -39,7 +40,9 @@ class Vocabulary:
         # While most card moves that were shown stay in doubt, what they taught may be other people's talk.
         answered = [e for e in self._examples if e.origin is not Origin.SHOWN]
         in_doubt = sum(bool(lesson.example.frame.filled) for lesson in lessons.doubtful)
-        self.amid_talk = in_doubt > max(FEW_IN_DOUBT, sum(bool(e.frame.filled) for e in answered))
+        self.amid_talk = in_doubt > max(
+            FEW_IN_DOUBT, PER_ANSWER * sum(bool(e.frame.filled) for e in answered)
+        )
         self._trusted = answered if self.amid_talk else self._examples
 
     def is_clear(self, utterance: Utterance) -> bool:
@@ -108,9 +111,7 @@ class Vocabulary:
 
     def is_trusted(self, words: Words) -> bool:
         """Whether the words can be acted on without what may have been learned from talk."""
-        return not self.amid_talk or set(words) <= self._expected | words_of(
-            e.utterance for e in self._trusted
-        )
+        return not self.amid_talk or self._trusted_words.issuperset(words)
 
     def is_familiar(self, word: str) -> bool:
         """Whether the pack or a sure lesson has it in a move."""
@@ -124,6 +125,10 @@ class Vocabulary:
     def deal_phrases(self) -> set[Words]:
         deals = (e.utterance for e in self._examples if e.frame.name == DEALCARD.name)
         return {guess.words for said in deals for source in said.sources if (guess := said.best(source))}
+
+    @cached_property
+    def _trusted_words(self) -> set[str]:
+        return self._expected | words_of(example.utterance for example in self._trusted)
 
     @cached_property
     def _own_names(self) -> set[str]:

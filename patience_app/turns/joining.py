@@ -59,6 +59,10 @@ def belong_together(reader: Reader, head: Heard, piece: Heard) -> bool:
         _corrects(reader, head, piece, second) or (in_one_breath and both.shape is Shape.MUSING)
     ):
         return True
+    if both.by_sound:
+        # With no words to go by, only what sounds like a command, well after talk, stands apart.
+        after_talk = piece.began - head.ended > 2 * BREATH and not (first.about_a_move or both.about_a_move)
+        return not (after_talk and second.about_a_move)
     if first.shape is Shape.CALLED_OFF:
         return both.shape is Shape.REPAIRED
     if not both.about_a_move:
@@ -87,6 +91,8 @@ def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool
             piece.utterance.words in reader.markers() or reader.glance_back(joined).shape is Shape.REPAIRED
         )
         return in_one_breath or (not played.is_deal and second_thoughts)
+    if played.by_sound:  # It was held for as long as this player pauses.
+        return in_one_breath and alone.action is not Action.EXECUTE
     if alone.is_whole and not played.is_deal:
         return False
     both = reader.glance_back(joined)

@@ -178,12 +178,18 @@ class Pairing:
         fit, vocabulary = moved.fit, self._tutor.vocabulary
         if (
             fit is None
+            or self._is_strange_voice(said)
             or fit.command.kind not in (MOVE, "deal")
             or (fit.command.kind == MOVE and not fit.ranked)
         ):
             return None
         routine = fit.chance > WITH_EASE and vocabulary.own.issuperset(fit.command.words)
         return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, fit, routine=routine)
+
+    def _is_strange_voice(self, said: Said) -> bool:
+        """It may be a carer's, so only an answer to a question teaches it."""
+        sounds = self._tutor.learner.model.sounds
+        return sounds is not None and sounds.is_strange_voice(said.utterance)
 
     def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
         undone = waiting.undone

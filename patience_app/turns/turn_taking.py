@@ -4,8 +4,10 @@ A move that is certain and complete is played at the first lull. Anything else i
 Words that do follow a move are read with it, and take it back if they change its meaning.
 """
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Protocol
 
 from grammar_learner.examples import Hypothesis, Utterance
@@ -28,6 +30,7 @@ GRACE = 0.75  # Added to the pause, since words begin and end too softly to be t
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
 SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
 MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
+PLAINLY_FINISHED = 0.97  # The same, going by the sound alone.
 WARY_FOR = 10  # Moves that wait for second thoughts after one was, or would have been, taken back.
 UNHURRIED_FOR = 20  # Moves that are not played at a lull after any self-correction, since that is a habit.
 _CHANGES_OF_MIND = (Shape.REPAIRED, Shape.CALLED_OFF)
@@ -74,6 +77,7 @@ class TurnTaking:
         self._last: tuple[Heard, Decision] | None = None  # Acted on, but it may yet have a tail.
         self._early: tuple[Heard | None, Heard] | None = None  # The pieces before a lull, and the open one.
         self._wary = self._unhurried = 0
+        self._pauses: deque[float] = deque(maxlen=10)  # The latest within this player's utterances.
 
     @property
     def held(self) -> Heard | None:
@@ -117,6 +121,7 @@ class TurnTaking:
         if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
             self._hold(self._with_no(self._held.heard, piece))
         elif self._held and self._joins(piece):
+            self._pauses.append(piece.began - self._held.heard.ended)
             self._hold(join(self._held.heard, piece))
         else:
             self._act()
@@ -212,6 +217,11 @@ class TurnTaking:
             # "I'll undo" may be about to go on with "your jacket".
             exact = shape is Shape.PLAIN or decision.commands[0].is_label
             return _Held(heard, shape, 0 if exact else BREATH)
+        if decision.by_sound and not (
+            decision.action is Action.EXECUTE and decision.finished >= PLAINLY_FINISHED
+        ):
+            usual = max([SECOND_THOUGHTS, *(gap + BREATH for gap in self._pauses)])
+            return _Held(heard, shape, min(usual if is_finished(decision) else inf, self.pause + GRACE))
         certain, corrected = (
             decision.action is Action.EXECUTE and is_finished(decision),
             shape is Shape.REPAIRED,

@@ -36,6 +36,9 @@ def decide(
             if one.reading.shape is shape and (not actions or d.action in actions)
         ]
 
+    if plain.fits[0].own_sounds:
+        return verdicts[-1]  # Any marker or control in it is the recogniser's invention.
+
     if phrases := [found for found in of(Shape.PHRASE) if found[1].fits[0].chance]:
         return phrases[0]
 
@@ -98,6 +101,7 @@ def _verdict(utterance: Utterance, resolved: Resolved, sure: float) -> Decision:
         utterance.words,
         tuple(tags),
         finished=fits[-1].finished,
+        by_sound=fits[-1].by_sound,
         shape=shape,
         commands=commands,
     )
@@ -141,6 +145,7 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
             read, action=action, rule=rule, moves=tuple(moves), text=text, confidence=max(0.0, chance)
         )
 
+    sure = SURE_ENOUGH[Caution.CAREFUL] if fit.strange_voice and fit.by_sound else sure
     trusted = fit.confirmed or (fit.chance >= sure and fit.grounded)
     if fit.shown_as and not fit.confirmed:
         if isinstance(control := fit.shown_as[0], str):

@@ -29,6 +29,9 @@ class Fit:
     confirmed: bool = False  # The player has said, of these very words, that this is what they mean.
     takes_back: bool = False
     finished: float = 1.0
+    strange_voice: bool = False  # A carer's, or the player's with a cold or a new headset.
+    by_sound: bool = False  # The recognisers only guess at this player's words.
+    own_sounds: bool = False  # It plainly sounds like their commands, whatever the guess.
     about: Card | None = None  # The card that an answer tells of.
     ranked: tuple[Ranking, list[Move]] | None = field(default=None, compare=False)
 

@@ -21,7 +21,6 @@ from patience_app.teaching.lessons import BRIEF, words_of
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.clarity import beside, looks_like, was_said
 from patience_app.understanding.commands import Command, Slots
-from patience_app.understanding.decision import FINISHED
 from patience_app.understanding.fit import Fit
 from patience_app.understanding.meanings import Meanings, meanings_on
 from patience_app.understanding.situation import Situation
@@ -29,7 +28,7 @@ from patience_app.understanding.situation import Situation
 WORTH_OFFERING = 0.002  # Against the likeliest move.
 # In log odds. Typed words must fit a command this much better than talk, and more for each unheard one.
 ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
-SOUNDS_RIGHT = 4.0  # In log odds: the sound alone bears a reading out.
+SOUNDS_RIGHT = 2.5  # In log odds: the sound alone bears a reading out.
 TELLING = 0.5  # In log odds: the words fit this move better than one of any other cards.
 CLEARLY = 0.75  # The weight of the guesses that have a word.
 REWORDINGS = 2  # Talk is often followed by a command, so one such pairing says nothing.
@@ -65,8 +64,6 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
             for i in options[1:]
             if not ranks or ranks & {value for _, value in meanings.candidates[i].frame.filled}
         ]
-    if not (tutor.vocabulary.is_clear(said) or command.whole or ranking.finished >= FINISHED):
-        grounded = False  # A bare card, from a player who usually says more, may be a misheard remark.
     first = meanings.candidates[options[0]].frame if options else None
     return Fit(
         command,
@@ -86,6 +83,9 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
         ),
         confirmed=confirmed is not None,
         finished=ranking.finished,
+        strange_voice=ranking.strange_voice,
+        by_sound=ranking.by_sound,
+        own_sounds=not tutor.vocabulary.is_clear(said) and _begins_like_a_command(ranking),
         ranked=(ranking, meanings.moves),
     )
 
@@ -161,6 +161,12 @@ def _is_misheard(said: Utterance, place: int) -> bool:
     # A strange word that the recogniser is itself unsure of was not clearly heard.
     support = sum(g.weight for g in said.hypotheses if g.source == guess.source and word in g.words)
     return other not in (None, word, UNKNOWN) and support < CLEARLY
+
+
+def _begins_like_a_command(ranking: Ranking) -> bool:
+    if not ranking.by_sound:
+        return False
+    return bool(ranking.evidence[SOUND].command - np.log(ranking.finished + 1e-9) >= SOUNDS_RIGHT)
 
 
 def _options(table: Table, meanings: Meanings, ranking: Ranking) -> list[int]:
@@ -253,7 +259,13 @@ def _confirmed(tutor: Tutor, said: Utterance, meanings: Meanings, ranking: Ranki
     That settles whether they are talk, a deal or a card move. It does not settle which red five.
     """
     taught = tutor.lessons.taught(said)
-    if UNKNOWN in said.words or not said.words or tutor.lessons.correction(said) or len(taught) < 2:
+    if (
+        ranking.by_sound
+        or UNKNOWN in said.words
+        or not said.words
+        or tutor.lessons.correction(said)
+        or len(taught) < 2
+    ):
         return None
     frame = taught[-1].frame
     if taught[-2].frame != frame or not any(
