@@ -13,7 +13,6 @@ import soundfile
 import soxr
 
 from benchmarks.voices import Samples, Synthesiser, piper
-from patience_app.game.appeal import appeal
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL, FOUNDATION, Move
@@ -84,7 +83,7 @@ def record(folder: Path, manner: str, seed: int, synthesise: Synthesiser) -> Non
         lines.append({"deck": format_deck(game.deck), "draw": 1})
         for _ in range(COMMANDS):
             moves = game.table.legal_moves()
-            (move,) = rng.choices(moves, [0.1 if m == DEAL else appeal(game.table, m) for m in moves])
+            (move,) = rng.choices(moves, [0.2 if m == DEAL else 1 for m in moves])
             (kind,) = rng.choices(list(kinds), list(kinds.values()))
             said, start = speech(kind, game.table, move, rng), sum(map(len, parts)) / RATE
             parts += [sound(part, synthesise) for part in (*said, BETWEEN)]

@@ -18,7 +18,7 @@ import numpy as np
 import vosk
 from tabulate import tabulate
 
-from benchmarks.seat import PlainVosk, Seat, Tally, stretches
+from benchmarks.seat import PlainVosk, Seat, Tally, timed_steps
 from patience_app.replay.script import read_replay
 from patience_app.speech.hearing import Hearing
 
@@ -35,7 +35,7 @@ def measure(model_folder: Path, replay: Path, seconds: float) -> Run:
     seats = Seat(Hearing(model_folder), early=True), Seat(Hearing(model_folder), early=False)
     with seats[0].session, seats[1].session:
         # Turn by turn, so that a change in the computer's load falls on all alike.
-        for step in stretches(read_replay(replay), seconds):
+        for step in timed_steps(read_replay(replay), seconds):
             for seat in seats:
                 seat.play(step)
             if isinstance(step, tuple):

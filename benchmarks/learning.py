@@ -2,13 +2,14 @@
 
     python -m benchmarks.learning [--blank] [--without PART] [--confidences FILE] REPLAY...
 
-The replays need their answer keys. Audio needs PATIENCE_MODEL. docs/figures.md defines the figures.
+The replays need their answer keys. Audio needs PATIENCE_MODEL, and is streamed.
+ docs/figures.md defines the figures.
 """
 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any, TextIO
@@ -20,7 +21,9 @@ from tabulate import tabulate
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
-from patience_app.replay.summary import outcome
+from patience_app.replay.streaming import stream_script
+from patience_app.replay.summary import carried_out, outcome
+from patience_app.session.launch import Launch
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
@@ -43,8 +46,13 @@ def play(path: Path, language: str, blank: bool, keep: bool) -> list[Result]:
     spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)
     hearing = Hearing(find_model(language, None)) if spoken else None
     profile = open_profile(path.stem) if keep else throwaway_profile()
-    with profile, closing(Tutor(profile, load_language(language), blank)) as tutor:
-        played = play_script(script, tutor, hearing)
+    with profile, ExitStack() as stack:
+        if spoken:
+            played = stream_script(script, profile, Launch(blank, language), hearing)
+        else:
+            played = play_script(
+                script, stack.enter_context(closing(Tutor(profile, load_language(language), blank)))
+            )
         return [(turn, decision, json.loads(lines[turn.line - 1])["kind"]) for turn, decision in played]
 
 
@@ -55,8 +63,8 @@ def marks(results: Sequence[Result]) -> Iterator[tuple[str, bool]]:
         fared, action = outcome(turn, decision), decision.action
         commands += bool(turn.move)
         late = commands > WARM_UP
-        if fared in ("played", "wrong"):
-            yield "wrong", fared == "wrong"
+        done = carried_out(decision)
+        yield from (("wrong", one != str(turn.move) or one in done[:n]) for n, one in enumerate(done))
         if not turn.move:
             yield "nagged", action == Action.ASK or (action == Action.REFUSE and kind == "chatter")
         if kind == "illegal" and late:

@@ -7,23 +7,23 @@ drawing; nor is retraining, which has a process of its own.
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
-import soundfile
 import vosk
 
-from grammar_learner.examples import Words
 from patience_app.game.cards import Card
 from patience_app.game.game import Game
-from patience_app.replay.script import Clip, Script, Turn
+from patience_app.replay.recording import RecordingListener, blocks, stretches
+from patience_app.replay.script import Script, Turn
+from patience_app.replay.streaming import put_right
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
-from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_samples
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
 from patience_app.speech.events import Event, Level, Lull
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
+from patience_app.speech.transcriber import CLOSING_SILENCE
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.turns.turn_taking import SECOND_THOUGHTS
@@ -35,34 +35,27 @@ WINDOW_TURN = 1 / 30
 Stretch = tuple[Turn, bytes, float]  # A turn, its audio up to the next one's, and when its last word ends.
 
 
-def stretches(script: Script, seconds: float) -> Iterator[Game | Turn | Stretch]:
-    clips = [step.said for step in script if isinstance(step, Turn) and isinstance(step.said, Clip)]
-    ends = dict(zip(clips, [clip.start for clip in clips[1:]], strict=False))
-    start = 0.0
+def timed_steps(script: Script, seconds: float) -> Iterator[Game | Turn | Stretch]:
+    recorded, start = stretches(script), 0.0
     for step in script:
-        if isinstance(step, Game) or not isinstance(step.said, Clip):
+        if isinstance(step, Game) or step.line not in recorded:
             yield step
             continue
-        following = ends.get(step.said)
-        end = round(following - 0.2, 1) if following else soundfile.info(step.said.path).duration
-        if end > seconds:
+        audio = b"".join(recorded[step.line].audio())
+        if start + len(audio) / BYTES_PER_SECOND > seconds:
             return
-        audio = read_audio(step.said.path, start, end)
         yield step, audio, start + last_sound(audio)
-        start = end
+        start += len(audio) / BYTES_PER_SECOND
 
 
 def last_sound(audio: bytes) -> float:
-    """The end of the last 20 ms that is within 35 dB of the loudest, and 6 dB above the background."""
+    """The end of the last 20 ms within 35 dB of the loudest, or 15 dB amid talk, and above the background."""
     samples, size = to_samples(audio), RATE // 50
     power = (samples[: len(samples) // size * size].reshape(-1, size) ** 2).mean(axis=1)
-    loud = np.flatnonzero(power > max(power.max() / 10**3.5, 4 * np.quantile(power, 0.2)))
+    quiet = np.quantile(power, 0.2)
+    amid_talk = power[-25:].max() > max(power.max() / 10**3.5, 4 * quiet) and len(power) > 75
+    loud = np.flatnonzero(power > max(power.max() / 10 ** (1.5 if amid_talk else 3.5), 4 * quiet))
     return float(loud[-1] + 1) * size / RATE
-
-
-def blocks(audio: bytes, seconds: float) -> Iterator[bytes]:
-    size = round(seconds * BYTES_PER_SECOND)
-    return (audio[start : start + size] for start in range(0, len(audio), size))
 
 
 class PlainVosk:
@@ -94,13 +87,13 @@ class Tally:
     cost: float = 0.0
 
 
-class Seat:
+class Seat(RecordingListener):
     """A session, its listener, and the player who puts it right."""
 
     def __init__(self, hearing: Hearing, early: bool, profile: Profile | None = None) -> None:
-        self.tally, self._hearing, self._early = Tally(), hearing, early
-        self._transcriber = Transcriber(hearing, CLOSING_SILENCE if early else SECOND_THOUGHTS)
-        self._events: list[tuple[float, Event]] = []
+        super().__init__(hearing, CLOSING_SILENCE if early else SECOND_THOUGHTS)
+        self.tally, self._early = Tally(), early
+        self._due: list[tuple[float, Event]] = []
         self._spoken = self._waited = self._hearing_free = self._now = 0.0
         self.decisions: list[tuple[float, Decision]] = []
         self._fresh: list[Decision] = []
@@ -114,18 +107,9 @@ class Seat:
         )
 
     def poll(self) -> list[Event]:
-        due = [event for ready, event in self._events if ready <= self._now]
-        del self._events[: len(due)]
+        due = [event for ready, event in self._due if ready <= self._now]
+        del self._due[: len(due)]
         return [event for event in due if self._early or not isinstance(event, Lull)]
-
-    def expect(self, phrases: Sequence[Words]) -> None:
-        self._hearing.expect(phrases)
-
-    def choose_device(self, name: str | None, /) -> None:
-        """A recording has no device."""
-
-    def close(self) -> None:
-        self._transcriber.interrupt()
 
     def play(self, step: Game | Turn | Stretch) -> None:
         if isinstance(step, tuple):
@@ -141,27 +125,28 @@ class Seat:
         self.decisions, self._lights = [], [(0, ())]
         for block in blocks(audio, BLOCK):
             started = time.thread_time()
-            events = self._transcriber.feed(block, self._spoken)
+            events = self.transcriber.feed(block, self._spoken)
             spent = time.thread_time() - started
             self.tally.cost += spent
             self._spoken += len(block) / BYTES_PER_SECOND
             self._hearing_free = max(self._hearing_free, self._spoken) + spent
-            self._events += [(self._hearing_free, event) for event in events]
+            self._due += [(self._hearing_free, event) for event in events]
             self._run_window()
         # The player would not go on while the game is still waiting for the rest of a command.
         for _ in range(round(10 / BLOCK)):
             if not (turn.move and (session.view.partial or session.busy)):
                 break
             self._spoken, self._waited = self._spoken + BLOCK, self._waited + BLOCK
-            self._events.append((self._spoken, Level(self._spoken, 0, False)))
+            self._due.append((self._spoken, Level(self._spoken, 0, False)))
             self._run_window()
         self._count(turn, before, last_word, ended)
-        self._put_right(turn, before)
+        put_right(session, before, [decision for _, decision in self.decisions], turn.moves)
+        self.wait_for_training()
 
     def _run_window(self) -> None:
         while self._now + WINDOW_TURN <= self._spoken:
             self._now += WINDOW_TURN
-            news = any(ready <= self._now and not isinstance(e, Level) for ready, e in self._events)
+            news = any(ready <= self._now and not isinstance(e, Level) for ready, e in self._due)
             started = time.thread_time()
             self.session.tick()
             spent = time.thread_time() - started
@@ -194,17 +179,3 @@ class Seat:
             tally.false_lights += sum(
                 bool(cards) and turn.move.card not in cards for _, cards in self._lights
             )
-
-    def _put_right(self, turn: Turn, before: Game) -> None:
-        session, meant = self.session, before.play(turn.move) if turn.move else before
-        if session.view.game.moves != meant.moves:
-            for _ in session.view.game.moves[len(before.moves) :]:
-                session.press("undo")
-            if turn.move:
-                session.move(turn.move)
-        elif session.view.choices:
-            session.press("cancel")
-        self.wait_for_training()
-        if session.view.game.moves != meant.moves or session.view.screen:
-            session.back()
-            session.start(meant)

@@ -43,7 +43,7 @@ def measure(material: Material) -> Iterator[Row]:
                     decision = dialogue.hear(command.utterance, command.audio)
                 if number < CORRECTIONS:
                     with timing("learn", size):
-                        put_right(dialogue, decision, command.move)
+                        put_right(dialogue, decision, (command.move,) if command.move else ())
                         tutor.retrain()  # Even where there was nothing to put right.
                         tutor.catch_up()
                         tutor.phrases()

@@ -9,8 +9,9 @@ import vosk
 from benchmarks.cost.desk import family, seconds
 from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
-from benchmarks.seat import PlainVosk, Seat, Stretch, blocks, stretches
+from benchmarks.seat import PlainVosk, Seat, Stretch, timed_steps
 from patience_app.game.game import Game
+from patience_app.replay.recording import blocks
 from patience_app.replay.script import Turn
 from patience_app.speech.audio import LONGEST_RECORDING, read_audio
 from patience_app.speech.hearing import Hearing
@@ -19,8 +20,8 @@ SECONDS = 240
 
 
 def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
-    ours, training, plain = _costs(material.model, stretches(material.script, SECONDS))
-    yield Row("CPU for hearing and understanding", ours, plain, "s", 1.6)
+    ours, training, plain = _costs(material.model, timed_steps(material.script, SECONDS))
+    yield Row("CPU for hearing and understanding", ours, plain, "s", 1.5)
     yield Row("  with the training process of a new profile", ours + training, plain, "s")
     for sound in sounds:
         audio = read_audio(sound, 0, min(soundfile.info(sound).duration, LONGEST_RECORDING))

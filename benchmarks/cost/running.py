@@ -45,7 +45,7 @@ def measure(material: Material) -> Iterator[Row]:
                     [*map(megabytes, pids), sum(one.memory_info().rss for one in family(pids[0])) / 1e6]
                 )
         ours, theirs, summed = map(max, zip(*sizes, strict=True))
-        yield Row(f"Peak memory in play, all {len(family(pids[0]))} processes", ours, theirs, "MB", 2.5)
+        yield Row(f"Peak memory in play, all {len(family(pids[0]))} processes", ours, theirs, "MB", 2)
         yield Row("  counting shared libraries once for each process", summed, theirs, "MB")
 
         with desk.microphone.saying(hiss(QUIET_SECONDS + 15, level=0.002)):

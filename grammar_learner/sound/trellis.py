@@ -38,7 +38,10 @@ class Passage(NamedTuple):
 
 
 def forward(networks: Networks, fits: Iterable[Singles], lengths: Ints) -> tuple[Floats, Floats]:
-    """Each row's log score if it ends there, and if more is to come. `fits` gives [row, chain, state] for one step after another."""
+    """Each row's log score if it ends there, and if more is to come.
+
+    `fits` gives [row, chain, state] for one step after another.
+    """
     entry, first, link, within, leave = (
         array.astype(np.float32) for array in (networks.entry, networks.first, networks.link, _WITHIN, _LEAVE)
     )

@@ -16,8 +16,8 @@ from patience_app.speech.events import (
     Partial,
 )
 from patience_app.speech.heard import Heard
-from patience_app.understanding.decision import Action, Decision
 from patience_app.speech.shared_encoder import EncoderRefused
+from patience_app.understanding.decision import Action, Decision
 
 LEVEL_STEPS = 12
 

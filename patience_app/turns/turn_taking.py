@@ -28,6 +28,7 @@ from patience_app.understanding.decision import Action, Decision
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
+QUICK_THOUGHTS = 0.6  # Enough for a speaker who has not lately done so.
 SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
 MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
 PLAINLY_FINISHED = 0.97  # The same, going by the sound alone.
@@ -232,7 +233,8 @@ class TurnTaking:
                 return _Held(heard, shape, SECOND_THOUGHTS, warily=True)
             return _Held(heard, shape, 0, decision.finished >= SURELY_FINISHED and not self._unhurried)
         if is_finished(decision) or (decision.is_whole and decision.finished >= MAYBE_FINISHED):
-            return _Held(heard, shape, SECOND_THOUGHTS)
+            steady = certain and not (self._wary or self._unhurried)
+            return _Held(heard, shape, QUICK_THOUGHTS if steady else SECOND_THOUGHTS)
         return _Held(heard, shape, self.pause + GRACE)
 
     def _hold(self, heard: Heard) -> None:

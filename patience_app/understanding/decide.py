@@ -36,7 +36,7 @@ def decide(
             if one.reading.shape is shape and (not actions or d.action in actions)
         ]
 
-    if plain.fits[0].own_sounds:
+    if plain.fits[0].own_sounds and not plain.fits[0].clear:
         return verdicts[-1]  # Any marker or control in it is the recogniser's invention.
 
     if phrases := [found for found in of(Shape.PHRASE) if found[1].fits[0].chance]:
@@ -160,6 +160,8 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
     if fit.control or fit.answer:
         return so(Action.IGNORE, "talk")
     if trusted and fit.moves and (fit.confirmed or not (fit.contradicted or fit.unexplained)):
+        if fit.by_sound and not (fit.command.whole or fit.own_sounds):  # It may be a remark about the card.
+            return so(Action.ASK, "half-heard", fit.options[:MOST_OPTIONS])
         return replace(so(Action.EXECUTE, "sure", fit.moves), takes_back=fit.takes_back)
 
     probable = any(move.card for move in fit.moves) and fit.chance >= PROBABLE

@@ -30,6 +30,7 @@ class Fit:
     takes_back: bool = False
     finished: float = 1.0
     strange_voice: bool = False  # A carer's, or the player's with a cold or a new headset.
+    clear: bool = True  # Each word of the transcript can be taken at its face.
     by_sound: bool = False  # The recognisers only guess at this player's words.
     own_sounds: bool = False  # It plainly sounds like their commands, whatever the guess.
     about: Card | None = None  # The card that an answer tells of.

@@ -28,7 +28,7 @@ from patience_app.understanding.situation import Situation
 WORTH_OFFERING = 0.002  # Against the likeliest move.
 # In log odds. Typed words must fit a command this much better than talk, and more for each unheard one.
 ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
-SOUNDS_RIGHT = 2.5  # In log odds: the sound alone bears a reading out.
+SOUNDS_RIGHT = 1.5  # In log odds: the sound alone bears a reading out.
 TELLING = 0.5  # In log odds: the words fit this move better than one of any other cards.
 CLEARLY = 0.75  # The weight of the guesses that have a word.
 REWORDINGS = 2  # Talk is often followed by a command, so one such pairing says nothing.
@@ -85,7 +85,8 @@ def rank_moves(tutor: Tutor, situation: Situation, command: Command) -> Fit:
         finished=ranking.finished,
         strange_voice=ranking.strange_voice,
         by_sound=ranking.by_sound,
-        own_sounds=not tutor.vocabulary.is_clear(said) and _begins_like_a_command(ranking),
+        clear=tutor.vocabulary.is_clear(said),
+        own_sounds=_begins_like_a_command(ranking),
         ranked=(ranking, meanings.moves),
     )
 
