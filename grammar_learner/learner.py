@@ -173,11 +173,13 @@ class Learner:
         by_sound, strange = False, bool(self.model.sounds and self.model.sounds.is_strange_voice(utterance))
         sounds = None if heard_well and chances.max() >= SETTLED else self.model.sounds
         if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
-            if not heard_well:
-                evidence = {name: found.as_a_guess() for name, found in evidence.items()}
+            found = Evidence.of(sound.whole, STRANGER * strange, log_priors)
+            if heard_well:
+                evidence[SOUND] = found.as_a_guess()
+            else:
+                evidence = {name: one.as_a_guess() for name, one in evidence.items()} | {SOUND: found}
                 whole, begun = (log_sum(scores + log_priors) for scores in (sound.whole, sound.begun))
                 finished, by_sound = float(np.exp(whole - np.logaddexp(whole, begun))), True
-            evidence[SOUND] = Evidence.of(sound.whole, STRANGER * strange, log_priors)
             chances, command = rank(candidates, evidence, weights)
 
         tags = self._tagged_for(utterance, candidates[int(chances.argmax())].frame)

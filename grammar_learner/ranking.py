@@ -47,7 +47,7 @@ class Evidence(NamedTuple):
         return cls(fits - average, average - talk)
 
     def as_a_guess(self) -> Self:
-        """From a recogniser that lacks the speaker's words. Strange ones are then no sign of talk."""
+        """From the weaker of the words and the sound. What is new to it is then little sign of talk."""
         return type(self)(GUESSED * self.scores, GUESSED * max(self.command, LEAST_COMMAND))
 
 

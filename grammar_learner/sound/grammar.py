@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grammar_learner.numbering import Coded, Floats, Grain, Ints, Numbering
+from grammar_learner.numbering import WHOLE, Coded, Floats, Grain, Ints, Numbering
 from grammar_learner.sound.trellis import FROM_ANYWHERE, FROM_THE_TOP, Networks, Passage
 from grammar_learner.words.word_order import GROUP_SALIENCE, SAME_PHRASE
 
@@ -49,6 +49,7 @@ class Grammar:
             [word for sense in np.flatnonzero(member) for word in self._words[sense]]
             for member in numbering.member.T
         ]
+        self.phrasings = [unit for unit, name in enumerate(self.names) if name.startswith(WHOLE)]
         self.unit_of = {name: unit for unit, name in enumerate(self.names)}
         self._salience = np.array([_salience(numbering, node) for node in range(numbering.size)])
         self._wire = lru_cache(maxsize=1024)(self._wire_anew)

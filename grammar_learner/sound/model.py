@@ -15,6 +15,7 @@ from grammar_learner.sound.trellis import STATES, Networks, forward
 
 PRIOR_STEPS = 0.7  # The weight of what is expected of a state, against the steps heard in it.
 UNHEARD = 2.2  # How well a word never heard fits anything. A wrong word often beats 1 by sharing sounds.
+NEW_PHRASE = 1.5  # The same, for a whole phrase. Or any talk would pass for a new way to say one.
 SLIP = 0.02  # The least that any step fits, so that a cough cannot rule a word out.
 SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
 SCORING = 0.6  # And less again in a verdict than in an alignment, since its errors run through a word.
@@ -76,6 +77,7 @@ class Sounds:
         units = np.array([grammar.unit_of.get(name, -1) for name in self.units], np.intp)
         blank, heard = np.split(self._fits(steps), [1], axis=1)
         fits = np.repeat(blank, len(grammar.names), axis=1)
+        fits[:, grammar.phrasings] *= (NEW_PHRASE / UNHEARD) ** (SHARPNESS * SCORING)
         fits[:, units[units >= 0]] = heard[:, units >= 0]
 
         rates = grammar.rates(self.order)

@@ -1,6 +1,7 @@
 """Telling sound from the room's steady background, cheaply enough to run all day."""
 
 from collections import deque
+from math import log10
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -41,8 +42,8 @@ class Gate:
         self._rises: deque[float] = deque([0.0] * (_CLATTER_MEMORY // 10), maxlen=_CLATTER_MEMORY)
         self._bar = 0.0
 
-    def measure(self, step: Samples) -> Bands:
-        """Take in the next step of audio."""
+    def measure(self, step: Samples) -> tuple[Bands, float, float]:
+        """Take in the next step of audio. It gives its bands, their level together, and its rise."""
         frame = np.concatenate([step[::-1] if self._previous is None else self._previous, step])
         self._previous = step
         spectrum = np.abs(np.fft.rfft((frame - frame.mean()) * _WINDOW)[: _EDGES[-1]]) ** 2
@@ -56,20 +57,17 @@ class Gate:
             self._smoothed[self._steps % _MEMORY] = smoothed
         self._background = np.maximum(_decibels(self._smoothed.min(axis=0)), _FAINTEST)
         bands = _decibels(power)
-        self._rises.append(float(self.rise(bands)) + self._bar)
+        rise = float(self.rise(bands))
+        self._rises.append(rise + self._bar)
         if self._steps % _MEMORY == 0:
             usual = sorted(self._rises)[len(self._rises) // 5]
             self._bar = min(max(0.0, 4 * (usual - _STEADY_RISE)), _HIGHEST_BAR)
-        return bands
+        return bands, 10 * log10(power.sum() + 1e-12), rise
 
     def rise(self, bands: Bands) -> NDArray[np.float64]:
         """How far each step stands above the present background, in its best half of the bands."""
         rises = np.sort(bands - self._background, axis=-1)
         return np.asarray(rises[..., rises.shape[-1] // 2 :].mean(axis=-1) - self._bar)
-
-
-def level_of(bands: Bands) -> float:
-    return float(10 * np.log10((10 ** (bands / 10)).sum()))
 
 
 def voiced_seconds(samples: Samples, clarity: float) -> float:

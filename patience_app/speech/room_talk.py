@@ -36,6 +36,10 @@ class RoomTalk:
         self._certain_at = self._sound_at = -inf
         self._in_this_run = 0
 
+    @property
+    def _usual(self) -> float:
+        return median(self._commands) if self._commands else inf
+
     def attend(self, level: float) -> None:
         """The player has given a command at this level."""
         self._commands.append(level)
@@ -62,7 +66,7 @@ class RoomTalk:
         loud = np.array(levels) > peak(levels) - FARTHER
         near = np.convolve(loud, np.ones(2 * _SOFT_SOUNDS + 1))[_SOFT_SOUNDS:-_SOFT_SOUNDS] > 0
         far = np.array(levels)[np.array(sounds) & ~near]
-        if len(far) < _ENOUGH:
+        if len(far) < _ENOUGH or peak(far.tolist()) > self._usual - _BELOW_THE_PLAYER:
             return False
         before = self.floor
         self._near.append(peak(levels))
@@ -83,6 +87,5 @@ class RoomTalk:
 
     def _set_floor(self) -> None:
         levels = sorted(self._levels)
-        usual = median(self._commands) if self._commands else inf
-        highest = min(max(self._near, default=0) - FARTHER, usual - _BELOW_THE_PLAYER)
+        highest = min(max(self._near, default=0) - FARTHER, self._usual - _BELOW_THE_PLAYER)
         self.floor = min(levels[len(levels) * 19 // 20] + _HEADROOM, highest) if levels else -inf

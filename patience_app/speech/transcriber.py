@@ -9,21 +9,21 @@ import numpy as np
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
-from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, level_of, voiced_seconds
+from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.room_talk import RoomTalk, peak
 
 CLOSING_SILENCE = 0.3
 LONGEST_UTTERANCE = 15.0
-_SHORTEST_LULL = 4  # Steps. The "k" of "six" is nearly as long a silence.
-_CONCLUDING_STEPS = 2  # Vosk takes about this long over its final words, so listening on costs no time.
+_SHORTEST_LULL = 5  # Steps. The "k" of "six" is nearly as long a silence.
+_CONCLUDING_STEPS = 1  # Vosk takes about this long over its final words, so listening on costs no time.
 _HABIT = 8  # Utterances over which a speaker's gaps between words are remembered.
 _STEP_BYTES = 2 * STEP
 _STEPS_PER_BEAT = 2
 _STEPS_PER_HELPING = 4  # Smaller ones cost Vosk more, and bring no word sooner.
 _OPENING_STEPS = 3  # A click is shorter.
-_PRE_ROLL_STEPS = 12  # Soft first sounds come before the gate opens.
+_PRE_ROLL_STEPS = 8  # Soft first sounds come before the gate opens.
 _STEPS_AMID_TALK = 6  # Kept either side, for soft sounds that lie under it. No whole word fits there.
 _ECHO = 35.0  # Decibels below an utterance's loudest step at which sound is only its echo, or breath.
 _VOSK_SILENCE = 0.5
@@ -119,8 +119,7 @@ class Transcriber:
 
     def _step(self, audio: bytes) -> list[SpeechEvent]:
         samples = to_samples(audio)
-        bands = self._gate.measure(samples)
-        step = _Step(self._time, audio, bands, level_of(bands), float(self._gate.rise(bands)))
+        step = _Step(self._time, audio, *self._gate.measure(samples))
         self._time = step.end
         self._steps += 1
         self._peak = max(self._peak, float(np.ptp(samples)) / 2)
@@ -135,7 +134,8 @@ class Transcriber:
             oldest = self._before[0]
             self.talk.between_utterances(oldest.time, oldest.level, oldest.rise > OPENS)
         self._before.append(step)
-        self._loud_steps = self._loud_steps + 1 if step.rise > OPENS and step.level > self.talk.floor else 0
+        loud = step.rise > OPENS and step.level > self.talk.floor + OPENS - HOLDS
+        self._loud_steps = self._loud_steps + 1 if loud else 0
         if self._loud_steps < _OPENING_STEPS:
             return []
         steps = list(self._before)

@@ -171,7 +171,7 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
     refuse_at = REFUSE_CONTRADICTED if fit.contradicted else REFUSE_TYPED if typed else REFUSE_HEARD
     if (
         fit.forbidden >= refuse_at
-        and not fit.unexplained
+        and not (fit.unexplained or fit.strange_voice)
         and (fit.obstacle or fit.contradicted or fit.forbidden > 0.98)
     ):
         return so(Action.REFUSE, "against-the-rules", text=fit.obstacle or NO_SUCH_MOVE)

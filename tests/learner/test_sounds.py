@@ -45,7 +45,7 @@ def lesson(text, frame, rng):
 
 def chances(sounds, sound, frames=FRAMES, layout=LAYOUT):
     """Of each frame, then of talk."""
-    scores = np.append(*sounds.score(layout, sound, layout.code(frames)))
+    scores = np.append(sounds.score(layout, Utterance((), sound), layout.code(frames)).whole, 0)
     odds = np.exp(scores - scores.max())
     return odds / odds.sum()
 
@@ -148,15 +148,39 @@ def test_the_trellis_accounts_for_every_step_and_every_word(rng):
     networks = Networks(np.zeros((2, 3), int), entry, np.full((2, 3), 1 / 3), link, 1 - link.sum(2))
     fits = rng.uniform(0.3, 3, (30, 2, 3, STATES))
     passage = forward_backward(networks, fits.copy(), lengths)
-    assert passage.scores == pytest.approx(forward(networks, fits.astype(np.float32), lengths), abs=1e-3)
+    assert passage.scores == pytest.approx(forward(networks, fits.astype(np.float32), lengths)[0], abs=1e-3)
     assert passage.states.sum((0, 2, 3)) == pytest.approx(lengths)
     assert passage.first + passage.link.sum(1) == pytest.approx(passage.last + passage.link.sum(2))
 
 
-def test_the_same_words_in_a_strange_voice_count_for_less(sounds, rng, monkeypatch):
+def test_the_same_words_in_another_voice_are_known_for_strange(sounds, rng):
     own = speak("goodnight", rng)
-    strange = own + (PHONES[0] + PHONES[1]).astype(np.float32) * np.sin(np.arange(len(own)) / 9)[:, None]
-    as_talk = [chances(sounds, sound)[-1] for sound in (own, strange)]
-    monkeypatch.setattr("grammar_learner.sound.model.STRANGER", 0.0)
-    assert as_talk[0] == chances(sounds, own)[-1]
-    assert as_talk[1] > 1.5 * chances(sounds, strange)[-1]
+    strange = own + 2 * (PHONES[0] + PHONES[1]).astype(np.float32) * np.sin(np.arange(len(own)) / 9)[:, None]
+    assert [sounds.is_strange_voice(Utterance((), sound)) for sound in (own, strange)] == [False, True]
+
+
+def test_half_a_command_sounds_unfinished(sounds, rng):
+    frame = LAYOUT.code([Frame.of("light", room="hall", colour="green")])
+    half, whole = (
+        sounds.score(LAYOUT, Utterance((), speak(t, rng)), frame) for t in ("green", "green in hall")
+    )
+    assert half.begun > half.whole + 1 and whole.whole > whole.begun + 1
+
+
+def test_an_encoders_rows_tell_words_apart_where_the_cepstra_cannot(lessons, rng):
+    def masked(sound):
+        rows = np.tanh(sound[::5] @ np.random.default_rng(0).normal(0, 0.1, (13, 100))).astype(np.float16)
+        return Utterance((), np.where(np.arange(13) > 0, 0, sound).astype(np.float32), rows)
+
+    taught = [Example(masked(one.utterance.sound), one.frame) for one in lessons]
+    stored = io.BytesIO()
+    np.savez(stored, **find_sounds(LAYOUT, taught, len(taught), None).sounds.arrays())
+    sounds = Sounds.from_arrays(np.load(io.BytesIO(stored.getvalue()), allow_pickle=False))
+    said = [masked(speak(wording(frame, rng), rng)) for frame in FRAMES]
+
+    def right(utterances):
+        best = [sounds.score(LAYOUT, one, LAYOUT.code(FRAMES)).whole.argmax() for one in utterances]
+        return np.mean(best == np.arange(len(FRAMES)))
+
+    assert right(said) > 0.9
+    assert right(Utterance((), one.sound) for one in said) < 0.3

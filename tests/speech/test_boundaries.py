@@ -15,7 +15,7 @@ from patience_app.speech.events import Level, Lull, NothingHeard, Partial, Speec
 from patience_app.speech.heard import OPEN, Heard, join
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import LONGEST_UTTERANCE, Transcriber
-from tests.support.speech import clip, hiss, mixed, recording, silence
+from tests.support.speech import clip, hiss, mixed, recording, silence, trimmed
 
 COMMANDS = ["red five on black six", "next card", "ace of spades to the foundation"]
 HALVES = ["ten of spades", "on the jack of diamonds"]
@@ -39,13 +39,6 @@ def said(heard):
 
 def seconds(audio):
     return len(audio) / BYTES_PER_SECOND
-
-
-def trimmed(phrase):
-    """The clip from its first sound to its last."""
-    samples = to_samples(clip(phrase))
-    loud = np.flatnonzero(np.abs(samples) > 0.01)
-    return to_audio(samples[loud[0] : loud[-1]])
 
 
 def whispered(audio):

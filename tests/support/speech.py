@@ -20,6 +20,13 @@ def clip(phrase):
     return read_audio(clip_path(phrase))
 
 
+def trimmed(phrase):
+    """The clip from its first sound to its last."""
+    samples = to_samples(clip(phrase))
+    loud = np.flatnonzero(np.abs(samples) > 0.01)
+    return to_audio(samples[loud[0] : loud[-1]])
+
+
 def silence(seconds):
     return bytes(2 * round(seconds * RATE))
 
