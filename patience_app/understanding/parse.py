@@ -53,14 +53,13 @@ class _Parser:
         self._words, self._source = guess.words, guess.source
         self._speaker = tutor.learner.speaker(guess.source)
         self._clear = tutor.vocabulary.is_clear(utterance)
-        self._spans = [span for span in tutor.vocabulary.spans(guess.words) if self._was_said(guess, span)]
+        spans = tutor.vocabulary.spans(guess.words)
+        self._spans = [span for span in spans if self._was_said(guess, span)]
         # A repair is tried on one recogniser's word, since it stands only if it gives a move.
         self._repairs = [
-            span
-            for span in tutor.vocabulary.spans(guess.words)
-            if Marker.REPAIR in span.kinds and span.end < len(guess.words)
+            span for span in spans if Marker.REPAIR in span.kinds and span.end < len(guess.words)
         ]
-        self._padded = tutor.vocabulary.padded(guess.words)
+        self._padded = {i for a, b, kinds in spans if Marker.PADDING in kinds for i in range(a, b)}
         self.everything = tuple(range(len(guess.words)))
         self.command, self.move = cache(self._command), cache(self._move)
         self._phrase, self._split = cache(self._phrase_anew), cache(self._split_anew)
