@@ -7,6 +7,7 @@ Needs espeak-ng for the voices that are not Piper's. Nothing is tuned on those n
 
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -51,6 +52,7 @@ VOICES = {
 
 
 def piper(name: str) -> Synthesiser:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Piper's ONNX Runtime reports home by default.
     from huggingface_hub import hf_hub_download
     from piper import PiperVoice, SynthesisConfig
 

@@ -7,6 +7,7 @@
 The clips are committed, so that running the tests needs no synthesiser.
 """
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -21,6 +22,7 @@ def clip_path(phrase):
 
 
 def make_clips(phrases):
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Piper's ONNX Runtime reports home by default.
     import numpy as np
     import soundfile
     import soxr
