@@ -4,7 +4,7 @@ import ctypes
 import json
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,12 @@ from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.speech.heard import ALTERNATIVES, OPEN, best_guesses
 
 Span = tuple[float, float]
+Scored = tuple[Words, float]  # With its log likelihood.
+
+# In log likelihood. The whole language costs about this much more for each word than the expected phrases.
+WORD_COST = 2.5
+NEAR_ENOUGH = 3.0  # After that, how much worse the expected words may fit than the open recogniser's best.
+SHORT = 3  # Words.
 
 _C_LIBRARY = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 
@@ -28,10 +34,12 @@ class Recognisers:
         # Vosk prefers a ready-made graph where there is one, and then ignores any grammar.
         self._takes_grammar = not any((model_folder / part / "HCLG.fst").exists() for part in ("graph", "."))
         self._recognisers = {OPEN: _Recogniser(self._model)}
+        self._short: set[Words] = set()
 
     def restrict(self, phrases: Sequence[Words]) -> None:
         """Between utterances only. A new recogniser is built, since changing one's grammar can abort."""
         self._recognisers.pop(RESTRICTED, None)
+        self._short = {phrase for phrase in phrases if len(phrase) <= SHORT}
         known = set(filter(self._knows, {word for phrase in phrases for word in phrase}))
         if known and self._takes_grammar:  # An empty grammar crashes Vosk.
             grammar = [" ".join(w if w in known else UNKNOWN for w in phrase) for phrase in phrases if phrase]
@@ -57,12 +65,14 @@ class Recognisers:
 
     def finish(self) -> tuple[tuple[Hypothesis, ...], Span | None]:
         """The guesses, and the seconds into the utterance between which any of them has words."""
-        hypotheses: list[Hypothesis] = []
+        scored: dict[str, list[Scored]] = {}
         times: list[float] = []
         for source, recogniser in self._recognisers.items():
-            guesses, word_times = recogniser.finish()
-            hypotheses += best_guesses(source, guesses)
+            scored[source], word_times = recogniser.finish()
             times += word_times
+        if RESTRICTED in scored:
+            scored[OPEN] = _with_expected(scored[OPEN], scored[RESTRICTED][0], self._short)
+        hypotheses = (guess for source in scored for guess in _weighed(source, scored[source]))
         return tuple(hypotheses), (min(times), max(times)) if times else None
 
     def _knows(self, word: str) -> bool:
@@ -87,15 +97,33 @@ class _Recogniser:
     def partial(self) -> Words:
         return _words(json.loads(self._vosk.PartialResult()).get("partial", ""))
 
-    def finish(self) -> tuple[list[tuple[Words, float]], list[float]]:
-        """Weighted guesses, and the times at which their words start and end."""
+    def finish(self) -> tuple[list[Scored], list[float]]:
+        """The guesses, best first, and the times at which their words start and end."""
         found = json.loads(self._vosk.FinalResult()).get("alternatives", [])
         start, self._fed_before = self._fed_before / BYTES_PER_SECOND, self._fed
         # Vosk's "confidence" is a log likelihood.
-        best = max((guess["confidence"] for guess in found), default=0.0)
-        guesses = [(_words(guess["text"]), math.exp(guess["confidence"] - best)) for guess in found]
+        guesses = [(_words(guess["text"]), guess["confidence"]) for guess in found]
         words = [word for guess in found for word in guess.get("result", [])]
-        return guesses or [((), 1.0)], [word[edge] - start for word in words for edge in ("start", "end")]
+        return guesses or [((), 0.0)], [word[edge] - start for word in words for edge in ("start", "end")]
+
+
+def _with_expected(guesses: list[Scored], expected: Scored, short: Collection[Words]) -> list[Scored]:
+    """The expected words join the open guesses if they fit the sound about as well, however it is spelt.
+
+    Both recognisers score with one acoustic model, so their scores can be compared. The words never
+    lead, since the transcript must go on exposing talk and voices that are only guessed at.
+    """
+    words, score = expected
+    # A short phrase is already dear to the restricted recogniser, as one among so many moves.
+    score -= 0 if words in short else WORD_COST * len(words)
+    kept = guesses[:ALTERNATIVES]
+    if not words or UNKNOWN in words or words in dict(kept) or score < kept[0][1] - NEAR_ENOUGH:
+        return guesses
+    return [*kept[: ALTERNATIVES - 1], (words, min(score, kept[0][1]))]
+
+
+def _weighed(source: str, guesses: list[Scored]) -> tuple[Hypothesis, ...]:
+    return best_guesses(source, ((words, math.exp(score - guesses[0][1])) for words, score in guesses))
 
 
 def _words(text: str) -> Words:

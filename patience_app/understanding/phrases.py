@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from rapidfuzz.fuzz import ratio
-
 from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Utterance, Words, split_words
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, QUESTIONS, REGRET
 from patience_app.language.frames import COLUMN, EMPTY_COLUMN, PILE, SUIT, VALUE
@@ -16,7 +14,6 @@ from patience_app.understanding.commands import Command
 # The controls that can be spoken just now: each one's name, and the phrases that ask for it.
 Controls = Mapping[str, Sequence[str]]
 
-ALIKE = 72  # How alike, out of 100, the open recogniser's words must look to what the restricted one heard.
 OWN_REPEATS = 3  # A player's own word said twice may be their way of saying it once.
 
 _words = lru_cache(maxsize=1024)(split_words)
@@ -54,26 +51,27 @@ def find_phrase(tutor: Tutor, utterance: Utterance, offer: Offer) -> Command | N
     if restricted is None or set(restricted.words) <= {UNKNOWN}:
         return transcript
     expected = find(restricted.words, clear)
-    if transcript and expected and (transcript.kind == expected.kind or len(utterance.words) > 1):
+    if transcript and expected and transcript.kind == expected.kind:
         return transcript
+
+    def asked_for(by_restricted: bool) -> set[str]:
+        guesses = (guess for guess in utterance.hypotheses if (guess.source == RESTRICTED) == by_restricted)
+        return {other.kind for guess in guesses if (other := find(guess.words, clear))}
+
     # A number is never taken on the restricted recogniser's word, and a repeat only if the length fits.
     times = _repeated(restricted.words)[1] if len(utterance.words) == len(restricted.words) else 1
     if (
         expected
         and expected.times + expected.cards == times
-        and len(utterance.words) <= len(restricted.words) + 1
+        and expected.kind in asked_for(by_restricted=False)
     ):
-        for guess in (guess for guess in utterance.hypotheses if guess.source != RESTRICTED):
-            other, alike = find(guess.words, clear), ratio(" ".join(guess.words), " ".join(restricted.words))
-            if (other and other.kind == expected.kind) or alike >= ALIKE:
-                return expected
-    seconds = (find(guess.words, clear) for guess in utterance.hypotheses if guess.source == RESTRICTED)
-    seconded = transcript and any(other and other.kind == transcript.kind for other in seconds)
-    return (
-        transcript
-        if seconded or len(utterance.words) > 1 or (transcript and transcript.kind == REGRET)
-        else None
-    )
+        # It may be torn between two, such as "raise last digit" and "erase last digit".
+        return expected if asked_for(by_restricted=True) == {expected.kind} else None
+    if not transcript or len(utterance.words) > 1 or transcript.kind == REGRET:
+        return transcript
+    # One word is easily misheard, as "stuck" is for "stock". Both recognisers may have had the other.
+    rivalled = sum(guess.words == restricted.words for guess in utterance.hypotheses) > 1
+    return transcript if not rivalled and transcript.kind in asked_for(by_restricted=True) else None
 
 
 def _find(tutor: Tutor, utterance: Utterance, offer: Offer, words: Words, clear: bool) -> Command | None:
