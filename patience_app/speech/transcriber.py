@@ -12,7 +12,7 @@ from patience_app.speech.events import Level, Lull, NothingHeard, Partial, Speec
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.room_talk import RoomTalk, peak
+from patience_app.speech.room_talk import FARTHER, RoomTalk, peak
 
 CLOSING_SILENCE = 0.3
 LONGEST_UTTERANCE = 15.0
@@ -180,15 +180,15 @@ class Transcriber:
 
     def _leave_out_talk(self, speech: _Speech) -> None:
         """If some of the utterance is talk from farther off, it is heard again without that."""
-        levels, sounds = (
-            [s.level for s in speech.steps],
-            [s.rise > OPENS and s.level > speech.floor for s in speech.steps],
-        )
-        if not self.talk.find_within(self._time, levels, sounds) or peak(levels) <= self.talk.floor:
+        levels = [step.level for step in speech.steps]
+        sounds = [step.rise > OPENS and step.level > speech.floor for step in speech.steps]
+        found = self.talk.find_within(self._time, levels, sounds) and peak(levels) > self.talk.floor
+        speech.floor = self.talk.floor if found else speech.floor
+        least = max(speech.floor, peak(levels) - FARTHER)
+        own = [i for i, level in enumerate(levels) if level > least]
+        if not (found or (speech.amid_talk and speech.steps[own[0]].time - speech.began > _MARGIN)):
             return
         self._forget_words(speech)
-        speech.floor = self.talk.floor
-        own = [i for i, level in enumerate(levels) if level > speech.floor]
         speech.began, speech.ended = speech.steps[own[0]].time, speech.steps[own[-1]].end
         speech.quiet = max(0, len(levels) - 2 - own[-1])
         del speech.steps[: max(0, own[0] - _PRE_ROLL_STEPS)]

@@ -60,6 +60,9 @@ def belong_together(reader: Reader, head: Heard, piece: Heard) -> bool:
     ):
         return True
     if both.by_sound:
+        stranger = [not one.about_a_move for one in (first, second) if one.strange_voice]
+        if stranger == [True] and not in_one_breath:
+            return False  # Their words must not be stored with the player's.
         # With no words to go by, only what sounds like a command, well after talk, stands apart.
         after_talk = piece.began - head.ended > 2 * BREATH and not (first.about_a_move or both.about_a_move)
         return not (after_talk and second.about_a_move)

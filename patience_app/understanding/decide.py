@@ -102,6 +102,7 @@ def _verdict(utterance: Utterance, resolved: Resolved, sure: float) -> Decision:
         tuple(tags),
         finished=fits[-1].finished,
         by_sound=fits[-1].by_sound,
+        strange_voice=fits[-1].strange_voice,
         shape=shape,
         commands=commands,
     )

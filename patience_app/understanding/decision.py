@@ -42,6 +42,7 @@ class Decision:
     takes_back: bool = False  # The moves replace the last utterance's.
     finished: float = 1.0  # The chance that this player would stop here, rather than say more.
     by_sound: bool = False  # The recognisers only guess at this player's words.
+    strange_voice: bool = False
     rule: str = ""  # The one in `decide` that gave it.
     shape: Shape = Shape.PLAIN
     commands: tuple[Command, ...] = ()

@@ -39,6 +39,11 @@ class Offer:
         answers = [*ANSWERS_BY_DESCRIPTION] if self.answers else []
         return [*controls, *answers, *([REGRET, *MOVE_PHRASES, *QUESTIONS] if self.moves else [])]
 
+    def may_go_on(self, words: Words) -> bool:
+        """As "yes" may, where a button is "yes, close Patience"."""
+        buttons = (_words(phrases[0]) for _, phrases in self.controls if phrases)
+        return not self.moves and any(words == label[: len(words)] != label for label in buttons)
+
 
 MOVES_ONLY = Offer()
 
@@ -84,7 +89,7 @@ def _find(tutor: Tutor, utterance: Utterance, offer: Offer, words: Words, clear:
     for name, phrases in offer.controls:
         labels = set(map(_words, phrases)) - {()}
         if bare in labels or any(is_only(label, words, padded) for label in labels):
-            return Command(name, utterance, (), (), is_label=words in labels)
+            return Command(name, utterance, (), (), is_label=words in labels and not offer.may_go_on(words))
         if once in labels:
             return Command(name, utterance, (), (), times=times)
     if offer.moves and times >= OWN_REPEATS and once in vocabulary.deal_phrases:

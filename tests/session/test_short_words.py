@@ -75,7 +75,6 @@ def test_three_deals_in_one_breath(s, stream):
     assert s.moves == ["deal"] * 3
 
 
-NEWS_KEPT = pytest.mark.xfail(strict=True, reason="The gate keeps the news that came before the command")
 NEWS = {"council", "met", "tuesday", "discuss", "plan", "play"}
 
 
@@ -84,8 +83,8 @@ NEWS = {"council", "met", "tuesday", "discuss", "plan", "play"}
     [
         ("ace up", ["deal", "AS>F"]),
         ("undo", []),
-        pytest.param("next card", ["deal", "deal"], marks=NEWS_KEPT),
-        pytest.param("wake up", ["deal"], marks=NEWS_KEPT),
+        ("next card", ["deal", "deal"]),
+        ("wake up", ["deal"]),
     ],
 )
 def test_a_command_over_the_news_works_and_holds_none_of_it(s, stream, phrase, moves):
