@@ -73,7 +73,7 @@ def _turn(session: Session, words: str, meant: Move) -> Generator[float, None, b
     if made:
         session.press("undo")
         yield _MOVE
-    session.move(meant)
+    session.move(meant, picked=offered)
     return False
 
 

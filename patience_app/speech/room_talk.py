@@ -19,6 +19,7 @@ _HEADROOM = 3.0  # Decibels above nearly all the talk.
 _BELOW_THE_PLAYER = 8.0  # Decibels. The floor stays this far under their usual commands.
 _PAUSE = 0.6  # Seconds of quiet that end a run of sound.
 _BEYOND_DOUBT = round(1.5 / STEP_SECONDS)  # Steps of it in one run. Fewer may be the player's breath.
+_LONGER_THAN_A_TRY = round(6 / STEP_SECONDS)
 _FORGOTTEN_AFTER = 20.0  # Seconds. Until then, talk that was beyond doubt is expected back after a pause.
 
 
@@ -35,6 +36,7 @@ class RoomTalk:
         self._near: deque[float] = deque(maxlen=3)  # The peaks of the last utterances that stood out.
         self._certain_at = self._sound_at = -inf
         self._in_this_run = 0
+        self._player_in_run = False
 
     @property
     def _usual(self) -> float:
@@ -51,14 +53,16 @@ class RoomTalk:
             if self._levels:
                 self._note(time, [level])
         elif time - self._sound_at > _PAUSE:
-            self._in_this_run = 0
+            self._in_this_run, self._player_in_run = 0, False
             if self._levels and time - self._certain_at > _FORGOTTEN_AFTER:
                 self._levels.clear()
+                self._near.clear()
                 self._set_floor()
 
     def after_utterance(self, time: float, level: float) -> None:
         if level > self.floor + _BELOW_THE_PLAYER:
             self._near.append(level)
+            self._player_in_run = True
         self._sound_at = time
 
     def find_within(self, time: float, levels: Sequence[float], sounds: Sequence[bool]) -> bool:
@@ -68,20 +72,25 @@ class RoomTalk:
         far = np.array(levels)[np.array(sounds) & ~near]
         if len(far) < _ENOUGH or peak(far.tolist()) > self._usual - _BELOW_THE_PLAYER:
             return False
-        before = self.floor
+        before, self._player_in_run = self.floor, True
         self._near.append(peak(levels))
         self._note(time, far.tolist())
         return self.floor > before
 
     def never_pauses(self, time: float, levels: Sequence[float]) -> None:
-        """No player talks for so long, so they are louder than this, whatever they were before."""
-        self._commands.clear()
+        """No command is so long. It may still be the player talking, unless they are known to be louder."""
+        if self._commands and peak(levels) > self._usual - _BELOW_THE_PLAYER:
+            self._commands.popleft()  # Or they may have come nearer since.
+            return
         self._near.append(peak(levels) + FARTHER)
+        self._player_in_run = False
         self._note(time, levels)
 
     def _note(self, time: float, levels: Sequence[float]) -> None:
         self._in_this_run += len(levels)
-        self._certain_at = time if self._in_this_run >= _BEYOND_DOUBT else self._certain_at
+        # By itself it could be the player from farther off, whose tries must not keep the floor up.
+        enough = _BEYOND_DOUBT if self._player_in_run else _LONGER_THAN_A_TRY if self._commands else inf
+        self._certain_at = time if self._in_this_run >= enough else self._certain_at
         self._levels += levels
         self._set_floor()
 

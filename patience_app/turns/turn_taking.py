@@ -28,7 +28,8 @@ from patience_app.understanding.decision import Action, Decision
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
 SECOND_THOUGHTS = 0.8  # Seconds of silence in which a speaker would have begun to correct themselves.
-QUICK_THOUGHTS = 0.6  # Enough for a speaker who has not lately done so.
+QUICK_THOUGHTS = 0.6  # Enough for a speaker who has made a few moves, and has not lately done so.
+A_FEW = 5
 SURELY_FINISHED = 0.65  # The chance of having finished that is enough to play at a lull.
 MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to wait out the whole pause.
 PLAINLY_FINISHED = 0.97  # The same, going by the sound alone.
@@ -77,7 +78,7 @@ class TurnTaking:
         self._held: _Held | None = None
         self._last: tuple[Heard, Decision] | None = None  # Acted on, but it may yet have a tail.
         self._early: tuple[Heard | None, Heard] | None = None  # The pieces before a lull, and the open one.
-        self._wary = self._unhurried = 0
+        self._wary = self._unhurried = self._played = 0
         self._pauses: deque[float] = deque(maxlen=10)  # The latest within this player's utterances.
 
     @property
@@ -233,7 +234,7 @@ class TurnTaking:
                 return _Held(heard, shape, SECOND_THOUGHTS, warily=True)
             return _Held(heard, shape, 0, decision.finished >= SURELY_FINISHED and not self._unhurried)
         if is_finished(decision) or (decision.is_whole and decision.finished >= MAYBE_FINISHED):
-            steady = certain and not (self._wary or self._unhurried)
+            steady = certain and self._played >= A_FEW and not (self._wary or self._unhurried)
             return _Held(heard, shape, QUICK_THOUGHTS if steady else SECOND_THOUGHTS)
         return _Held(heard, shape, self.pause + GRACE)
 
@@ -256,4 +257,5 @@ class TurnTaking:
         if decision.about_a_move:
             self._last = held.heard, decision
         if decision.action is Action.EXECUTE:
+            self._played += 1
             self._wary, self._unhurried = max(0, self._wary - 1), max(0, self._unhurried - 1)

@@ -186,3 +186,12 @@ def test_a_second_command_in_the_same_breath_is_a_second_move(s):
     s.wait(4)
     assert [move[:2] for move in s.moves] == ["TS", "5D"]
     assert s.lessons == [TEN_ON_JACK, "five of diamonds on the six of clubs"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "played"), [(["deal"] * 5, True), (["deal"] * 4 + ["ace up no deal"], False)]
+)
+def test_a_steady_speaker_waits_less_for_second_thoughts(s, earlier, played):
+    s.say(*earlier)
+    s.speak(FIVE_ON_SIX, 0.7)
+    assert s.moves[5:] == ["5H>3"] * played

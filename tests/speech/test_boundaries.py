@@ -120,9 +120,11 @@ def test_a_pause_gives_pieces_that_join_into_the_command(hearing):
     assert said(reduce(join, pieces)) == " ".join(HALVES)
 
 
-def test_talk_without_a_pause_is_cut_at_the_longest_length_and_loses_no_audio(hearing):
+def test_the_players_talk_without_a_pause_is_cut_at_the_longest_length_and_loses_no_audio(hearing):
     talk = trimmed("do you want tea for two") * 12
-    first, second = only(Heard, Transcriber(hearing).feed(recording(1, talk, 1)))
+    transcriber = Transcriber(hearing)
+    transcriber.talk.attend(only(Heard, transcriber.feed(recording(1, "next card", 1)))[0].level)
+    first, second = only(Heard, transcriber.feed(recording(talk, 1)))
     assert first.ended - first.began == pytest.approx(LONGEST_UTTERANCE, abs=0.15)
     assert seconds(first.audio + second.audio) > seconds(talk)
 

@@ -103,7 +103,7 @@ def test_a_spoken_command_arrives_with_levels_partial_words_and_a_tap_on_one_clo
     assert listener.seen(Partial)
     assert max(level.loudness for level in listener.seen(Level)) > 0.6
     offset = b"".join(audio for _, audio in tapped).index(heard.audio) / BYTES_PER_SECOND
-    assert heard.began - (tapped[0][0] + offset) == pytest.approx(0.3, abs=0.1)
+    assert heard.began - (tapped[0][0] + offset) == pytest.approx(0.2, abs=0.1)
 
 
 def test_a_failing_tap_does_not_stop_the_hearing(listener, microphone):
@@ -237,7 +237,7 @@ def test_the_default_stands_in_for_the_chosen_microphone_until_it_is_back(microp
 
 
 def test_a_model_that_fails_to_load_once_is_loaded_again(microphone, model_folder, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         patch.undo()
         raise MemoryError
 

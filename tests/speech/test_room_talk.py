@@ -73,3 +73,16 @@ def test_a_soft_voice_that_is_known_is_not_taken_for_talk_after_a_shout(hearing)
     transcriber.talk.attend(first.level)
     pieces = heard_in(transcriber, recording(trimmed("no"), soft, 1))
     assert " ".join(words(pieces)).endswith("black six")
+
+
+def test_a_player_who_talks_without_a_pause_is_heard_again_after_one(hearing):
+    transcriber = Transcriber(hearing)
+    pieces = heard_in(transcriber, recording(1, television(LONGEST_UTTERANCE + 9, 0), 1.5, "next card", 1))
+    assert words(pieces)[-1] == "next card"
+
+
+def test_trying_again_and_again_from_farther_off_gets_through_once_the_talk_has_stopped(hearing):
+    transcriber, soft = Transcriber(hearing), quieter(clip("ace of spades to the foundation"), 22)
+    (loud,) = heard_in(transcriber, recording(3, "next card"), television(8))
+    transcriber.talk.attend(loud.level)
+    assert heard_in(transcriber, recording(*[1.5, soft] * 8, 1))
