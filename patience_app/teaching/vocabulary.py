@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Hypothesis, Origin, Utterance, Words
+from grammar_learner.frames import Frame
 from grammar_learner.learner import Learner
 from grammar_learner.numbering import WHOLE
-from patience_app.language.frames import DEALCARD, control_name
+from patience_app.language.frames import DEALCARD, MOVECARD, control_name
 from patience_app.language.phrasebook import Marker, Phrasebook, Span, find_markers, find_phrases
 from patience_app.teaching.lessons import Lessons, words_of
 
@@ -17,6 +18,7 @@ HEARD_WELL = 0.8  # The share of a player's words that both recognisers hear. Be
 BENEFIT_OF_DOUBT = 8  # Words. One misheard command does not make a voice unclear.
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
 PER_ANSWER = 4  # And this many for each card move that they have stood by, which talk never brings.
+ALWAYS = 4  # Uses of a word that were all alike.
 SAME_LANGUAGE = 0.5  # How far the starter has turned out to be the player's.
 _AGAINST_A_MOVE = {Marker.MUSING, Marker.CALL_OFF}
 _OWN_MARKERS = {"no": {Marker.REPAIR, Marker.CALL_OFF}, "cancel": {Marker.CALL_OFF}}
@@ -112,6 +114,13 @@ class Vocabulary:
     def is_trusted(self, words: Words) -> bool:
         """Whether the words can be acted on without what may have been learned from talk."""
         return not self.amid_talk or self._trusted_words.issuperset(words)
+
+    def belongs_elsewhere(self, word: str, frame: Frame) -> bool:
+        """Such as "harvest", said only of aces going up: it may mean either, so one alone is not enough."""
+        uses = [e.frame.slots for e in self._examples if e.frame.filled and word in e.utterance.words]
+        places = (slot.name for slot in MOVECARD.slots if slot.marked and slot.name not in frame.slots)
+        settled = len(uses) >= ALWAYS and word not in self._expected
+        return settled and any(all(place in slots for slots in uses) for place in places)
 
     def is_familiar(self, word: str) -> bool:
         """Whether the pack or a sure lesson has it in a move."""

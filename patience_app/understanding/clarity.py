@@ -6,6 +6,7 @@ from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance
 from patience_app.teaching.vocabulary import HEARD_WELL
 from patience_app.understanding.excerpts import counterparts
 
+CLEARLY = 0.75  # The weight of the guesses that have a word.
 MISHEARD = 60  # How alike, out of 100, two words must look to be hearings of one.
 
 

@@ -14,7 +14,7 @@ from patience_app.language.controls import REGRET
 from patience_app.language.frames import DEALCARD, MOVECARD, SUIT
 from patience_app.language.phrasebook import Marker, Span
 from patience_app.teaching.tutor import Tutor
-from patience_app.understanding.clarity import beside, was_said
+from patience_app.understanding.clarity import CLEARLY, beside, was_said
 from patience_app.understanding.commands import MOVE, Command, Reading, Shape, phrase_of
 from patience_app.understanding.excerpts import excerpt
 from patience_app.understanding.phrases import Offer, find_phrase
@@ -289,7 +289,7 @@ class _Parser:
 
     def _was_said(self, guess: Hypothesis, span: Span) -> bool:
         places, utterance = range(span.start, span.end), self._utterance
-        if Marker.MUSING in span.kinds and self._clear and all(map(self._muses, utterance.sources)):
+        if Marker.MUSING in span.kinds and self._clear and self._guesses_muse():
             return True  # They may differ on which word it was.
         if not span.kinds & {Marker.MUSING, Marker.CALL_OFF} and guess.source != RESTRICTED:
             # Such as "too" for "two", or "it" for "eight".
@@ -300,11 +300,12 @@ class _Parser:
                 return False
         return all(was_said(utterance, guess, i, self._clear) for i in places)
 
-    def _muses(self, source: str) -> bool:
-        guess = self._utterance.best(source)
-        return any(
-            Marker.MUSING in span.kinds for span in self._tutor.vocabulary.spans(guess.words if guess else ())
-        )
+    def _guesses_muse(self) -> bool:
+        """The best of each recogniser, or most of the open one's."""
+        said, spans = self._utterance, self._tutor.vocabulary.spans
+        musing = [g for g in said.hypotheses if any(Marker.MUSING in span.kinds for span in spans(g.words))]
+        weight = sum(guess.weight for guess in musing if guess.source != RESTRICTED)
+        return weight >= CLEARLY or all(said.best(source) in musing for source in said.sources)
 
     def marked(self, kind: Marker) -> list[Span]:
         return [span for span in self._spans if kind in span.kinds]

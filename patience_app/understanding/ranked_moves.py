@@ -6,7 +6,7 @@ illegal moves, cards that are not in view, taught controls, and talk.
 
 import numpy as np
 
-from grammar_learner.examples import TYPED, UNKNOWN, Origin, Utterance, Words
+from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Origin, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame
 from grammar_learner.learner import Reading as Ranking
 from grammar_learner.numbering import WHOLE
@@ -19,7 +19,7 @@ from patience_app.language.frames import COLUMN, MOVECARD, VALUE, action_frame, 
 from patience_app.language.phrasebook import Marker
 from patience_app.teaching.lessons import BRIEF, words_of
 from patience_app.teaching.tutor import Tutor
-from patience_app.understanding.clarity import beside, looks_like, was_said
+from patience_app.understanding.clarity import CLEARLY, beside, looks_like, was_said
 from patience_app.understanding.commands import Command, Slots
 from patience_app.understanding.fit import Fit
 from patience_app.understanding.meanings import Meanings, meanings_on
@@ -30,7 +30,6 @@ WORTH_OFFERING = 0.002  # Against the likeliest move.
 ADDRESSED, PER_UNHEARD_WORD = -0.5, 1.2
 SOUNDS_RIGHT = 1.5  # In log odds: the sound alone bears a reading out.
 TELLING = 0.5  # In log odds: the words fit this move better than one of any other cards.
-CLEARLY = 0.75  # The weight of the guesses that have a word.
 REWORDINGS = 2  # Talk is often followed by a command, so one such pairing says nothing.
 
 _SUIT_OF = {"I_FV": "I_FS", "I_TV": "I_TS"}
@@ -117,7 +116,9 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
     for i, word in enumerate(words):
         if i not in seen or i in marked or word in small or word == UNKNOWN or _is_misheard(said, i):
             continue
-        if senses := speaker.senses_of(word):
+        if play and vocabulary.belongs_elsewhere(word, action_frame(*play)):
+            strange.append(word)
+        elif senses := speaker.senses_of(word):
             # Another card or another action, as in a second command that must not be passed over.
             other = (
                 (word in tutor.learner.prior.words.index or speaker.is_settled(word))
@@ -251,7 +252,10 @@ def _grounded(tutor: Tutor, command: Command, meanings: Meanings, ranking: Ranki
     allowed = words_of(example.utterance for example in tutor.lessons.examples if example.frame == frame)
     allowed.update(" ".join([*starter.phrases.get(frame.name, ()), *starter.fillers]).split())
     padded = tutor.vocabulary.padded
-    return any(all(w in allowed or i in padded(g.words) for i, w in enumerate(g.words)) for g in guesses)
+    # The restricted recogniser finds "a deal" in "idea", but is then in two minds.
+    heard = (guess.words for guess in guesses if guess.source != RESTRICTED or guess.weight >= CLEARLY)
+    bare = ({word for i, word in enumerate(words) if i not in padded(words)} for words in heard)
+    return any(words and words <= allowed for words in bare)
 
 
 def _confirmed(tutor: Tutor, said: Utterance, meanings: Meanings, ranking: Ranking) -> int | None:

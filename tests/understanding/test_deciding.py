@@ -1,6 +1,8 @@
 import pytest
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance
+from patience_app.replay.demo import demo_text
+from patience_app.speech.heard import OPEN
 from patience_app.understanding.decision import Caution
 from tests.support.tables import table_of
 
@@ -95,3 +97,30 @@ def test_more_caution_only_ever_turns_moves_into_questions(new):
         decisions = {words: new.dialogue.glance(Utterance.typed(words)) for words in phrases}
         played[caution] = {words for words, decision in decisions.items() if decision.action == "execute"}
     assert played[Caution.CAREFUL] < played[Caution.NORMAL] <= played[Caution.BOLD]
+
+
+def _heard(*guesses):
+    return Utterance(
+        tuple(Hypothesis(tuple(words.split()), source, weight) for source, words, weight in guesses)
+    )
+
+
+@pytest.mark.parametrize(
+    "utterance",
+    [
+        _heard((OPEN, "oh dear", 1), (RESTRICTED, "[unk]", 0.7), (RESTRICTED, "a deal", 0.3)),
+        _heard((OPEN, "idea", 1), (RESTRICTED, "a deal", 0.55), (RESTRICTED, "[unk]", 0.45)),
+        _heard(
+            (OPEN, "would the five of hearts fit on the six", 0.85),
+            (OPEN, "with the five of hearts fit on the six", 0.15),
+            (RESTRICTED, "with the five of hearts on the six", 1),
+        ),
+    ],
+)
+def test_talk_that_the_restricted_recogniser_takes_for_a_command_moves_nothing(new, utterance):
+    assert new.dialogue.glance(utterance).action != "execute"
+
+
+def test_a_word_that_was_only_ever_said_of_aces_going_up_plays_no_ace_elsewhere():
+    played = [line for line in demo_text() if line.startswith('"harvest shovel two"')]
+    assert played and not any("errs" in line for line in played)
