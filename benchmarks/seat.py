@@ -17,7 +17,7 @@ from patience_app.game.cards import Card
 from patience_app.game.game import Game
 from patience_app.replay.recording import RecordingListener, blocks, stretches
 from patience_app.replay.script import Script, Turn
-from patience_app.replay.streaming import put_right
+from patience_app.replay.streaming import restore_table
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
@@ -140,7 +140,7 @@ class Seat(RecordingListener):
             self._due.append((self._spoken, Level(self._spoken, 0, False)))
             self._run_window()
         self._count(turn, before, last_word, ended)
-        put_right(session, before, [decision for _, decision in self.decisions], turn.moves)
+        restore_table(session, before, [decision for _, decision in self.decisions], turn.moves)
         self.wait_for_training()
 
     def _run_window(self) -> None:

@@ -29,7 +29,7 @@ from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
 from grammar_learner.words.speaker import Habits, Speaker
 
 MOST_GUESSES = 4  # From each source.
-HEARD_WELL = 0.7  # The trust in the starter above which a recogniser has the speaker's real words.
+WORDS_LEAD = 0.7  # The trust in the starter above which a recogniser has the speaker's real words.
 STRANGER = 2.0  # The log odds of talk that a strange voice adds.
 SETTLED = 0.99  # Their sound is then only listened to when the words leave more doubt than this.
 
@@ -169,8 +169,8 @@ class Learner:
 
         shares = chances / (chances.sum() + 1e-300)
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
-        heard_well = all(self.speaker(source).habits.trust > HEARD_WELL for source in utterance.sources[:1])
-        by_sound, strange = False, bool(self.model.sounds and self.model.sounds.is_strange_voice(utterance))
+        heard_well = all(self.speaker(source).habits.trust > WORDS_LEAD for source in utterance.sources[:1])
+        by_sound, strange = False, self.is_strange_voice(utterance)
         sounds = None if heard_well and chances.max() >= SETTLED else self.model.sounds
         if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
             found = Evidence.of(sound.whole, STRANGER * strange, log_priors)
@@ -194,6 +194,9 @@ class Learner:
             by_sound,
             strange,
         )
+
+    def is_strange_voice(self, utterance: Utterance) -> bool:
+        return self.model.sounds is not None and self.model.sounds.is_strange_voice(utterance)
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

@@ -16,7 +16,7 @@ from grammar_learner.sound.model import KNOWN_STEPS, SCORING, UNHEARD, fit
 from grammar_learner.sound.trellis import STATES, Networks, forward, forward_backward
 
 INERTIA = 0.3  # Without it, two utterances of a word can swap alignments for ever.
-UNALIGNED = 1.0  # In place of UNHEARD, which would draw steps to every slot that is seldom named.
+UNALIGNED = 1.5  # In place of UNHEARD, which would draw steps to every slot that is seldom named.
 BATCH = 32
 MISMATCH = 0.2  # How often a command, against talk, precedes an action that it did not ask for.
 # People repeat their remarks, so a phrase for a frame with no slots needs one sure saying or two doubtful.

@@ -13,9 +13,9 @@ PHRASINGS = 4  # For each frame with no slots. Each is two units long, as it may
 LED = 0.5  # The chance of a lead-in, such as "on the", before a word.
 LEAD_ON = 0.2  # The chance that a lead-in runs on into another.
 OWN_HABIT, SHARED_HABIT = 1.0, 0.7  # How many commands it takes to outweigh what was expected.
-SURPRISE = 0.03  # The share of commands that ignore the speaker's habits.
-STRANGE = 0.5  # The share of talk that is unlike any known word.
-TALK_ON = 0.8  # Talk pays this for each further word, and nothing to stop: fitted, to favour caution.
+SURPRISE = 0.08  # The share of commands that ignore the speaker's habits.
+STRANGE = 0.85  # The share of talk that is unlike any known word.
+TALK_ON = 0.7  # Talk pays this for each further word, and nothing to stop: fitted, to favour caution.
 
 UNKNOWN = 0  # The unit that nothing is ever heard for.
 

@@ -10,6 +10,7 @@ from grammar_learner.examples import Words
 from patience_app.replay.script import Clip, Script, Turn
 from patience_app.speech.audio import BYTES_PER_SECOND, LONGEST_RECORDING, duration, read_audio, to_samples
 from patience_app.speech.events import Event
+from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
 
@@ -22,6 +23,13 @@ class Stretch(NamedTuple):
     clip: Clip
     start: float
     end: float
+
+    def holds(self, heard: Heard, began: float) -> bool:
+        """Whether it lies within the line's own times, in a stretch that began at this time."""
+        offset, clip = self.start - began, self.clip
+        return (clip.start or 0) - _MARGIN < heard.began + offset and heard.ended + offset < (
+            clip.end or np.inf
+        ) + _MARGIN
 
     def audio(self) -> Iterator[bytes]:
         for start in np.arange(self.start, self.end - 1e-3, LONGEST_RECORDING / 2).tolist():
@@ -67,10 +75,13 @@ class RecordingListener:
     def __init__(self, hearing: Hearing | None, closing_silence: float = CLOSING_SILENCE) -> None:
         self.time = 0.0
         self.transcriber = Transcriber(hearing, closing_silence)
+        self.heard: list[Heard] = []  # For the player to empty.
         self._events: list[Event] = []
 
     def feed(self, audio: bytes) -> None:
-        self._events += self.transcriber.feed(audio, self.time)
+        events = self.transcriber.feed(audio, self.time)
+        self._events += events
+        self.heard += [event for event in events if isinstance(event, Heard)]
         self.time += len(audio) / BYTES_PER_SECOND
 
     def poll(self) -> list[Event]:

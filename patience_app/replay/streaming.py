@@ -1,5 +1,6 @@
 """The scripted player at a real session, which hears their recording as it would a microphone."""
 
+from collections import deque
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,6 +30,8 @@ def stream_script(
     """Each utterance with the last decision in its stretch that did anything. It closes the profile."""
     first, recorded, listener = script[0], stretches(script), RecordingListener(hearing)
     assert isinstance(first, Game)
+    for stretch in recorded.values():
+        deque(stretch.audio(), maxlen=0)  # Damage between the lines is found before anything is learned.
     decisions: list[Decision] = []
     own: set[Words] = set()
     with Session(
@@ -45,19 +48,22 @@ def stream_script(
                 continue
             before = session.view.game
             decisions.clear()
+            alone = True
             if isinstance(step.said, str):
                 session.type(step.said)
             elif step.said:
-                _speak(session, listener, recorded[step.line])
+                alone = _speak(session, listener, recorded[step.line])
             said = list(decisions)
-            put_right(session, before, said, step.moves)
-            own.update(decision.words for decision in said if step.move)
+            restore_table(session, before, said, step.moves)
+            own.update(decision.words for decision in said if step.move and alone)
             if step.said is not None:
                 yield step, _last_word(said)
         session.by_hand(lambda dialogue: keep_own_commands(dialogue.tutor, own))
 
 
-def put_right(session: Session, before: Game, decisions: Sequence[Decision], meant: tuple[Move, ...]) -> None:
+def restore_table(
+    session: Session, before: Game, decisions: Sequence[Decision], meant: tuple[Move, ...]
+) -> None:
     """Whatever was heard, the table ends as the player meant it to."""
     if session.view.asleep:
         session.press("wake")
@@ -85,8 +91,9 @@ def _restore(
     show(dialogue, meant)
 
 
-def _speak(session: Session, listener: RecordingListener, stretch: Stretch) -> None:
-    audio = b""
+def _speak(session: Session, listener: RecordingListener, stretch: Stretch) -> bool:
+    """True if nobody else was heard, so that the player would know the words for their own."""
+    audio, began, listener.heard = b"", listener.time, []
     for audio in stretch.audio():
         for block in blocks(audio, BLOCK):
             listener.feed(block)
@@ -95,6 +102,7 @@ def _speak(session: Session, listener: RecordingListener, stretch: Stretch) -> N
     while session.holding and listener.time < until:
         listener.feed(quiet)
         session.tick()
+    return all(stretch.holds(heard, began) for heard in listener.heard)
 
 
 def _last_word(decisions: Sequence[Decision]) -> Decision:

@@ -57,8 +57,9 @@ class Listening:
             self._listener.expect(phrases)
 
     def attend(self, heard: Heard, decision: Decision) -> None:
-        """What was meant for the game tells how loud the player is."""
-        if self._listener and heard.audio and decision.action is not Action.IGNORE:
+        """What is obeyed tells how loud the player is. A television can draw a question."""
+        obeyed = decision.action in (Action.EXECUTE, Action.CONTROL)
+        if self._listener and heard.audio and obeyed and not decision.strange_voice:
             self._listener.attend(heard.level)
 
     def poll(self) -> list[Event]:

@@ -16,6 +16,7 @@ FARTHER = 14.0  # Decibels below an utterance's peak. A player's own words seldo
 _SOFT_SOUNDS = round(0.3 / STEP_SECONDS)  # Steps either side of loud speech that may be the player's own.
 _ENOUGH = round(0.3 / STEP_SECONDS)
 _HEADROOM = 3.0  # Decibels above nearly all the talk.
+_SPREAD = 10.0  # Decibels from the middle of one talker's levels to their top.
 _BELOW_THE_PLAYER = 8.0  # Decibels. The floor stays this far under their usual commands.
 _PAUSE = 0.6  # Seconds of quiet that end a run of sound.
 _BEYOND_DOUBT = round(1.5 / STEP_SECONDS)  # Steps of it in one run. Fewer may be the player's breath.
@@ -97,4 +98,6 @@ class RoomTalk:
     def _set_floor(self) -> None:
         levels = sorted(self._levels)
         highest = min(max(self._near, default=0) - FARTHER, self._usual - _BELOW_THE_PLAYER)
-        self.floor = min(levels[len(levels) * 19 // 20] + _HEADROOM, highest) if levels else -inf
+        # The player's own tries may be among the loudest levels, but cannot lift the middle one far.
+        top = min(levels[len(levels) * 19 // 20], median(levels) + _SPREAD) if levels else -inf
+        self.floor = min(top + _HEADROOM, highest)

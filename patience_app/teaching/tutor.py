@@ -186,9 +186,11 @@ class Tutor:
 
     def _advance(self, wait: bool) -> None:
         self._collect(wait)
-        if self._encode(wait) and self._due and not self._trainer.busy:
+        encoded = self._encode(wait)
+        # With no model to serve meanwhile, the player is not kept waiting for the encoder.
+        if (encoded or self._model.tagger is None) and self._due and not self._trainer.busy:
             self._due, self._routine = False, 0
-            self._stamp = self._stamp_for(self.lessons.sure)
+            self._stamp = self._stamp_for(self.lessons.sure if encoded else [])
             self._training = self.lessons.doubtful
             self._train(self.lessons.sure, self._training)
             self._collect(wait)

@@ -116,11 +116,12 @@ class Vocabulary:
         return not self.amid_talk or self._trusted_words.issuperset(words)
 
     def belongs_elsewhere(self, word: str, frame: Frame) -> bool:
-        """Such as "harvest", said only of aces going up: it may mean either, so one alone is not enough."""
-        uses = [e.frame.slots for e in self._examples if e.frame.filled and word in e.utterance.words]
+        """Such as "harvest", said whenever a card went up. If all were aces, it may pass for "ace" too."""
+        moves = [example for example in self._examples if example.frame.filled]
+        uses = [word in example.utterance.words for example in moves]
         places = (slot.name for slot in MOVECARD.slots if slot.marked and slot.name not in frame.slots)
-        settled = len(uses) >= ALWAYS and word not in self._expected
-        return settled and any(all(place in slots for slots in uses) for place in places)
+        settled = sum(uses) >= ALWAYS and word not in self._expected
+        return settled and any(uses == [place in e.frame.slots for e in moves] for place in places)
 
     def is_familiar(self, word: str) -> bool:
         """Whether the pack or a sure lesson has it in a move."""

@@ -60,9 +60,8 @@ def belong_together(reader: Reader, head: Heard, piece: Heard) -> bool:
     ):
         return True
     if both.by_sound:
-        stranger = [not one.about_a_move for one in (first, second) if one.strange_voice]
-        if stranger == [True] and not in_one_breath:
-            return False  # Their words must not be stored with the player's.
+        if _is_somebody_else(head, first, in_one_breath) != _is_somebody_else(piece, second, in_one_breath):
+            return False
         # With no words to go by, only what sounds like a command, well after talk, stands apart.
         after_talk = piece.began - head.ended > 2 * BREATH and not (first.about_a_move or both.about_a_move)
         return not (after_talk and second.about_a_move)
@@ -95,7 +94,7 @@ def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool
         )
         return in_one_breath or (not played.is_deal and second_thoughts)
     if played.by_sound:  # It was held for as long as this player pauses.
-        return in_one_breath and alone.action is not Action.EXECUTE
+        return in_one_breath and alone.action is not Action.EXECUTE and not alone.strange_voice
     if alone.is_whole and not played.is_deal:
         return False
     both = reader.glance_back(joined)
@@ -145,6 +144,12 @@ def adds_to(reader: Reader, head: Heard, piece: Heard) -> bool:
     both = reader.glance(join(head, piece).utterance)
     adds = any(tag != OUTSIDE for tag in both.tags[len(head.utterance.words) :])
     return adds and both.about_a_move and (both.is_deal or not alone.is_whole)
+
+
+def _is_somebody_else(heard: Heard, alone: Decision, in_one_breath: bool) -> bool:
+    """One word is too little to tell a voice by, unless a pause sets it apart as well."""
+    telling = heard.ended - heard.began > 2 * BREATH or not in_one_breath
+    return alone.strange_voice and not alone.about_a_move and telling
 
 
 def _corrects(reader: Reader, head: Heard, piece: Heard, alone: Decision) -> bool:

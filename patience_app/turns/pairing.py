@@ -178,18 +178,13 @@ class Pairing:
         fit, vocabulary = moved.fit, self._tutor.vocabulary
         if (
             fit is None
-            or self._is_strange_voice(said)
+            or fit.strange_voice  # It may be a carer's, so only an answer to a question teaches it.
             or fit.command.kind not in (MOVE, "deal")
             or (fit.command.kind == MOVE and not fit.ranked)
         ):
             return None
         routine = fit.chance > WITH_EASE and vocabulary.own.issuperset(fit.command.words)
         return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, fit, routine=routine)
-
-    def _is_strange_voice(self, said: Said) -> bool:
-        """It may be a carer's, so only an answer to a question teaches it."""
-        sounds = self._tutor.learner.model.sounds
-        return sounds is not None and sounds.is_strange_voice(said.utterance)
 
     def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
         undone = waiting.undone
@@ -220,7 +215,12 @@ class Pairing:
             self._tutor.withdraw(lesson, urgent=not undone.retracted)
         if said and undone.retracted and said is not self._taught.get(undone.position - 1, (None,))[0]:
             self._tutor.profile.log_command("wrong")
-        elif said and lesson and not undone.retracted and len(said.decision.commands) <= 1:
+        elif (
+            said
+            and not undone.retracted
+            and len(said.decision.commands) <= 1
+            and (lesson or said.decision.strange_voice)
+        ):
             self._waiting = _Waiting(said, self._clock(), undone=lesson)
 
     def _completed(self, completed: Completed) -> None:

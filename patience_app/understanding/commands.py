@@ -37,6 +37,7 @@ class Command:
     times: int = 1
     cards: int = 0  # For a deal that asks for a number of cards.
     is_label: bool = False  # It is a control's own phrase and no more, so it is unlikely to go on as talk.
+    inferred: bool = False  # Its phrase is not in the transcript, but is a second guess at it.
     refers: bool = False  # Its card is "it" or "that".
     follows: bool = False  # It names a card that may go the way of the last, as in "and the two".
 

@@ -16,6 +16,7 @@ PROBABLE = 0.8  # A card move this likely is asked about, however strange the wo
 WORTH_ASKING = 0.35  # The chance of the options, against talk.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
 REFUSE_TYPED, REFUSE_HEARD, REFUSE_CONTRADICTED = 0.5, 0.7, 0.05
+UNPROMPTED = ("undo", "redo", "finish", "sleep")  # These change the game, and answer no question.
 NO_SUCH_MOVE = "There is no such move on the table."
 
 
@@ -40,7 +41,10 @@ def decide(
         return verdicts[-1]  # Any marker or control in it is the recogniser's invention.
 
     if phrases := [found for found in of(Shape.PHRASE) if found[1].fits[0].chance]:
-        return phrases[0]
+        decision, one = phrases[0]
+        if plain.fits[0].by_sound and one.fits[0].command.inferred and decision.control in UNPROMPTED:
+            return replace(decision, action=Action.ASK, rule="half-heard"), one
+        return decision, one
 
     if repairs := of(Shape.REPAIRED):
         # A correction changes something, though the ranking would forgive the words of one that does not.

@@ -71,7 +71,7 @@ def find_phrase(tutor: Tutor, utterance: Utterance, offer: Offer) -> Command | N
         and expected.kind in asked_for(by_restricted=False)
     ):
         # It may be torn between two, such as "raise last digit" and "erase last digit".
-        return expected if asked_for(by_restricted=True) == {expected.kind} else None
+        return replace(expected, inferred=True) if asked_for(by_restricted=True) == {expected.kind} else None
     if not transcript or len(utterance.words) > 1 or transcript.kind == REGRET:
         return transcript
     # One word is easily misheard, as "stuck" is for "stock". Both recognisers may have had the other.

@@ -246,8 +246,10 @@ def _grounded(tutor: Tutor, command: Command, meanings: Meanings, ranking: Ranki
         return any(
             e.scores[best] - e.scores[meanings.absent].max() >= TELLING for e in ranking.evidence.values()
         )
-    if sound and sound.command + sound.scores[best] >= SOUNDS_RIGHT:
+    if sound and (odds := sound.command + sound.scores[best]) >= SOUNDS_RIGHT:
         return True
+    if sound and ranking.by_sound and odds < 0:
+        return False  # Any short word may be garbled as this one was.
     starter = tutor.starter
     allowed = words_of(example.utterance for example in tutor.lessons.examples if example.frame == frame)
     allowed.update(" ".join([*starter.phrases.get(frame.name, ()), *starter.fillers]).split())

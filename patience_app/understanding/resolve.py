@@ -36,7 +36,8 @@ def resolve(tutor: Tutor, situation: Situation, reading: Reading) -> Resolved:
 
 def fit_of(tutor: Tutor, situation: Situation, command: Command) -> Fit:
     if command.kind != MOVE:
-        return _phrase(situation, command) if _is_still_stock(tutor, command) else Fit(command, chance=0.0)
+        stock = _phrase(situation, command) if _is_still_stock(tutor, command) else Fit(command, chance=0.0)
+        return replace(stock, strange_voice=tutor.learner.is_strange_voice(command.utterance))
     if command.refers or command.follows:
         return replace(_by_reference(situation, command), unexplained=unexplained(tutor, command, None))
     fit = rank_moves(tutor, situation, command)
