@@ -29,9 +29,10 @@ from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
 from grammar_learner.words.speaker import Habits, Speaker
 
 MOST_GUESSES = 4  # From each source.
-WORDS_LEAD = 0.7  # The trust in the starter above which a recogniser has the speaker's real words.
+# By the trust in the starter. Above the second, a recogniser has the speaker's real words.
+SOUND_LEADS, WORDS_LEAD = 0.2, 0.7
 STRANGER = 2.0  # The log odds of talk that a strange voice adds.
-SETTLED = 0.99  # Their sound is then only listened to when the words leave more doubt than this.
+SETTLED = 0.99  # The sound is then only listened to when the words leave more doubt than this.
 
 
 @dataclass(frozen=True)
@@ -169,15 +170,14 @@ class Learner:
 
         shares = chances / (chances.sum() + 1e-300)
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
-        heard_well = all(self.speaker(source).habits.trust > WORDS_LEAD for source in utterance.sources[:1])
+        trust = self.speaker(utterance.sources[0]).habits.trust if utterance.sources else 0.0
         by_sound, strange = False, self.is_strange_voice(utterance)
-        sounds = None if heard_well and chances.max() >= SETTLED else self.model.sounds
+        sounds = None if trust > WORDS_LEAD and chances.max() >= SETTLED else self.model.sounds
         if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
-            found = Evidence.of(sound.whole, STRANGER * strange, log_priors)
-            if heard_well:
-                evidence[SOUND] = found.as_a_guess()
-            else:
-                evidence = {name: one.as_a_guess() for name, one in evidence.items()} | {SOUND: found}
+            words_lead = float(np.interp(trust, (SOUND_LEADS, WORDS_LEAD), (0, 1)))
+            evidence = {name: one.doubted(1 - words_lead) for name, one in evidence.items()}
+            evidence[SOUND] = Evidence.of(sound.whole, STRANGER * strange, log_priors).doubted(words_lead)
+            if trust <= WORDS_LEAD:
                 whole, begun = (log_sum(scores + log_priors) for scores in (sound.whole, sound.begun))
                 finished, by_sound = float(np.exp(whole - np.logaddexp(whole, begun))), True
             chances, command = rank(candidates, evidence, weights)

@@ -46,9 +46,10 @@ class Evidence(NamedTuple):
         average = float(log_sum(fits + log_priors))
         return cls(fits - average, average - talk)
 
-    def as_a_guess(self) -> Self:
-        """From the weaker of the words and the sound. What is new to it is then little sign of talk."""
-        return type(self)(GUESSED * self.scores, GUESSED * max(self.command, LEAST_COMMAND))
+    def doubted(self, doubt: float) -> Self:
+        """At 1, it is the weaker of the words and the sound. What is new to it is then little sign of talk."""
+        share = 1 - doubt * (1 - GUESSED)
+        return type(self)(share * self.scores, share * max(self.command, LEAST_COMMAND / (doubt + 1e-9)))
 
 
 def usual_weights(sources: Sequence[str], readiness: float = 0.0) -> dict[str, float]:

@@ -13,6 +13,7 @@ from patience_app.understanding.fit import Fit, Resolved
 MOST_OPTIONS = 3
 SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
 PROBABLE = 0.8  # A card move this likely is asked about, however strange the words.
+UNMISTAKABLE = 0.97
 WORTH_ASKING = 0.35  # The chance of the options, against talk.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
 REFUSE_TYPED, REFUSE_HEARD, REFUSE_CONTRADICTED = 0.5, 0.7, 0.05
@@ -165,7 +166,8 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
     if fit.control or fit.answer:
         return so(Action.IGNORE, "talk")
     if trusted and fit.moves and (fit.confirmed or not (fit.contradicted or fit.unexplained)):
-        if fit.by_sound and not (fit.command.whole or fit.own_sounds):  # It may be a remark about the card.
+        # It may be a remark about the card.
+        if fit.by_sound and not (fit.command.whole or fit.own_sounds or fit.chance >= UNMISTAKABLE):
             return so(Action.ASK, "half-heard", fit.options[:MOST_OPTIONS])
         return replace(so(Action.EXECUTE, "sure", fit.moves), takes_back=fit.takes_back)
 
