@@ -47,7 +47,7 @@ class Evidence(NamedTuple):
         return cls(fits - average, average - talk)
 
     def doubted(self, doubt: float) -> Self:
-        """At 1, it is the weaker of the words and the sound. What is new to it is then little sign of talk."""
+        """At 1 it is the weaker of the words and the sound, and what is new to it is little sign of talk."""
         share = 1 - doubt * (1 - GUESSED)
         return type(self)(share * self.scores, share * max(self.command, LEAST_COMMAND / (doubt + 1e-9)))
 
