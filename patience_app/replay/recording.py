@@ -26,10 +26,9 @@ class Stretch(NamedTuple):
 
     def holds(self, heard: Heard, began: float) -> bool:
         """Whether it lies within the line's own times, in a stretch that began at this time."""
-        offset, clip = self.start - began, self.clip
-        return (clip.start or 0) - _MARGIN < heard.began + offset and heard.ended + offset < (
-            clip.end or np.inf
-        ) + _MARGIN
+        offset = self.start - began
+        first, last = (self.clip.start or 0) - _MARGIN, (self.clip.end or np.inf) + _MARGIN
+        return first < heard.began + offset and heard.ended + offset < last
 
     def audio(self) -> Iterator[bytes]:
         for start in np.arange(self.start, self.end - 1e-3, LONGEST_RECORDING / 2).tolist():

@@ -12,6 +12,7 @@ from patience_app.game.moves import Move
 from patience_app.replay.player import keep_own_commands, show
 from patience_app.replay.recording import RecordingListener, Stretch, blocks, room_quiet, stretches
 from patience_app.replay.script import Script, Turn
+from patience_app.replay.summary import effects
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.hearing import Hearing
@@ -106,12 +107,6 @@ def _speak(session: Session, listener: RecordingListener, stretch: Stretch) -> b
 
 
 def _last_word(decisions: Sequence[Decision]) -> Decision:
-    played: list[str] = []
-    for decision in decisions:
-        if decision.action is Action.EXECUTE:
-            played += map(str, decision.moves)
-        elif decision.action is Action.CONTROL:
-            played.append(str(decision.control))
     acted = [decision for decision in decisions if decision.action is not Action.IGNORE]
     last = (acted or decisions or [Decision.talk(Utterance(()), "nothing-heard")])[-1]
-    return replace(last, played=tuple(played))
+    return replace(last, played=tuple(one for decision in decisions for one in effects(decision)))

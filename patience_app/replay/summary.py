@@ -11,10 +11,16 @@ HARMLESS = ("hint", "help", "show_moves")
 OUTCOMES = ("played", "offered", "shown", "wrong")
 
 
+def effects(decision: Decision) -> list[str]:
+    """The moves that it plays, or the control that it works."""
+    if decision.action is Action.CONTROL:
+        return [str(decision.control)]
+    return list(map(str, decision.moves)) if decision.action is Action.EXECUTE else []
+
+
 def carried_out(decision: Decision) -> list[str]:
     """The moves and controls, but for those that change nothing."""
-    own = {Action.EXECUTE: decision.moves, Action.CONTROL: (decision.control,)}.get(decision.action, ())
-    return [str(one) for one in decision.played or own if one not in HARMLESS]
+    return [one for one in decision.played or effects(decision) if one not in HARMLESS]
 
 
 def outcome(turn: Turn, decision: Decision) -> str:

@@ -1,7 +1,6 @@
 """Telling sound from the room's steady background, cheaply enough to run all day."""
 
 from collections import deque
-from math import log10
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -62,7 +61,7 @@ class Gate:
         if self._steps % _MEMORY == 0:
             usual = sorted(self._rises)[len(self._rises) // 5]
             self._bar = min(max(0.0, 4 * (usual - _STEADY_RISE)), _HIGHEST_BAR)
-        return bands, 10 * log10(power.sum() + 1e-12), rise
+        return bands, float(_decibels(power.sum())), rise
 
     def rise(self, bands: Bands) -> NDArray[np.float64]:
         """How far each step stands above the present background, in its best half of the bands."""

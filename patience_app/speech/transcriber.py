@@ -158,13 +158,14 @@ class Transcriber:
                 speech.concluded, speech.fed = None, 0
         else:
             speech.quiet += 1
-        if step.end - speech.began >= LONGEST_UTTERANCE:
+        too_long = step.end - speech.began >= LONGEST_UTTERANCE
+        if too_long:
             self.talk.never_pauses(step.end, [one.level for one in speech.steps])
         if (
             step.end - speech.ended > self._closing_silence - STEP_SECONDS / 2
             # Clatter can hold the gate open long after the last word.
             or speech.wordless > max(0.0, self._closing_silence - _VOSK_SILENCE)
-            or step.end - speech.began >= LONGEST_UTTERANCE
+            or too_long
         ):
             return [self._close(speech)]
         lull = max(self._lull, _STEPS_AMID_TALK) if speech.amid_talk else self._lull

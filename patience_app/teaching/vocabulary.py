@@ -31,6 +31,10 @@ class Bare(NamedTuple):
     origins: tuple[int, ...]  # For each word, its place among the words that were said.
 
 
+def padding_in(spans: list[Span]) -> set[int]:
+    return {i for start, end, kinds in spans if Marker.PADDING in kinds for i in range(start, end)}
+
+
 class Vocabulary:
     def __init__(self, learner: Learner, lessons: Lessons, phrasebook: Phrasebook) -> None:
         self.phrasebook, self._learner, self._lessons = phrasebook, learner, lessons
@@ -103,9 +107,7 @@ class Vocabulary:
 
     def padded(self, words: Words) -> set[int]:
         """The places of the words that add nothing."""
-        return {
-            i for start, end, kinds in self.spans(words) if Marker.PADDING in kinds for i in range(start, end)
-        }
+        return padding_in(self.spans(words))
 
     def speaks_the_language(self, source: str) -> bool:
         """Whether the player keeps to the pack's words, so that a new one is no name for a card."""
@@ -117,11 +119,14 @@ class Vocabulary:
 
     def belongs_elsewhere(self, word: str, frame: Frame) -> bool:
         """Such as "harvest", said whenever a card went up. If all were aces, it may pass for "ace" too."""
+        if word in self._expected:
+            return False
         moves = [example for example in self._examples if example.frame.filled]
         uses = [word in example.utterance.words for example in moves]
         places = (slot.name for slot in MOVECARD.slots if slot.marked and slot.name not in frame.slots)
-        settled = sum(uses) >= ALWAYS and word not in self._expected
-        return settled and any(uses == [place in e.frame.slots for e in moves] for place in places)
+        return sum(uses) >= ALWAYS and any(
+            uses == [place in e.frame.slots for e in moves] for place in places
+        )
 
     def is_familiar(self, word: str) -> bool:
         """Whether the pack or a sure lesson has it in a move."""

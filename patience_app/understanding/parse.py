@@ -14,6 +14,7 @@ from patience_app.language.controls import REGRET
 from patience_app.language.frames import DEALCARD, MOVECARD, SUIT
 from patience_app.language.phrasebook import Marker, Span
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.vocabulary import padding_in
 from patience_app.understanding.clarity import CLEARLY, beside, was_said
 from patience_app.understanding.commands import MOVE, Command, Reading, Shape, phrase_of
 from patience_app.understanding.excerpts import excerpt
@@ -59,7 +60,7 @@ class _Parser:
         self._repairs = [
             span for span in spans if Marker.REPAIR in span.kinds and span.end < len(guess.words)
         ]
-        self._padded = {i for a, b, kinds in spans if Marker.PADDING in kinds for i in range(a, b)}
+        self._padded = padding_in(spans)
         self.everything = tuple(range(len(guess.words)))
         self.command, self.move = cache(self._command), cache(self._move)
         self._phrase, self._split = cache(self._phrase_anew), cache(self._split_anew)

@@ -112,11 +112,12 @@ def unexplained(tutor: Tutor, command: Command, play: tuple[Table, Move] | None)
         else range(len(words))
     )
     tagged = [i for i, tag in enumerate(command.tags) if tag != OUTSIDE]
+    frame = action_frame(*play) if play else None
     strange, stray = [], []
     for i, word in enumerate(words):
         if i not in seen or i in marked or word in small or word == UNKNOWN or _is_misheard(said, i):
             continue
-        if play and vocabulary.belongs_elsewhere(word, action_frame(*play)):
+        if frame and vocabulary.belongs_elsewhere(word, frame):
             strange.append(word)
         elif senses := speaker.senses_of(word):
             # Another card or another action, as in a second command that must not be passed over.
