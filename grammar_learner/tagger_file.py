@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grammar_learner.windows import native_path
+
 _HEADER = struct.Struct("<4sI20x5I")  # Its mark, the size of the file, and where each part starts.
 _PART = struct.Struct("<4sI")  # Its mark and size.
 _MARKS = (b"FEAT", b"CQDB", b"CQDB", b"LFRF", b"AFRF")
@@ -20,7 +22,8 @@ def written_model(write: Callable[[str], object], scratch: Path | None) -> bytes
     """What `write` puts in the file that it is given. None if there is nowhere to write it whole."""
     for place in (_in_memory(), _draft_in(scratch)):
         with suppress(OSError), place as path:
-            write(str(path))
+            with native_path(path) as name:
+                write(name)
             if _is_whole(model := path.read_bytes()):
                 return model
     return None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Words, split_words
+from grammar_learner.windows import native_path
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.speech.heard import ALTERNATIVES, OPEN, best_guesses
 
@@ -30,7 +31,8 @@ class Recognisers:
         import vosk
 
         vosk.SetLogLevel(-2)
-        self._model = vosk.Model(str(model_folder))
+        with native_path(model_folder) as name:
+            self._model = vosk.Model(name)
         # Vosk prefers a ready-made graph where there is one, and then ignores any grammar.
         self._takes_grammar = not any((model_folder / part / "HCLG.fst").exists() for part in ("graph", "."))
         self._recognisers = {OPEN: _Recogniser(self._model)}
