@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import prod
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sklearn_crfsuite import CRF
 
@@ -12,6 +14,7 @@ from grammar_learner.evaluation.options import choose
 from grammar_learner.evaluation.svms import Namer
 from grammar_learner.examples import Example, Words
 from grammar_learner.frames import OUTSIDE, Frame, Schema, Slot
+from grammar_learner.windows import native_path
 
 Tags = tuple[str, ...]
 Sentence = tuple[Words, Tags]
@@ -37,9 +40,11 @@ def crf_tagger(sentences: Sequence[Sentence]) -> Tagger:
     if len({tag for _, tags in sentences for tag in tags}) > MOST_TAGS:
         raise CorpusError(f"Over {MOST_TAGS} different tags are too many for crf. Merge some, or use memory.")
     usual = majority_tagger(sentences)
-    crf = CRF(c2=0.02, max_iterations=50, all_possible_transitions=True)
-    crf.fit([_features(words, usual(words)) for words, _ in sentences], [tags for _, tags in sentences])
-    return lambda words: spelling.spell(crf.predict_single(_features(words, usual(words))))
+    with TemporaryDirectory() as folder, native_path(Path(folder, "model")) as file:
+        crf = CRF(c2=0.02, max_iterations=50, all_possible_transitions=True, model_filename=file)
+        crf.fit([_features(words, usual(words)) for words, _ in sentences], [tags for _, tags in sentences])
+        tagger = crf.tagger_  # It reads the whole file.
+    return lambda words: spelling.spell(tagger.tag(_features(words, usual(words))))
 
 
 def _features(words: Words, usual: Tags) -> list[list[str]]:
