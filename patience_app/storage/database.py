@@ -8,12 +8,19 @@ from typing import Protocol
 
 from sqlite_utils import Database, Migrations
 
+from patience_app.messages import tr
 from patience_app.storage import schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file
+from patience_app.storage.network import is_on_network
 from patience_app.storage.reading import open_to_read
 
 _WAL_BYTES = 8_000_000
+# With WAL, NORMAL survives a kill and spares each move a wait for the disk.
+_LOCAL = ("journal_mode = WAL", "synchronous = NORMAL", f"journal_size_limit = {_WAL_BYTES}")
+# WAL needs memory that all readers share, and two computers have none. Without it a move may have to wait
+# for a backup to be read, though never for so long that the game would be taken for hung.
+_ON_NETWORK = ("journal_mode = DELETE", "synchronous = FULL", "busy_timeout = 20000")
 
 
 class Format(Protocol):
@@ -26,7 +33,8 @@ class Format(Protocol):
 
 def connect(path: Path | None, schema: Format = schema) -> Database:
     """A database brought up to date, in memory if there is no path. `check` an old file first."""
-    return _prepared(Database(path or ":memory:", execute_plugins=False), schema)
+    journal = _ON_NETWORK if path and is_on_network(path) else _LOCAL
+    return _prepared(Database(path or ":memory:", execute_plugins=False), schema, journal)
 
 
 def connect_to_view(path: Path) -> Database:
@@ -48,13 +56,10 @@ def in_memory(path: Path | None) -> Database:
     return _prepared(db, schema)
 
 
-def _prepared(db: Database, schema: Format) -> Database:
+def _prepared(db: Database, schema: Format, journal: tuple[str, ...] = ()) -> Database:
     try:
-        db.enable_wal()
-        # With WAL, NORMAL survives a kill and spares each move a wait for the disk.
-        for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
-            db.execute(f"PRAGMA {pragma}")
-        db.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+        for pragma in (*journal, "foreign_keys = ON", "secure_delete = ON"):
+            db.execute(f"PRAGMA {pragma}").close()
         schema.migrations.apply(db)
     except BaseException:
         db.close()
@@ -69,6 +74,7 @@ def connect_to_read(path: Path) -> Database:
 def check(path: Path, schema: Format = schema) -> int:
     """The version of a sound profile, found without changing a byte of it."""
     with explained(path):
+        path.parent.stat()  # A folder that is out of reach, as when the network is down, is not damage.
         # SQLite would take an emptied file for a new database, and the loss would go unnoticed.
         if not path.is_file() or not path.stat().st_size:
             raise ProfileDamaged(path)
@@ -78,8 +84,12 @@ def check(path: Path, schema: Format = schema) -> int:
                 raise ProfileDamaged(path)
             if version > schema.VERSION:
                 raise ProfileTooNew(
-                    f"This profile was saved by a newer Patience (format {version}; this one reads up to "
-                    f"{schema.VERSION}). Update Patience to use it. Nothing was changed."
+                    tr(
+                        "This profile was saved by a newer Patience (format {found}; this one reads up to "
+                        "{newest}). Update Patience to use it. Nothing was changed.",
+                        found=version,
+                        newest=schema.VERSION,
+                    )
                 )
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise ProfileDamaged(path)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from patience_app.errors import PatienceError
+from patience_app.messages import tr
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
@@ -16,19 +17,27 @@ class ProfileDamaged(PatienceError):
 
     def __init__(self, path: Path | None) -> None:
         super().__init__(
-            f"This profile is damaged ({path}). Recover it from its automatic backup, in the window "
-            "or with `patience profiles recover NAME`. The damaged file will be kept."
+            tr(
+                "This profile is damaged ({path}). Recover it from its automatic backup, in the window "
+                "or with `{command}`. The damaged file will be kept.",
+                path=path,
+                command="patience profiles recover NAME",
+            )
         )
 
 
 class DiskRefused(PatienceError):
     """It is full or failing, which may pass."""
 
-    plainly = "the disk is refusing to write, so check that it is connected and not full"
+    @property
+    def plainly(self) -> str:
+        return tr("The disk is refusing to write, so check that it is connected and not full.")
 
 
 class DiskFull(DiskRefused):
-    plainly = "the disk is full, so free some space"
+    @property
+    def plainly(self) -> str:
+        return tr("The disk is full, so free some space.")
 
 
 class ProfileTooNew(PatienceError):
@@ -38,7 +47,10 @@ class ProfileTooNew(PatienceError):
 class ProfileInUse(PatienceError):
     def __init__(self) -> None:
         super().__init__(
-            "This profile is open in another copy of Patience. Close that copy, or choose another profile."
+            tr(
+                "This profile is open in another copy of Patience. "
+                "Close that copy, or choose another profile."
+            )
         )
 
 
@@ -70,7 +82,8 @@ def explained(path: Path | None) -> Iterator[None]:
         if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             raise _read_only(path) from error
         if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG):
-            raise PatienceError(f"Cannot use {path}: {error.strerror}. Check the path.") from error
+            advice = tr("Cannot use {path}: {cause}. Check the path.", path=path, cause=error.strerror)
+            raise PatienceError(advice) from error
         raise _disk_failed(path, str(error.strerror)) from error
 
 
@@ -87,18 +100,29 @@ def _takes_no_file(folder: Path) -> bool:
 
 def _disk_full(path: Path | None) -> PatienceError:
     return DiskFull(
-        f"The disk is full, so {path} could not be written. Free some space. What was saved before is safe."
+        tr(
+            "The disk is full, so {path} could not be written. Free some space. "
+            "What was saved before is safe.",
+            path=path,
+        )
     )
 
 
 def _read_only(path: Path | None) -> PatienceError:
     return PatienceError(
-        f"{path} is read-only, or belongs to another user. Allow writing to it and its folder, "
-        "or choose another place (PATIENCE_HOME moves the profiles)."
+        tr(
+            "{path} is read-only, or belongs to another user. Allow writing to it and its folder, "
+            "or choose another place (PATIENCE_HOME moves the profiles).",
+            path=path,
+        )
     )
 
 
 def _disk_failed(path: Path | None, cause: str) -> PatienceError:
     return DiskRefused(
-        f"The disk refused {path} ({cause}). Check that it is connected and not full, then try again."
+        tr(
+            "The disk refused {path} ({cause}). Check that it is connected and not full, then try again.",
+            path=path,
+            cause=cause,
+        )
     )
