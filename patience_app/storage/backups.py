@@ -20,6 +20,7 @@ from patience_app.storage.files import private_file, private_folder, remove_draf
 from patience_app.storage.folder import ProfileFolder
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import find_folder, new_folder, profile_folder, read_profile
+from patience_app.storage.reading import address
 from patience_app.storage.store import Store
 
 LARGEST_BACKUP = 1_000_000_000
@@ -158,8 +159,9 @@ def _copy_checked(backup: Path, draft: Path) -> None:
     """Only the copy is opened for writing, and it is read right through before it is trusted."""
     shutil.copyfile(backup, draft)
     # A profile.db copied by hand from a running or killed game has its last moves in a second file.
-    if (wal := Path(f"{backup}-wal")).is_file():
-        shutil.copyfile(wal, private_file(Path(f"{draft}-wal")))
+    for ending in ("-wal", "-journal"):
+        if (log := Path(f"{backup}{ending}")).is_file():
+            shutil.copyfile(log, private_file(Path(f"{draft}{ending}")))
     database.check(draft)
     with explained(draft), database.expecting_our_tables(draft), database.connect(draft) as db:
         _read_through(draft)  # Which checks it again, now that it is up to date.
@@ -185,8 +187,8 @@ def _read_through(path: Path) -> None:
 def _name_in(backup: Path) -> str:
     """An automatic backup holds no name, so it goes by that of its file."""
     # `immutable` keeps SQLite from writing anything beside a file that is not ours.
-    address = f"{backup.absolute().as_uri()}?immutable=1"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+    uri = address(backup, "immutable=1")
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as connection:
         if row := connection.execute("SELECT value FROM notes WHERE key = 'name'").fetchone():
             return str(row[0])
     return backup.stem

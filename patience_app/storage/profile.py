@@ -14,6 +14,7 @@ from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.messages import tr
 from patience_app.storage import games, lessons
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import DiskRefused, ProfileDamaged, ProfileInUse, explained
@@ -84,11 +85,11 @@ class Profile:
         if self._lost is not None:
             return self._lost
         if self._unerased:
-            return (
-                f"What you asked to forget is still on the disk: {_why(self._store.fault or self._unerased)}"
+            return _with_cause(
+                tr("What you asked to forget is still on the disk."), self._store.fault or self._unerased
             )
         if self._store.fault and self._store.behind:
-            return f"Your latest moves, words and settings are not saved: {_why(self._store.fault)}"
+            return _with_cause(tr("Your latest moves, words and settings are not saved."), self._store.fault)
         return ""
 
     def save_pending(self) -> None:
@@ -324,5 +325,5 @@ class Profile:
             raise ProfileDamaged(self.path) from error
 
 
-def _why(fault: PatienceError) -> str:
-    return f"{fault.plainly}." if isinstance(fault, DiskRefused) else str(fault)
+def _with_cause(trouble: str, fault: PatienceError) -> str:
+    return f"{trouble} {fault.plainly if isinstance(fault, DiskRefused) else fault}"
