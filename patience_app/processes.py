@@ -9,6 +9,7 @@ from typing import Self
 
 _LOOK_EVERY = 0.25  # Seconds.
 _PR_SET_PDEATHSIG = 1
+_SEM_FAILCRITICALERRORS, _SEM_NOGPFAULTERRORBOX, _OUT_TO_STDERR, _SM_SHUTTINGDOWN = 1, 2, 1, 0x2000
 
 
 class Watchdog:
@@ -43,6 +44,20 @@ class Watchdog:
                 self.fired = True
                 self._rescue()
                 return
+
+
+def crash_without_dialogs() -> None:
+    """Windows would keep a crashed process waiting for a click, which the player may be unable to make."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetErrorMode(_SEM_FAILCRITICALERRORS | _SEM_NOGPFAULTERRORBOX)
+        ctypes.cdll.msvcrt._set_error_mode(_OUT_TO_STDERR)  # Vosk aborts through this older C library.
+
+
+def is_logging_out() -> bool:
+    """Windows sends no signal for it, and just ends each process in turn."""
+    if sys.platform == "win32":
+        return bool(ctypes.windll.user32.GetSystemMetrics(_SM_SHUTTINGDOWN))
+    return False
 
 
 def die_with_parent() -> None:

@@ -11,13 +11,14 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from patience_app.errors import PatienceError
-from patience_app.processes import Watchdog
+from patience_app.processes import Watchdog, crash_without_dialogs, is_logging_out
 
 HUNG_AFTER = 30.0  # Seconds without a frame. Forgetting or a backup holds up the window for up to ten.
 SLOWEST_START_OR_END = 120.0  # Either may have a profile to check, back up and clear.
@@ -28,6 +29,7 @@ _STOPS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signa
 # Python writes a signal's number to the pipe as one byte. No other line holds these.
 _MEANT_TO_END = bytes([signal.SIGINT, *_STOPS])
 _RESTARTS, _ASLEEP = "PATIENCE_RESTARTS", "PATIENCE_RESTARTED_ASLEEP"
+_failed = threading.Event()
 
 
 def restarts() -> int:
@@ -36,6 +38,11 @@ def restarts() -> int:
 
 def was_asleep() -> bool:
     return bool(os.environ.get(_ASLEEP))
+
+
+def awaits_restart() -> bool:
+    """The game has failed, and will be started again as soon as this process has gone."""
+    return _failed.is_set()
 
 
 class Guard:
@@ -68,7 +75,10 @@ class Guard:
 def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
     """`arguments` would resume the game, until its first frame says otherwise."""
     command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
-    guardian = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0)
+    crash_without_dialogs()
+    # With no console, Windows would give it, and then a restarted game, a broken pipe to write to.
+    output = None if sys.stdout and sys.stderr else subprocess.DEVNULL
+    guardian = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output, bufsize=0)
     pipe = guardian.stdin
     assert pipe
     with ExitStack() as dismissal:
@@ -89,6 +99,7 @@ def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
             # The pipe must stay open until this process has gone, and has let go of the profile.
             os.dup(pipe.fileno())
             dismissal.pop_all()
+            _failed.set()
             raise
 
 
@@ -120,7 +131,7 @@ def _guard(game: int) -> None:
                 *resume, watchdog.limit = json.loads(text)
             else:
                 crash.append(text.decode(errors="replace"))
-    if meant or not resume:
+    if meant or not resume or is_logging_out():
         return
     import logging
 

@@ -17,11 +17,12 @@ from enum import IntEnum
 from itertools import product
 from typing import Any
 
-from patience_app.processes import die_with_parent
+from patience_app.processes import crash_without_dialogs, die_with_parent
 
 BLOCKS_PER_SECOND = 40
 _FROZEN_AFTER = 2.0  # Seconds without audio.
 SLOWEST_OPENING = 10.0
+_LONGEST_MME_NAME = 31
 
 
 class Fault(IntEnum):
@@ -40,6 +41,11 @@ class Opened:
     time: float  # By `time.monotonic`, which all processes share.
 
 
+def is_called(name: str, wanted: str | None) -> bool:
+    """A name may have been stored as Windows cut it short."""
+    return wanted in (name, name[:_LONGEST_MME_NAME])
+
+
 def _capture(wanted: str) -> Fault:
     watchdog = threading.Timer(SLOWEST_OPENING, os._exit, [Fault.STOPPED])
     watchdog.start()
@@ -52,9 +58,8 @@ def _capture(wanted: str) -> Fault:
         return Fault.NO_DEVICE
     blocks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     # The one wanted, or else the system's default, or else any that opens.
-    for name in sorted(
-        inputs, key=lambda n: (n != wanted, inputs[n]["index"] != sounddevice.default.device[0])
-    ):
+    default = sounddevice.default.device[0]
+    for name in sorted(inputs, key=lambda n: (not is_called(n, wanted), inputs[n]["index"] != default)):
         if stream := _open(sounddevice, inputs[name], blocks):
             break
     else:
@@ -73,12 +78,25 @@ def _capture(wanted: str) -> Fault:
 
 def _inputs(sounddevice: Any) -> dict[str, Any]:
     """By name, less the card number that changes with each plugging in."""
-    return {
-        re.sub(r" \(hw:\d+,\d+\)$", "", device["name"]): device
-        for device in sounddevice.query_devices()
-        # Windows lists each device once for each of its sound systems.
-        if device["max_input_channels"] and device["hostapi"] == sounddevice.default.hostapi
-    }
+    inputs = [device for device in sounddevice.query_devices() if device["max_input_channels"]]
+    # Windows lists each device once for each of its sound systems.
+    system = sounddevice.default.hostapi
+    usual = [device for device in inputs if device["hostapi"] == system]
+    if usual and sounddevice.query_hostapis(system)["name"] == "MME":
+        return _named_in_full(usual, [device["name"] for device in inputs if device["hostapi"] != system])
+    return {re.sub(r" \(hw:\d+,\d+\)$", "", device["name"]): device for device in usual}
+
+
+def _named_in_full(devices: list[Any], other_names: list[str]) -> dict[str, Any]:
+    """MME opens any device at any rate, but cuts names short. DirectSound lists them whole, in one order."""
+    named: dict[str, Any] = {}
+    for device in devices:
+        short = device["name"]
+        # PortAudio marks the Sound Mapper so, in any language. It is only the default device again.
+        if not short.endswith(" - Input"):
+            whole = (name for name in other_names if is_called(name, short) and name not in named)
+            named[next(whole, short)] = device
+    return named
 
 
 def _open(sounddevice: Any, device: Any, blocks: "queue.SimpleQueue[bytes]") -> Any:
@@ -103,6 +121,7 @@ def _open(sounddevice: Any, device: Any, blocks: "queue.SimpleQueue[bytes]") -> 
 
 if __name__ == "__main__":
     die_with_parent()
+    crash_without_dialogs()
     if sys.argv[1] == "list":
         import sounddevice
 

@@ -6,16 +6,17 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import IO
 
 import numpy as np
 
+from patience_app.messages import tr, tr_later
 from patience_app.processes import Watchdog
 from patience_app.speech import capture
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_audio, to_samples
-from patience_app.speech.capture import Fault, Opened
+from patience_app.speech.capture import Fault, Opened, is_called
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 
 # Some headsets send pure silence between words, so one that has been heard from gets longer.
@@ -34,16 +35,16 @@ _CAPTURE = (sys.executable, "-P", "-m", capture.__name__)
 _log = logging.getLogger(__name__)
 
 ADVICE = {
-    MicrophoneState.NO_PORTAUDIO: (
+    MicrophoneState.NO_PORTAUDIO: tr_later(
         "The microphone needs PortAudio. Install it with `sudo apt install libportaudio2` "
         "or `sudo dnf install portaudio`."
     ),
-    MicrophoneState.MISSING: "No microphone was found. Plug one in.",
-    MicrophoneState.REFUSED: (
+    MicrophoneState.MISSING: tr_later("No microphone was found. Plug one in."),
+    MicrophoneState.REFUSED: tr_later(
         "The microphone will not open. Close other programs that use it, and allow it "
         "in the system's privacy settings."
     ),
-    MicrophoneState.LOST: "The microphone has stopped. Check its plug.",
+    MicrophoneState.LOST: tr_later("The microphone has stopped. Check its plug."),
 }
 
 
@@ -64,6 +65,36 @@ def list_microphones() -> list[str]:
         return list(json.loads(listing.stdout.splitlines()[-1]))  # A sound driver may print first.
     except (subprocess.SubprocessError, OSError, ValueError):
         return []
+
+
+def _is_among(names: Iterable[str], wanted: str | None) -> bool:
+    return any(is_called(name, wanted) for name in names)
+
+
+def _listening_message(device: str, wanted: str | None) -> str:
+    if wanted is None or is_called(device, wanted):
+        if device == "default":
+            return tr("Listening with the default microphone.")
+        return tr("Listening with {device}.", device=device)
+    if device == "default":
+        return tr("Listening with the default microphone, as {wanted} is not available.", wanted=wanted)
+    return tr("Listening with {device}, as {wanted} is not available.", device=device, wanted=wanted)
+
+
+def _silence_message(device: str, ever_heard: bool) -> str:
+    if device == "default":
+        fault = tr("No sound is coming from the default microphone.")
+    else:
+        fault = tr("No sound is coming from {device}.", device=device)
+    remedies = [tr("Unmute it, turn it up, or choose another in the settings.")]
+    # A program that is denied the microphone there gets silence, and no error.
+    if sys.platform == "darwin" and not ever_heard:
+        permission = tr(
+            "In System Settings, under Privacy & Security and then Microphone, "
+            "allow Patience or the terminal that started it. Then start it again."
+        )
+        remedies.insert(0, permission)
+    return " ".join([fault, *remedies])
 
 
 class Microphone:
@@ -101,8 +132,8 @@ class Microphone:
     def _await_chosen(self) -> None:
         while not self._closed.wait(LOOK_FOR_CHOSEN_EVERY):
             status, wanted = self._status, self._wanted
-            absent = status and status.is_open and wanted and wanted not in status.devices
-            if absent and wanted in list_microphones():
+            absent = status and status.is_open and wanted and not _is_among(status.devices, wanted)
+            if absent and _is_among(list_microphones(), wanted):
                 self._reopen()
 
     def _keep_open(self) -> None:
@@ -112,7 +143,7 @@ class Microphone:
             opened, fault = self._capture()
             ever_opened |= opened
             if self._reopening:
-                self._set(MicrophoneStatus(MicrophoneState.STARTING, "Opening the microphone."))
+                self._set(MicrophoneStatus(MicrophoneState.STARTING, tr("Opening the microphone.")))
                 continue
             if fault == Fault.NO_PORTAUDIO:
                 state = MicrophoneState.NO_PORTAUDIO
@@ -122,7 +153,8 @@ class Microphone:
                 state = MicrophoneState.MISSING
             else:
                 state = MicrophoneState.LOST
-            self._set(MicrophoneStatus(state, f"{ADVICE[state]} Listening will then start by itself."))
+            advice = " ".join([tr(ADVICE[state]), tr("Listening will then start by itself.")])
+            self._set(MicrophoneStatus(state, advice))
             failures = 0 if opened else min(failures + 1, len(_RETRY_WAITS) - 1)
             self._closed.wait(_RETRY_WAITS[failures])
 
@@ -159,7 +191,14 @@ class Microphone:
         import soxr
 
         resampler = soxr.ResampleStream(opened.rate, RATE, 1, quality="MQ") if opened.rate != RATE else None
-        listening, muted = self._statuses(opened)
+        message = _listening_message(opened.device, self._wanted)
+        listening = MicrophoneStatus(MicrophoneState.LISTENING, message, opened.device, tuple(opened.devices))
+        muted, gone_quiet = (
+            replace(
+                listening, state=MicrophoneState.NO_SIGNAL, message=_silence_message(opened.device, heard)
+            )
+            for heard in (False, True)
+        )
         size = opened.rate // capture.BLOCKS_PER_SECOND * opened.channels * 2
         muted_at = None
         while len(block := pipe.read(size)) == size:
@@ -174,7 +213,7 @@ class Microphone:
                 block = to_audio(resampler.resample_chunk(samples) if resampler else samples)
             # Once a signal has been found, there is no need to look in every block.
             if muted_at - self._clock < MUTED_LATER * 0.95 and has_signal(block):
-                muted_at = self._clock + MUTED_LATER
+                muted_at, muted = self._clock + MUTED_LATER, gone_quiet
             self._set(muted if self._clock > muted_at else listening)
             self._pass_on(block)
 
@@ -185,18 +224,6 @@ class Microphone:
         # Leaning gently towards the computer's clock cancels a day's drift, and leaves pauses true.
         lean = seconds * _GREATEST_DRIFT
         self._clock += lean if time.monotonic() > self._clock else -lean
-
-    def _statuses(self, opened: Opened) -> tuple[MicrophoneStatus, MicrophoneStatus]:
-        name = "the default microphone" if opened.device == "default" else opened.device
-        instead = f", as {self._wanted} is not available" if self._wanted not in (None, opened.device) else ""
-        listening = MicrophoneStatus(
-            MicrophoneState.LISTENING,
-            f"Listening with {name}{instead}.",
-            opened.device,
-            tuple(opened.devices),
-        )
-        advice = f"No sound is coming from {name}. Unmute it, turn it up, or choose another in the settings."
-        return listening, replace(listening, state=MicrophoneState.NO_SIGNAL, message=advice)
 
     def _set(self, status: MicrophoneStatus) -> None:
         if status != self._status:
