@@ -1,6 +1,7 @@
 """Where files go, in each platform's usual places. Asking for a folder does not create it."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -16,6 +17,17 @@ def data_folder() -> Path:
 def cache_folder() -> Path:
     """Speech models, which every PATIENCE_HOME shares."""
     return _USUAL.user_cache_path
+
+
+def model_folder(name: str) -> Path:
+    """The copy that the Windows installer brought, or else the place that a download goes to."""
+    bundled = bundled_models()
+    return bundled / name if bundled and (bundled / name).is_dir() else cache_folder() / "models" / name
+
+
+def bundled_models() -> Path | None:
+    runtime = getattr(sys, "_MEIPASS", None)  # PyInstaller sets it.
+    return Path(runtime, "models") if runtime else None
 
 
 def log_file() -> Path:

@@ -45,7 +45,7 @@ def _model(lang: str | None, given: Path | None) -> str:
     try:
         check_model(model.folder)
     except PatienceError:
-        _follow(install(model), "Speech model")
+        follow(install(model), "Speech model")
         return f"is now in {click.format_filename(model.folder)}"
     return f"is already in {click.format_filename(model.folder)}"
 
@@ -53,11 +53,11 @@ def _model(lang: str | None, given: Path | None) -> str:
 def _encoder() -> str:
     if file := find_encoder():
         return f"is already in {click.format_filename(file.parent)}"
-    _follow(install_encoder(), "Speech encoder")
+    follow(install_encoder(), "Speech encoder")
     return f"is now in {click.format_filename(cached_file().parent)}"
 
 
-def _follow(shares: Generator[float, None, None], title: str) -> None:
+def follow(shares: Generator[float, None, None], title: str) -> None:
     layout = "{l_bar}{bar}| {remaining}"
     with closing(shares), tqdm(desc=title, total=100, bar_format=layout, leave=False, disable=None) as bar:
         for share in shares:

@@ -14,6 +14,8 @@ from tempfile import TemporaryDirectory
 import requests
 
 from patience_app.errors import PatienceError
+from patience_app.folders import bundled_models
+from patience_app.messages import tr
 from patience_app.speech import shared_encoder
 from patience_app.speech.models import SpeechModel, model_within
 from patience_app.speech.trial import check_model
@@ -42,14 +44,18 @@ def install(model: SpeechModel) -> Generator[float, None, None]:
             try:
                 check_model(unpacked)
             except PatienceError as error:
-                raise PatienceError(_failure(model, "it does not load")) from error
+                raise PatienceError(_failure(model, tr("It does not load."))) from error
             with suppress(FileNotFoundError):
                 model.folder.rename(staging / "replaced")
             unpacked.rename(model.folder)
     except OSError as error:
         raise PatienceError(
-            f"Cannot save the speech model in {home}: {error.strerror}. "
-            "Free 150 MB there and make it writable, or give --model a Vosk model folder."
+            tr(
+                "Cannot save the speech model in {folder}: {cause}. "
+                "Free 150 MB there and make it writable, or give --model a Vosk model folder.",
+                folder=home,
+                cause=error.strerror,
+            )
         ) from error
 
 
@@ -59,10 +65,12 @@ def install_encoder() -> Generator[float, None, None]:
     home = file.parent.parent
 
     def failure(cause: str) -> str:
-        return (
-            f"The speech encoder was not installed: {cause}. "
-            f"You can also fetch {pinned} yourself, and give --encoder its folder."
+        remedy = tr(
+            "You can also fetch {address} yourself, and put it in {folder} or give --encoder its folder.",
+            address=pinned,
+            folder=file.parent,
         )
+        return " ".join([tr("The speech encoder was not installed."), cause, remedy])
 
     try:
         with _staging(home) as staging:
@@ -75,8 +83,12 @@ def install_encoder() -> Generator[float, None, None]:
             draft.replace(file)
     except OSError as error:
         raise PatienceError(
-            f"Cannot save the speech encoder in {home}: {error.strerror}. "
-            "Free 35 MB there and make it writable, or give --encoder a folder that has it."
+            tr(
+                "Cannot save the speech encoder in {folder}: {cause}. "
+                "Free 35 MB there and make it writable, or give --encoder a folder that has it.",
+                folder=home,
+                cause=error.strerror,
+            )
         ) from error
 
 
@@ -89,39 +101,37 @@ def _staging(home: Path) -> Iterator[Path]:
 
 
 def _fetch(
-    address: str, sha256: str | None, target: Path, failure: Callable[[str], str]
+    address: str, sha256: str, target: Path, failure: Callable[[str], str]
 ) -> Generator[float, None, None]:
     digest = hashlib.sha256()
     yield 0.0
     try:
         with requests.get(address, stream=True, timeout=TIMEOUT) as reply, target.open("wb") as file:
             if not reply.ok:
-                raise _NotOffered(failure(f"the site answered with error {reply.status_code}"))
-            if not sha256 and not all(step.url.startswith("https:") for step in [*reply.history, reply]):
-                raise PatienceError(failure("it has no known checksum and did not come by HTTPS"))
+                raise _NotOffered(failure(tr("The site answered with error {code}.", code=reply.status_code)))
             stated = reply.headers.get("Content-Length", "")
             size = int(stated) if stated.isdecimal() else 0
             for block in reply.iter_content(128 * 1024):
                 file.write(block)
                 digest.update(block)
                 if max(size, file.tell()) > LARGEST:
-                    raise PatienceError(failure("it is far too large"))
+                    raise PatienceError(failure(tr("It is far too large.")))
                 yield min(file.tell() / size, 1.0) if size else 0.0
     except requests.RequestException as error:
         raise Interrupted(failure(_network_fault(error))) from error
-    if sha256 and digest.hexdigest() != sha256:
-        raise PatienceError(failure("its checksum is wrong"))
+    if digest.hexdigest() != sha256:
+        raise PatienceError(failure(tr("Its checksum is wrong.")))
     yield 1.0
 
 
 def _network_fault(error: requests.RequestException) -> str:
     # A connection that drops during the handshake is an SSLError too.
     if isinstance(error, requests.exceptions.SSLError) and "certificate" in str(error).lower():
-        return (
-            "the site's certificate is not trusted. Check this computer's date, or if your network "
-            "has certificates of its own, name their file in REQUESTS_CA_BUNDLE"
+        return tr(
+            "The site's certificate is not trusted. Check this computer's date, or if your network "
+            "has certificates of its own, name their file in REQUESTS_CA_BUNDLE."
         )
-    return "the connection failed. Check the internet connection"
+    return tr("The connection failed. Check the internet connection.")
 
 
 def _unpack(model: SpeechModel, archive: Path, folder: Path) -> Path:
@@ -130,12 +140,12 @@ def _unpack(model: SpeechModel, archive: Path, folder: Path) -> Path:
             # Windows' rules are the stricter: both kinds of slash, and drives.
             paths = [PureWindowsPath(name) for name in members.namelist()]
             if any(path.anchor or ".." in path.parts for path in paths):
-                raise PatienceError(_failure(model, "it holds files that would land outside its folder"))
+                raise PatienceError(_failure(model, tr("It holds files that would land outside its folder.")))
             if sum(member.file_size for member in members.infolist()) > LARGEST:
-                raise PatienceError(_failure(model, "it is far too large"))
+                raise PatienceError(_failure(model, tr("It is far too large.")))
             members.extractall(folder)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise PatienceError(_failure(model, "the archive is damaged")) from error
+        raise PatienceError(_failure(model, tr("The archive is damaged."))) from error
     return model_within(folder)
 
 
@@ -147,7 +157,12 @@ def _clear_abandoned(home: Path) -> None:
 
 
 def _failure(model: SpeechModel, cause: str) -> str:
-    return (
-        f"The speech model was not installed: {cause}. "
-        f"You can also fetch {model.address} yourself, unpack it and give --model its folder."
-    )
+    if model.folder.parent == bundled_models():
+        remedy = tr("You can also install Patience again, which needs no network.")
+    else:
+        remedy = tr(
+            "You can also fetch {address} yourself, and unpack it in {folder} or give --model its folder.",
+            address=model.address,
+            folder=model.folder.parent,
+        )
+    return " ".join([tr("The speech model was not installed."), cause, remedy])

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patience_app.errors import PatienceError
-from patience_app.folders import cache_folder
+from patience_app.folders import model_folder
+from patience_app.messages import tr
 from patience_app.speech.trial import looks_like_model
 
 MAKERS_SITE = "https://alphacephei.com/vosk/models"
@@ -14,7 +15,7 @@ MAKERS_SITE = "https://alphacephei.com/vosk/models"
 @dataclass(frozen=True)
 class SpeechModel:
     name: str
-    sha256: str | None  # Without one, HTTPS and the archive's own checksums have to do.
+    sha256: str
 
     @property
     def address(self) -> str:
@@ -23,20 +24,28 @@ class SpeechModel:
 
     @property
     def folder(self) -> Path:
-        return cache_folder() / "models" / self.name
+        return model_folder(self.name)
 
 
 MODELS = {
     "en": SpeechModel(
         "vosk-model-small-en-us-0.15", "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
     ),
-    "nl": SpeechModel("vosk-model-small-nl-0.22", None),
+    "nl": SpeechModel(
+        "vosk-model-small-nl-0.22", "039811c3b829de64e4f123a9f684a53784005b212a346ac0b899dc7efce2ed0a"
+    ),
 }
 
 
 def language_model(language: str) -> SpeechModel:
     if language not in MODELS:
-        raise PatienceError(f'No speech model is known for "{language}". Give --model a Vosk model folder.')
+        raise PatienceError(
+            tr(
+                'No speech model is known for "{language}". '
+                "Choose another language in the settings, or give --model a Vosk model folder.",
+                language=language,
+            )
+        )
     return MODELS[language]
 
 
@@ -62,7 +71,11 @@ def find_model(language: str, given: Path | None = None) -> Path:
     model = language_model(language)
     if not model.folder.is_dir():
         raise PatienceError(
-            f"The speech model {model.name} is not installed. Run `patience download --lang {language}`, "
-            "or give --model a Vosk model folder."
+            tr(
+                "The speech model {name} is not installed. The game fetches it when it is online. "
+                "Or run `patience download --lang {language}`, or give --model a Vosk model folder.",
+                name=model.name,
+                language=language,
+            )
         )
     return model.folder

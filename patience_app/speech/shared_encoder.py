@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from patience_app.errors import PatienceError
-from patience_app.folders import cache_folder
+from patience_app.folders import model_folder
+from patience_app.messages import tr
 from patience_app.speech.encoder import Encoder
 from patience_app.speech.events import ModelStatus
 
 HUB = "https://huggingface.co"
 REPOSITORY, FILE = "onnx-community/moonshine-tiny-ONNX", "encoder_model.onnx"
+FOLDER = "moonshine-tiny"
 # Some mirrors have only the main branch. The checksum pins the file either way.
 REVISIONS = ("a6da1241cd305dcd64eab1edbd615f2bb9aabb95", "main")
 SHA256 = "cbbf580f703b2af2137e0f6d14cd87f31cc67bd858bfd8715403a9489982d1a5"
@@ -54,25 +56,38 @@ def encoder_untried() -> bool:
 
 def find_encoder() -> Path | None:
     """The checked file. None if the cache has no sound one, and PatienceError if a chosen folder has none."""
-    folder = chosen_encoder_folder()
-    if folder is None:
-        try:
-            return cached_file() if _is_sound(cached_file()) else None
-        except OSError:
-            return None
-    remedy = f"Put onnx/{FILE} of {REPOSITORY} there, or leave out --encoder and PATIENCE_ENCODER."
+    if folder := chosen_encoder_folder():
+        return encoder_in(folder)
+    try:
+        return cached_file() if _is_sound(cached_file()) else None
+    except OSError:
+        return None
+
+
+def encoder_in(folder: Path) -> Path:
     try:
         files = [file for file in (folder / FILE, folder / "onnx" / FILE) if file.is_file()]
         if sound := next(filter(_is_sound, files), None):
             return sound
     except OSError as error:
         raise PatienceError(
-            f"Cannot read the speech encoder in {folder}: {error.strerror}. "
-            "Make it readable, or give --encoder another folder."
+            tr(
+                "Cannot read the speech encoder in {folder}: {cause}. "
+                "Make it readable, or give --encoder another folder.",
+                folder=folder,
+                cause=error.strerror,
+            )
         ) from error
     if files:
-        raise PatienceError(f"The speech encoder in {folder} is damaged, or is another model. {remedy}")
-    raise PatienceError(f"There is no speech encoder in {folder}. {remedy}")
+        fault = tr("The speech encoder in {folder} is damaged, or is another model.", folder=folder)
+    else:
+        fault = tr("There is no speech encoder in {folder}.", folder=folder)
+    remedy = tr(
+        "Put {file} of {repository} there, or leave out --encoder and PATIENCE_ENCODER.",
+        file=f"onnx/{FILE}",
+        repository=REPOSITORY,
+    )
+    raise PatienceError(f"{fault} {remedy}")
 
 
 def chosen_encoder_folder() -> Path | None:
@@ -82,7 +97,7 @@ def chosen_encoder_folder() -> Path | None:
 
 
 def cached_file() -> Path:
-    return cache_folder() / "models" / "moonshine-tiny" / FILE
+    return model_folder(FOLDER) / FILE
 
 
 def addresses() -> list[str]:

@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from patience_app.errors import PatienceError
-from patience_app.folders import cache_folder
+from patience_app.folders import bundled_models, cache_folder
+from patience_app.messages import tr
+from patience_app.processes import crash_without_dialogs
 from patience_app.speech.audio import RATE, to_audio
 from patience_app.speech.recognisers import Recognisers
 
@@ -24,26 +26,35 @@ def check_model(folder: Path) -> None:
     """Raise PatienceError unless the model is safe to load. A pass is remembered until a file changes."""
     try:
         if not looks_like_model(folder):
-            raise PatienceError(
-                f"There is no speech model in {folder}. "
-                "Unpack a Vosk model in full, and give --model the folder that holds am, conf and graph."
+            raise _refusal(
+                folder,
+                tr("There is no speech model in {folder}.", folder=folder),
+                tr("Unpack a Vosk model in full, and give --model the folder that holds am, conf and graph."),
             )
         verdict = cache_folder() / "sound-models" / _fingerprint(folder)
     except OSError as error:
-        raise PatienceError(
-            f"Cannot read the speech model in {folder}: {error.strerror}. "
-            "Make it readable, or give --model another folder."
+        raise _refusal(
+            folder,
+            tr("Cannot read the speech model in {folder}: {cause}.", folder=folder, cause=error.strerror),
+            tr("Make it readable, or give --model another folder."),
         ) from error
     if verdict.exists():
         return
     if not _survives_trial(folder):
-        remedy = "Unpack it again, or give --model another folder."
-        if sys.platform == "win32" and not str(folder).isascii():
-            remedy = "Vosk cannot read paths with accents on Windows: give --model a folder without them."
-        raise PatienceError(f"The speech model in {folder} is damaged or incomplete. {remedy}")
+        raise _refusal(
+            folder,
+            tr("The speech model in {folder} is damaged or incomplete.", folder=folder),
+            tr("Unpack it again, or give --model another folder."),
+        )
     with suppress(OSError):  # With a read-only cache, the trial is merely repeated at each start.
         verdict.parent.mkdir(parents=True, exist_ok=True)
         verdict.touch()
+
+
+def _refusal(folder: Path, fault: str, remedy: str) -> PatienceError:
+    if folder.parent == bundled_models():
+        remedy = tr("Install Patience again. Your games and words will be kept.")
+    return PatienceError(f"{fault} {remedy}")
 
 
 def _survives_trial(folder: Path) -> bool:
@@ -56,14 +67,15 @@ def _survives_trial(folder: Path) -> bool:
 
 
 def _fingerprint(folder: Path) -> str:
-    """It survives renaming the folder, as installing does, unless that adds accents."""
+    """It survives renaming the folder, as installing does."""
     files = [(path.relative_to(folder), path.stat()) for path in sorted(folder.rglob("*")) if path.is_file()]
     facts = [(name.parts, file.st_size, file.st_mtime_ns, file.st_ctime_ns) for name, file in files]
-    return hashlib.sha256(ascii((facts, str(folder).isascii())).encode()).hexdigest()
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 
 def _exercise(folder: Path) -> None:
     """Loading is not enough: a cut-off graph loads, and crashes only once it is used."""
+    crash_without_dialogs()
     if sys.platform != "win32":
         import resource
 

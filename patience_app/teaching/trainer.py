@@ -17,6 +17,7 @@ from patience_app.errors import PatienceError
 from patience_app.language.frames import SCHEMA
 from patience_app.language.pack import load_language
 from patience_app.logs import places
+from patience_app.messages import tr
 from patience_app.teaching.own_words import OwnWords
 from patience_app.teaching.worker import Worker, WorkerLost, WorkFailed
 
@@ -82,7 +83,7 @@ class Trainer:
                 self.start(job)
                 return self.result(wait)
         _log.error("Training failed\n%s", error if isinstance(error, WorkFailed) else places(error))
-        raise PatienceError("The last lesson could not be learned. It will be tried again with the next.")
+        raise PatienceError(tr("The last lesson could not be learned. It will be tried again with the next."))
 
     def close(self) -> None:
         """It does not wait for a job. One that is cut short starts again if its result is asked for."""

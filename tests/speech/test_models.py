@@ -66,7 +66,7 @@ def test_tests_cannot_reach_the_real_site():
 
 
 def test_the_option_wins_over_the_environment_and_that_over_the_installed_model(site, tmp_path, monkeypatch):
-    with pytest.raises(PatienceError, match="Run `patience download --lang nl`"):
+    with pytest.raises(PatienceError, match="run `patience download --lang nl`"):
         find_model("nl")
     MODELS["nl"].folder.mkdir(parents=True)
     assert find_model("nl") == MODELS["nl"].folder
@@ -157,9 +157,10 @@ def test_a_first_run_retries_shows_progress_and_replaces_a_half_unpacked_model(s
     assert not site.requests
 
 
-def test_a_wrong_download_installs_nothing(site):
+@pytest.mark.parametrize("language", MODELS)
+def test_a_wrong_download_installs_nothing(site, language):
     site.archive = b"<html>Sign in to use this network</html>"
-    assert_installs_nothing(MODELS["en"], "checksum is wrong")
+    assert_installs_nothing(MODELS[language], "checksum is wrong")
 
 
 def test_a_missing_download_installs_nothing(site):
@@ -171,11 +172,6 @@ def test_a_cut_off_or_stalled_download_installs_nothing(site, monkeypatch, hangs
     monkeypatch.setattr(download, "TIMEOUT", 0.5)
     site.stop_after, site.hangs = 500, hangs
     assert_installs_nothing(offer(site, bytes(1000)), "connection failed")
-
-
-def test_a_model_with_no_known_checksum_must_come_by_https(site):
-    site.archive = zipped({"am/final.mdl": "model"})
-    assert_installs_nothing(MODELS["nl"], "HTTPS")
 
 
 @pytest.mark.parametrize("name", ["../../../escaped", "{tmp}/escaped", "a\\..\\..\\escaped", "C:escaped"])
