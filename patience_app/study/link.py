@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
+from weakref import WeakSet
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import ServerConnection, serve
@@ -31,6 +32,7 @@ _PING_SECONDS = 2.0
 _SILENT_SECONDS = 5.0  # After this long with no answer, the other end counts as gone.
 _MOST_BLOCKS = 40  # A second of audio. Older sound is of no use to a console that has fallen behind.
 _MOST_ORDERS = 32
+_MOST_CALLERS = 200  # On Windows the loop fails if it has to watch over 512 sockets.
 
 # Strangers at the port must not fill the terminal.
 _quiet = logging.getLogger(__name__)
@@ -49,7 +51,8 @@ _AT_BOTH_ENDS: dict[str, Any] = {
 
 class _End:
     def _start(self) -> None:
-        self._loop = asyncio.new_event_loop()
+        # Windows' usual loop stops listening for good if a caller hangs up while being accepted.
+        self._loop = asyncio.SelectorEventLoop()
         self._loop.set_exception_handler(lambda loop, context: None)
         self._closing = asyncio.Event()
         self._thread = threading.Thread(target=self._run_loop, name="link", daemon=True)
@@ -85,6 +88,22 @@ class _Outbox:
         self.due = asyncio.Event()
 
 
+class _Door(socket.socket):
+    """A listening socket that turns callers away while there are too many."""
+
+    def __init__(self, listening: socket.socket) -> None:
+        super().__init__(listening.family, listening.type, listening.proto, listening.detach())
+        self._callers = WeakSet[socket.socket]()
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        caller, address = super().accept()
+        if sum(other.fileno() >= 0 for other in self._callers) >= _MOST_CALLERS:
+            caller.close()
+            raise ConnectionAbortedError
+        self._callers.add(caller)
+        return caller, address
+
+
 class GameEnd(_End):
     """Only a peer with the code gets past the TLS handshake."""
 
@@ -94,9 +113,8 @@ class GameEnd(_End):
         self.code = pairing_code.new_code()
         self._context = pairing_code.game_context(self.code)
         try:
-            self._socket = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._socket = _Door(socket.create_server((host, port), family=family))
         except (OSError, TypeError) as error:
             raise PatienceError(
                 f"Cannot listen on {host}, port {port} ({error}). Give one of this computer's addresses "
