@@ -12,17 +12,16 @@ _working_folder = threading.Lock()
 
 def load_cpp_runtime() -> None:
     """CRFsuite needs it, and neither Windows nor Python comes with one. scikit-learn carries a copy."""
-    if sys.platform != "win32":
-        return
-    from ctypes import WinDLL
-    from importlib.util import find_spec
+    if sys.platform == "win32":
+        from ctypes import WinDLL
+        from importlib.util import find_spec
 
-    with suppress(OSError):
-        WinDLL(_CPP_RUNTIME)  # The system's own is kept up to date, so it comes first.
-        return
-    if (sklearn := find_spec("sklearn")) and sklearn.origin:
         with suppress(OSError):
-            WinDLL(str(Path(sklearn.origin).parent / ".libs" / _CPP_RUNTIME))
+            WinDLL(_CPP_RUNTIME)  # The system's own is kept up to date, so it comes first.
+            return
+        if (sklearn := find_spec("sklearn")) and sklearn.origin:
+            with suppress(OSError):
+                WinDLL(str(Path(sklearn.origin).parent / ".libs" / _CPP_RUNTIME))
 
 
 @contextmanager
