@@ -15,6 +15,14 @@ RANK_NAMES = (
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
+def rank_name(rank: int) -> str:
+    return RANK_NAMES[rank - 1]
+
+
+def suit_name(suit: str) -> str:
+    return SUIT_NAMES[suit]
+
+
 def card_name(card: Card) -> str:
     return f"{RANK_NAMES[card.rank - 1]} of {SUIT_NAMES[card.suit]}"
 
