@@ -20,6 +20,7 @@ from patience_app.language.pack import load_language
 from patience_app.replay.script import Clip, Script, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.profiles import open_profile, throwaway_profile
 from patience_app.teaching.tutor import Tutor
 
@@ -86,7 +87,7 @@ class Material:
                     profile.save_game(command.game.play(command.move))
                     move = profile.log_move(command.move, frame, "voice")
                     profile.add_lesson(example, command.audio if recent else None, move)
-                    profile.log_command("played")
+                    profile.log_command(Attempt(Outcome.PLAYED))
             profile.set_setting("welcomed", True)
             with closing(Tutor(profile, load_language("en"))) as tutor:
                 tutor.catch_up()

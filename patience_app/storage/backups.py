@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import unicodedata
 from contextlib import closing, suppress
 from datetime import datetime
 from hashlib import sha256
@@ -14,16 +13,17 @@ from sqlite_utils import Database
 
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
+from patience_app.messages import tr
 from patience_app.storage import database
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, replacing, write_text
 from patience_app.storage.folder import ProfileFolder
+from patience_app.storage.names import file_stem
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import find_folder, new_folder, profile_folder, read_profile
 from patience_app.storage.store import Store
 
 LARGEST_BACKUP = 1_000_000_000
-_LETTERS_IN_FILE_NAME = 30
 # A setting. The backups of a profile that has it are listed under its value, to be found and erased later.
 TRACKED_AS = "tracked_as"
 
@@ -47,7 +47,7 @@ def back_up_profile(name: str, path: Path | None = None) -> Path:
         if path.is_dir():
             path = _unused_file(path, folder.name)
         elif path.exists():
-            raise PatienceError(f"{path} already exists. Choose another name for the backup.")
+            raise PatienceError(tr("{path} already exists. Choose another name for the backup.", path=path))
         _track(name, path)
         with replacing(path) as draft:
             database.copy(folder.database, draft)
@@ -92,10 +92,12 @@ def restore_profile(path: Path, name: str | None = None, replace: bool = False) 
     """
     with explained(path):
         if not path.is_file():
-            raise PatienceError(f"{path} is not a file. Give a backup made by `patience profiles backup`.")
+            raise PatienceError(
+                tr("{path} is not a file. Give a backup made by `patience profiles backup`.", path=path)
+            )
         if path.stat().st_size > LARGEST_BACKUP:
             raise PatienceError(
-                f"{path} is over 1 GB, too large for a backup. Check that it is the right file."
+                tr("{path} is over 1 GB, too large for a backup. Check that it is the right file.", path=path)
             )
     try:
         name = _name_in(path) if name is None else name
@@ -107,7 +109,11 @@ def restore_profile(path: Path, name: str | None = None, replace: bool = False) 
                 _copy_checked(path, private_file(folder.database))
     except ProfileDamaged as error:
         raise PatienceError(
-            f"{path} is damaged, or is not a backup of a Patience profile. Try another. Nothing was changed."
+            tr(
+                "{path} is damaged, or is not a backup of a Patience profile. Try another. "
+                "Nothing was changed.",
+                path=path,
+            )
         ) from error
     except ProfileTooNew as error:
         raise ProfileTooNew(f"{path}: {error}") from error
@@ -131,16 +137,21 @@ def recover_profile(name: str) -> str:
     with explained(folder.database), closing(folder.lock()):
         with suppress(ProfileDamaged):
             examine_profile(name)
-            return f"{folder.name} is not damaged. Nothing was changed."
+            return tr("{name} is not damaged. Nothing was changed.", name=folder.name)
         for backup in folder.backups():
             with suppress(ProfileDamaged):
                 made = datetime.fromtimestamp(backup.stat().st_mtime)
                 _replace(folder, backup)
-                return (
-                    f"{folder.name} is back as it was on {made:%Y-%m-%d at %H:%M}. The damaged file is kept."
+                return tr(
+                    "{name} is back as it was on {date} at {time}. The damaged file is kept.",
+                    name=folder.name,
+                    date=f"{made:%Y-%m-%d}",
+                    time=f"{made:%H:%M}",
                 )
         _replace(folder, None)
-        return f"{folder.name} had no sound backup, and starts afresh. The damaged file is kept."
+        return tr(
+            "{name} had no sound backup, and starts afresh. The damaged file is kept.", name=folder.name
+        )
 
 
 def _replace(folder: ProfileFolder, backup: Path | None) -> None:
@@ -175,7 +186,9 @@ def _read_through(path: Path) -> None:
     with Profile("", Store(database.connect_to_view(path), path)) as profile:
         profile.settings()
         profile.statistics()
-        profile.commands()
+        profile.command_log()
+        profile.sessions()
+        profile.listing()
         profile.history()
         ids = profile.lesson_ids()
         for start in range(0, len(ids), 1000):
@@ -193,7 +206,6 @@ def _name_in(backup: Path) -> str:
 
 
 def _unused_file(folder: Path, name: str) -> Path:
-    letters = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in name)
-    stem = "-".join([*letters[:_LETTERS_IN_FILE_NAME].split(), f"{datetime.now():%Y-%m-%d-%H%M}"])
+    stem = file_stem(name, f"{datetime.now():%Y-%m-%d-%H%M}")
     paths = (folder / (f"{stem}-{copy}.db" if copy > 1 else f"{stem}.db") for copy in count(1))
     return next(path for path in paths if not path.exists())

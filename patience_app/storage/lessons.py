@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from sqlite_utils import Database
 from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utterance
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
+from patience_app.messages import tr
 from patience_app.storage.corrections import Correction, words_in
 
 SAMPLE_RATE = 16_000
@@ -26,6 +28,16 @@ class Entry(NamedTuple):
     frame: Frame
     correction: Correction
     move: int | None  # The id of the logged move that it asked for.
+    has_audio: bool
+
+
+class Listed(NamedTuple):
+    """Enough of a lesson to find it by."""
+
+    lesson: int
+    at: datetime
+    words: str
+    frame: Frame
     has_audio: bool
 
 
@@ -90,7 +102,7 @@ def select(db: Database, ids: Iterable[int] | None) -> dict[int, Example]:
         features = None if sound is None else np.frombuffer(sound, "<f2").reshape(-1, width)
         example = Example(
             Utterance(read_hypotheses(guesses), None if features is None else features.astype(np.float32)),
-            _frame(frame, slots),
+            read_frame(frame, slots),
             Origin(origin),
             trial=None if trial is None else _trial(trial),
         )
@@ -107,12 +119,29 @@ def entries(db: Database) -> list[Entry]:
         Entry(
             lesson,
             Utterance(read_hypotheses(guesses)),
-            _frame(frame, slots),
+            read_frame(frame, slots),
             Correction.from_row(transcript, tags),
             move,
             bool(has_audio),
         )
         for lesson, guesses, frame, slots, transcript, tags, move, has_audio in rows
+    ]
+
+
+def listing(db: Database) -> list[Listed]:
+    rows = db.execute(
+        "SELECT id, lessons.at, words, transcript, frame, slots, length(flac) > 0 "
+        f"FROM {_WITH_ALL} ORDER BY id"
+    )
+    return [
+        Listed(
+            lesson,
+            read_time(at),
+            str(words) if transcript is None else " ".join(words_in(str(transcript))),
+            read_frame(frame, slots),
+            bool(has_audio),
+        )
+        for lesson, at, words, transcript, frame, slots, has_audio in rows
     ]
 
 
@@ -149,7 +178,7 @@ def from_flac(flac: bytes) -> bytes:
         samples, _ = soundfile.read(io.BytesIO(flac), dtype="int16")
     except soundfile.SoundFileError as error:
         raise PatienceError(
-            "A stored recording is damaged. Forget the stored audio to be rid of it."
+            tr("A stored recording is damaged. Forget the stored audio to be rid of it.")
         ) from error
     return bytes(samples.astype("<i2").tobytes())
 
@@ -179,8 +208,13 @@ def read_hypotheses(text: str) -> tuple[Hypothesis, ...]:
     )
 
 
-def _frame(name: str, slots: str) -> Frame:
+def read_frame(name: str, slots: str) -> Frame:
     return Frame(name, tuple(dict(json.loads(slots)).items()))
+
+
+def read_time(text: str) -> datetime:
+    """In the computer's time zone."""
+    return datetime.fromisoformat(text).astimezone()
 
 
 def _trial(text: str) -> Trial:

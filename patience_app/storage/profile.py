@@ -14,12 +14,14 @@ from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
-from patience_app.storage import games, lessons
+from patience_app.messages import tr
+from patience_app.storage import commands, games, lessons
+from patience_app.storage.commands import Attempt, Kind, Logged, Outcome, Session
 from patience_app.storage.corrections import Correction
-from patience_app.storage.faults import DiskRefused, ProfileDamaged, ProfileInUse, explained
+from patience_app.storage.faults import DiskFull, DiskRefused, ProfileDamaged, ProfileInUse, explained
 from patience_app.storage.folder import Tenancy
 from patience_app.storage.games import Played, Statistics
-from patience_app.storage.lessons import Entry
+from patience_app.storage.lessons import Entry, Listed
 from patience_app.storage.store import Store
 
 RECORDING_BYTES = 64_000_000
@@ -61,7 +63,9 @@ class Profile:
         closed_here = self._lost is None
         self.close()
         if self._lost and closed_here and kind is None:
-            raise PatienceError(f"Not everything was saved to {self._name}'s profile. {fault}")
+            raise PatienceError(
+                tr("Not everything was saved to {name}'s profile. {cause}", name=self._name, cause=fault)
+            )
 
     def close(self) -> None:
         """It tries once more to save. `unsaved` then tells whether anything was lost."""
@@ -84,11 +88,12 @@ class Profile:
         if self._lost is not None:
             return self._lost
         if self._unerased:
-            return (
-                f"What you asked to forget is still on the disk: {_why(self._store.fault or self._unerased)}"
-            )
+            cause = _why(self._store.fault or self._unerased)
+            return tr("What you asked to forget is still on the disk: {cause}", cause=cause)
         if self._store.fault and self._store.behind:
-            return f"Your latest moves, words and settings are not saved: {_why(self._store.fault)}"
+            return tr(
+                "Your latest moves, words and settings are not saved: {cause}", cause=_why(self._store.fault)
+            )
         return ""
 
     def save_pending(self) -> None:
@@ -128,10 +133,18 @@ class Profile:
 
     # Lessons
 
-    def add_lesson(self, example: Example, audio: bytes | None = None, move: int | None = None) -> int:
-        """`move` is what `log_move` gave for the move that it asked for."""
+    def add_lesson(
+        self,
+        example: Example,
+        audio: bytes | None = None,
+        move: int | None = None,
+        command: int | None = None,
+    ) -> int:
+        """`move` and `command` are what `log_move` and `log_command` gave for it."""
         with self.atomic():
             lesson = self._change(lessons.insert, example, move)
+            if command is not None:
+                self._write("UPDATE commands SET lesson = ? WHERE id = ?", lesson, command)
             if self.keeps_audio:
                 self._change(lessons.insert_recording, lesson, example.utterance, audio)
         return lesson
@@ -144,6 +157,10 @@ class Profile:
     def entries(self) -> list[Entry]:
         with self._reading():
             return lessons.entries(self._db)
+
+    def listing(self) -> list[Listed]:
+        with self._reading():
+            return lessons.listing(self._db)
 
     def correct(self, lesson: int, correction: Correction) -> None:
         """The model goes too, so that the next game trains on the correction whatever happens now.
@@ -171,7 +188,9 @@ class Profile:
 
     def remove_lesson(self, lesson: int) -> None:
         """Withdraw a lesson cheaply. The model and the backups are left as they are."""
-        self._write("DELETE FROM lessons WHERE id = ?", lesson)
+        with self.atomic():
+            self._change(commands.detach, lesson)
+            self._write("DELETE FROM lessons WHERE id = ?", lesson)
 
     def prune_audio(self, keep_ids: Iterable[int]) -> None:
         """Drop the oldest recordings beyond RECORDING_BYTES, those in `keep_ids` last. Words stay."""
@@ -179,9 +198,17 @@ class Profile:
 
     # Forgetting
 
-    def forget_lessons(self, ids: Iterable[int]) -> None:
-        """Erase them and the trained model from every file, with any lessons withdrawn before."""
-        self._forget("DELETE FROM lessons WHERE id IN (SELECT value FROM json_each(?))", lessons.id_list(ids))
+    def forget_lessons(self, ids: Iterable[int], command_ids: Iterable[int] = ()) -> None:
+        """Erase them, their commands and the model from every file, with any lessons withdrawn before.
+
+        `command_ids` are those of lessons that were never stored.
+        """
+        ids = list(ids)
+        with self.atomic():
+            self._change(commands.remove, ids, list(command_ids))
+            self._forget(
+                "DELETE FROM lessons WHERE id IN (SELECT value FROM json_each(?))", lessons.id_list(ids)
+            )
 
     def forget_audio(self) -> None:
         """Erase all audio and sound features, and the model trained on them, from every file."""
@@ -257,7 +284,7 @@ class Profile:
         with self._reading():
             found = games.previous(self._db)
         if found is None:
-            raise PatienceError("There is no unfinished game to return to.")
+            raise PatienceError(tr("There is no unfinished game to return to."))
         row, game = found
         with self.atomic():
             self._change(games.return_to, row)
@@ -276,12 +303,39 @@ class Profile:
         with self._reading():
             return games.history(self._db)
 
-    def log_command(self, understood: str) -> None:
-        """How a command fared, for the learning curve: "played", "asked", "missed" or "wrong"."""
-        self._write("INSERT INTO commands (understood) VALUES (?)", understood)
+    # Progress
 
-    def commands(self) -> list[str]:
-        return self._column("SELECT understood FROM commands ORDER BY id")
+    def log_command(self, attempt: Attempt, lesson: int | None = None) -> int:
+        """It is forgotten with `lesson`. Returns the command's id."""
+        return self._change(commands.insert, attempt, lesson)
+
+    def amend_command(self, command: int, attempt: Attempt, lesson: int | None = None) -> None:
+        self._change(commands.update, command, attempt, lesson)
+
+    def commands(self) -> list[Outcome]:
+        """How every command for a move fared, oldest first."""
+        with self._reading():
+            return list(
+                map(Outcome, self._column("SELECT understood FROM commands WHERE is_move ORDER BY id"))
+            )
+
+    def command_log(self, latest: int | None = None) -> list[Logged]:
+        """Moves and controls, oldest first."""
+        with self._reading():
+            return commands.select(self._db, latest)
+
+    def begin_session(self, kind: Kind, again: int | None = None) -> int:
+        """The id for a session's commands. Give that `again` for each later one."""
+        return self._change(commands.begin_session, kind, again)
+
+    def session_log(self, session: int) -> tuple[Logged, ...]:
+        with self._reading():
+            return commands.of_session(self._db, session)
+
+    def sessions(self) -> list[Session]:
+        """Oldest first."""
+        with self._reading():
+            return commands.sessions(self._db)
 
     # Settings
 
@@ -325,4 +379,8 @@ class Profile:
 
 
 def _why(fault: PatienceError) -> str:
-    return f"{fault.plainly}." if isinstance(fault, DiskRefused) else str(fault)
+    if isinstance(fault, DiskFull):
+        return tr("the disk is full, so free some space.")
+    if isinstance(fault, DiskRefused):
+        return tr("the disk is refusing to write, so check that it is connected and not full.")
+    return str(fault)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import chain, count
 
 from patience_app.errors import PatienceError
+from patience_app.messages import tr
 from patience_app.storage import database, roster
 from patience_app.storage.faults import DiskRefused, explained
 from patience_app.storage.files import private_file, private_folder, remove_drafts, write_text
@@ -73,7 +74,7 @@ def read_profile(name: str) -> Profile:
 
 def throwaway_profile() -> Profile:
     """It lives in memory, and nothing of it reaches the disk."""
-    return Profile("Guest", Store(database.connect(None)))
+    return Profile(tr("Guest"), Store(database.connect(None)))
 
 
 def switch_profile(name: str) -> None:
@@ -112,7 +113,9 @@ def find_folder(name: str) -> ProfileFolder | None:
 def profile_folder(name: str) -> ProfileFolder:
     if folder := find_folder(name):
         return folder
-    raise PatienceError(f"There is no profile called {tidy_name(name)}. `patience profiles list` shows them.")
+    raise PatienceError(
+        tr("There is no profile called {name}. `patience profiles list` shows them.", name=tidy_name(name))
+    )
 
 
 @contextmanager
@@ -165,4 +168,6 @@ def _changing_list() -> Iterator[None]:
 
 
 def _taken(name: str) -> PatienceError:
-    return PatienceError(f"There is already a profile called {tidy_name(name)}. Choose another name.")
+    return PatienceError(
+        tr("There is already a profile called {name}. Choose another name.", name=tidy_name(name))
+    )

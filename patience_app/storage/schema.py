@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 2
+VERSION = 3
 
 migrations = Migrations("patience")
 
@@ -56,5 +56,25 @@ def games_to_return_to(db: Database) -> None:
         # So that a move adds a row, and does not rewrite the list of all those before it.
         "CREATE TABLE steps (id INTEGER PRIMARY KEY, step TEXT NOT NULL)",
         "PRAGMA user_version = 2",
+    ):
+        db.execute(statement)
+
+
+@migrations()
+def sessions_and_what_commands_meant(db: Database) -> None:
+    for statement in (
+        f"CREATE TABLE sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW}, kind TEXT NOT NULL)",
+        # Made afresh for AUTOINCREMENT, now that commands are amended and forgotten by their ids.
+        f"""CREATE TABLE new_commands (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW}, understood TEXT NOT NULL,
+            frame TEXT, slots TEXT, taken_frame TEXT, taken_slots TEXT,
+            is_move INTEGER NOT NULL DEFAULT 1, part TEXT NOT NULL DEFAULT 'play',
+            session INTEGER REFERENCES sessions, lesson INTEGER REFERENCES lessons ON DELETE CASCADE)""",
+        "INSERT INTO new_commands (id, at, understood) SELECT id, at, understood FROM commands",
+        "DROP TABLE commands",
+        "ALTER TABLE new_commands RENAME TO commands",
+        "CREATE INDEX lesson_commands ON commands (lesson) WHERE lesson IS NOT NULL",
+        "CREATE INDEX session_commands ON commands (session) WHERE session IS NOT NULL",
+        "PRAGMA user_version = 3",
     ):
         db.execute(statement)

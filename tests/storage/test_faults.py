@@ -11,6 +11,7 @@ import pytest
 from patience_app.errors import PatienceError
 from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.faults import ProfileDamaged, ProfileInUse
 from patience_app.storage.profiles import (
     create_profile,
@@ -114,7 +115,7 @@ def test_backups_are_made_during_play_and_only_the_last_days_are_kept(monkeypatc
     monkeypatch.setattr(folder_module, "BACKUP_SECONDS", -1)
     with open_profile("Ann") as profile:
         profile.add_lesson(lesson("zanzibar"), None)
-        profile.log_command("played")  # It waits for the backup that the lesson began.
+        profile.log_command(Attempt(Outcome.PLAYED))  # It waits for the backup that the lesson began.
         assert b"zanzibar" in folder.backups()[0].read_bytes()
     assert [path.name for path in folder.backups()[1:]] == ["backup-2020-01-05.db", "backup-2020-01-04.db"]
 

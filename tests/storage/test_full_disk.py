@@ -22,6 +22,7 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage import database
 from patience_app.storage import profile as profile_module
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import create_profile, open_profile, profile_names, read_profile
 from patience_app.storage.roster import glimpse
@@ -111,11 +112,11 @@ def test_a_block_that_meets_the_limit_half_way_is_kept_whole_but_for_a_part_that
         with profile.atomic():
             first = profile.add_lesson(lesson("small"))
             with pytest.raises(KeyError), profile.atomic():
-                profile.log_command("wrong")
+                profile.log_command(Attempt(Outcome.WRONG))
                 second = profile.add_lesson(lesson("large"), noise(1))
                 assert "disk is full" in profile.unsaved
                 raise KeyError(second)
-            profile.log_command("played")
+            profile.log_command(Attempt(Outcome.PLAYED))
     with read_profile("Ann") as profile:
         assert (profile.lesson_ids(), profile.commands()) == ([first], ["played"])
 

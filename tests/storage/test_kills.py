@@ -20,6 +20,7 @@ from patience_app.session.session import Session
 from patience_app.storage import database, schema
 from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.profiles import create_profile, delete_profile, open_profile, profile_names
 from patience_app.teaching.tutor import Tutor
@@ -63,7 +64,7 @@ def test_kills_during_play_backup_and_forgetting_lose_no_finished_lesson(home, m
             for _ in range(4):
                 with profile.atomic():
                     number = profile.add_lesson(lesson("flip", 1), noise(1, 500))
-                    profile.log_command("played")
+                    profile.log_command(Attempt(Outcome.PLAYED))
                 report(number)
             with profile.atomic():
                 profile.forget_lessons([profile.add_lesson(lesson("zanzibar"), None)])

@@ -16,6 +16,7 @@ from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.storage import profile as profile_module
 from patience_app.storage.backups import back_up_profile
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.games import Statistics
 from patience_app.storage.profiles import open_profile, throwaway_profile
 from tests.support.stored import lesson, noise
@@ -55,7 +56,7 @@ def test_everything_survives_closing():
         profile.save_game(game)
         profile.save_model(b"\0model")
         profile.set_setting("pause", [1.5, "é"])
-        profile.log_command("asked")
+        profile.log_command(Attempt(Outcome.ASKED))
     with open_profile("Ann") as profile:
         sound = profile.lessons()[number].utterance.sound
         assert sound.dtype == np.float32
@@ -154,7 +155,7 @@ def test_a_move_costs_the_database_no_more_steps_in_a_large_profile():
                 profile.add_lesson(lesson("flip", 0), None)
                 profile.save_game(numbered_game(number + 1, 1))
                 profile.log_move(DEAL, Frame("dealcard"), "voice")
-                profile.log_command("played")
+                profile.log_command(Attempt(Outcome.PLAYED))
             counted = []
             profile._db.conn.set_progress_handler(lambda: counted.append(1), 1)
             newest = profile.add_lesson(lesson("flip", 0), noise(0))
@@ -162,7 +163,7 @@ def test_a_move_costs_the_database_no_more_steps_in_a_large_profile():
             profile.remove_lesson(newest)
             profile.save_game(numbered_game(size, 1).play(DEAL))
             profile.log_move(DEAL, Frame("dealcard"), "voice")
-            profile.log_command("played")
+            profile.log_command(Attempt(Outcome.PLAYED))
             return len(counted)
 
     assert 0 < steps(500) <= steps(5)

@@ -1,7 +1,8 @@
-"""The format-1 files were written by the first version, and are never made again: later ones read them."""
+"""The format files were written by earlier versions, and are never made again: later ones read them."""
 
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ from grammar_learner.frames import Frame
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.storage import database
-from patience_app.storage.backups import recover_profile, restore_profile
+from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile
+from patience_app.storage.commands import Attempt, Kind, Outcome
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.games import Statistics
@@ -49,7 +51,7 @@ def test_the_games_of_the_first_format_carry_on(home):
     folder = install(home, GAMES, "Ann")
     game, left = numbered_game(8, 1).play_all([DEAL] * 4).undo(), numbered_game(7, 3).play_all([DEAL] * 2)
     assert glimpse("Ann") == ({"language": "nl"}, game)
-    for opener, version in ((read_profile, 1), (open_profile, 2)):
+    for opener, version in ((read_profile, 1), (open_profile, 3)):
         with opener("Ann") as profile:
             assert (profile.load_game(), profile.previous_game()) == (game, left)
             assert profile.statistics() == Statistics(2, 1, 0, 1, 109)
@@ -60,6 +62,25 @@ def test_the_games_of_the_first_format_carry_on(home):
         play(profile, profile.return_to_previous_game().undo(), DEAL, DEAL)
         assert [len(played.logged) for played in profile.history()] == [109, 3, 3, 3]
         assert profile.previous_game() == game
+
+
+@pytest.mark.parametrize("as_backup", [False, True])
+def test_the_second_format_keeps_its_commands_and_gains_sessions(home, as_backup):
+    second = FIXTURE.with_name("format-2.db")
+    restore_profile(second) if as_backup else install(home, second, "Ann")
+    for opener in (read_profile, open_profile):
+        with opener("Ann") as profile:
+            assert profile.commands() == ["missed", "asked", "played", "played"]
+            assert profile.command_log()[0].at == datetime(2027, 1, 1, 5, 54, 45, tzinfo=UTC)
+            assert ([one.words for one in profile.listing()][:2], profile.sessions()) == (["zibber"] * 2, [])
+    with open_profile("Ann") as profile:
+        attempt = Attempt(Outcome.ASKED, Frame("dealcard"), session=profile.begin_session(Kind.GUIDED))
+        assert profile.log_command(attempt, lesson=1) == 5
+    restore_profile(back_up_profile("Ann"), "Copy")
+    with open_profile("Copy") as profile:
+        assert [one.attempt for session in profile.sessions() for one in session.commands] == [attempt]
+        profile.forget_lessons([1])
+        assert (len(profile.commands()), profile.sessions()) == (4, [])
 
 
 def test_a_damaged_profile_of_the_first_format_is_not_migrated(home):

@@ -1,0 +1,140 @@
+"""How each command fared, and the adaptation sessions that some were part of. No row holds any words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlite_utils import Database
+
+from grammar_learner.frames import Frame
+from patience_app.storage.lessons import id_list, read_frame, read_time, to_json
+
+
+class Outcome(StrEnum):
+    PLAYED = "played"  # At once, with no question.
+    ASKED = "asked"  # What was meant was among a question's options.
+    MISSED = "missed"
+    WRONG = "wrong"  # Something else was done.
+    UNDONE = "undone"  # It was played and at once taken back, with no sign of what was meant.
+
+
+class Part(StrEnum):
+    PLAY = "play"
+    TEACHING = "teaching"  # Prompted because the game had yet to learn it.
+    CHECK = "check"  # Prompted to see whether it works.
+
+
+class Kind(StrEnum):
+    GUIDED = "guided"
+    PRACTICE = "practice"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What the game made of a command before it was told the answer."""
+
+    outcome: Outcome
+    meant: Frame | None = None  # None if that is not known.
+    taken_for: Frame | None = None  # The game's best guess, where that was something else.
+    is_move: bool = True  # Or else a control.
+    part: Part = Part.PLAY
+    session: int | None = None
+
+
+@dataclass(frozen=True)
+class Logged:
+    at: datetime  # In the computer's time zone.
+    attempt: Attempt
+
+
+@dataclass(frozen=True)
+class Session:
+    at: datetime
+    kind: Kind
+    commands: tuple[Logged, ...]
+
+
+_SET = "understood, frame, slots, taken_frame, taken_slots, is_move, part, session, lesson"
+# A lesson or a session may have been forgotten since.
+_MARKS = "?, ?, ?, ?, ?, ?, ?, (SELECT id FROM sessions WHERE id = ?), (SELECT id FROM lessons WHERE id = ?)"
+_GET = "at, understood, frame, slots, taken_frame, taken_slots, is_move, part, session"
+
+
+def insert(db: Database, attempt: Attempt, lesson: int | None) -> int:
+    cursor = db.execute(f"INSERT INTO commands ({_SET}) VALUES ({_MARKS})", _values(attempt, lesson))
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
+
+
+def update(db: Database, command: int, attempt: Attempt, lesson: int | None) -> None:
+    db.execute(
+        f"UPDATE commands SET ({_SET}) = ({_MARKS}) WHERE id = ?", [*_values(attempt, lesson), command]
+    )
+
+
+def detach(db: Database, lesson: int) -> None:
+    """They still count, but no longer say what was meant."""
+    db.execute(
+        "UPDATE commands SET lesson = NULL, frame = NULL, slots = NULL, taken_frame = NULL, "
+        "taken_slots = NULL WHERE lesson = ?",
+        [lesson],
+    )
+
+
+def remove(db: Database, lessons: Iterable[int], commands: Iterable[int]) -> None:
+    """Those of these lessons, and those with these ids. A session goes with its last command."""
+    for column, ids in (("lesson", lessons), ("id", commands)):
+        db.execute(f"DELETE FROM commands WHERE {column} IN (SELECT value FROM json_each(?))", [id_list(ids)])
+    db.execute("DELETE FROM sessions WHERE NOT EXISTS (SELECT 1 FROM commands WHERE session = sessions.id)")
+
+
+def select(db: Database, latest: int | None) -> list[Logged]:
+    rows = db.execute(f"SELECT {_GET} FROM commands ORDER BY id DESC LIMIT ?", [latest or -1]).fetchall()
+    return [_logged(*row) for row in reversed(rows)]
+
+
+def begin_session(db: Database, kind: Kind, again: int | None) -> int:
+    """`again` is the id that it had, which it keeps unless forgetting has removed it."""
+    if again and db.execute("SELECT 1 FROM sessions WHERE id = ?", [again]).fetchone():
+        return again
+    cursor = db.execute("INSERT INTO sessions (kind) VALUES (?)", [kind.value])
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
+
+
+def of_session(db: Database, session: int) -> tuple[Logged, ...]:
+    rows = db.execute(f"SELECT {_GET} FROM commands WHERE session = ? ORDER BY id", [session])
+    return tuple(_logged(*row) for row in rows)
+
+
+def sessions(db: Database) -> list[Session]:
+    rows = db.execute("SELECT id, at, kind FROM sessions ORDER BY id").fetchall()
+    return [Session(read_time(at), Kind(kind), of_session(db, key)) for key, at, kind in rows]
+
+
+def _values(attempt: Attempt, lesson: int | None) -> list[object]:
+    frames = [
+        cell
+        for frame in (attempt.meant, attempt.taken_for)
+        for cell in ((frame.name, to_json(frame.slots)) if frame else (None, None))
+    ]
+    return [attempt.outcome.value, *frames, attempt.is_move, attempt.part.value, attempt.session, lesson]
+
+
+def _logged(
+    at: str,
+    outcome: str,
+    frame: str | None,
+    slots: str,
+    taken_frame: str | None,
+    taken_slots: str,
+    is_move: int,
+    part: str,
+    session: int | None,
+) -> Logged:
+    meant = read_frame(frame, slots) if frame else None
+    taken_for = read_frame(taken_frame, taken_slots) if taken_frame else None
+    return Logged(
+        read_time(at), Attempt(Outcome(outcome), meant, taken_for, bool(is_move), Part(part), session)
+    )
