@@ -24,11 +24,9 @@ class ProfileDamaged(PatienceError):
 class DiskRefused(PatienceError):
     """It is full or failing, which may pass."""
 
-    plainly = "the disk is refusing to write, so check that it is connected and not full"
-
 
 class DiskFull(DiskRefused):
-    plainly = "the disk is full, so free some space"
+    pass
 
 
 class ProfileTooNew(PatienceError):
