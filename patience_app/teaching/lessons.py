@@ -39,6 +39,7 @@ class Lesson:
     prompted: bool = False  # It answered the guided session.
     key: int | None = None  # Its id in the profile, once it is stored.
     move: int | None = None  # The id of the move that it asked for.
+    command: int | None = None  # The id of the record of how it fared.
     turn: int = 0  # Its place among the player's lessons.
     passed_over: int = 0  # How often the same thing has since been asked for in other words.
 
@@ -209,13 +210,14 @@ class Lessons:
     def latest(self) -> Lesson | None:
         return max([*self._sure.values(), *self._doubtful], key=lambda lesson: lesson.turn, default=None)
 
-    def drop_unvouched(self, word: str | None = None) -> None:
-        """All of them, or those with this word."""
+    def drop_unvouched(self, word: str | None = None) -> list[Lesson]:
+        """All of them, or those with this word. Returns those that went."""
         self._corrections.clear()
         self._turned_down.clear()
-        for lesson in self.unvouched:
-            if word is None or word in words_of([lesson.example.utterance]):
-                self.withdraw(lesson)
+        dropped = [one for one in self.unvouched if word is None or word in words_of([one.example.utterance])]
+        for lesson in dropped:
+            self.withdraw(lesson)
+        return dropped
 
     def reload(self) -> None:
         """After the profile has forgotten something."""
@@ -240,7 +242,7 @@ class Lessons:
 
     def _raise(self, lesson: Lesson, standing: Standing) -> None:
         if standing is Standing.VOUCHED and lesson.key is None:
-            lesson.key = self._profile.add_lesson(lesson.example, lesson.audio, lesson.move)
+            lesson.key = self._profile.add_lesson(lesson.example, lesson.audio, lesson.move, lesson.command)
             lesson.audio = None
         lesson.standing = standing
         self._end_doubt(lesson)

@@ -1,11 +1,11 @@
 """What the learner knows of a player's words, for the player to read and the recogniser to expect."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from grammar_learner.examples import TYPED, Example, Words
+from grammar_learner.examples import TYPED, UNKNOWN, Example, Words
 from grammar_learner.frames import ANY, Frame
 from grammar_learner.learner import Learner
 from grammar_learner.numbering import WHOLE
@@ -13,21 +13,28 @@ from grammar_learner.phrasing import Meaning, Phrasing, meanings
 from grammar_learner.starter import Starter, sentences
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
-from patience_app.language.frames import MOVECARD, action_frame, control_name
-from patience_app.language.wording import RANK_NAMES, SUIT_NAMES, describe
+from patience_app.language.frames import MOVECARD, action_frame
+from patience_app.language.pack import Language
+from patience_app.language.wording import describe
+from patience_app.messages import tr, tr_later
+from patience_app.teaching.senses import Sense, sense_name, sense_of, senses_in
 
-_BLANKS = {"from_suit": "suit", "from_value": "rank", "from_column": "column"} | {
-    "to_suit": "target suit",
-    "to_value": "target rank",
-    "to_column": "target column",
+_BLANKS = {
+    "from_suit": tr_later("suit"),
+    "from_value": tr_later("rank"),
+    "from_column": tr_later("column"),
+    "to_suit": tr_later("target suit"),
+    "to_value": tr_later("target rank"),
+    "to_column": tr_later("target column"),
 }
-_PLACES = {
-    "column": "a column",
-    "foundation": "the foundation",
-    "foundationempty": "an empty foundation",
-    "columnempty": "an empty column",
-    "hand": "the waste card",
+_GROUPS = {
+    "red": tr_later("red"),
+    "black": tr_later("black"),
+    "left": tr_later("the columns on the left"),
+    "right": tr_later("the columns on the right"),
 }
+_USED = 0.6  # Uses of a word for one thing, each counted by how sure the learner is of it.
+_SECOND_SENSE = 0.3  # Against its main sense, as "four" may be both a rank and a column.
 
 
 class OwnWords:
@@ -41,18 +48,44 @@ class OwnWords:
     def _phrasings(self) -> list[Phrasing]:
         return [Phrasing(self._learner, source, self._examples) for source in self._sources]
 
-    def meanings(self) -> list[tuple[str, str, int]]:
+    def meanings(self, language: Language) -> list[tuple[str, str, int]]:
         """Each word of the stored lessons, what it has come to mean, and how often it was said."""
         said = Counter(word for example in self._examples for word in example.utterance.words)
         found = {m.word: m for source in reversed(self._sources) for m in meanings(self._learner, source)}
-        return [(word, _plainly(found[word]), count) for word, count in said.most_common() if word in found]
+        return [
+            (word, _plainly(found[word], language), count)
+            for word, count in said.most_common()
+            if word in found
+        ]
+
+    @cached_property
+    def by_sense(self) -> dict[Sense, list[str]]:
+        """What is said for each thing, commonest first: words, or whole phrases for a deal or control."""
+        uses: dict[Sense, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        numbering = self._learner.numbering
+        said = {word for e in self._examples if e.frame.filled for word in e.utterance.words} - {UNKNOWN}
+        for source in self._sources:
+            counts = self._learner.speaker(source).habits.words
+            for word, named, led in zip(counts.words, counts.said, counts.led, strict=True):
+                least = max(_USED, led.sum(), _SECOND_SENSE * named.max())
+                for n in (named >= least).nonzero()[0] if word in said else ():
+                    concept, name = numbering.senses[n]
+                    # "Red" is a word for both its suits, but "column" is not one for column three.
+                    values = [name] if name == ANY else [value for _, value in numbering.values_of[n]]
+                    for sense in filter(None, {sense_of(concept, value) for value in values}):
+                        uses[sense][word] += float(named[n]) / len(values)
+        for example in self._examples:
+            if not example.frame.filled:
+                for sense in senses_in(example.frame):
+                    uses[sense][" ".join(example.utterance.words)] += 1
+        return {sense: sorted(words, key=words.__getitem__, reverse=True) for sense, words in uses.items()}
 
     def patterns(self) -> list[tuple[str, int]]:
         counts = Counter[str]()
         for phrasing in self._phrasings:
             for pattern, count in phrasing.patterns.items():
                 parts = (
-                    part if isinstance(part, str) else f"[{_BLANKS[part.slot]}]" for part in pattern.parts
+                    part if isinstance(part, str) else f"[{tr(_BLANKS[part.slot])}]" for part in pattern.parts
                 )
                 counts[" ".join(parts)] += count
         return counts.most_common()
@@ -79,17 +112,12 @@ class OwnWords:
         return [words for words in phrases if words]
 
 
-def _plainly(meaning: Meaning) -> str:
-    match meaning.concept, meaning.value:
-        case None, _:
-            return "a joining word"
-        case "suit", suit:
-            return SUIT_NAMES.get(suit.upper(), suit)
-        case "value", rank:
-            return RANK_NAMES[int(rank) - 1]
-        case "column", column if column != ANY:
-            return f"column {column}" if column.isdigit() else f"the columns on the {column}"
-        case concept, name if concept == WHOLE:
-            return (control_name(Frame(name)) or "deal").replace("_", " ")
-        case concept, _:
-            return _PLACES[str(concept)]
+def _plainly(meaning: Meaning, language: Language) -> str:
+    if meaning.concept is None:
+        return tr("a joining word")
+    if meaning.value in _GROUPS:
+        return tr(_GROUPS[meaning.value])
+    if meaning.concept == WHOLE:
+        return sense_name(senses_in(Frame(meaning.value))[0], language)
+    sense = sense_of(meaning.concept, meaning.value)
+    return sense_name(sense, language) if sense else tr("a column")

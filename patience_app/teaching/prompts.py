@@ -1,9 +1,10 @@
-"""Choose the moves for a guided session: those whose words the player has taught least."""
+"""Choose the moves for a session: to teach, to check what was taught, or to practise one thing."""
 
 import random
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from grammar_learner.frames import Frame
 from patience_app.game.appeal import appeal
@@ -11,30 +12,48 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import COLUMNS, DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language.frames import DEALCARD, action_frame
+from patience_app.teaching.senses import Sense, senses_in
 from patience_app.teaching.tutor import Tutor
 
 # How many examples of each thing a session aims for.
 WANTED = {"value": 3, "suit": 3, "column": 3, "deal": 6, "foundation": 5, "gap": 1, "card": 10, "hand": 2}
 
-
-def next_prompt(tutor: Tutor, rng: random.Random) -> tuple[Table, Move]:
-    taught = _taught(tutor)
-
-    def worth(prompt: tuple[Table, Move, list[tuple[str, Hashable]]]) -> float:
-        # A deal teaches one thing where a card teaches several, but it is half of all commands.
-        return sum(max(0, 1 - taught[thing] / WANTED[thing[0]]) * _WORTH[thing[0]] for thing in prompt[2])
-
-    table, move, _ = max(_prompts(), key=lambda prompt: worth(prompt) + 0.1 * rng.random())
-    return table, move
+Thing = tuple[str, Hashable]
 
 
-def progress(tutor: Tutor) -> float:
-    """From 0 to 1: how much of what a session aims for has been taught, there or in play."""
-    taught = _taught(tutor)
-    things = {thing for _, _, things in _prompts() for thing in things}
-    return sum(min(taught[thing], WANTED[thing[0]]) for thing in things) / sum(
-        WANTED[kind] for kind, _ in things
-    )
+class _Prompt(NamedTuple):
+    table: Table
+    move: Move
+    frame: Frame
+    things: list[Thing]
+
+
+def teaching_moves(tutor: Tutor, rng: random.Random, at_least: int = 0) -> Iterator[tuple[Table, Move]]:
+    """Each teaches most, once those before it are answered. They end when all that is aimed for is taught."""
+    taught = Counter(thing for frame in _answered(tutor) for thing in _things(frame))
+    things = {thing for prompt in _prompts() for thing in prompt.things}
+    # A deal teaches one thing where a card teaches several, but it is half of all commands.
+    while (
+        any((worth := {t: max(0, 1 - taught[t] / WANTED[t[0]]) * _WORTH[t[0]] for t in things}).values())
+        or at_least > 0
+    ):
+        best = max(
+            _prompts(), key=lambda prompt: sum(map(worth.__getitem__, prompt.things)) + 0.1 * rng.random()
+        )
+        taught.update(best.things)
+        at_least -= 1
+        yield best.table, best.move
+
+
+def fresh_moves(
+    tutor: Tutor, rng: random.Random, count: int, about: Sense | None = None
+) -> list[tuple[Table, Move]]:
+    """Drawn at random, from those that the learner has no lesson for as long as there are enough."""
+    known = set(map(_as_named, _answered(tutor)))
+    pool = [one for one in _prompts() if (about in senses_in(one.frame) if about else one.move.card)]
+    distinct = {_as_named(one.frame): one for one in rng.sample(pool, len(pool))}
+    chosen = sorted(distinct, key=known.__contains__) * count  # There is only one way to deal.
+    return [(distinct[name].table, distinct[name].move) for name in chosen[:count]]
 
 
 _WORTH = {
@@ -49,12 +68,17 @@ _WORTH = {
 }
 
 
-def _taught(tutor: Tutor) -> Counter[tuple[str, Hashable]]:
+def _answered(tutor: Tutor) -> list[Frame]:
     answers = (lesson for lesson in tutor.lessons.unvouched if lesson.prompted)
-    return Counter(thing for one in {*tutor.lessons.sure, *answers} for thing in _things(one.example.frame))
+    return [lesson.example.frame for lesson in {*tutor.lessons.sure, *answers}]
 
 
-def _things(frame: Frame) -> Iterator[tuple[str, Hashable]]:
+def _as_named(frame: Frame) -> Hashable:
+    """The same card on the same card is the same command, wherever they lie."""
+    return frame.name, *(pair for pair in frame.filled if pair[0].endswith(("_value", "_suit")))
+
+
+def _things(frame: Frame) -> Iterator[Thing]:
     slots = frame.slots
     if frame.name == DEALCARD.name:
         yield "deal", None
@@ -72,7 +96,7 @@ def _things(frame: Frame) -> Iterator[tuple[str, Hashable]]:
 
 
 @cache
-def _prompts() -> list[tuple[Table, Move, list[tuple[str, Hashable]]]]:
+def _prompts() -> list[_Prompt]:
     """Natural moves from some games played at random."""
     rng, prompts = random.Random(0), []
     for number in range(1, 25):
@@ -86,6 +110,7 @@ def _prompts() -> list[tuple[Table, Move, list[tuple[str, Hashable]]]]:
                 break
             move = rng.choice(moves or [DEAL])
             if moves or turn < 5:
-                prompts.append((table, move, list(_things(action_frame(table, move)))))
+                frame = action_frame(table, move)
+                prompts.append(_Prompt(table, move, frame, list(_things(frame))))
             table = table.play(move)
     return prompts

@@ -85,6 +85,11 @@ class Tutor:
         while self._due or self._trainer.busy:
             self._advance(wait=True)
 
+    def catch_up_to_read(self) -> None:
+        """The same for a profile that is only open to read, where the newer model cannot be saved."""
+        with suppress(PatienceError):
+            self.catch_up()
+
     def close(self) -> None:
         try:
             with suppress(PatienceError):
@@ -135,7 +140,7 @@ class Tutor:
         return [*self._phrases, *(self.language.phrasebook.expected if worded else ())]
 
     def meanings(self) -> list[tuple[str, str, int]]:
-        return self.own_words.meanings()
+        return self.own_words.meanings(self.language)
 
     def patterns(self) -> list[tuple[str, int]]:
         return self.own_words.patterns()
@@ -152,9 +157,8 @@ class Tutor:
         """Erase every lesson with the word in it, and return how many there were."""
         self.lessons.let_stand()
         keys = {key for part in split_words(word) for key in self.profile.lessons_with_word(part)}
-        for part in split_words(word):
-            self.lessons.drop_unvouched(part)
-        self._forget(partial(self.profile.forget_lessons, keys))
+        dropped = [lesson for part in split_words(word) for lesson in self.lessons.drop_unvouched(part)]
+        self._forget(partial(self.profile.forget_lessons, keys, _commands_of(dropped)))
         return len(keys)
 
     def forget_last(self) -> Words | None:
@@ -164,9 +168,17 @@ class Tutor:
         return last.words if last else None
 
     def forget(self, lessons: Iterable[Lesson]) -> None:
-        for lesson in lessons:
-            self.lessons.withdraw(lesson)
-        self._forget(partial(self.profile.forget_lessons, []))
+        lessons = list(lessons)
+        keys = [lesson.key for lesson in lessons if lesson.key]
+        try:
+            self._forget(partial(self.profile.forget_lessons, keys, _commands_of(lessons)))
+        finally:
+            for lesson in lessons:
+                self.lessons.withdraw(lesson)
+
+    def stored(self, keys: Iterable[int]) -> list[Lesson]:
+        """To forget. They need not be among those that the learner trains on."""
+        return [Lesson(example, key=key) for key, example in self.profile.lessons(keys).items()]
 
     def forget_audio(self) -> None:
         self.lessons.let_stand()
@@ -255,3 +267,7 @@ class Tutor:
             if note["stamp"] in self._stamps:
                 return model, note["lessons"], note["stamp"]
         return Model(), None, self._stamps[False]
+
+
+def _commands_of(lessons: Iterable[Lesson]) -> list[int]:
+    return [lesson.command for lesson in lessons if lesson.command]
