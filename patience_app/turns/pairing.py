@@ -22,6 +22,7 @@ from patience_app.turns.events import (
     TurnedDown,
     Undone,
 )
+from patience_app.turns.outcomes import Outcomes
 from patience_app.understanding.commands import MOVE, Shape
 from patience_app.understanding.decision import Action
 from patience_app.understanding.fit import Fit
@@ -34,7 +35,6 @@ UNDO_MEMORY = 20  # Undoing further back than this is strategy, and says nothing
 # After words that were not understood, these are how a player goes on to show the move.
 _NEVER_THE_MEANING = ("show_moves", "cancel", "more")
 _ANSWERS = ("yes", "no", "back", *NUMBERS)
-_FARED = {Origin.ACCEPTED: "played", Origin.CONFIRMED: "asked", Origin.SHOWN: "missed"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class _Waiting:
 class Pairing:
     def __init__(self, tutor: Tutor, clock: Callable[[], float]) -> None:
         self._tutor, self._clock = tutor, clock
+        self._outcomes = Outcomes(tutor)
         self._waiting: _Waiting | None = None
         self._latest: Said | None = None
         self._answer: Standing | None = None  # How far the answer just given can be trusted.
@@ -113,6 +114,7 @@ class Pairing:
         decision, waiting, self._latest = said.decision, self._fresh(), said
         if decision.action is Action.CONTROL:
             self._worked(str(decision.control), reworded=True)
+            self._outcomes.obeyed(said)
         elif decision.action is Action.TELL:
             if not decision.commands[0].slots:
                 self._worked(decision.commands[0].kind, reworded=True)
@@ -156,15 +158,13 @@ class Pairing:
             if waiting and first:
                 self._reworded(waiting, said, moved, frame)
             self._taught[position] = said, self._played(said, moved, frame)
-            if first:
-                self._tutor.profile.log_command("played")
+            self._outcomes.played(said)
         elif said:
             origin = Origin.CONFIRMED if answer else Origin.SHOWN
             self._taught[position] = (
                 said,
                 self._teach(said, frame, origin, answer or Standing.DOUBTFUL, moved),
             )
-            self._tutor.profile.log_command(_FARED[origin])
         elif (
             waiting
             and waiting.said.at_table
@@ -192,8 +192,6 @@ class Pairing:
             standing = Standing.PLAYED if undone.example.origin is Origin.ACCEPTED else undone.standing
             return self._teach(waiting.said, frame, undone.example.origin, standing, moved)
         wrong = undone is not None and undone.example.origin is Origin.ACCEPTED
-        if wrong or not undone:
-            self._tutor.profile.log_command("wrong" if wrong else "missed")
         undid = wrong or waiting.said.decision.action is Action.CONTROL
         return self._teach(waiting.said, frame, Origin.SHOWN, Standing.DOUBTFUL, moved, undid=undid)
 
@@ -213,9 +211,9 @@ class Pairing:
         self._waiting = None
         if lesson:
             self._tutor.withdraw(lesson, urgent=not undone.retracted)
-        if said and undone.retracted and said is not self._taught.get(undone.position - 1, (None,))[0]:
-            self._tutor.profile.log_command("wrong")
-        elif (
+        if said:
+            self._outcomes.undone(said, lesson, undone.retracted)
+        if (
             said
             and not undone.retracted
             and len(said.decision.commands) <= 1
@@ -225,8 +223,8 @@ class Pairing:
 
     def _completed(self, completed: Completed) -> None:
         """The whole command is the lesson, in place of the part that was played early."""
-        said, (_, early) = completed.said, self._taught.get(completed.position, (None, None))
-        if early and said.understood.fits:
+        said, (part, early) = completed.said, self._taught.get(completed.position, (None, None))
+        if part and early and said.understood.fits:
             fit = said.understood.fits[0]
             example = Example(
                 fit.command.utterance,
@@ -239,6 +237,7 @@ class Pairing:
             with self._tutor.profile.atomic():
                 self._tutor.withdraw(early, urgent=False)
                 self._tutor.learn(lesson)
+                self._outcomes.completed(part, said, lesson)
 
     def _turned_down(self, said: Said) -> None:
         decision, fits = said.decision, said.understood.fits
@@ -278,6 +277,7 @@ class Pairing:
             move=moved.logged if moved else None,
         )
         self._tutor.learn(lesson, routine)
+        self._outcomes.taught(said, lesson, moved.before.table if moved else None)
         return lesson
 
     def _may_be_chat(self, asked: Said) -> bool:
