@@ -4,8 +4,8 @@ from contextlib import closing
 
 import click
 
+from patience_app.speech.loudspeaker import Loudspeaker
 from patience_app.study.link import LOOPBACK, PORT, ConsoleEnd
-from patience_app.study.loudspeaker import Loudspeaker
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, help="The game's port."

@@ -1,9 +1,12 @@
 """The listener as the session sees it: one for the player's language, and how it is faring."""
 
+import time
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from grammar_learner.examples import Utterance, Words
+from patience_app.messages import tr
+from patience_app.session.playback import Playback
 from patience_app.session.view import MicrophoneSign, Notice
 from patience_app.speech.events import (
     Event,
@@ -34,7 +37,10 @@ MakeListener = Callable[[str, str | None], Listens]  # From a language code and 
 
 
 class Listening:
-    def __init__(self, make_listener: MakeListener | None) -> None:
+    def __init__(
+        self, make_listener: MakeListener | None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.playback = Playback(clock)
         self.partial = Utterance(())
         self._make_listener = make_listener
         self._listener: Listens | None = None
@@ -63,7 +69,7 @@ class Listening:
             self._listener.attend(heard.level)
 
     def poll(self) -> list[Event]:
-        events = self._listener.poll() if self._listener else []
+        events = self.playback.without_echo(self._listener.poll() if self._listener else [])
         for event in events:
             match event:
                 # A room at the edge of a step must not have the window repainted all day.
@@ -83,6 +89,7 @@ class Listening:
         return events
 
     def close(self) -> None:
+        self.playback.stop()
         if self._listener:
             self._listener.close()
         self._listener = self._microphone = self._model = None
@@ -102,6 +109,8 @@ class Listening:
 
     @property
     def microphone(self) -> MicrophoneSign:
+        if self.playback.playing:
+            return MicrophoneSign(status=tr("Playing a recording"))
         if not self._listener:
             return MicrophoneSign(status="No microphone in use")
         if self._microphone and not self._microphone.is_open:
@@ -115,7 +124,7 @@ class Listening:
     @property
     def notice(self) -> Notice | None:
         """With both the model and the microphone amiss, it says how to mend both."""
-        model, microphone, lines = self._model, self._microphone, []
+        model, microphone, lines = self._model, self._microphone, [*filter(None, [self.playback.trouble])]
         amiss = (ModelState.DOWNLOADING, ModelState.FAILED)
         if model and (model.state in amiss or isinstance(model, EncoderRefused)):
             lines.append(model.message)

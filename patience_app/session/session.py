@@ -53,7 +53,7 @@ class Session:
         clock: Callable[[], float] = time.monotonic,
         rng: Random | None = None,
     ) -> None:
-        self._app = App(profile, launch, Listening(listener), clock, rng or Random())
+        self._app = App(profile, launch, Listening(listener, clock), clock, rng or Random())
         self._conversation = Conversation(self._app, observer)
         self._turns = TurnTaking(
             self._conversation, self._app.player.settings.pause, self._app.listening.attend

@@ -6,9 +6,9 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from patience_app.session.settings import Settings
+from patience_app.speech.loudspeaker import Loudspeaker
 from patience_app.study.console import KEYS, Console, ConsoleView
 from patience_app.study.link import ConsoleEnd
-from patience_app.study.loudspeaker import Loudspeaker
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.console_panel import LINE, key_bar, side_panel
 from patience_app.ui.look import Look
