@@ -37,6 +37,7 @@ class Page:
     items: Sequence[Item] = ()
     extras: tuple[Extra, ...] = ()
     rows: Sequence[tuple[str, str]] = ()
+    unlisted: Sequence[Item] = ()  # Short cuts for the voice, to what buttons reach in more steps.
     # The control of the button that leaves. If no item has it, one is added that goes back.
     way_out: str = "back"
     field: Field | None = None
@@ -112,7 +113,7 @@ class Pages:
 
     def items(self) -> list[Item]:
         """Every button of the page. Those on other sheets can be spoken too."""
-        return [*self.page.items, *self._ways_on()]
+        return [*self.page.unlisted, *self.page.items, *self._ways_on()]
 
     def shown_items(self) -> list[Item]:
         sheets = self._item_sheets()
