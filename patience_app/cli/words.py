@@ -1,8 +1,9 @@
 """`patience words`: what the game has learned from a player, and forgetting it."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 
 import click
+from tabulate import tabulate
 
 from grammar_learner.examples import split_words
 from patience_app.cli.options import lang_option, profile_option
@@ -11,6 +12,8 @@ from patience_app.language.pack import load_language
 from patience_app.session.curve import learning_curve
 from patience_app.session.settings import Settings
 from patience_app.storage.profiles import current_profile, open_profile, profile_folder, read_profile
+from patience_app.teaching.progress import Reliability, reliabilities
+from patience_app.teaching.senses import Group, sense_name
 from patience_app.teaching.tutor import Tutor
 
 BAR = 30  # Characters, for a share of 100%.
@@ -54,18 +57,38 @@ def _forget_word(tutor: Tutor, text: str) -> None:
 
 
 def _show(tutor: Tutor) -> None:
-    with suppress(PatienceError):  # The profile is only open to read, so a newer model is not saved.
-        tutor.catch_up()
+    tutor.catch_up_to_read()
     meanings, curve = tutor.meanings(), learning_curve(tutor.profile.commands())
     if not meanings and not curve:
         click.echo(f"No word of {tutor.profile.name}'s is learned yet. Play, or run `patience adapt`.")
         return
-    width = max((len(word) for word, _, _ in meanings), default=0)
+    known = [one for one in reliabilities(tutor).values() if one.words or one.tally.total]
+    listed = {word for one in known for said in one.words for word in said.split()}
+    others = [one for one in meanings if one[0] not in listed]
+    width = max((len(word) for word, _, _ in others), default=0)
     sections = {
-        "Words": [f"{count:5}  {word:{width}}  {meaning}" for word, meaning, count in meanings],
+        **{
+            group.value.capitalize(): _table(tutor, [one for one in known if one.sense.group is group])
+            for group in Group
+        },
+        "Other words": [f"{count:5}  {word:{width}}  {meaning}" for word, meaning, count in others],
         "Sentence patterns": [f"{count:5}  {pattern}" for pattern, count in tutor.patterns()],
         "Commands so far, and the share played with no question": [
             f"{count:5}  {share:4.0%}  {'#' * round(share * BAR)}" for count, share in curve
         ],
     }
     click.echo("\n\n".join("\n".join([title, *lines]) for title, lines in sections.items() if lines))
+
+
+def _table(tutor: Tutor, known: list[Reliability]) -> list[str]:
+    rows = [
+        (
+            sense_name(one.sense, tutor.language),
+            ", ".join(said or "(a sound)" for said in one.words),
+            f"{one.tally.right} of {one.tally.total}" if one.tally.total else "not tried",
+            one.mistakes(tutor.language),
+        )
+        for one in known
+    ]
+    header = ("Meaning", "You say", "Understood at once", "Mistaken for")
+    return tabulate(rows, header, disable_numparse=True).splitlines() if rows else []

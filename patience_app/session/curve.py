@@ -1,14 +1,23 @@
 """The learning curve: how often commands were played with no question, as they mounted up."""
 
 from collections.abc import Sequence
-from math import ceil
+from itertools import pairwise
 
-MOST_POINTS = 20
-FEWEST_COMMANDS = 10  # To a point. With fewer, the curve would only show chance.
+from patience_app.storage.commands import Outcome
+
+EVEN_POINTS = 20  # Once they are evenly spaced, there are about this many.
+FEWEST_COMMANDS = 5  # To a point.
 
 
-def learning_curve(commands: Sequence[str]) -> tuple[tuple[int, float], ...]:
-    """Each point is a count of commands, and the share played of those since the point before."""
-    step = max(FEWEST_COMMANDS, ceil(len(commands) / MOST_POINTS))
-    ends = reversed(range(len(commands), step - 1, -step))
-    return tuple((end, commands[end - step : end].count("played") / step) for end in ends)
+def learning_curve(commands: Sequence[Outcome]) -> tuple[tuple[int, float], ...]:
+    """Each point is a count of commands, and the share played of those since the point before.
+
+    The first points lie close together, since most of the learning is in the first commands.
+    """
+    ends, total = [0], len(commands)
+    while ends[-1] < total:
+        step = max(FEWEST_COMMANDS, min(ends[-1] // 2, total // EVEN_POINTS))
+        ends.append(ends[-1] + step if ends[-1] + 2 * step <= total else total)
+    return tuple(
+        (end, commands[start:end].count(Outcome.PLAYED) / (end - start)) for start, end in pairwise(ends)
+    )

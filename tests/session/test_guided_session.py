@@ -1,9 +1,13 @@
+import re
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from patience_app.game.moves import FOUNDATION
 from patience_app.language.wording import card_name, describe
-from patience_app.session.screens.guide import GUIDED_CONTROLS
 from patience_app.session.view import Progress, ShownMove
+from patience_app.storage.profiles import read_profile
+from patience_app.teaching.senses import GUIDED_CONTROLS
 from tests.support.stored import holding
 
 ASIDES = {0: "now just say what you would say", 5: "is the kettle on"}
@@ -23,13 +27,14 @@ def _backwards(shown):
 
 def test_it_teaches_a_blank_profile_a_private_language(sit):
     s = sit(blank=True)
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     for _ in range(80):
         if shown := _extra(s, ShownMove):
             s.session.type(_backwards(shown))
-    assert _extra(s, Progress).label == "Control words"
+    assert _extra(s, Progress).label == "Control word 1 of 20"
     assert s.moves == []
     s.say("stop teaching")
+    assert s.view.screen.text.startswith("I understood 1")  # Ten or more, of twelve.
     while s.screen:
         s.session.back()
     for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
@@ -59,7 +64,7 @@ def test_the_control_being_recorded_does_not_act(s):
 
 
 def test_a_bad_recording_is_taken_back_and_asked_for_again(s):
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     shown = _extra(s, ShownMove)
     s.say("is that the door")
     s.say("record that again")
@@ -69,7 +74,7 @@ def test_a_bad_recording_is_taken_back_and_asked_for_again(s):
 
 
 def test_skipping_shows_another_move_and_teaches_nothing(s):
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     for _ in range(4):
         shown = _extra(s, ShownMove)
         s.say("skip")
@@ -78,7 +83,7 @@ def test_skipping_shows_another_move_and_teaches_nothing(s):
 
 
 def test_a_slow_answer_is_one_lesson(s):
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     s.speak("that one", 3.0, "over there", 4.0)
     s.say("stop teaching", "one", "yes keep it for good")
     assert s.lessons == ["that one over there"]
@@ -86,7 +91,7 @@ def test_a_slow_answer_is_one_lesson(s):
 
 @pytest.mark.parametrize("leave", [lambda s: s.wait(130), lambda s: s.say("take a break")])
 def test_left_open_or_paused_it_learns_no_talk_and_goes_on_when_asked(s, leave):
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     shown = _extra(s, ShownMove)
     leave(s)
     s.say("did you take your tablets", "the nurse is coming", "carry on")
@@ -96,7 +101,7 @@ def test_left_open_or_paused_it_learns_no_talk_and_goes_on_when_asked(s, leave):
 
 
 def test_ordinary_answers_bear_themselves_out_and_asides_do_not(s, home):
-    s.say("teach my words")
+    s.say("teach my words", "begin")
     for turn in range(12):
         shown = _extra(s, ShownMove)
         s.say(ASIDES.get(turn) or describe(shown.table, shown.move))
@@ -115,7 +120,74 @@ def test_a_sentence_is_not_kept_as_a_control_word(s):
 
 
 def test_a_player_who_cannot_say_carry_on_goes_on_with_any_one_sound(s):
-    s.say("teach my words", "take a break", "mwah", "mwah", "mwah")
+    s.say("teach my words", "begin", "take a break", "mwah", "mwah", "mwah")
     s.until(lambda: s.wait(1) or s.view.focus == "resume_teaching")
     s.speak("mwah")
     assert _extra(s, ShownMove)
+
+
+def test_it_explains_itself_and_any_sound_gets_past_that_unlearned(s):
+    s.say("teach my words")
+    assert "say it in your own words" in s.view.screen.text
+    s.say("mwah")
+    assert re.fullmatch(r"Move 1 of \d\d", _extra(s, Progress).label)
+    s.say("stop teaching")
+    assert (s.screen, s.lessons, s.profile.sessions()) == (None, [], [])
+
+
+def test_one_control_word_and_skipping_the_rest_earns_no_score(s):
+    s.say("teach my words", "control words", "undo")
+    s.press(*["skip"] * (len(GUIDED_CONTROLS) - 1))
+    assert s.view.screen.text.startswith("No fresh command was checked")
+    assert "%" not in s.view.screen.text and not s.view.screen.extras
+
+
+def test_a_check_is_decided_before_its_answer_is_learned(sit):
+    """The learner soon has these words, and would get every one of the moves if it were asked afterwards."""
+    s = sit(blank=True)
+    s.press("guide", "check")
+    asked = []
+    while shown := _extra(s, ShownMove):
+        asked.append(describe(shown.table, shown.move))
+        s.session.type(_backwards(shown))
+    s.press("stop_teaching")
+    (session,) = s.profile.sessions()
+    outcomes = [one.attempt.outcome for one in session.commands]
+    assert len(set(asked)) == len(outcomes) == 12
+    assert "played" not in outcomes[:2]
+    right = outcomes.count("played")
+    assert (
+        f"I understood {right} of 12 fresh commands at once: {right / 12:.0%}. To practise:"
+        in s.view.screen.text
+    )
+
+
+def test_a_few_checks_give_a_count_and_name_what_failed_and_are_kept_with_their_date(s):
+    s.press("guide", "check")
+    for _ in range(2):
+        shown = _extra(s, ShownMove)
+        s.say(describe(shown.table, shown.move))
+    failed = _extra(s, ShownMove).move.card
+    s.say("wibble", "stop teaching")
+    text = s.view.screen.text
+    assert text.startswith("I understood 2 of 3 fresh commands at once. That is too few") and "%" not in text
+    assert card_name(failed).split()[0] in text.partition("To practise:")[2]
+    s.say("practise this")
+    assert _extra(s, Progress).label == "Practice 1 of 10"
+    s.say("my words", "my sessions")
+    ((when, result),) = s.view.screen.extras[0].rows
+    assert result == "Check: 2 of 3"
+    s.close()
+    with read_profile("Player") as profile:
+        (session,) = profile.sessions()
+    assert when == f"{session.at:%Y-%m-%d %H:%M}"
+    assert abs(datetime.now(UTC) - session.at) < timedelta(hours=1)
+
+
+def test_an_answer_that_is_taken_back_leaves_no_session(s):
+    s.say("teach my words", "check my words", "is that the door")
+    assert len(s.profile.sessions()) == 1
+    s.say("record that again")
+    assert (s.profile.sessions(), s.profile.command_log()) == ([], [])
+    s.say("wibble")
+    assert [len(session.commands) for session in s.profile.sessions()] == [1]

@@ -190,11 +190,11 @@ def test_what_can_i_say_lists_moves_that_work(s):
 
 def test_my_words_shows_meanings_patterns_and_the_curve_and_forgets(s):
     s.teach_deal("zibber")
-    s.say(*["deal"] * 8, "five of hearts on six of spades", "my words")
+    s.say(*["deal"] * 8, "five of hearts on six of spades", "my words", "my progress")
     (curve,) = s.view.screen.extras
     assert isinstance(curve, Curve)
-    assert 0.5 <= curve.points[-1][1] < 1
-    s.say("sentence patterns")
+    assert curve.points == ((5, 0.6), (11, 1.0))
+    s.say("back", "sentence patterns")
     assert isinstance(s.view.screen.extras[0], Rows)
     s.say("back", "forget last lesson")
     assert "five of hearts on six of spades" in s.view.screen.text

@@ -8,6 +8,7 @@ from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.language import wording
 from patience_app.session.launch import Launch
+from patience_app.session.rounds import CHECKS
 from patience_app.session.session import Session
 from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles
@@ -87,7 +88,8 @@ def _pages(session):
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         "settings,voice,language",
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
-        *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),
+        *("words,meanings,ranks,meaning 5,4", "words,lessons", "words,progress,sessions"),
+        *("words,patterns", "words,forget_last", "words,forget_audio"),
     )
     for route in routes:
         for key in route.split(","):
@@ -96,10 +98,17 @@ def _pages(session):
             assert session.view.screen != before, f"{key} opens nothing"
             yield session.view.screen.name.replace("_", "-")
         if route == "guide":
-            session.press("teach_controls")
+            session.press("begin")
+            yield "guide-move"
+            session.press("check")
+            for turn in range(CHECKS):
+                shown = session.view.screen.extras[0]
+                session.type("that one there" if turn == 3 else wording.describe(shown.table, shown.move))
             yield "guide-controls"
             session.press("pause_teaching")
             yield "guide-paused"
+            session.press("stop_teaching")
+            yield "guide-summary"
         while session.view.screen:
             session.back()
     session.type("give us another")

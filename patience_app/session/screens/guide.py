@@ -4,116 +4,201 @@ Whatever is heard at a prompt may be somebody else's talk. So an answer is store
 repeated, or the other answers bear it out, or the player keeps it at the end.
 """
 
+from dataclasses import replace
+from functools import partial
+
 from grammar_learner.examples import Example, Origin, Utterance, split_words
 from grammar_learner.frames import Frame
-from patience_app.game.moves import Move
 from patience_app.language import wording
-from patience_app.language.controls import NUMBERS
-from patience_app.language.frames import action_frame, control_frame, control_name
+from patience_app.language.controls import TABLE_CONTROLS
+from patience_app.language.frames import action_frame, control_frame
+from patience_app.messages import tr
+from patience_app.session import rounds
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
+from patience_app.session.rounds import Prompt, Round, Stage
 from patience_app.session.screens.new_words import new_words_link
-from patience_app.session.view import Progress, ShownMove, Tone
+from patience_app.session.screens.sessions import advice, outcome_rows, score
+from patience_app.session.view import Progress, Rows, ShownMove, Tone
 from patience_app.speech.likeness import said_again
-from patience_app.teaching import prompts
+from patience_app.storage.commands import Attempt, Kind, Logged
 from patience_app.teaching.lessons import Lesson, Standing
+from patience_app.teaching.progress import Tally, checked
+from patience_app.teaching.senses import GUIDED_CONTROLS, Sense
 from patience_app.turns.joining import LONGEST
+from patience_app.turns.outcomes import judged
+from patience_app.understanding.phrases import Offer
+from patience_app.understanding.situation import Situation
+from patience_app.understanding.understand import understand
 
-# Enough to reach everything else, through the menu and the numbers on its buttons.
-GUIDED_CONTROLS = (
-    *("undo", "yes", "no", *NUMBERS[:3], "show_moves", "hint", "cancel"),
-    *("menu", "back", "more", "sleep", "wake", *NUMBERS[3:]),
-)
 LONGEST_CONTROL = 5  # Words. More is talk.
 LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be answering.
+
+
+def practise(app: App, sense: Sense) -> None:
+    app.pages.open(Guide(app, sense).page)
 
 
 class Guide:
     """It keeps no place of its own: the lessons so far say where to resume."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._tutor = app.player.tutor
-        self._moves_wanted = prompts.progress(self._tutor) < 1
-        self._until_enough = True
-        answered = {control_name(one.example.frame) for one in self._tutor.lessons.unvouched if one.prompted}
-        taught = answered | set(self._tutor.taught_controls())
-        self._controls = [name for name in GUIDED_CONTROLS if name not in taught]
-        self._recorded: list[tuple[ShownMove | str, list[Lesson]]] = []
-        self._prompt: ShownMove | str | None = None  # A move, or the name of a control.
+    def __init__(self, app: App, practising: Sense | None = None) -> None:
+        self._app, self._tutor, self._practising = app, app.player.tutor, practising
+        self._session: int | None = None  # There is none until something is answered.
+        self._recorded: list[tuple[Round, list[Lesson]]] = []
+        self._controls_asked = False
         self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
         self._asked_at, self._paused = app.clock(), False
-        self._advance()
+        self._round = (
+            rounds.practice(self._tutor, app.rng, practising) if practising else Round(Stage.OPENING)
+        )
 
     def page(self) -> Page:
-        prompt, stop = self._prompt, Item("stop_teaching", self._leave)
         if self._paused:
-            items = [Item("resume_teaching", self._resume), stop]
-            text = "Nothing that is said now is learned or kept."
-            return Page(
-                "guide", "Teaching is paused", text, items, way_out=stop.key, on_speech=lambda *_: None
-            )
-        retake = [Item("retake", self._retake)] if self._recorded else []
-        if prompt is None:
-            again = [Item("teach_moves", self._more_moves), Item("teach_controls", self._to_controls)]
-            text = "That is enough to play with. The game goes on learning as you play."
-            # With no numbers, since a stray one would erase the last answer or start recording again.
-            items = [Item("start", self._leave), *again, *retake]
-            extra = Progress("Done", 1.0)
-            return Page("guide", "All done", text, items, (extra,), way_out="start", numbered=False)
-        items = [Item("skip", self._skip), *retake]
-        extras: tuple[ShownMove | Progress, ...]
+            items = [Item("resume_teaching", self._resume), *self._other_rounds("check"), self._stop_item]
+            title, text = tr("Teaching is paused"), tr("Nothing that is said now is learned or kept.")
+            return Page("guide", title, text, items, way_out="stop_teaching", on_speech=lambda *_: None)
+        if self._round.stage is Stage.OPENING:
+            return self._opening_page()
+        prompt = self._round.prompt
+        return self._summary_page() if prompt is None else self._prompt_page(prompt)
+
+    def _opening_page(self) -> Page:
+        text = tr(
+            "I show a move, and you say it in your own words. Then I check how many new moves I understand. "
+            "Stop when you like. Say anything to begin."
+        )
+        return Page(
+            "guide",
+            tr("Teach me your words"),
+            text,
+            [Item("begin", self._begin), *self._other_rounds("check", "teach_controls"), self._stop_item],
+            unlisted=[Item("skip", self._begin), Item("pause_teaching", self._pause)],
+            way_out="stop_teaching",
+            # A player whose words are all still unknown must be able to get past it.
+            on_speech=lambda *_: self._begin(),
+            recording=True,
+            numbered=False,
+        )
+
+    def _prompt_page(self, prompt: Prompt) -> Page:
+        now = self._round
+        items = [Item("skip", self._skip), *self._retake_item()]
+        extras: tuple[ShownMove | Progress, ...] = (Progress(now.count, now.at / len(now.prompts)),)
         if isinstance(prompt, ShownMove):
-            title, text = "Say this move your way", wording.describe(prompt.table, prompt.move).capitalize()
-            items.append(Item("teach_controls", self._to_controls))
-            extras = (prompt, Progress("Moves", prompts.progress(self._tutor)))
+            title, text = (
+                tr("Say this move your way"),
+                wording.describe(prompt.table, prompt.move).capitalize(),
+            )
+            items += self._other_rounds("teach_controls")
+            extras = (prompt, *extras)
         else:
-            title = f"Say “{self._app.player.language.controls[prompt][0]}” your way"
-            text = "Any word or sound will do, if you use it for nothing else."
-            extras = (Progress("Control words", 1 - len(self._controls) / len(GUIDED_CONTROLS)),)
+            title = tr("Say “{control}” your way", control=self._app.player.language.controls[prompt][0])
+            text = tr("Any word or sound will do, if you use it for nothing else.")
         return Page(
             "guide",
             title,
             text,
-            [*items, Item("pause_teaching", self._pause), stop],
+            [*items, Item("pause_teaching", self._pause), self._stop_item],
             extras,
-            way_out=stop.key,
+            unlisted=self._other_rounds("check"),
+            way_out="stop_teaching",
             on_speech=self._record,
             recording=True,
             numbered=False,
             asks_for=prompt if isinstance(prompt, str) else "",
         )
 
+    def _summary_page(self) -> Page:
+        app, commands = self._app, self._commands()
+        tally = checked(commands)
+        what_next, weakest = advice(app, commands, self._practising)
+        way_out = Item("back" if self._practising else "start", self._leave)
+        items = [way_out, *(Item("practise", partial(practise, app, one), name) for one, name in weakest)]
+        return Page(
+            "guide",
+            tr("How it went"),
+            f"{score(tally)}\n{what_next}".strip(),
+            [*items, *self._other_rounds("check", "teach_moves", "teach_controls"), *self._retake_item()],
+            (Rows(rows),) if (rows := outcome_rows(tally)) else (),
+            unlisted=[Item("stop_teaching", self._leave)],
+            way_out=way_out.key,
+            numbered=False,  # A stray number would erase the last answer or start recording again.
+        )
+
+    @property
+    def _stop_item(self) -> Item:
+        return Item("stop_teaching", self._stop)
+
+    def _retake_item(self) -> list[Item]:
+        return [Item("retake", self._retake)] if self._recorded else []
+
+    def _other_rounds(self, *keys: str) -> list[Item]:
+        tutor, rng = self._tutor, self._app.rng
+        make = {
+            "check": partial(rounds.check, tutor, rng),
+            "teach_moves": partial(rounds.moves, tutor, rng, more=True),
+            "teach_controls": partial(rounds.controls, tutor, again=True),
+        }
+
+        def start(key: str) -> None:
+            self._go_to(make[key]())
+
+        return [] if self._practising else [Item(key, partial(start, key)) for key in keys]
+
+    # Answers
+
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
-        prompt, app = self._prompt, self._app
+        prompt, app = self._round.prompt, self._app
         assert prompt is not None
         if app.clock() - self._asked_at > LEFT_AFTER:
             self._pause()
             return
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
-            app.say("That was too long, so it was not kept.", Tone.REFUSED)
+            app.say(tr("That was too long, so it was not kept."), Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
         lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL, prompted=True)
         lessons, first = [lesson], self._first_take
-        if isinstance(prompt, str) and not self._is_stock(prompt, utterance):
+        if self._round.stage is Stage.CONTROLS and not self._is_stock(str(prompt), utterance):
             if not (first and said_again(first.example.utterance, utterance)):
                 self._first_take = lesson
-                app.say(
-                    "That sounded different. Once more." if first else "Once more, to be sure.", Tone.ASKED
-                )
+                again = tr("That sounded different. Once more.") if first else tr("Once more, to be sure.")
+                app.say(again, Tone.ASKED)
                 return
             lessons.insert(0, first)
+        self._log(lesson, self._try_out(prompt, lesson.example))
         repeated = [] if frame.filled else [*lessons[:-1], *self._earlier_takes(utterance, frame)]
         for one in lessons:
             self._tutor.learn(one)
         if repeated:
             self._tutor.vouch(dict.fromkeys([*repeated, lesson]))
-        self._recorded.append((prompt, lessons))
-        app.say(f"Got it: “{' '.join(utterance.words) or 'a sound'}”.", Tone.PLAYED)
-        if isinstance(prompt, ShownMove) and self._until_enough:
-            self._moves_wanted = prompts.progress(self._tutor) < 1
-        self._pass_on()
+        self._recorded.append((self._round, lessons))
+        words = " ".join(utterance.words)
+        app.say(tr("Got it: “{words}”.", words=words) if words else tr("Got it: a sound."), Tone.PLAYED)
+        self._go_to(replace(self._round, at=self._round.at + 1))
+
+    def _try_out(self, prompt: Prompt, answer: Example) -> Attempt:
+        """What would have happened in a game. The learner is not told the answer until afterwards."""
+        app, player = self._app, self._app.player
+        if isinstance(prompt, ShownMove):
+            situation = Situation(prompt.table, Offer.of(player.phrases(TABLE_CONTROLS)))
+        else:
+            at_table = prompt in TABLE_CONTROLS
+            rivals = TABLE_CONTROLS if at_table else (*GUIDED_CONTROLS, prompt)
+            situation = Situation(app.play.table, Offer.of(player.phrases(rivals), moves=at_table))
+        job = partial(understand, self._tutor, situation, answer.utterance, player.settings.caution)
+        return judged(app.runner(job).decision, answer.frame, situation.table)
+
+    def _log(self, lesson: Lesson, attempt: Attempt) -> None:
+        profile = self._tutor.profile
+        with profile.atomic():
+            session = profile.begin_session(Kind.PRACTICE if self._practising else Kind.GUIDED, self._session)
+            lesson.command = profile.log_command(replace(attempt, part=self._round.part, session=session))
+        self._session = session
+
+    def _commands(self) -> tuple[Logged, ...]:
+        return self._tutor.profile.session_log(self._session) if self._session else ()
 
     def _earlier_takes(self, utterance: Utterance, frame: Frame) -> list[Lesson]:
         answers = (
@@ -124,6 +209,31 @@ class Guide:
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._app.player.language.controls[control])
 
+    def _retake(self) -> None:
+        self._app.ask_to_wait(tr("Forgetting…"))
+        earlier, lessons = self._recorded.pop()
+        self._go_to(earlier)
+        self._tutor.forget(lessons)
+        self._app.say(tr("That recording is erased. Say it again."))
+
+    # From one prompt to the next
+
+    def _begin(self) -> None:
+        self._go_to(rounds.moves(self._tutor, self._app.rng))
+
+    def _skip(self) -> None:
+        self._go_to(self._round.skipped())
+
+    def _go_to(self, now: Round) -> None:
+        """A round that is over leads to the next."""
+        if now.prompt is None and now.stage is Stage.MOVES:
+            now = rounds.check(self._tutor, self._app.rng)
+        elif now.prompt is None and now.stage is Stage.CHECK and not self._controls_asked:
+            now = rounds.controls(self._tutor)
+        self._controls_asked |= now.stage is Stage.CONTROLS
+        self._round = now
+        self._resume()
+
     def _pause(self) -> None:
         self._paused = True
         self._app.say("")
@@ -131,49 +241,20 @@ class Guide:
     def _resume(self) -> None:
         self._paused, self._first_take, self._asked_at = False, None, self._app.clock()
 
+    def _stop(self) -> None:
+        """Whatever has been measured is shown first."""
+        if checked(self._commands()).total:
+            self._go_to(Round(Stage.SUMMARY))
+            return
+        self._leave()
+        if self._recorded:
+            self._app.say(score(Tally.of([])))
+
     def _leave(self) -> None:
-        self._app.pages.close()
+        if self._practising:
+            self._app.pages.back()
+        else:
+            self._app.pages.close()
         if any(lesson.prompted for lesson in self._tutor.lessons.unvouched):
             for link in new_words_link(self._app):
                 link.action()
-
-    def _skip(self) -> None:
-        skipped = self._prompt
-        self._pass_on()
-        # The move that teaches most may still be the one that was just turned down.
-        while isinstance(skipped, ShownMove) and self._prompt_move() == skipped.move:
-            table = self._app.player.new_game().table
-            self._prompt = ShownMove(table, table.legal_moves()[0])
-
-    def _prompt_move(self) -> Move | None:
-        return self._prompt.move if isinstance(self._prompt, ShownMove) else None
-
-    def _pass_on(self) -> None:
-        if self._prompt in self._controls:
-            self._controls.remove(str(self._prompt))
-        self._advance()
-
-    def _advance(self) -> None:
-        self._resume()
-        if self._moves_wanted:
-            self._prompt = ShownMove(*prompts.next_prompt(self._tutor, self._app.rng))
-        else:
-            self._prompt = next(iter(self._controls), None)
-
-    def _retake(self) -> None:
-        self._app.ask_to_wait("Forgetting…")
-        self._resume()
-        self._prompt, lessons = self._recorded.pop()
-        self._tutor.forget(lessons)
-        if isinstance(self._prompt, str) and self._prompt not in self._controls:
-            self._controls.insert(0, self._prompt)
-        self._app.say("That recording is erased. Say it again.")
-
-    def _more_moves(self) -> None:
-        self._moves_wanted, self._until_enough = True, False
-        self._advance()
-
-    def _to_controls(self) -> None:
-        self._moves_wanted = False
-        self._controls = self._controls or list(GUIDED_CONTROLS)
-        self._advance()

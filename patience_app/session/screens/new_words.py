@@ -4,13 +4,17 @@ from collections import defaultdict
 from functools import partial
 
 from grammar_learner.frames import Frame
-from patience_app.language.frames import control_name
-from patience_app.language.wording import describe_frame
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.teaching.lessons import Lesson
+from patience_app.teaching.senses import frame_name
 
 _LONGEST_LABEL = 60
+
+
+def as_said(words: str) -> str:
+    return words or tr("a sound")
 
 
 def new_words_link(app: App) -> list[Item]:
@@ -29,24 +33,28 @@ def is_shown_again(app: App) -> bool:
 
 def new_words_page(app: App) -> Page:
     def ask(question: str, lessons: list[Lesson]) -> None:
-        text = "Keep only what the player said. It is stored on this computer, with its sound."
+        text = tr("Keep only what the player said. It is stored on this computer, with its sound.")
         keep = partial(_keep, app, lessons)
         app.pages.open(lambda: app.guarded("keep_words", question, text, "yes_keep", keep))
 
     phrases = _phrases(app)
     if not phrases:
-        return Page("new_words", "New words", "Nothing is waiting to be kept.")
+        return Page("new_words", tr("New words"), tr("Nothing is waiting to be kept."))
     everything = [lesson for lessons in phrases.values() for lesson in lessons]
-    items = [Item("keep_all", partial(ask, f"Keep all {len(phrases)}?", everything))] * (len(phrases) > 1)
+    items = [Item("keep_all", partial(ask, tr("Keep all {count}?", count=len(phrases)), everything))] * (
+        len(phrases) > 1
+    )
     for n, ((said, frame), lessons) in enumerate(reversed(phrases.items())):
-        meaning = app.player.label(name) if (name := control_name(frame)) else describe_frame(frame)
+        meaning = frame_name(frame, app.player.language)
+        question = tr("Keep “{words}” for {meaning}?", words=said, meaning=meaning)
         # Never the bare words, or saying them again would press the button.
         label = f"{app.player.label('keep')} “{said[:_LONGEST_LABEL]}”"
-        items.append(
-            Item(f"phrase {n}", partial(ask, f"Keep “{said}” for {meaning}?", lessons), meaning, label)
-        )
+        items.append(Item(f"phrase {n}", partial(ask, question, lessons), meaning, label))
     return Page(
-        "new_words", "New words", "These may have been talk. What you do not keep is forgotten.", items
+        "new_words",
+        tr("New words"),
+        tr("These may have been talk. What you do not keep is forgotten."),
+        items,
     )
 
 
@@ -54,11 +62,11 @@ def _keep(app: App, lessons: list[Lesson]) -> None:
     app.player.tutor.vouch(lessons)
     if not _phrases(app):
         app.pages.back()
-    app.say("Kept.")
+    app.say(tr("Kept."))
 
 
 def _phrases(app: App) -> dict[tuple[str, Frame], list[Lesson]]:
     phrases = defaultdict(list)
     for lesson in app.player.tutor.lessons.unvouched:
-        phrases[" ".join(lesson.words) or "a sound", lesson.example.frame].append(lesson)
+        phrases[as_said(" ".join(lesson.words)), lesson.example.frame].append(lesson)
     return phrases

@@ -1,0 +1,78 @@
+"""What a guided session measured, and the list of those so far."""
+
+from collections.abc import Sequence
+
+from patience_app.messages import tr, tr_plural
+from patience_app.session.app import App
+from patience_app.session.pages import Page
+from patience_app.storage.commands import Kind, Logged, Session
+from patience_app.teaching.progress import (
+    MOST_TO_PRACTISE,
+    Tally,
+    checked,
+    reliabilities,
+    to_practise,
+    untaught,
+)
+from patience_app.teaching.senses import Sense, sense_name
+
+
+def score(tally: Tally) -> str:
+    if not tally.total:
+        return tr("No fresh command was checked, so there is no score.")
+    if tally.share is None:
+        return tr_plural(
+            "I understood {right} of {count} fresh command at once. That is too few for a percentage.",
+            "I understood {right} of {count} fresh commands at once. That is too few for a percentage.",
+            tally.total,
+            right=tally.right,
+        )
+    return tr(
+        "I understood {right} of {total} fresh commands at once: {share}.",
+        right=tally.right,
+        total=tally.total,
+        share=f"{tally.share:.0%}",
+    )
+
+
+def outcome_rows(tally: Tally) -> tuple[tuple[str, str], ...]:
+    """What became of the rest."""
+    rest = (
+        (tr("Needed a question"), tally.asked),
+        (tr("Not understood"), tally.missed),
+        (tr("Taken for something else"), tally.wrong),
+    )
+    return tuple((outcome, str(count)) for outcome, count in rest if count)
+
+
+def advice(
+    app: App, commands: Sequence[Logged], practised: Sense | None
+) -> tuple[str, list[tuple[Sense, str]]]:
+    """What to do next, as a sentence, and the one thing to practise first, if any, with its name."""
+    tutor, language = app.player.tutor, app.player.language
+    weak = to_practise(reliabilities(tutor, commands).values())
+    lacking = [] if weak or practised else untaught(reliabilities(tutor).values())
+    names = [sense_name(sense, language) for sense in weak or lacking]
+    first = list(zip(weak or lacking, names, strict=True))[:1]
+    if weak:
+        return tr("To practise: {things}.", things=", ".join(names)), first
+    if len(lacking) > MOST_TO_PRACTISE:
+        return tr("I have no word of yours yet for {count} ranks, suits and places.", count=len(lacking)), []
+    if lacking:
+        return tr("I have no word of yours yet for: {things}.", things=", ".join(names)), first
+    return tr("Nothing stands out to practise.") if checked(commands).share is not None else "", []
+
+
+def sessions_page(app: App) -> Page:
+    rows = [(f"{one.at:%Y-%m-%d %H:%M}", _result(one)) for one in reversed(app.player.profile.sessions())]
+    text = tr("Fresh commands understood at once.") if rows else tr("There has been no guided session yet.")
+    return Page("sessions", tr("Your sessions"), text, rows=rows)
+
+
+def _result(session: Session) -> str:
+    tally = checked(session.commands)
+    if not tally.total:
+        return tr("Teaching, with no check")
+    if session.kind is Kind.PRACTICE:
+        return tr("Practice: {right} of {total}", right=tally.right, total=tally.total)
+    return tr("Check: {right} of {total}", right=tally.right, total=tally.total)
