@@ -1,0 +1,73 @@
+"""All that a report says of a player, as plain values."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from math import sqrt
+
+from patience_app.language.pack import Language
+from patience_app.storage.commands import Attempt, Logged, Part, Session
+from patience_app.teaching.encoding import stored_audio
+from patience_app.teaching.progress import Reliability, Tally, recordings_of, reliabilities
+from patience_app.teaching.senses import Sense, sense_name
+from patience_app.teaching.tutor import Tutor
+
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    made: date
+    language: Language
+    lessons: int
+    commands: list[Logged]
+    sessions: list[Session]
+    meanings: dict[Sense, Reliability]
+    patterns: list[tuple[str, int]]
+    recordings: dict[Sense, bytes] | None  # None unless they were asked for.
+
+    def name_of(self, sense: Sense) -> str:
+        return sense_name(sense, self.language)
+
+    @property
+    def moves(self) -> list[Logged]:
+        return [one for one in self.commands if one.attempt.is_move]
+
+    @property
+    def days(self) -> dict[date, Tally]:
+        """Commands for moves in games, by the day that they were given."""
+        days: dict[date, list[Attempt]] = defaultdict(list)
+        for one in self.moves:
+            if one.attempt.part is Part.PLAY:
+                days[one.at.date()].append(one.attempt)
+        return {day: Tally.of(days[day]) for day in sorted(days)}
+
+
+def gather(tutor: Tutor, with_audio: bool) -> Findings:
+    profile, meanings = tutor.profile, reliabilities(tutor)
+    lessons, recordings = profile.listing()[::-1], {}
+    for sense, known in meanings.items() if with_audio else ():
+        sound = (stored_audio(profile, one.lesson) for one in recordings_of(known, lessons))
+        if known.words and (latest := next(filter(None, sound), None)):
+            recordings[sense] = latest
+    return Findings(
+        profile.name,
+        date.today(),
+        tutor.language,
+        len(lessons),
+        profile.command_log(),
+        profile.sessions(),
+        meanings,
+        tutor.patterns(),
+        recordings if with_audio else None,
+    )
+
+
+def interval(tally: Tally) -> tuple[float, float] | None:
+    """Wilson's 95% interval for its share, if it has one."""
+    if tally.share is None:
+        return None
+    n, share = tally.total, tally.share
+    middle, reach = share + _Z**2 / (2 * n), _Z * sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2))
+    return max(0.0, (middle - reach) / (1 + _Z**2 / n)), min(1.0, (middle + reach) / (1 + _Z**2 / n))
