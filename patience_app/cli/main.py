@@ -12,6 +12,7 @@ _MODULES = {
     "adapt": "play",
     "demo": "demo",
     "words": "words",
+    "report": "report",
     "profiles": "profiles",
     "download": "download",
     "doctor": "doctor",
