@@ -176,18 +176,18 @@ def _meanings(found: Findings) -> Iterator[Element]:
         yield tag("h3", group.value.capitalize())
         if used := [one for one in every if one.words or one.tally.total]:
             header = ("Meaning", "The player says", *_OUTCOMES, "Mistaken for")
-            rows = (
-                (
-                    found.name_of(one.sense),
-                    _said(found, one),
-                    *_cells(one.tally),
-                    one.mistakes(found.language),
-                )
-                for one in used
-            )
-            yield table(header, rows)
+            yield table(header, (_meaning_row(found, one) for one in used))
         if unused := [found.name_of(one.sense) for one in every if one not in used]:
             yield tag("p", f"Not taught or tried: {', '.join(unused)}.", class_="quiet")
+
+
+def _meaning_row(found: Findings, known: Reliability) -> list[Content]:
+    return [
+        found.name_of(known.sense),
+        _said(found, known),
+        *_cells(known.tally),
+        known.mistakes(found.language),
+    ]
 
 
 def _said(found: Findings, known: Reliability) -> Element:

@@ -17,7 +17,7 @@ from patience_app.language.frames import MOVECARD, action_frame
 from patience_app.language.pack import Language
 from patience_app.language.wording import describe
 from patience_app.messages import tr, tr_later
-from patience_app.teaching.senses import Sense, sense_name, sense_of, senses_in
+from patience_app.teaching.senses import ESSENTIAL, Sense, sense_name, sense_of, senses_in
 
 _BLANKS = {
     "from_suit": tr_later("suit"),
@@ -34,6 +34,7 @@ _GROUPS = {
     "right": tr_later("the columns on the right"),
 }
 _USED = 0.6  # Uses of a word for one thing, each counted by how sure the learner is of it.
+_HABIT = 1.6  # The same, for what many players never name. One stray word may pass for any column.
 _SECOND_SENSE = 0.3  # Against its main sense, as "four" may be both a rank and a column.
 
 
@@ -73,7 +74,8 @@ class OwnWords:
                     # "Red" is a word for both its suits, but "column" is not one for column three.
                     values = [name] if name == ANY else [value for _, value in numbering.values_of[n]]
                     for sense in filter(None, {sense_of(concept, value) for value in values}):
-                        uses[sense][word] += float(named[n]) / len(values)
+                        if sense in ESSENTIAL or named[n] >= _HABIT:
+                            uses[sense][word] += float(named[n]) / len(values)
         for example in self._examples:
             if not example.frame.filled:
                 for sense in senses_in(example.frame):

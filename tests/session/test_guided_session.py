@@ -129,7 +129,10 @@ def test_a_player_who_cannot_say_carry_on_goes_on_with_any_one_sound(s):
 def test_it_explains_itself_and_any_sound_gets_past_that_unlearned(s):
     s.say("teach my words")
     assert "say it in your own words" in s.view.screen.text
-    s.say("mwah")
+    s.wait(130)
+    s.say("is the kettle on")
+    assert s.view.screen.title == "Teaching is paused"
+    s.say("carry on", "mwah")
     assert re.fullmatch(r"Move 1 of \d\d", _extra(s, Progress).label)
     s.say("stop teaching")
     assert (s.screen, s.lessons, s.profile.sessions()) == (None, [], [])

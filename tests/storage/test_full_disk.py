@@ -176,7 +176,7 @@ def test_an_old_format_opens_on_a_full_disk_and_is_backed_up_and_migrated_later(
         game = play(profile, profile.return_to_previous_game(), DEAL)
     profile.close()
     assert glimpse("Ann")[1] == game
-    assert sorted(map(database.check, folder.backups())) == [1, 2]
+    assert sorted(map(database.check, folder.backups())) == [1, 3]
 
 
 def test_forgetting_says_that_the_words_are_still_there_until_they_are_gone(home):

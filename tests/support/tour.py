@@ -88,7 +88,7 @@ def _pages(session):
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         "settings,voice,language",
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
-        *("words,meanings,ranks,meaning 5,4", "words,lessons", "words,progress,sessions"),
+        *("words,meanings,ranks,meaning 5,4", "words,lessons,erase_lesson", "words,progress,sessions"),
         *("words,patterns", "words,forget_last", "words,forget_audio"),
     )
     for route in routes:

@@ -76,7 +76,7 @@ class Guide:
             unlisted=[Item("skip", self._begin), Item("pause_teaching", self._pause)],
             way_out="stop_teaching",
             # A player whose words are all still unknown must be able to get past it.
-            on_speech=lambda *_: self._begin(),
+            on_speech=lambda *_: self._pause() if self._is_left else self._begin(),
             recording=True,
             numbered=False,
         )
@@ -127,6 +127,10 @@ class Guide:
         )
 
     @property
+    def _is_left(self) -> bool:
+        return self._app.clock() - self._asked_at > LEFT_AFTER
+
+    @property
     def _stop_item(self) -> Item:
         return Item("stop_teaching", self._stop)
 
@@ -151,7 +155,7 @@ class Guide:
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
         prompt, app = self._round.prompt, self._app
         assert prompt is not None
-        if app.clock() - self._asked_at > LEFT_AFTER:
+        if self._is_left:
             self._pause()
             return
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
