@@ -70,7 +70,7 @@ table { border-collapse: collapse; width: 100%; margin: .5em 0; font-variant-num
 th, td { text-align: left; padding: .25em .9em .25em 0; border-bottom: 1px solid #ddd }
 thead th { border-bottom: 1px solid #555; vertical-align: bottom }
 tbody th { font-weight: 500 }
-td:first-of-type bdi { overflow-wrap: break-word }
+.unbroken { white-space: nowrap }
 tr, figure { break-inside: avoid }
 figure { margin: 1em 0 }
 dt { font-weight: 600 }
@@ -160,7 +160,7 @@ def _session_rows(found: Findings) -> Iterator[list[Content]]:
             reliabilities_in(session.commands, {s: r.words for s, r in found.meanings.items()}).values()
         )
         yield [
-            f"{session.at:%Y-%m-%d %H:%M}",
+            tag("span", tag("span", f"{session.at:%Y-%m-%d}", class_="unbroken"), f" {session.at:%H:%M}"),
             session.kind.value,
             str(len(session.commands) - tally.total),
             *_cells(tally, "no check"),
@@ -170,7 +170,11 @@ def _session_rows(found: Findings) -> Iterator[list[Content]]:
 
 def _meanings(found: Findings) -> Iterator[Element]:
     yield tag("h2", "The player's words")
-    yield tag("p", f"Each is judged by the last {LATEST} commands that had it in them.", class_="quiet")
+    yield tag(
+        "p",
+        f"Spelled as the recogniser hears them. Each is judged by its last {LATEST} commands.",
+        class_="quiet",
+    )
     for group in Group:
         every = [one for one in found.meanings.values() if one.sense.group is group]
         yield tag("h3", group.value.capitalize())
@@ -213,8 +217,12 @@ def _method(_: Findings) -> Iterator[Element]:
     yield tag("dl", *(part for term, text in _METHOD.items() for part in (tag("dt", term), tag("dd", text))))
 
 
-def _cells(tally: Tally, nothing: str = "not tried") -> list[str]:
-    return [_share(tally), *map(str, tally[1:])] if tally.total else [nothing, "", "", ""]
+def _cells(tally: Tally, nothing: str = "not tried") -> list[Content]:
+    return (
+        [tag("span", _share(tally), class_="unbroken"), *map(str, tally[1:])]
+        if tally.total
+        else [nothing, "", "", ""]
+    )
 
 
 def _share(tally: Tally) -> str:

@@ -3,11 +3,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grammar_learner.examples import Utterance
 from patience_app.game.moves import FOUNDATION
 from patience_app.language.wording import card_name, describe
 from patience_app.session.view import Progress, ShownMove
 from patience_app.storage.profiles import read_profile
 from patience_app.teaching.senses import GUIDED_CONTROLS
+from patience_app.understanding.situation import Situation
+from patience_app.understanding.understand import understand
 from tests.support.stored import holding
 
 ASIDES = {0: "now just say what you would say", 5: "is the kettle on"}
@@ -146,23 +149,20 @@ def test_one_control_word_and_skipping_the_rest_earns_no_score(s):
 
 
 def test_a_check_is_decided_before_its_answer_is_learned(sit):
-    """The learner soon has these words, and would get every one of the moves if it were asked afterwards."""
     s = sit(blank=True)
     s.press("guide", "check")
-    asked = []
+    tutor, beforehand = s.session._app.player.tutor, {}
     while shown := _extra(s, ShownMove):
-        asked.append(describe(shown.table, shown.move))
-        s.session.type(_backwards(shown))
+        said = _backwards(shown)
+        decision = understand(tutor, Situation(shown.table), Utterance.typed(said)).decision
+        beforehand[said] = (decision.action, decision.moves) == ("execute", (shown.move,))
+        s.session.type(said)
     s.press("stop_teaching")
     (session,) = s.profile.sessions()
-    outcomes = [one.attempt.outcome for one in session.commands]
-    assert len(set(asked)) == len(outcomes) == 12
-    assert "played" not in outcomes[:2]
-    right = outcomes.count("played")
-    assert (
-        f"I understood {right} of 12 fresh commands at once: {right / 12:.0%}. To practise:"
-        in s.view.screen.text
-    )
+    assert [one.attempt.outcome == "played" for one in session.commands] == list(beforehand.values())
+    right = sum(beforehand.values())
+    assert 0 < right < len(beforehand) == 12
+    assert f"{right} of 12 fresh commands at once: {right / 12:.0%}.\nTo practise:" in s.view.screen.text
 
 
 def test_a_few_checks_give_a_count_and_name_what_failed_and_are_kept_with_their_date(s):
