@@ -26,3 +26,8 @@ def tr_plural(one: str, many: str, count: int, /, **values: object) -> str:
 def tr_later(text: str, /) -> str:
     """Marks a constant for the catalogue. Give it to `tr` when it is shown."""
     return text
+
+
+def capitalised(text: str) -> str:
+    """For a sentence that begins with a name. Unlike `str.capitalize`, it leaves other capitals alone."""
+    return text[:1].upper() + text[1:]

@@ -1,10 +1,12 @@
 """Fixtures for all tests, and the guards that keep them from the user's files, microphone and network."""
 
 import re
+from gettext import NullTranslations
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from patience_app.messages import use_catalogue
 from patience_app.speech import shared_encoder
 from tests.support.speech_desk import Desk, VirtualMicrophone
 from tests.support.speech_model import ModelSite, obtain_encoder, obtain_model
@@ -28,6 +30,8 @@ def _apart_from_the_user(tmp_path_factory):
         patch.setenv("ALSA_CONFIG_PATH", str(folder / "no-devices.conf"))
         patch.setenv("PATIENCE_MODEL_SITE", empty_site.address)
         patch.setenv("HF_ENDPOINT", empty_site.address)
+        patch.setenv("SPEECHD_ADDRESS", f"unix_socket:{folder}/no-voice")
+        patch.setenv("SPEECHD_CMD", "false")  # Nor is one started.
         patch.setenv("no_proxy", "127.0.0.1")
         yield
 
@@ -41,6 +45,13 @@ def home(tmp_path_factory, monkeypatch):
     # The game plays on after a bug, which must still fail the test. One that plants a bug removes the log.
     for log in folder.glob("logs/*"):
         assert not re.search("ERROR|CRITICAL", log.read_text()), log.read_text()
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    """A process keeps the last player's language."""
+    yield
+    use_catalogue(NullTranslations())
 
 
 @pytest.fixture(scope="session")

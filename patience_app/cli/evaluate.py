@@ -17,7 +17,7 @@ from grammar_learner.evaluation.report import NO_PLOTS, can_plot, report_page
 from patience_app.cli.options import model_option
 from patience_app.corpora.sources import open_corpus
 from patience_app.errors import PatienceError
-from patience_app.language.pack_files import LANGUAGES
+from patience_app.pack_files import packs
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 
@@ -49,7 +49,7 @@ _SLOTS_SHOWN = 12
 @click.option("--listen", is_flag=True, help="Recognise a replay's audio even where it has a transcript.")
 @click.option(
     "--lang",
-    type=click.Choice(LANGUAGES, case_sensitive=False),
+    type=click.Choice(list(packs()), case_sensitive=False),
     default="en",
     show_default=True,
     help="The speech model for a replay's audio.",

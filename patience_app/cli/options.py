@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from patience_app.language.pack_files import LANGUAGES
+from patience_app.pack_files import packs
 
 blank_option = click.option(
     "--blank", is_flag=True, help="Start with no words for moves. Control words stay."
 )
 lang_option = click.option(
     "--lang",
-    type=click.Choice(sorted(LANGUAGES), case_sensitive=False),
+    type=click.Choice(list(packs()), case_sensitive=False),
     help="Starter vocabulary and speech model.  [default: the profile's, at first en]",
 )
 _vosk_option = click.option(

@@ -114,12 +114,14 @@ def _resuming(player: str, language: str, model: Path | None, blank: bool, trace
 def _session(name: str, model: Path | None, launch: Launch, trace: bool, rng: Random) -> "Session":
     from patience_app.session.session import Session
     from patience_app.speech.listener import Listener
+    from patience_app.speech.synthesiser import Synthesiser
     from patience_app.storage.faults import ProfileDamaged
     from patience_app.storage.profiles import open_profile, throwaway_profile
 
     start = partial(
         Session,
         listener=lambda language, device: Listener(language, model, device),
+        voice=Synthesiser(),
         observer=(lambda decision: _print(decision.as_json())) if trace else None,
         on_listening=(lambda: _print({"action": "listening"})) if trace else None,
         rng=rng,

@@ -1,6 +1,7 @@
 """Which controls can be spoken when. Their phrases are data, in each language's controls.toml."""
 
 NUMBERS = tuple("123456789")
+ANSWERS = ("yes", "no", "cancel", "back", "more", *NUMBERS)  # With these, every button can be reached.
 
 # These lead to a screen, or away from listening, and work wherever the player is.
 ANYWHERE = (

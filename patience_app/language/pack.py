@@ -2,21 +2,37 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from gettext import NullTranslations
 from pathlib import Path
 
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import ANY, Concept
 from grammar_learner.starter import Pattern, Starter
-from patience_app.errors import PatienceError
+from patience_app.language.catalogue import read_catalogue
+from patience_app.language.controls import ANSWERS
 from patience_app.language.frames import DEALCARD, MOVECARD
-from patience_app.language.pack_files import LANGUAGES, PACKS, PackFile, Place
 from patience_app.language.phrasebook import Phrasebook, read_phrasebook
+from patience_app.pack_files import PACKS, PackFile, Place, pack_folder
 
 MOST_WEIGHT = 100
 _SECTIONS = {"words", "patterns", "parts", "phrases", "fillers", "talk", "sounds_like"}
 _SLOTS = {slot.name: slot.concept for slot in MOVECARD.slots}
+
+# For a pack that gives only words: the card, and then its place.
+_PLAIN_PATTERNS = [
+    f"{card} {place}"
+    for card in (
+        "{from_value}",
+        "({from_value} {from_suit}|{from_suit} {from_value})",
+        "({from_value} {from_suit:groups}|{from_suit:groups} {from_value})",
+    )
+    for place in (
+        *(card.replace("from_", "to_"), "{to_foundation:*}", "{to_columnempty:*}"),
+        "{to_column:*} {to_column}",
+    )
+]
 
 Phrases = dict[str, list[str]]
 
@@ -27,34 +43,38 @@ class Language:
     starter: Starter
     controls: dict[str, tuple[str, ...]]
     phrasebook: Phrasebook
+    messages: NullTranslations = field(repr=False)
 
 
-@cache
 def load_language(code: str) -> Language:
-    if code not in LANGUAGES:
-        raise PatienceError(f"There is no language pack for {code!r}. Choose from {', '.join(LANGUAGES)}.")
-    return read_pack(PACKS / code)
+    return _read_once(pack_folder(code))
 
 
 def read_pack(folder: Path) -> Language:
     starter = _starter(PackFile(folder / "starter.toml"))
     controls = _controls(PackFile(folder / "controls.toml"))
-    phrasebook = read_phrasebook(PackFile(folder / "wording.toml"), controls)
-    return Language(folder.name, starter, controls, phrasebook)
+    phrasebook = read_phrasebook(PackFile(folder / "wording.toml", needed=False), controls)
+    return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder))
+
+
+_read_once = cache(read_pack)
 
 
 def _controls(file: PackFile) -> dict[str, tuple[str, ...]]:
-    """Every pack has the controls of the English one."""
-    needed = set(PackFile(PACKS / "en" / "controls.toml").data)
-    controls = _phrases(file, file.data, (), needed)
-    if missing := sorted(needed - controls.keys()):
+    """A button that the pack does not name keeps its English label, so a pack outlives new buttons."""
+    english = PackFile(PACKS / "en" / "controls.toml").data
+    controls = _phrases(file, file.data, (), set(english))
+    if missing := [name for name in ANSWERS if name not in controls]:
         raise file.fault((), f'There is no {missing[0]!r}. Add a line such as {missing[0]} = ["..."].')
     meant: dict[Words, str] = {}
     for name, phrases in controls.items():
         for phrase in phrases:
             if (other := meant.setdefault(split_words(phrase), name)) != name:
                 raise file.fault((name, phrase), f"{phrase[:40]!r} already asks for {other!r}. Change one.")
-    return {name: tuple(phrases) for name, phrases in controls.items()}
+    for name in english.keys() - controls.keys():
+        free = [phrase for phrase in english[name] if split_words(phrase) not in meant]
+        controls[name] = free or english[name]
+    return {name: tuple(controls[name]) for name in english}
 
 
 def _starter(file: PackFile) -> Starter:
@@ -77,7 +97,8 @@ def _starter(file: PackFile) -> Starter:
         words=words,
         patterns=[
             _pattern(file, pattern, ("patterns",) * n, parts, words) for n, pattern in enumerate(patterns, 1)
-        ],
+        ]
+        or [Pattern(MOVECARD.name, text) for text in _PLAIN_PATTERNS if not _flaw(text, words)],
         phrases=_lowered(_phrases(file, pack.get("phrases", {}), ("phrases",), {DEALCARD.name})),
         fillers=_words(file, pack.get("fillers", []), ("fillers",)),
         talk=_words(file, pack.get("talk", []), ("talk",)),

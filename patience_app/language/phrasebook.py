@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from grammar_learner.examples import Words, split_words
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, QUESTIONS, REGRET
-from patience_app.language.pack_files import PackFile, Place
+from patience_app.pack_files import PackFile, Place
 
 COUNT, CARD, COLUMN, PLACE = BLANKS = ("{count}", "{card}", "{column}", "{place}")
 MOST_WAYS = 2000  # That one text may stand for.

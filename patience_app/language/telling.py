@@ -1,11 +1,12 @@
 """Answers to questions about the table. They tell only what a player who can see it would know."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from patience_app.game.cards import FULL_DECK, SUITS, Card
 from patience_app.game.moves import COLUMNS
 from patience_app.game.table import Table
-from patience_app.language.wording import as_named, card_name
+from patience_app.language.wording import as_named, card_name, card_names
+from patience_app.messages import capitalised, tr, tr_plural
 
 Named = Mapping[str, frozenset[str]]  # By concept, the values that the question allows.
 
@@ -25,30 +26,43 @@ def tell(table: Table, question: str, named: Named) -> tuple[str, Card | None]:
 
 
 def _waste(table: Table) -> str:
-    return f"The {card_name(table.waste[-1])} is on the waste." if table.waste else "The waste is empty."
+    if table.waste:
+        return tr("The {card} is on the waste.", card=card_name(table.waste[-1]))
+    return tr("The waste is empty.")
 
 
 def _stock(table: Table) -> str:
-    left = len(table.stock)
-    return f"{left} {'card is' if left == 1 else 'cards are'} left in the stock."
+    return tr_plural(
+        "{count} card is left in the stock.", "{count} cards are left in the stock.", len(table.stock)
+    )
 
 
 def _foundations(table: Table) -> str:
     tops = [card for suit in SUITS if (card := table.foundation_top(suit))]
-    return f"On the foundations: {_listed(tops)}." if tops else "The foundations are empty."
+    return (
+        tr("On the foundations: {cards}.", cards=card_names(tops))
+        if tops
+        else tr("The foundations are empty.")
+    )
 
 
 def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str:
     def column(number: int) -> str:
         down, shown = table.column(number)
         if not shown:
-            return f"Column {number} is empty."
-        cards = (
-            _listed(shown)
-            if len(numbers) == 1 or len(shown) < 3
-            else " down to ".join(map(card_name, (shown[0], shown[-1])))
+            return tr("Column {number} is empty.", number=number)
+        cards = card_names(shown)
+        if len(numbers) > 1 and len(shown) > 2:
+            cards = tr("{first} down to {last}", first=card_name(shown[0]), last=card_name(shown[-1]))
+        if not (down and hidden):
+            return tr("Column {number}: {cards}.", number=number, cards=cards)
+        return tr_plural(
+            "Column {number}: {cards}, on {count} face down.",
+            "Column {number}: {cards}, on {count} face down.",
+            len(down),
+            number=number,
+            cards=cards,
         )
-        return f"Column {number}: {cards}" + (f", on {len(down)} face down." if down and hidden else ".")
 
     return " ".join(map(column, numbers))
 
@@ -63,18 +77,15 @@ def _where(table: Table, named: Named) -> tuple[str, Card | None]:
     ]
     seen = {card: place for card in cards if (place := _place(table, card))}
     if not seen:
-        return f"{as_named(ranks, suits).capitalize()} is not in view.", None
-    answer = " ".join(f"The {card_name(card)} is {place}." for card, place in seen.items())
-    return answer, next(iter(seen)) if len(seen) == 1 else None
+        return capitalised(tr("{card} is not in view.", card=as_named(ranks, suits))), None
+    return " ".join(seen.values()), next(iter(seen)) if len(seen) == 1 else None
 
 
 def _place(table: Table, card: Card) -> str | None:
     if column := table.column_of(card):
-        return f"in column {column}"
+        return tr("The {card} is in column {number}.", card=card_name(card), number=column)
     if table.waste[-1:] == (card,):
-        return "on the waste"
-    return "on its foundation" if card.rank <= table.foundations[SUITS.index(card.suit)] else None
-
-
-def _listed(cards: Iterable[Card]) -> str:
-    return ", ".join(map(card_name, cards))
+        return _waste(table)
+    if card.rank <= table.foundations[SUITS.index(card.suit)]:
+        return tr("The {card} is on its foundation.", card=card_name(card))
+    return None

@@ -70,7 +70,7 @@ def restore_table(
         session.press("wake")
     for _ in range(_MOST_PAGES):
         if session.view.screen:
-            session.back()
+            session.keys.back()
     if meant or any(decision.action is not Action.IGNORE for decision in decisions):
         session.by_hand(partial(_restore, before, decisions, meant))
 

@@ -5,9 +5,13 @@ from dataclasses import replace
 from random import Random
 
 from patience_app.game.game import Game
+from patience_app.language.pack import load_language
+from patience_app.messages import tr, use_catalogue
+from patience_app.pack_files import about
 from patience_app.session.guard import CODE
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening
+from patience_app.session.narrator import Narrator, Speaks
 from patience_app.session.pages import Item, Page, Pages
 from patience_app.session.play import Play
 from patience_app.session.player import Player
@@ -20,9 +24,16 @@ from patience_app.turns.dialogue import Runner, directly
 
 class App:
     def __init__(
-        self, profile: Profile, launch: Launch, listening: Listening, clock: Callable[[], float], rng: Random
+        self,
+        profile: Profile,
+        launch: Launch,
+        listening: Listening,
+        voice: Speaks | None,
+        clock: Callable[[], float],
+        rng: Random,
     ) -> None:
         self.launch, self.listening, self.clock, self.rng = launch, listening, clock, rng
+        self.narrator = Narrator(voice, listening)
         self.pages = Pages(clock)
         self.reply = Reply()
         self.asleep = False
@@ -37,7 +48,7 @@ class App:
         self._seated()
 
     def seat(self, profile: Profile) -> None:
-        """Another player takes over. Scanning stays on, or a switch player would be stranded."""
+        """Another player takes over. Scanning and speech stay on, or whoever needs them would be stranded."""
         newcomer = self._player_of(profile, replace(self.launch, game=None, draw=None))
         leaving, self.player = self.player, newcomer
         self._seated()
@@ -46,12 +57,12 @@ class App:
         if leaving.tutor.taught_controls():
             self.earlier_tutor = leaving.tutor
         newcomer.profile.save_game(self.play.game)
-        if leaving.settings.switch and not newcomer.settings.switch:
-            self.change(
-                replace(
-                    newcomer.settings, switch=True, pace=leaving.settings.pace, bounce=leaving.settings.bounce
-                )
-            )
+        had = leaving.settings
+        if had.switch and not newcomer.settings.switch:
+            switches = replace(newcomer.settings, switch=True, two_switches=had.two_switches)
+            self.change(replace(switches, pace=had.pace, bounce=had.bounce))
+        if had.speech != "off" and newcomer.settings.speech == "off":
+            self.change(replace(newcomer.settings, speech=had.speech, speech_rate=had.speech_rate))
 
     def _player_of(self, profile: Profile, launch: Launch) -> Player:
         try:
@@ -61,6 +72,7 @@ class App:
             raise
 
     def _seated(self) -> None:
+        use_catalogue(self.player.language.messages)
         self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
         self.player.dialogue.runner = lambda job: self.runner(job)
         self.play = Play(self.player, self.say, self.clock)
@@ -76,6 +88,9 @@ class App:
         self.say("")
 
     def change(self, settings: Settings) -> None:
+        use_catalogue(load_language(settings.language).messages)  # A faulty pack must change nothing.
+        if settings.language != self.player.settings.language:
+            self.say("")
         self.last_heard_with = None
         self.listening.tune(settings.language, settings.microphone)
         self.player.change(settings)
@@ -83,15 +98,28 @@ class App:
     def stay_within_earshot(self) -> None:
         """Takes back a spoken change that left the game deaf, since no word could."""
         before, now = self.last_heard_with, self.player.settings
-        if before and before.language != now.language and self.listening.has_no_model:
-            remedy = f"`patience doctor --lang {now.language}` says why."
-            self.say(f"{now.shown('language')} has no speech model yet. {remedy}", Tone.REFUSED)
-        elif before and before.microphone != now.microphone and self.listening.has_no_sound:
-            self.say("No sound came from that microphone, so the one before is back.", Tone.REFUSED)
-        else:
+        no_model = before and before.language != now.language and self.listening.has_no_model
+        no_sound = before and before.microphone != now.microphone and self.listening.has_no_sound
+        if not (before and (no_model or no_sound)):
             return
         self.pages.refresh()
-        self.change(before)
+        try:
+            self.change(before)
+        finally:
+            self.say(
+                tr(
+                    "{language} has no speech model yet. `patience doctor --lang {code}` says why.",
+                    language=about(now.language).name,
+                    code=now.language,
+                )
+                if no_model
+                else tr("No sound came from that microphone, so the one before is back."),
+                Tone.REFUSED,
+            )
+
+    def phrase(self, control: str) -> str:
+        """What to say for it, to quote in a sentence."""
+        return self.player.language.controls[control][0]
 
     def start(self, game: Game) -> None:
         left = self.play.game
@@ -99,16 +127,18 @@ class App:
         self.player.dialogue.start(game)
         if left.moves and not left.table.won and "previous_game" not in self.withheld:
             self.say(
-                f"{self.reply.text} To go back, say “{self.player.language.controls['previous_game'][0]}”."
+                " ".join(
+                    [self.reply.text, tr("To go back, say “{phrase}”.", phrase=self.phrase("previous_game"))]
+                )
             )
 
     def return_to_previous_game(self) -> None:
         if self.player.profile.previous_game() is None:
-            self.say("There is no unfinished game to go back to.", Tone.REFUSED)
+            self.say(tr("There is no unfinished game to go back to."), Tone.REFUSED)
             return
         self.pages.close()
         self.player.dialogue.start(self.player.profile.return_to_previous_game())
-        self.say("Here is the game that you left.")
+        self.say(tr("Here is the game that you left."))
 
     def link(self, key: str, page: Callable[["App"], Page], value: str = "") -> Item:
         """A button that opens a page."""
@@ -131,11 +161,11 @@ class App:
         others: Sequence[Item] = (),
     ) -> Page:
         """A confirmation that talk must not answer. `phrase` names the control that agrees."""
-        page, controls = self.confirmation(name, question, text, action), self.player.language.controls
-        code = ", ".join(controls[number][0] for number in CODE)
+        page, code = self.confirmation(name, question, text, action), ", ".join(map(self.phrase, CODE))
+        how = tr("To agree, say the whole button, or say these one at a time: {numbers}.", numbers=code)
         return replace(
             page,
-            text=f"{text}\nTo agree, say the whole button, or say these one at a time: {code}.".strip(),
+            text=f"{text}\n{how}".strip(),
             items=[*others, replace(page.items[0], label=self.player.label(phrase))],
             guard=phrase,
             numbered=False,
@@ -148,9 +178,12 @@ class App:
         if guard.step(self.clock(), right):
             next(item for item in self.pages.items() if item.key == "yes").action()
         else:
-            number = self.player.language.controls[guard.next_number][0]
+            number = self.phrase(guard.next_number)
             self.say(
-                f"Now say “{number}”." if guard.steps else self.pages.page.text.splitlines()[-1], Tone.ASKED
+                tr("Now say “{number}”.", number=number)
+                if guard.steps
+                else self.pages.page.text.splitlines()[-1],
+                Tone.ASKED,
             )
 
     def sleep(self) -> None:
@@ -159,11 +192,11 @@ class App:
         self.asleep = True
         self.play.dismiss()
         self.player.dialogue.dismiss()  # The first may only have closed a question about the words.
-        self.say(f"Asleep. Say “{self.player.language.controls['wake'][0]}”, or make one sound three times.")
+        self.say(tr("Asleep. Say “{phrase}”, or make one sound three times.", phrase=self.phrase("wake")))
 
     def wake(self) -> None:
         self.asleep = False
-        self.say("Listening.")
+        self.say(tr("Listening."))
 
     def quit(self) -> None:
         self.closed = True

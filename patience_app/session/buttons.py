@@ -7,6 +7,7 @@ from patience_app.language.controls import NUMBERS, QUESTIONS
 from patience_app.language.telling import tell
 from patience_app.session.app import App
 from patience_app.session.guard import CODE
+from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item
 from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
@@ -36,7 +37,9 @@ def on_offer(app: App, by: str) -> dict[str, Item]:
     if app.asleep:
         return _by_key(toolbar(app))
     anywhere = _by_key([*menu_items(app), app.link("menu", menu_page), Item("wake", app.wake)])
-    anywhere |= _by_key(new_words_link(app))
+    anywhere |= _by_key([*new_words_link(app), *named_settings(app)])
+    if app.narrator.is_on:
+        anywhere["repeat"] = Item("repeat", app.narrator.repeat)
     return _on_page(app, anywhere, by) if app.pages else anywhere | _at_table(app, by)
 
 
@@ -66,6 +69,8 @@ def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
         if by == "voice":
             steps.append(Item("yes", partial(app.agree_by_steps, False)))
         return items | _by_key(steps)
+    if "stop_teaching" in items:
+        items["hush"] = items["stop_teaching"]
     if page.recording:
         if "retake" in items:
             items["undo"] = items["retake"]

@@ -7,10 +7,12 @@ from functools import partial
 from grammar_learner.examples import TYPED, Utterance, Words, split_words
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
-from patience_app.language.controls import NUMBERS, TABLE_CONTROLS
+from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
 from patience_app.language.phrasebook import Marker
+from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
+from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item
 from patience_app.session.view import Transcript
 from patience_app.understanding.decision import Action, Decision
@@ -20,7 +22,6 @@ from patience_app.understanding.understand import understand
 
 Observer = Callable[[Decision], None]
 
-_ANSWERS = ("yes", "no", "cancel", "back", "more", *NUMBERS)
 _REPEATABLE = ("undo", "redo")
 _NAMED_BUTTONS = 3  # In the reply to words that a screen did not understand.
 
@@ -47,8 +48,14 @@ class Conversation:
 
     def control_phrases(self) -> list[Words]:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""
-        table = self._app.player.phrases((*TABLE_CONTROLS, *_ANSWERS, "correction"))
-        controls = table if self._at_table else dict(self.offer().controls)
+        table = self._app.player.phrases((*TABLE_CONTROLS, *ANSWERS, "correction"))
+        rare = {item.key for item in named_settings(self._app)}  # They would only be heard in other words.
+        rare -= {item.key for item in self._app.pages.items()} if self._app.pages else set()
+        controls = (
+            table
+            if self._at_table
+            else {name: said for name, said in self.offer().controls if name not in rare}
+        )
         return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
 
     def glance(self, utterance: Utterance) -> Decision:
@@ -148,7 +155,8 @@ class Conversation:
         """A reply is not left standing on a page that it was not about."""
         app, player = self._app, self._app.player
         place, reply, settings = app.pages.place, app.reply, player.settings
-        player.dialogue.change_subject()
+        if item.key != "repeat":  # What was said is still the subject.
+            player.dialogue.change_subject()
         for _ in range(times):
             item.action()
         if app.pages.place != place and app.reply is reply:
@@ -163,10 +171,10 @@ class Conversation:
             return
         labels = [f"“{item.label or app.player.label(item.key)}”" for item in app.pages.shown_items()]
         named = labels if len(labels) <= _NAMED_BUTTONS else [*labels[: _NAMED_BUTTONS - 1], labels[-1]]
-        app.say(
-            f"Not understood. Here you can say {', '.join(named)}"
-            + (", or a number." if app.pages.page.numbered else ".")
-        )
+        if app.pages.page.numbered:
+            app.say(tr("Not understood. Here you can say {buttons}, or a number.", buttons=", ".join(named)))
+        else:
+            app.say(tr("Not understood. Here you can say {buttons}.", buttons=", ".join(named)))
 
     def _borrowed(self, utterance: Utterance) -> Decision | None:
         """The control that this would have been for the last player, until this one has taught any."""

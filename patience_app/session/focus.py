@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from patience_app.game.moves import Move
 
+FIRST_STOP = 1.5  # Times the pace, since the player has first to take in what is new.
+
 Target = Move | str  # A move, or the key of a button.
 
 
@@ -11,11 +13,11 @@ class Focus:
     def __init__(self) -> None:
         self.target: Target | None = None
         self._targets: tuple[Target, ...] = ()
-        self._place = ""
+        self._place: object = None
         self._since: float | None = None
 
-    def offer(self, place: str, targets: Sequence[Target]) -> None:
-        """Within one place the focus stays where it can, so that dealing again takes one press."""
+    def offer(self, place: object, targets: Sequence[Target]) -> None:
+        """Within one place the focus stays where it can, so that undoing again takes one press."""
         self._targets = tuple(targets)
         if self.target is not None and (place != self._place or self.target not in targets):
             self._go_to(self._first())
@@ -27,12 +29,16 @@ class Focus:
         else:
             self._go_to(self._targets[(self._targets.index(self.target) + by) % len(self._targets)])
 
-    def scan(self, now: float, pace: float) -> None:
-        """One step at most, so that nothing is passed unseen after the window has stalled."""
-        if self.target is None or (self._since is not None and now - self._since >= pace):
-            self.step(1)
-        if self._since is None:
-            self._since = now
+    def is_due(self, now: float, pace: float) -> bool:
+        """For one step, however long the window has stalled, so that nothing is passed unseen."""
+        self._since = now if self._since is None else self._since
+        return self.target is None or now - self._since >= pace * (
+            FIRST_STOP if self.target == self._first() else 1
+        )
+
+    @property
+    def is_last(self) -> bool:
+        return self.target == self._targets[-1]
 
     def linger(self) -> None:
         """Give the present target a full turn again."""

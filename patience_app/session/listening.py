@@ -1,10 +1,13 @@
 """The listener as the session sees it: one for the player's language, and how it is faring."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from math import inf
 from typing import Protocol
 
 from grammar_learner.examples import Utterance, Words
+from patience_app.messages import tr
 from patience_app.session.view import MicrophoneSign, Notice
+from patience_app.speech.echo import EchoGuard
 from patience_app.speech.events import (
     Event,
     Level,
@@ -23,6 +26,10 @@ LEVEL_STEPS = 12
 
 
 class Listens(Protocol):
+    @property
+    def time(self) -> float:
+        """On the audio clock, at the end of the latest sound to reach the microphone."""
+
     def poll(self) -> list[Event]: ...
     def expect(self, phrases: Sequence[Words]) -> None: ...
     def attend(self, level: float) -> None: ...
@@ -41,6 +48,8 @@ class Listening:
         self._language: str | None = None
         self._device: str | None = None
         self._level = 0.0
+        self._echo = EchoGuard()
+        self._sounding = False
         self._microphone: MicrophoneStatus | None = None
         self._model: ModelStatus | None = None
 
@@ -62,8 +71,23 @@ class Listening:
         if self._listener and heard.audio and obeyed and not decision.strange_voice:
             self._listener.attend(heard.level)
 
-    def poll(self) -> list[Event]:
-        events = self._listener.poll() if self._listener else []
+    def sound_begins(self, text: str | None) -> None:
+        """The game is about to say this or, with no text, to play a recording."""
+        self._echo.begin(self._listener.time if self._listener else -inf, text)
+        self._sounding = True
+
+    def sound_ends(self) -> None:
+        if self._sounding and self._listener:
+            self._echo.end(self._listener.time)
+        self._sounding = False
+
+    def poll(self, hush_phrases: Collection[Words], hush: Callable[[], None]) -> list[Event]:
+        events = []
+        for reported in self._listener.poll() if self._listener else ():
+            if interrupting := self._echo.interrupts(reported, hush_phrases):
+                hush()
+            if kept := self._echo.sift(reported, interrupting):
+                events.append(kept)
         for event in events:
             match event:
                 # A room at the edge of a step must not have the window repainted all day.
@@ -103,13 +127,15 @@ class Listening:
     @property
     def microphone(self) -> MicrophoneSign:
         if not self._listener:
-            return MicrophoneSign(status="No microphone in use")
+            return MicrophoneSign(status=tr("No microphone in use"))
         if self._microphone and not self._microphone.is_open:
             starting = self._microphone.state is MicrophoneState.STARTING
-            return MicrophoneSign(status="Opening the microphone" if starting else "No microphone")
+            return MicrophoneSign(status=tr("Opening the microphone") if starting else tr("No microphone"))
         if self._microphone and self._model and self._model.state is ModelState.READY:
-            return MicrophoneSign(True, f"Listening: {self._microphone.device}", self._level)
-        status = "No speech model" if self.has_no_model else "Loading the speech model"
+            return MicrophoneSign(
+                True, tr("Listening: {device}", device=self._microphone.device), self._level
+            )
+        status = tr("No speech model") if self.has_no_model else tr("Loading the speech model")
         return MicrophoneSign(False, status, self._level)
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from grammar_learner.examples import Utterance
+from patience_app.messages import tr
 from patience_app.session.guard import OPEN_FOR, Guard
 from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
 
@@ -47,6 +48,7 @@ class Page:
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
+    spoken: str = ""  # As in `Screen`.
 
 
 @dataclass
@@ -123,13 +125,16 @@ class Pages:
         rows = tuple(page.rows[sheet * MOST_ROWS :][:MOST_ROWS])
         return Screen(
             page.name,
-            page.title if sheets == 1 else f"{page.title} ({sheet + 1} of {sheets})",
+            page.title
+            if sheets == 1
+            else tr("{title} ({page} of {pages})", title=page.title, page=sheet + 1, pages=sheets),
             page.text,
             tuple(
                 Button(item.key, item.label or label(item.key), item.value, n if page.numbered else None)
                 for n, item in enumerate(self.shown_items(), 1)
             ),
             (*page.extras, Rows(rows)) if rows else page.extras,
+            page.spoken,
         )
 
     def _ways_on(self) -> list[Item]:

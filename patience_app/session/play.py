@@ -5,12 +5,14 @@ from concurrent.futures import Future
 from threading import Thread
 
 from patience_app.game import hints
-from patience_app.game.appeal import is_pointless
 from patience_app.game.game import Game
-from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.likely import likeliest_first
+from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
+from patience_app.messages import capitalised, tr, tr_plural
+from patience_app.session.examples import words_for
 from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
 from patience_app.turns.events import Event, Moved, Started, Undone
@@ -38,7 +40,7 @@ class Play:
         self._due = self._clock() + 2 * AUTOMATIC_STEP
         self._finish = hints.finishing_moves(self.table) or []
         self.stuck = hints.no_useful_move(self.table)
-        self.moves = _in_handy_order(self.table)
+        self.moves = likeliest_first(self.table)
 
     def _follow(self, event: Event) -> None:
         match event:
@@ -48,24 +50,27 @@ class Play:
                 self._tell_of(event)
             case Undone(move):
                 self.take_stock()
-                self._say(f"Undone: {wording.describe(self.table, move)}", Tone.PLAIN)
+                self._say(tr("Undone: {move}", move=wording.describe(self.table, move)), Tone.PLAIN)
             case Started(game):
                 self.take_stock()
                 self._say(
-                    f"Deal number {game.number}." if game.number else "The cards are dealt.", Tone.PLAIN
+                    tr("Deal number {number}.", number=game.number)
+                    if game.number
+                    else tr("The cards are dealt."),
+                    Tone.PLAIN,
                 )
 
     def _tell_of(self, moved: Moved) -> None:
         text = wording.describe(moved.before.table, moved.move)
         moves = moved.said.decision.moves if moved.said and moved.by == "voice" else ()
-        if len(moves) > 1:
-            text = (
-                f"dealt {len(moves)} times"
-                if set(moves) == {DEAL}
-                else f"{len(moves)} moves, ending with {text}"
-            )
+        if moved.by == "redo":
+            text = tr("Redone: {move}", move=text)
+        elif len(moves) > 1 and set(moves) == {DEAL}:
+            text = tr_plural("Dealt once", "Dealt {count} times", len(moves))
+        elif len(moves) > 1:
+            text = tr_plural("One move: {move}", "{count} moves, ending with {move}", len(moves), move=text)
         if moved.by != "auto":
-            self._say(f"Redone: {text}" if moved.by == "redo" else text.capitalize(), Tone.PLAYED)
+            self._say(capitalised(text), Tone.PLAYED)
 
     @property
     def game(self) -> Game:
@@ -84,17 +89,23 @@ class Play:
     def reply_to(self, decision: Decision) -> None:
         """For an utterance that has moved nothing."""
         if decision.action is Action.ASK and decision.control:
-            self._say(f"Did you mean “{self._player.label(decision.control)}”?", Tone.ASKED)
+            self._say(tr("Did you mean “{button}”?", button=self._player.label(decision.control)), Tone.ASKED)
         elif decision.action is Action.ASK:
             one = len(decision.moves) == 1
-            self._say("Did you mean this move?" if one else "Which move? Say its number.", Tone.ASKED)
+            self._say(tr("Did you mean this move?") if one else tr("Which move? Say its number."), Tone.ASKED)
         elif decision.action in (Action.REFUSE, Action.TELL):
             self._say(decision.text, Tone.REFUSED if decision.action is Action.REFUSE else Tone.PLAIN)
         elif decision.shape in (Shape.MUSING, Shape.CALLED_OFF):
             if not self.choices():
-                self._say("Nothing moved.", Tone.PLAIN)
+                self._say(tr("Nothing moved."), Tone.PLAIN)
         elif decision.action is Action.IGNORE and not self.choices() and self._dialogue.pairing.waiting:
-            self._say(f"Not understood. If that was a move, {self._how_to_show()}.", Tone.PLAIN)
+            self._say(
+                tr(
+                    "Not understood. If that was a move, make it or say “{phrase}”.",
+                    phrase=self._show_moves_phrase,
+                ),
+                Tone.PLAIN,
+            )
 
     def make(self, move: Move, by: str, picked: bool = False) -> None:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
@@ -109,13 +120,13 @@ class Play:
         if self.game.moves:
             self._dialogue.undo(retracted)
         else:
-            self._say("There is nothing to undo.", Tone.REFUSED)
+            self._say(tr("There is nothing to undo."), Tone.REFUSED)
 
     def redo(self) -> None:
         if self.game.undone:
             self._dialogue.redo()
         else:
-            self._say("There is nothing to redo.", Tone.REFUSED)
+            self._say(tr("There is nothing to redo."), Tone.REFUSED)
 
     # Numbered moves
 
@@ -130,9 +141,9 @@ class Play:
     def show_moves(self, start: int = 0) -> None:
         self._list_from, self._dialogue.listed = start, self.moves[start:][: len(NUMBERS)]
         if self.moves:
-            self._say("Which move? Say its number.", Tone.ASKED)
+            self._say(tr("Which move? Say its number."), Tone.ASKED)
         else:
-            self._say("There is no move to make.", Tone.REFUSED)
+            self._say(tr("There is no move to make."), Tone.REFUSED)
 
     def more_moves(self) -> None:
         start = self._list_from + len(NUMBERS)
@@ -141,10 +152,12 @@ class Play:
     def dismiss(self) -> None:
         self._dialogue.dismiss()
         waiting = self._dialogue.pairing.waiting
-        self._say(f"If you meant another move, {self._how_to_show()}." if waiting else "", Tone.PLAIN)
+        text = tr("If you meant another move, make it or say “{phrase}”.", phrase=self._show_moves_phrase)
+        self._say(text if waiting else "", Tone.PLAIN)
 
-    def _how_to_show(self) -> str:
-        return f"make it or say “{self._player.language.controls['show_moves'][0]}”"
+    @property
+    def _show_moves_phrase(self) -> str:
+        return self._player.language.controls["show_moves"][0]
 
     # Help with the cards
 
@@ -154,21 +167,23 @@ class Play:
             coming: Future[Move | None] = Future()
             game, self._coming_hint = self.game, coming
             Thread(target=lambda: coming.set_result(hints.hint(game)), daemon=True).start()
-            self._say("Looking for a hint.", Tone.PLAIN)
+            self._say(tr("Looking for a hint."), Tone.PLAIN)
 
     def collect_hint(self) -> None:
         if self._coming_hint and self._coming_hint.done():
             hint, self._coming_hint = self._coming_hint.result(), None
             self._dialogue.hint = hint
-            if hint:
-                self._say(f"Try saying “{self._player.tutor.wording(self.table, hint)}”.", Tone.PLAIN)
+            if hint and (words := words_for(self._dialogue, hint)):
+                self._say(tr("Try saying “{words}”.", words=words), Tone.PLAIN)
+            elif hint:
+                self._say(tr("Try this move: {move}.", move=wording.describe(self.table, hint)), Tone.PLAIN)
             else:
-                self._say("I can find no move that helps.", Tone.REFUSED)
+                self._say(tr("I can find no move that helps."), Tone.REFUSED)
 
     def finish(self) -> None:
         self._finishing = self.can_finish
         if not self._finishing:
-            self._say("The game cannot finish by itself yet.", Tone.REFUSED)
+            self._say(tr("The game cannot finish by itself yet."), Tone.REFUSED)
 
     def move_by_itself(self) -> bool:
         """Make the next move of an auto-finish or of safe auto-play, if one is due."""
@@ -190,10 +205,3 @@ class Play:
 
 def _comes_down(table: Table, move: Move) -> bool:
     return move.card is not None and table.foundation_top(move.card.suit) == move.card
-
-
-def _in_handy_order(table: Table) -> tuple[Move, ...]:
-    """The likeliest moves first, since a switch player waits for each in turn."""
-    return tuple(
-        sorted(table.legal_moves(), key=lambda m: (is_pointless(table, m), m == DEAL, m.to != FOUNDATION))
-    )

@@ -14,12 +14,15 @@ from grammar_learner.examples import Utterance
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
-from patience_app.session import buttons, view_building
+from patience_app.messages import tr
+from patience_app.session import view_building
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.focus import Focus, Target
+from patience_app.session.keys import Keys
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening, MakeListener
+from patience_app.session.narrator import Speaks
 from patience_app.session.screens.menu import quit_page, won_page
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
@@ -32,9 +35,6 @@ from patience_app.storage.profile import Profile
 from patience_app.turns.dialogue import Dialogue, Runner, directly
 from patience_app.turns.turn_taking import TurnTaking
 
-# Presses in a row, of anything that means nothing else, that turn scanning on.
-PRESSES_AT_WELCOME = 2
-PRESSES_ELSEWHERE = 5
 LONGEST_WAIT = 4.0  # Seconds that speech waits for the tutor. It then makes do with the last model.
 STALE = 10.0  # Seconds. Speech that was held up for longer is not acted on.
 
@@ -48,17 +48,19 @@ class Session:
         launch: Launch,
         *,
         listener: MakeListener | None = None,
+        voice: Speaks | None = None,
         observer: Observer | None = None,
         on_listening: Callable[[], None] | None = None,
         clock: Callable[[], float] = time.monotonic,
         rng: Random | None = None,
     ) -> None:
-        self._app = App(profile, launch, Listening(listener), clock, rng or Random())
+        self._app = App(profile, launch, Listening(listener), voice, clock, rng or Random())
         self._conversation = Conversation(self._app, observer)
         self._turns = TurnTaking(
             self._conversation, self._app.player.settings.pause, self._app.listening.attend
         )
         self._focus = Focus()
+        self.keys = Keys(self._app, self._focus, self._take, self._by_hand, self._settle)
         self._sound_scanning = SoundScanning(self._app, self._focus)
         self._learning_since: float | None = None
         self._on_listening = on_listening
@@ -67,8 +69,6 @@ class Session:
         self._unread: list[Event] = []  # Reported during a decision, and left for the next tick.
         self._expected: tuple[object, ...] | None = None
         self._celebrated = self._speaking = False
-        self._idle_presses = 0
-        self._pressed_at = -inf
         self._fault = self._caption = ""
         self._name = profile.name
         with self._faults_shown():
@@ -80,6 +80,7 @@ class Session:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._app.narrator.close()
         self._app.listening.close()
         self._app.player.close()
 
@@ -112,7 +113,7 @@ class Session:
 
     @property
     def at_rest(self) -> bool:
-        return not (self.holding or self._scanning)
+        return not (self.holding or self._scanning or self._app.narrator.speaking)
 
     @property
     def is_guest(self) -> bool:
@@ -122,7 +123,7 @@ class Session:
     def tick(self) -> None:
         """Call it for every frame."""
         listening = self._app.listening
-        events, self._unread = self._unread + listening.poll(), []
+        events, self._unread = self._unread + self._poll(), []
         self._take_in(events)
         with self._faults_shown():
             self._do_what_is_due()
@@ -130,9 +131,13 @@ class Session:
         if not self._queue and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._turns.so_far(listening.partial))
         self._scan()
+        self._app.narrator.follow(self.view, self._app.clock(), self.holding)
         if self._on_listening and self._expected and listening.microphone.listening:
             self._on_listening()
             self._on_listening = None
+
+    def _poll(self) -> list[Event]:
+        return self._app.narrator.poll(self._app.player.language.controls["hush"])
 
     def _take_in(self, events: list[Event]) -> None:
         """Queue what the listener has reported, except for speech that has gone stale."""
@@ -177,16 +182,14 @@ class Session:
         if app.player.profile.unsaved != unsaved:
             app.pages.refresh()
         if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
-            app.say("That was not answered, so nothing was done.")
+            app.say(tr("That was not answered, so nothing was done."))
         app.play.collect_hint()
         if not (app.launch.unaided or app.pages or self._queue or self._turns.held):
             app.play.move_by_itself()
 
     def _scan(self) -> None:
-        app = self._app
-        if app.player.settings.switch:
-            least = app.pages.page.least_pace if app.pages else 0.0
-            self._focus.scan(app.clock(), max(least, app.player.settings.pace))
+        if self._app.player.settings.switch:
+            self.keys.scan()
         elif self._sound_scanning.is_on:
             self._sound_scanning.scan(self._speaking)
 
@@ -274,7 +277,7 @@ class Session:
 
     def listen_meanwhile(self) -> MicrophoneSign:
         """The microphone as it is now. Nothing that it has heard is acted on until the next tick."""
-        self._unread += self._app.listening.poll()
+        self._unread += self._poll()
         return self._app.listening.microphone
 
     def warn(self, text: str) -> None:
@@ -292,64 +295,6 @@ class Session:
         app.play.take_stock()
         self._settled = self._work_out_view()
 
-    # Keyboard
-
-    def edit(self, text: str) -> None:
-        if self._app.pages and (field := self._app.pages.page.field):
-            self._focus.hide()  # So that Enter takes the text.
-            self._by_hand(partial(field.edit, text))
-
-    def step(self, by: int) -> None:
-        self._idle_presses = 0
-        self._focus.step(by)
-
-    def activate(self) -> None:
-        if self._focus.target is not None:
-            self._take(self._focus.target, "keyboard")
-        elif self._app.pages and (field := self._app.pages.page.field):
-            self._by_hand(field.submit)
-        else:
-            self.switch()
-
-    def back(self) -> None:
-        """Leave the page, or drop what is asked or waiting, or else open the menu."""
-        offered = buttons.on_offer(self._app, "keyboard")
-        self.press(next(name for name in ("cancel", "menu", "wake") if name in offered), "keyboard")
-
-    # One switch
-
-    def switch(self) -> None:
-        before, self._pressed_at = self._pressed_at, self._app.clock()
-        if self._app.player.settings.switch:
-            if (
-                self._focus.target is not None
-                and self._pressed_at - before >= self._app.player.settings.bounce
-            ):
-                self._take(self._focus.target, "switch")
-            self._focus.linger()
-            if not self._app.player.settings.switch:
-                self._focus.hide()
-            return
-        self._idle_presses += 1
-        screen = self._settled.screen
-        needed = PRESSES_AT_WELCOME if screen and screen.name == "welcome" else PRESSES_ELSEWHERE
-        if (left := needed - self._idle_presses) <= 0:
-            self.start_scanning()
-        elif left <= 2:
-            self._app.say(f"Press {'once' if left == 1 else 'twice'} more to play with one switch.")
-            self._settle()
-
-    def pointer_moved(self) -> None:
-        """A switch leaves the pointer where it lies, so the clicks so far were a hand's."""
-        self._idle_presses = 0
-
-    def start_scanning(self) -> None:
-        def turn_on() -> None:
-            self._app.say("Scanning is on. To turn it off: Menu, Settings, One switch.")
-            self._app.change(replace(self._app.player.settings, switch=True))
-
-        self._by_hand(turn_on)
-
     def _take(self, target: Target, by: str) -> None:
         if isinstance(target, Move):
             self.move(target, by, picked=bool(self._settled.choices))
@@ -359,7 +304,8 @@ class Session:
     # Keeping order
 
     def _by_hand(self, action: Callable[[], object], is_speech: bool = False) -> None:
-        self._idle_presses, self._fault = 0, ""
+        self._fault = ""
+        self.keys.forget_presses()
         self._sound_scanning.reset()
         self._queue += [(self._turns.close, False), (action, is_speech), (self._app.pages.refresh, False)]
         self._settle()
@@ -379,7 +325,7 @@ class Session:
         self._celebrate()
         self._settled = self._work_out_view()
         by_sound = self._scanning and not app.player.settings.switch
-        self._focus.offer(*view_building.focus_targets(app, self._settled, by_sound))
+        self.keys.offer(self._settled, by_sound)
         if not self._waits_for_tutor():
             with self._faults_shown():
                 self._tell_ears()
@@ -404,7 +350,7 @@ class Session:
     def _celebrate(self) -> None:
         app, won = self._app, self._app.play.table.won
         if won and not self._celebrated and not app.launch.unaided:
-            app.say("You won!", Tone.WON)
+            app.say(tr("You won!"), Tone.WON)
             self._conversation.moved_on()
             with self._faults_shown():
                 app.pages.open(lambda: won_page(app))

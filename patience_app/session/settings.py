@@ -4,28 +4,41 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from patience_app.language.pack_files import LANGUAGES
+from patience_app.messages import tr, tr_later
+from patience_app.pack_files import packs
 from patience_app.understanding.decision import Caution
 
-_ON_OFF = {False: "off", True: "on"}
-_LANGUAGE_NAMES = {"en": "English", "nl": "Nederlands"}
+_ON_OFF = {False: tr_later("off"), True: tr_later("on")}
 
 # The values that each setting steps through, and what each is called.
 OFFERED: Mapping[str, Mapping[Any, str]] = {
-    "draw": {1: "one card", 3: "three cards"},
-    "winnable": {True: "winnable", False: "random"},
+    "draw": {1: tr_later("one card"), 3: tr_later("three cards")},
+    "winnable": {True: tr_later("winnable"), False: tr_later("random")},
     "auto_play": _ON_OFF,
     "auto_finish": _ON_OFF,
-    "caution": {caution: caution.value for caution in (Caution.NORMAL, Caution.CAREFUL, Caution.BOLD)},
+    "caution": {
+        Caution.NORMAL: tr_later("normal"),
+        Caution.CAREFUL: tr_later("careful"),
+        Caution.BOLD: tr_later("bold"),
+    },
     "pause": {seconds: f"{seconds:g} s" for seconds in (1.0, 2.0, 3.0, 5.0, 8.0)},
-    "language": {code: _LANGUAGE_NAMES.get(code, code) for code in LANGUAGES},
     "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
     "reduced_motion": _ON_OFF,
     "sound": _ON_OFF,
+    "speech": {"off": tr_later("off"), "brief": tr_later("brief"), "full": tr_later("full")},
+    "speech_rate": {
+        -50: tr_later("slowest"),
+        -25: tr_later("slow"),
+        0: tr_later("normal"),
+        25: tr_later("quick"),
+        50: tr_later("quicker"),
+        80: tr_later("quickest"),
+    },
     "switch": _ON_OFF,
+    "two_switches": _ON_OFF,
     "pace": {seconds: f"{seconds:g} s" for seconds in (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)},
     "bounce": {seconds: f"{seconds:g} s" for seconds in (0.1, 0.3, 0.5, 1.0, 2.0)},
 }
@@ -48,7 +61,10 @@ class Settings:
     text_size: int = 100  # Per cent.
     reduced_motion: bool = False
     sound: bool = False
+    speech: str = "off"  # How much the game says aloud.
+    speech_rate: int = 0  # From -100 to 100, about the voice's own.
     switch: bool = False  # Scanning is on: every key and click is the switch.
+    two_switches: bool = False  # While scanning, one switch moves the light and the other takes.
     pace: float = 1.5  # Seconds that scanning rests on each item.
     bounce: float = 0.3  # Seconds after the switch is pressed or let go in which it does not count.
     welcomed: bool = False
@@ -60,15 +76,21 @@ class Settings:
         for name in (field.name for field in fields(cls) if field.name in stored):
             if isinstance(stored[name], _FREE.get(name, ())):
                 values[name] = stored[name]
-            for value in OFFERED.get(name, ()):
+            for value in packs() if name == "language" else OFFERED.get(name, ()):
                 if value == stored[name]:
                     values[name] = value
         return cls(**values)
 
     def shown(self, name: str) -> str:
-        return OFFERED[name][getattr(self, name)]
+        return tr(OFFERED[name][getattr(self, name)])
 
     def stepped(self, name: str) -> Self:
         """With one setting at its next value; after the last comes the first."""
         values = list(OFFERED[name])
         return replace(self, **{name: values[(values.index(getattr(self, name)) + 1) % len(values)]})
+
+    def nudged(self, name: str, by: int) -> Self:
+        """With one setting higher or lower, but no further than its first or last value."""
+        values = list(OFFERED[name])
+        place = min(max(values.index(getattr(self, name)) + by, 0), len(values) - 1)
+        return replace(self, **{name: values[place]})

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation
 from patience_app.session.focus import Focus
@@ -29,7 +30,10 @@ class SoundScanning:
     def scan(self, speaking: bool) -> None:
         """The light stands still while the sound is being made."""
         app = self._app
-        self._focus.scan(app.clock(), inf if speaking else max(PACE, app.player.settings.pace))
+        if app.narrator.speaking:
+            self._focus.linger()
+        if self._focus.is_due(app.clock(), inf if speaking else max(PACE, app.player.settings.pace)):
+            self._focus.step(1)
 
     def takes(self, piece: Heard, conversation: Conversation, turns: TurnTaking) -> bool:
         """True if the piece has worked the switch, and so is no part of a command."""
@@ -54,12 +58,13 @@ class SoundScanning:
             app.wake()
         elif not was_on:
             app.say(
-                "I can't make that out. Make the same sound again to take the button that is lit.", Tone.ASKED
+                tr("I can't make that out. Make the same sound again to take the button that is lit."),
+                Tone.ASKED,
             )
         elif app.pages.guard and target == "yes":
             app.agree_by_steps(True)
             if app.pages.guard:
-                app.say("Once more, to be sure.", Tone.ASKED)
+                app.say(tr("Once more, to be sure."), Tone.ASKED)
         elif isinstance(target, str):
             conversation.moved_on()
             conversation.press(target, "voice")

@@ -10,6 +10,7 @@ from patience_app.game.table import Table
 from patience_app.session.settings import Settings
 
 MOST_BUTTONS = 8  # What fits on one screen at 800x600 with text at 200%.
+TOOLBAR = "toolbar"  # As the focus: all its buttons, behind one stop of the scan.
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ class Screen:
     text: str = ""
     buttons: tuple[Button, ...] = ()
     extras: tuple[Extra, ...] = ()
+    spoken: str = ""  # Said aloud in place of all the rest, even with speech off.
 
 
 @dataclass(frozen=True)

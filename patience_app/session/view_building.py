@@ -1,12 +1,10 @@
-"""Work out what the window shows, and what in it can take the focus."""
+"""Work out what the window shows."""
 
+from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
-from patience_app.session.focus import Target
 from patience_app.session.view import Button, Notice, Screen, Transcript, View
 from patience_app.speech.heard import Heard
-
-_STUCK = Notice("No useful move is left. Undo, restart or start a new game.")
 
 
 def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcript | None) -> View:
@@ -22,7 +20,7 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         player.dialogue.hint,
         asleep=app.asleep,
         transcript=transcript,
-        waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
+        waiting=(" ".join(waiting.words) or tr("(a sound)")) if waiting else "",
         reply=app.reply,
         closed=app.closed,
     )
@@ -38,16 +36,7 @@ def notice(app: App, fault: str, caption: str) -> Notice | None:
         return Notice(text)
     stuck = app.play.stuck and not app.pages and not app.launch.unaided
     # A missing microphone may be no news, while a dead end always is.
-    return _STUCK if stuck else app.listening.notice
-
-
-def focus_targets(app: App, view: View, by_sound: bool) -> tuple[str, list[Target]]:
-    """The place that the player is in, and what can be taken there."""
-    if view.screen:
-        return app.pages.place, [button.key for button in view.screen.buttons]
-    if by_sound:
-        # Someone who only says it again, louder, must not move a card.
-        return "sound", [view.toolbar[0].key if view.asleep else "menu"]
-    asked = app.player.dialogue.asked_control
-    moves = () if view.asleep or asked else [choice.move for choice in view.choices] or app.play.moves
-    return "choices" if view.choices or asked else "table", [*moves, *(b.key for b in view.toolbar)]
+    if stuck:
+        return Notice(tr("No useful move is left. Undo, restart or start a new game."))
+    mute = app.narrator.trouble(app.player.settings)
+    return app.listening.notice or (Notice(mute) if mute else None)

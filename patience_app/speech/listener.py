@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
+from patience_app.messages import tr
+from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.encoder import Encoder
 from patience_app.speech.events import Event, Lull, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
 from patience_app.speech.heard import Heard
@@ -53,6 +55,7 @@ class Listener:
         self._transcriber = Transcriber()
         self._phrases: tuple[Words, ...] = ()
         self._time = 0.0
+        self.time = time.monotonic()  # On the audio clock, at the end of the latest sound to arrive.
         self._tap: Tap | None = None
         self._closed = threading.Event()
         self._loading = threading.Lock()
@@ -138,6 +141,7 @@ class Listener:
     def _receive(self, item: Sound | MicrophoneStatus) -> None:
         """The tap comes first, so that slow recognition never holds back a recording."""
         if isinstance(item, Sound):
+            self.time = item.time + len(item.audio) / BYTES_PER_SECOND
             self._pass_to_tap(item)
         self._inbox.put(item)
 
@@ -169,7 +173,9 @@ class Listener:
             self._events.put(ModelStatus(ModelState.FAILED, str(error)))
         except Exception:  # Such as a lack of memory, which may pass.
             _log.exception("The speech model did not load")
-            self._events.put(ModelStatus(ModelState.FAILED, "The speech model did not load. Trying again."))
+            self._events.put(
+                ModelStatus(ModelState.FAILED, tr("The speech model did not load. Trying again."))
+            )
             if not self._closed.wait(min(wait, _LONGEST_RETRY)):
                 self._loader = self._start_loading(2 * wait)
         else:
@@ -208,7 +214,9 @@ class Listener:
                 self._download(model)
                 break
             except Interrupted as error:
-                self._events.put(ModelStatus(ModelState.FAILED, f"{error} The game will keep trying."))
+                self._events.put(
+                    ModelStatus(ModelState.FAILED, " ".join([str(error), tr("The game will keep trying.")]))
+                )
                 self._closed.wait(wait)
                 wait = min(2 * wait, _LONGEST_RETRY)
         return model.folder
@@ -220,5 +228,7 @@ class Listener:
             for share in shares:
                 if self._closed.is_set():
                     return
-                self._events.put(ModelStatus(ModelState.DOWNLOADING, "Downloading the speech model.", share))
+                self._events.put(
+                    ModelStatus(ModelState.DOWNLOADING, tr("Downloading the speech model."), share)
+                )
         self._events.put(_LOADING)

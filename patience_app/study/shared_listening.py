@@ -47,6 +47,10 @@ class TappedListener:
         self._speaking, self._heard_until = False, -inf
         listener.tap(tap)
 
+    @property
+    def time(self) -> float:
+        return self._listener.time
+
     def has_finished(self, time: float) -> bool:
         """Whether all that an order given at this time may be about has been reported."""
         return (not self._speaking or self.began > time - REACTION) and self._heard_until >= time - _BEAT

@@ -14,7 +14,7 @@ from grammar_learner.starter import Starter, sentences
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import MOVECARD, action_frame, control_name
-from patience_app.language.wording import RANK_NAMES, SUIT_NAMES, describe
+from patience_app.language.wording import describe, rank_name, suit_name
 
 _BLANKS = {"from_suit": "suit", "from_value": "rank", "from_column": "column"} | {
     "to_suit": "target suit",
@@ -84,9 +84,9 @@ def _plainly(meaning: Meaning) -> str:
         case None, _:
             return "a joining word"
         case "suit", suit:
-            return SUIT_NAMES.get(suit.upper(), suit)
+            return suit if suit in ("red", "black") else suit_name(suit)
         case "value", rank:
-            return RANK_NAMES[int(rank) - 1]
+            return rank_name(int(rank))
         case "column", column if column != ANY:
             return f"column {column}" if column.isdigit() else f"the columns on the {column}"
         case concept, name if concept == WHOLE:

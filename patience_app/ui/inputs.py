@@ -31,6 +31,7 @@ _MODIFIERS = {
     *(pygame.K_LALT, pygame.K_RALT, pygame.K_LGUI, pygame.K_RGUI, pygame.K_MODE),
 }
 _TAKING = {("key", key) for key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)}
+_STEPPING = {pygame.K_SPACE, pygame.K_1, *_STEPS}  # What the first socket of a switch box usually sends.
 _REPEATING = {pygame.K_BACKSPACE, *_STEPS}
 
 
@@ -69,7 +70,7 @@ class Inputs:
                 self._click(point, event.button)
             case pygame.MOUSEMOTION:
                 self._held_since, self._pointed_at = None, now
-                self._session.pointer_moved()
+                self._session.keys.forget_presses()  # A switch leaves the pointer where it lies.
                 self._point(point)
             case pygame.MOUSEBUTTONUP:
                 self._held_since = None
@@ -81,10 +82,11 @@ class Inputs:
         """Holding anything down turns scanning on, for a switch that sends a letter or clicks on a card."""
         if self._held_since is not None and now - self._held_since >= HOLD_TO_SCAN:
             self._held_since = None
-            if not self._session.view.settings.switch:
+            settings = self._session.view.settings
+            if settings.two_switches or not settings.switch:
                 self._scene.typed = ""
                 self._scene.table.hand.let_go()
-                self._session.start_scanning()
+                self._session.keys.start_scanning()
 
     def _bounces(self, event: Event, now: float) -> bool:
         """Whether a switch has closed again just after it was let go, however long it had been held."""
@@ -104,7 +106,7 @@ class Inputs:
         session, table = self._session, self._scene.table
         target = self._scene.target_at(point)
         if session.view.settings.switch or button != pygame.BUTTON_LEFT:
-            session.switch()
+            session.keys.switch(second=button != pygame.BUTTON_LEFT)
         elif isinstance(target, str):
             table.hand.let_go()
             session.press(target)
@@ -112,7 +114,7 @@ class Inputs:
             table.hand.let_go()
             session.pick(target)
         elif session.view.screen or not table.hand.press(table.layout, point):
-            session.switch()
+            session.keys.switch()
 
     def _point(self, point: Point) -> None:
         scene = self._scene
@@ -125,7 +127,8 @@ class Inputs:
         self._keys_down.add(event.key)
         if self._session.view.settings.switch:
             if not repeated:
-                self._session.switch()
+                self._held_since = now
+                self._session.keys.switch(second=event.key in _STEPPING)
             self._key_was_command = True
         elif event.key not in _MODIFIERS and (not repeated or event.key in _REPEATING):
             ordinary = event.key in _REPEATING or event.mod & _SHORTCUT
@@ -145,7 +148,7 @@ class Inputs:
         elif key in _FUNCTION_KEYS:
             session.press(_FUNCTION_KEYS[key])
         elif key in _STEPS:
-            session.step(-1 if key == pygame.K_TAB and event.mod & pygame.KMOD_SHIFT else _STEPS[key])
+            session.keys.step(-1 if key == pygame.K_TAB and event.mod & pygame.KMOD_SHIFT else _STEPS[key])
         elif key == pygame.K_BACKSPACE:
             self._write(line[:-1])
         elif key == pygame.K_ESCAPE:
@@ -154,12 +157,12 @@ class Inputs:
             self._scene.typed = ""
             session.type(line)
         elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) or (key == pygame.K_SPACE and not line):
-            session.activate()
+            session.keys.activate()
         elif commanding and not line and event.unicode in self._numbers():
             session.pick(int(event.unicode))
         else:
             if commanding and not (line or event.unicode):
-                session.switch()
+                session.keys.switch()
             return False
         return True
 
@@ -169,7 +172,7 @@ class Inputs:
             self._scene.typed = ""
             hand.let_go()
         else:
-            self._session.back()
+            self._session.keys.back()
 
     def _numbers(self) -> set[str]:
         view = self._session.view
@@ -187,6 +190,6 @@ class Inputs:
 
     def _write(self, text: str) -> None:
         if self._field():
-            self._session.edit(text[:_LONGEST_LINE])
+            self._session.keys.edit(text[:_LONGEST_LINE])
         else:
             self._scene.typed = text[:_LONGEST_LINE]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from grammar_learner.examples import TYPED, Utterance
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.moves import Move
+from patience_app.messages import tr
 from patience_app.understanding.commands import Shape
 from patience_app.understanding.decision import Action, Caution, Decision
 from patience_app.understanding.fit import Fit, Resolved
@@ -18,7 +19,6 @@ WORTH_ASKING = 0.35  # The chance of the options, against talk.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
 REFUSE_TYPED, REFUSE_HEARD, REFUSE_CONTRADICTED = 0.5, 0.7, 0.05
 UNPROMPTED = ("undo", "redo", "finish", "sleep")  # These change the game, and answer no question.
-NO_SUCH_MOVE = "There is no such move on the table."
 
 
 def decide(
@@ -130,11 +130,10 @@ def _verdict(utterance: Utterance, resolved: Resolved, sure: float) -> Decision:
     if stop == 0 and (steps[0].action is Action.IGNORE or not fits[0].command.whole):
         return replace(read, rule="talk")
     # Half a sentence is never played, since the rest may have been the point of it.
-    why = steps[stop].text if steps[stop].action is Action.REFUSE else "Say that part by itself."
+    why = steps[stop].text if steps[stop].action is Action.REFUSE else tr("Say that part by itself.")
     places = commands[stop].places or (0,)
-    text = (
-        f"Nothing was moved: I stopped at “{' '.join(utterance.words[min(places) : max(places) + 1])}”. {why}"
-    )
+    part = " ".join(utterance.words[min(places) : max(places) + 1])
+    text = " ".join([tr("Nothing was moved: I stopped at “{words}”.", words=part), why])
     return replace(
         read, action=Action.REFUSE, confidence=steps[stop].confidence, text=text, rule="stopped-part-way"
     )
@@ -181,7 +180,9 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
         and not (fit.unexplained or fit.strange_voice)
         and (fit.obstacle or fit.contradicted or fit.forbidden > 0.98)
     ):
-        return so(Action.REFUSE, "against-the-rules", text=fit.obstacle or NO_SUCH_MOVE)
+        return so(
+            Action.REFUSE, "against-the-rules", text=fit.obstacle or tr("There is no such move on the table.")
+        )
     if fit.options and fit.options_chance >= WORTH_ASKING * (1 - fit.forbidden):
         return so(Action.ASK, "unexplained-word" if fit.unexplained else "unsure", fit.options[:MOST_OPTIONS])
     return so(Action.IGNORE, "talk")

@@ -11,6 +11,7 @@ from patience_app.language import wording
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, NUMBERS, QUESTIONS, REGRET
 from patience_app.language.frames import DEALCARD, action_frame, control_frame
 from patience_app.language.telling import tell
+from patience_app.messages import capitalised, tr
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.commands import MOVE, Command, Reading, Slots
 from patience_app.understanding.fit import Fit, Resolved
@@ -83,12 +84,12 @@ def _phrase(situation: Situation, command: Command) -> Fit:
     if kind == "play_it":
         return _by_reference(situation, replace(command, refers=True))
     if kind == "all_up":
-        return _all_of(command, runs.all_up(table), "No card can go up yet.")
+        return _all_of(command, runs.all_up(table), tr("No card can go up yet."))
     if kind == "take_hint" or (kind == "again" and situation.last != DEAL):
         return nothing
     count = min(MOST_TIMES, command.times * max(1, ceil(command.cards / table.draw)))
     deals = runs.deals_until_a_move(table) if kind == "deal_until" else [DEAL] * count
-    return _all_of(command, [] if table.obstacle(DEAL) else deals, "There are no cards left to deal.")
+    return _all_of(command, [] if table.obstacle(DEAL) else deals, tr("There are no cards left to deal."))
 
 
 def _by_reference(situation: Situation, command: Command) -> Fit:
@@ -112,9 +113,10 @@ def _by_reference(situation: Situation, command: Command) -> Fit:
         )
     if moves and not (command.refers and topic):
         return replace(_one_of(command, tuple(moves)), moves=(), chance=0.0)
-    subject = "That card" if command.refers else wording.named_card(command.slots, "from").capitalize()
-    there = "go there" if any(slot.startswith("to_") for slot in command.slots) else "move"
-    return Fit(command, forbidden=1.0, obstacle=f"{subject} can't {there}.")
+    card = wording.named_card({} if command.refers else command.slots, "from")
+    placed = any(slot.startswith("to_") for slot in command.slots)
+    obstacle = tr("{card} can't go there.", card=card) if placed else tr("{card} can't move.", card=card)
+    return Fit(command, forbidden=1.0, obstacle=capitalised(obstacle))
 
 
 def _the_other(situation: Situation, command: Command) -> Fit:

@@ -8,7 +8,6 @@ import pytest
 
 from patience_app.cli.main import main
 from patience_app.language.pack import load_language
-from patience_app.language.pack_files import LANGUAGES
 
 ROOT = Path(__file__).resolve().parents[2]
 README, DOCS = ROOT / "README.md", ROOT / "docs"
@@ -39,7 +38,7 @@ def _anchors(path):
     return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", ["en", "nl"])
 def test_the_manual_has_every_spoken_control(language):
     phrases = [phrase for phrases in load_language(language).controls.values() for phrase in phrases]
     assert [phrase for phrase in phrases if f"`{phrase}`" not in PAGES[DOCS / "controls.md"]] == []

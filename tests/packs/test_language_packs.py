@@ -10,7 +10,7 @@ from grammar_learner.starter import prior
 from patience_app.errors import PatienceError
 from patience_app.language.frames import SCHEMA
 from patience_app.language.pack import load_language, read_pack
-from patience_app.language.pack_files import LANGUAGES, MOST_BYTES, PACKS
+from patience_app.pack_files import MOST_BYTES, PACKS
 
 
 def copy_of(code, tmp_path):
@@ -30,7 +30,7 @@ VARIATIONS = {
 }
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", ["en", "nl"])
 @pytest.mark.parametrize("variation", VARIATIONS)
 def test_ordinary_variations_read_the_same(tmp_path, code, variation):
     file = copy_of(code, tmp_path) / "starter.toml"
@@ -73,7 +73,7 @@ def test_a_bad_pack_names_the_file_line_and_cause(tmp_path, name, right, wrong, 
 @pytest.mark.parametrize(
     ("contents", "cause"),
     [
-        (b"", "There is no '1'"),
+        (b"", "There is no 'yes'"),
         ('\n\nundo = ["dé"]'.encode("cp1252"), "line 3: this is not UTF-8"),
         ('undo = ["x"]'.encode("utf-16"), "line 1: this is not UTF-8"),
         (b"undo = " + b"[" * 5000, "not TOML"),

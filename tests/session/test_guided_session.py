@@ -31,7 +31,7 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
     assert s.moves == []
     s.say("stop teaching")
     while s.screen:
-        s.session.back()
+        s.session.keys.back()
     for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
         s.session.type(words)
     assert s.moves == ["5H>3", "deal"]

@@ -11,7 +11,7 @@ def test_a_profile_is_created_by_voice_and_has_its_own_game(s):
 
 
 def test_a_switch_player_creates_a_profile_and_can_still_scan(s):
-    s.session.start_scanning()
+    s.session.keys.start_scanning()
     s.scan_to("menu", "more", "profiles", "new_profile", "suggest", "save", "deal")
     assert (s.view.player, s.moves) == ("Hearts", ["deal"])
 
@@ -19,11 +19,11 @@ def test_a_switch_player_creates_a_profile_and_can_still_scan(s):
 def test_renaming_to_a_taken_name_says_so_and_can_be_put_right(s):
     create_profile("Zoë")
     s.press("profiles", "player Player", "rename")
-    s.session.edit("zoë")
-    s.session.activate()
+    s.session.keys.edit("zoë")
+    s.session.keys.activate()
     assert "already" in s.view.notice.text
-    s.session.edit("Åsa")
-    s.session.activate()
+    s.session.keys.edit("Åsa")
+    s.session.keys.activate()
     assert (s.view.player, s.screen, s.view.notice) == ("Åsa", "profiles", None)
 
 

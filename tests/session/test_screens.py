@@ -1,12 +1,8 @@
-import inspect
-import runpy
-
 import pytest
 
 from grammar_learner.examples import split_words
 from patience_app.game.deals import numbered_deck
 from patience_app.language.pack import load_language
-from patience_app.language.pack_files import LANGUAGES
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.settings import OFFERED, Settings
@@ -31,6 +27,7 @@ ROUTES = {
     "microphone": "menu settings voice microphone",
     "language": "menu settings voice language",
     "look": "menu settings look",
+    "talking": "menu settings talking",
     "scanning": "menu settings scanning",
     "profiles": "menu more profiles",
     "profile": "menu more profiles player_Player",
@@ -60,15 +57,15 @@ def _by_number(s, button):
 
 
 def _by_switch(s, button):
-    s.session.start_scanning()
+    s.session.keys.start_scanning()
     s.scan_to(button.key)
 
 
 def _by_keyboard(s, button):
     for _ in range(30):
         if s.view.focus != button.key:
-            s.session.step(1)
-    s.session.activate()
+            s.session.keys.step(1)
+    s.session.keys.activate()
 
 
 @pytest.mark.parametrize(
@@ -90,7 +87,7 @@ def test_every_screen_can_be_reached_and_left(sit, press, language):
     assert (s.moves, s.lessons, s.view.game.deck) == ([], [], DECK)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", ["en", "nl"])
 def test_each_language_has_every_control_and_no_phrase_means_two(language):
     controls = load_language(language).controls
     assert controls.keys() == load_language("en").controls.keys()
@@ -138,19 +135,17 @@ def test_a_deal_is_chosen_by_number_with_no_keyboard(s):
 
 def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
     s.press("new_game", "choose_deal")
-    s.session.edit("0x")
-    s.session.activate()
+    s.session.keys.edit("0x")
+    s.session.keys.activate()
     assert "no such deal" in s.view.notice.text
     assert s.view.game.deck == DECK
 
 
 def test_every_setting_changes_and_is_kept(sit):
     s = sit()
-    for group in ("rules", "voice", "look", "scanning"):
+    for group in ("rules", "voice", "look", "talking", "scanning"):
         s.press("settings", group)
-        s.press(
-            *[button.key for button in s.view.screen.buttons if button.key in OFFERED.keys() - {"language"}]
-        )
+        s.press(*[button.key for button in s.view.screen.buttons if button.key in OFFERED])
     s.say("settings", "voice", "language", "two")
     s.say("instellingen", "stem", "microfoon", "webcam")
     changed = s.view.settings
@@ -164,12 +159,6 @@ def test_every_setting_changes_and_is_kept(sit):
 def test_a_stored_value_that_is_not_on_offer_falls_back():
     assert Settings.from_stored({"draw": 7, "text_size": 150, "other": 1}) == Settings(text_size=150)
     assert Settings.from_stored({"microphone": [1], "welcomed": True}) == Settings(welcomed=True)
-
-
-def test_a_third_language_pack_is_on_offer(monkeypatch):
-    monkeypatch.setattr("patience_app.language.pack_files.LANGUAGES", ("de", *LANGUAGES))
-    settings = runpy.run_path(inspect.getfile(Settings))["Settings"]
-    assert settings.from_stored({"language": "de"}).shown("language") == "de"
 
 
 def test_the_welcome_comes_once(sit):

@@ -48,8 +48,8 @@ def test_consent_the_plan_and_the_sign_of_recording(s):
 
 def test_one_switch_can_agree_pause_resume_and_stop(start):
     s = start()
-    s.session.switch()
-    s.session.switch()
+    s.session.keys.switch()
+    s.session.keys.switch()
     s.scan_to("record")
     assert s.view.focus == "no"  # A bounce cannot agree.
     s.scan_to("yes", "pause_recording")

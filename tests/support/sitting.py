@@ -41,10 +41,15 @@ EASY_DECK = _easy_deck()
 
 
 class StandInListener:
-    def __init__(self, language, device):
+    def __init__(self, language, device, clock=lambda: 0.0):
+        self._clock = clock
         self.language, self.device = language, device
         self.events = [LISTENING, ModelStatus(ModelState.READY, "Ready.")]
         self.expected = []
+
+    @property
+    def time(self):
+        return self._clock()
 
     def poll(self):
         events, self.events = self.events, []
@@ -64,7 +69,7 @@ class StandInListener:
 
 
 class Sitting:
-    def __init__(self, deck=DECK, name="Player", **launch):
+    def __init__(self, deck=DECK, name="Player", voice=None, **launch):
         self.now = 0.0
         self.decisions = []
         self.name, self.profile = name, open_profile(name)
@@ -73,6 +78,7 @@ class Sitting:
             self.profile,
             Launch(**launch),
             listener=self._listen,
+            voice=voice,
             observer=self.decisions.append,
             clock=lambda: self.now,
             rng=Random(1),
@@ -80,7 +86,7 @@ class Sitting:
         self.session.tick()
 
     def _listen(self, language, device):
-        self.listener = StandInListener(language, device)
+        self.listener = StandInListener(language, device, lambda: self.now)
         return self.listener
 
     def close(self):
@@ -195,13 +201,23 @@ class Sitting:
     def scan_to(self, *targets):
         """Press the switch as each of these moves or buttons lights up."""
         for target in targets:
+            if (
+                not self.screen
+                and target in (b.key for b in self.view.toolbar)
+                and self._is_behind_a_stop(target)
+            ):
+                self.scan_to("toolbar")
             self.wait(0.25)  # So that the press is no bounce.
             for _ in range(400):
                 self.wait(0.25)
                 if str(self.view.focus) == target:
                     break
             assert str(self.view.focus) == target
-            self.session.switch()
+            self.session.keys.switch()
+
+    def _is_behind_a_stop(self, key):
+        stops = self.session._focus._targets
+        return "toolbar" in stops and key not in stops
 
     def until(self, condition):
         return wait_for(lambda: self.session.tick() or condition())

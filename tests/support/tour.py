@@ -54,8 +54,8 @@ def _stops(session, solution):
         session.tick()
     yield "hint"
     session.move(next(moves))
-    session.step(1)
-    session.step(1)
+    session.keys.step(1)
+    session.keys.step(1)
     yield "focus"
     for move in moves:
         session.move(move)
@@ -101,12 +101,12 @@ def _pages(session):
             session.press("pause_teaching")
             yield "guide-paused"
         while session.view.screen:
-            session.back()
+            session.keys.back()
     session.type("give us another")
     session.move(DEAL)
     session.press("new_words")
     yield "new-words"
-    session.back()
+    session.keys.back()
     session.press("undo")
     session.press("cancel")
     session.press("sleep")

@@ -55,7 +55,7 @@ def test_a_held_switch_starts_scanning_but_ordinary_holding_does_not(session, ev
 
 
 def test_a_held_switch_counts_once(session):
-    session.start_scanning()
+    session.keys.start_scanning()
     session.tick()
     send(session, *[key(pygame.K_a, "a"), Event(pygame.TEXTINPUT, text="a")] * 5)
     assert len(session.view.game.moves) == 1

@@ -6,6 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from grammar_learner.examples import UNKNOWN, Utterance
+from patience_app.language.wording import rank_name, suit_name
+from patience_app.messages import capitalised, tr
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.screens.new_words import new_words_link
@@ -15,13 +17,10 @@ from patience_app.storage import backups, profiles
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.names import LONGEST_NAME, name_key
 
-# For a player who can neither type a name nor say one.
-_READY_NAMES = ("Hearts", "Spades", "Diamonds", "Clubs", "Ace", "King", "Queen", "Jack")
-
 
 def profiles_page(app: App) -> Page:
     def player(name: str) -> Item:
-        remark = "playing" if name == app.player.profile.name else ""
+        remark = tr("playing") if name == app.player.profile.name else ""
         return Item(f"player {name}", lambda: app.pages.open(lambda: _profile_page(app, name)), remark, name)
 
     def create(name: str) -> None:
@@ -30,15 +29,17 @@ def profiles_page(app: App) -> Page:
 
     items = [
         *map(player, profiles.profile_names()),
-        Item("new_profile", lambda: app.pages.open(_Naming(app, "New profile", _free_name(), create).page)),
+        Item(
+            "new_profile", lambda: app.pages.open(_Naming(app, tr("New profile"), _free_name(), create).page)
+        ),
         app.link("backups", _backups_page),
     ]
-    return Page("profiles", "Profiles", "Each has its own words, settings and game.", items)
+    return Page("profiles", tr("Profiles"), tr("Each has its own words, settings and game."), items)
 
 
 def backups_caveat() -> str:
     """For each page that erases something."""
-    return " Backups that you made stay, under Profiles." if backups.saved_backups() else ""
+    return " " + tr("Backups that you made stay, under Profiles.") if backups.saved_backups() else ""
 
 
 def _profile_page(app: App, name: str) -> Page:
@@ -50,21 +51,27 @@ def _profile_page(app: App, name: str) -> Page:
 
     def rename(new_name: str) -> None:
         profiles.rename_profile(name, new_name)
-        _back_to_list(app, f"{name} is now called {new_name}.")
+        _back_to_list(app, tr("{name} is now called {new_name}.", name=name, new_name=new_name))
 
     def back_up() -> None:
-        app.ask_to_wait("Backing up…")
-        app.say(f"Saved as {backups.back_up_profile(name)}")
+        app.ask_to_wait(tr("Backing up…"))
+        app.say(tr("Saved as {file}", file=backups.back_up_profile(name)))
 
     def confirm_deletion() -> Page:
-        text = "Its words, recordings, statistics and automatic backups are erased for good."
+        text = tr("Its words, recordings, statistics and automatic backups are erased for good.")
         return app.guarded(
-            "delete", f"Delete {name}?", text + backups_caveat(), "yes_erase", lambda: _delete(app, name)
+            "delete",
+            tr("Delete {name}?", name=name),
+            text + backups_caveat(),
+            "yes_erase",
+            lambda: _delete(app, name),
         )
 
     items = [
         Item("use_profile", use),
-        Item("rename", lambda: app.pages.open(_Naming(app, f"Rename {name}", name, rename).page)),
+        Item(
+            "rename", lambda: app.pages.open(_Naming(app, tr("Rename {name}", name=name), name, rename).page)
+        ),
         Item("back_up", back_up),
         Item("delete", lambda: app.pages.open(confirm_deletion)),
     ]
@@ -74,7 +81,7 @@ def _profile_page(app: App, name: str) -> Page:
     keep = new_words_link(app)
     losses = [
         playing.unsaved,
-        f"{playing.name}'s new words will be lost unless you keep them." if keep else "",
+        tr("{name}'s new words will be lost unless you keep them.", name=playing.name) if keep else "",
     ]
     return Page("profile", name, " ".join(filter(None, losses)), [*items, *keep])
 
@@ -86,42 +93,45 @@ def _backups_page(app: App) -> Page:
         )
 
     items = [*map(backup, backups.saved_backups())]
-    return Page("backups", "Backups", "" if items else "There is no backup yet.", items)
+    return Page("backups", tr("Backups"), "" if items else tr("There is no backup yet."), items)
 
 
 def _backup_page(app: App, path: Path) -> Page:
     def restore() -> None:
-        app.ask_to_wait("Restoring…")
-        _back_to_list(app, f"Restored as {backups.restore_profile(path, _free_name('Restored'))}.")
+        app.ask_to_wait(tr("Restoring…"))
+        name = backups.restore_profile(path, _free_name(tr("Restored")))
+        _back_to_list(app, tr("Restored as {name}.", name=name))
 
     def delete() -> None:
         backups.delete_backup(path)
-        _back_to_list(app, "The backup is deleted.")
+        _back_to_list(app, tr("The backup is deleted."))
 
     def confirm_deletion() -> Page:
-        return app.guarded("delete", "Delete this backup?", path.stem, "yes_erase", delete)
+        return app.guarded("delete", tr("Delete this backup?"), path.stem, "yes_erase", delete)
 
     items = [Item("restore", restore), Item("delete", lambda: app.pages.open(confirm_deletion))]
-    return Page("backup", path.stem, "It is restored as a new profile, so nothing is overwritten.", items)
+    return Page("backup", path.stem, tr("It is restored as a new profile, so nothing is overwritten."), items)
 
 
 def offer_recovery(app: App, name: str) -> None:
     def recover() -> None:
-        app.ask_to_wait("Recovering…")
+        app.ask_to_wait(tr("Recovering…"))
         outcome = backups.recover_profile(name)
         _switch(app, name)
         app.say(outcome)
 
-    text = "It is damaged. It can go back to its newest sound backup; the damaged file is kept."
-    app.pages.open(lambda: app.confirmation("recover", f"Recover {name}'s profile?", text, recover))
+    text = tr("It is damaged. It can go back to its newest sound backup; the damaged file is kept.")
+    app.pages.open(
+        lambda: app.confirmation("recover", tr("Recover {name}'s profile?", name=name), text, recover)
+    )
 
 
 def _switch(app: App, name: str) -> None:
     if name != app.player.profile.name or app.player.profile.path is None:
-        app.ask_to_wait("Changing player…")
+        app.ask_to_wait(tr("Changing player…"))
         app.seat(profiles.open_profile(name))
     app.pages.close()
-    app.say(f"Playing as {app.player.profile.name}.")
+    app.say(tr("Playing as {name}.", name=app.player.profile.name))
     greet_if_new(app)
     profiles.switch_profile(name)
 
@@ -129,11 +139,11 @@ def _switch(app: App, name: str) -> None:
 def _delete(app: App, name: str) -> None:
     if name != app.player.profile.name:
         profiles.delete_profile(name)
-        _back_to_list(app, f"{name} is deleted.")
+        _back_to_list(app, tr("{name} is deleted.", name=name))
         return
     _switch(app, next((other for other in profiles.profile_names() if other != name), _free_name()))
     profiles.delete_profile(name)
-    app.say(f"{name} is deleted. Playing as {app.player.profile.name}.")
+    app.say(tr("{name} is deleted. Playing as {other}.", name=name, other=app.player.profile.name))
 
 
 def _back_to_list(app: App, reply: str) -> None:
@@ -159,7 +169,7 @@ class _Naming:
         return Page(
             "name",
             self._title,
-            "Say a name, type one, or take a suggestion.",
+            tr("Say a name, type one, or take a suggestion."),
             [Item("save", self._submit), Item("suggest", self._suggest)],
             (TextField(self._name, suggested=not self._edited),),
             field=Field(self._edit, self._submit),
@@ -175,14 +185,18 @@ class _Naming:
             self._overheard = self._name if audio else ""
 
     def _suggest(self) -> None:
-        self._name = _free_name(_READY_NAMES[self._suggested % len(_READY_NAMES)])
+        """For a player who can neither type a name nor say one."""
+        names = [*map(suit_name, "HSDC"), *map(rank_name, (1, 13, 12, 11))]
+        self._name = _free_name(capitalised(names[self._suggested % len(names)]))
         self._suggested, self._edited = self._suggested + 1, False
 
     def _submit(self) -> None:
         app, save = self._app, partial(self._save, self._name.strip())
         if self._name == self._overheard:  # It may be somebody's talk, and a name is stored.
             app.pages.open(
-                lambda: app.guarded("keep_name", f"Is the name {self._name}?", "", "yes_keep", save)
+                lambda: app.guarded(
+                    "keep_name", tr("Is the name {name}?", name=self._name), "", "yes_keep", save
+                )
             )
         else:
             save()

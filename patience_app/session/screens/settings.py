@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from patience_app.messages import tr
+from patience_app.pack_files import about, packs
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
-from patience_app.session.settings import OFFERED
 from patience_app.session.view import Meter
 
 
@@ -14,9 +15,10 @@ def settings_page(app: App) -> Page:
         app.link("rules", _rules_page),
         app.link("voice", _voice_page),
         app.link("look", _look_page),
+        app.link("talking", _talking_page),
         app.link("scanning", partial(_scanning_page, pace_before=app.player.settings.pace)),
     ]
-    return Page("settings", "Settings", items=items)
+    return Page("settings", tr("Settings"), items=items)
 
 
 def _setting(app: App, name: str) -> Item:
@@ -28,18 +30,18 @@ def _keeps_audio(app: App) -> Item:
     step = _setting(app, "keeps_audio")
     if app.player.settings.keeps_audio:
         return step
-    text = "The sound of each new lesson will be stored on this computer."
-    ask = partial(app.guarded, "keep_audio", "Keep audio again?", text, "yes_keep", step.action)
+    text = tr("The sound of each new lesson will be stored on this computer.")
+    ask = partial(app.guarded, "keep_audio", tr("Keep audio again?"), text, "yes_keep", step.action)
     return replace(step, action=partial(app.pages.open, ask))
 
 
 def microphone_link(app: App) -> Item:
-    return app.link("microphone", _microphone_page, app.player.settings.microphone or "automatic")
+    return app.link("microphone", _microphone_page, app.player.settings.microphone or tr("automatic"))
 
 
 def language_link(app: App) -> Item:
     """A list, since one stray word must not leave the game listening for another language."""
-    return app.link("language", _language_page, app.player.settings.shown("language"))
+    return app.link("language", _language_page, about(app.player.settings.language).name)
 
 
 def _settings(app: App, *names: str) -> list[Item]:
@@ -48,7 +50,7 @@ def _settings(app: App, *names: str) -> list[Item]:
 
 def _rules_page(app: App) -> Page:
     items = _settings(app, "draw", "winnable", "auto_play", "auto_finish")
-    return Page("rules", "Rules", "The draw and the kind of deal apply from the next game.", items)
+    return Page("rules", tr("Rules"), tr("The draw and the kind of deal apply from the next game."), items)
 
 
 def _voice_page(app: App) -> Page:
@@ -58,20 +60,37 @@ def _voice_page(app: App) -> Page:
         _keeps_audio(app),
         microphone_link(app),
     ]
-    return Page("voice", "Voice", "The pause is how long you may stop in the middle of a command.", items)
+    return Page(
+        "voice", tr("Voice"), tr("The pause is how long you may stop in the middle of a command."), items
+    )
 
 
 def _look_page(app: App) -> Page:
     items = _settings(app, "text_size", "four_colours", "high_contrast", "reduced_motion", "sound")
-    return Page("look", "Look and sound", items=items)
+    return Page("look", tr("Look and sound"), items=items)
+
+
+def _talking_page(app: App) -> Page:
+    text = tr(
+        "The game can say aloud all that happens. “{stop}” interrupts it, and “{again}” repeats.",
+        stop=app.player.label("hush"),
+        again=app.phrase("repeat"),
+    )
+    return Page("talking", tr("Spoken replies"), text, _settings(app, "speech", "speech_rate"))
 
 
 def _scanning_page(app: App, pace_before: float) -> Page:
     """The slowest pace steps to the quickest, at which a slow player could never set it back."""
-    text = "Moves and buttons light up in turn. Any key or click takes the one that is lit."
-    return Page(
-        "scanning", "One switch", text, _settings(app, "switch", "pace", "bounce"), least_pace=pace_before
+    text = (
+        tr(
+            "Space, Tab or the right mouse button moves the light. Any other takes what is lit. "
+            "To go back to one switch, hold either down."
+        )
+        if app.player.settings.two_switches
+        else tr("Moves and buttons light up in turn. Any key or click takes the one that is lit.")
     )
+    items = _settings(app, "switch", "pace", "bounce", "two_switches")
+    return Page("scanning", tr("One switch"), text, items, least_pace=pace_before)
 
 
 def _language_page(app: App) -> Page:
@@ -80,10 +99,15 @@ def _language_page(app: App) -> Page:
 
     chosen = app.player.settings.language
     items = [
-        Item(f"language {code}", partial(choose, code), "chosen" if code == chosen else "", name)
-        for code, name in OFFERED["language"].items()
+        Item(
+            f"language {code}",
+            partial(choose, code),
+            tr("chosen") if code == chosen else "",
+            about(code).name,
+        )
+        for code in packs()
     ]
-    return Page("language", "Language", "Moves, buttons and numbers are all spoken in it.", items)
+    return Page("language", tr("Language"), tr("Moves, buttons and numbers are all spoken in it."), items)
 
 
 def _microphone_page(app: App) -> Page:
@@ -91,10 +115,10 @@ def _microphone_page(app: App) -> Page:
         app.change(replace(app.player.settings, microphone=device))
 
     def remark(device: str | None) -> str:
-        return "chosen" if device == app.player.settings.microphone else ""
+        return tr("chosen") if device == app.player.settings.microphone else ""
 
     items = [Item("automatic", partial(choose, None), remark(None))] + [
         Item(f"device {device}", partial(choose, device), remark(device), device)
         for device in app.listening.devices
     ]
-    return Page("microphone", "Microphone", "Speak, and see that the meter moves.", items, (Meter(),))
+    return Page("microphone", tr("Microphone"), tr("Speak, and see that the meter moves."), items, (Meter(),))

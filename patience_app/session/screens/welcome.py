@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.guide import Guide
@@ -17,18 +18,34 @@ def greet_if_new(app: App) -> None:
 def _welcome_page(app: App) -> Page:
     def leave() -> None:
         app.pages.close()
-        app.say("Say a move in your own words.")
+        app.say(tr("Say a move in your own words."))
         app.change(replace(app.player.settings, welcomed=True))
 
     def teach() -> None:
         leave()
         app.pages.open(Guide(app).page)
 
+    def talk() -> None:
+        app.change(replace(app.player.settings, speech="full"))
+        leave()
+
+    # It is short, since nothing can be said over a loudspeaker.
+    spoken = tr(
+        "Welcome to Patience. To hear everything, say “{phrase}”, or press a switch twice.",
+        phrase=app.phrase("talk_to_me"),
+    )
     return Page(
         "welcome",
-        "Welcome to Patience",
-        "Speak, and see that the meter moves. Then say any button. To use one switch, press it twice.",
-        [Item("start", leave), Item("guide", teach), microphone_link(app), language_link(app)],
+        tr("Welcome to Patience"),
+        tr("Speak, and see that the meter moves. Then say any button. To use one switch, press it twice."),
+        [
+            Item("start", leave),
+            Item("guide", teach),
+            microphone_link(app),
+            language_link(app),
+            Item("talk_to_me", talk),
+        ],
         (Meter(),),
         way_out="start",
+        spoken=spoken,
     )

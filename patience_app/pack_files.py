@@ -1,37 +1,81 @@
-"""The files of the language packs, and the line to blame when one is wrong."""
+"""Where the language packs are, their files, and the line to blame when one is wrong."""
 
+import os
 import re
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from patience_app.errors import PatienceError
+from patience_app.folders import data_folder
 
 PACKS = Path(str(files("patience_assets") / "languages"))
-LANGUAGES = tuple(sorted(path.parent.name for path in PACKS.glob("*/starter.toml")))
 MOST_BYTES = 200_000
 
 Place = tuple[str, ...]  # The keys that lead to a value, and perhaps a piece of its text.
 
 
+class About(NamedTuple):
+    name: str
+    model: str | None = None  # As Vosk's makers call it.
+    sha256: str | None = None  # Of its archive.
+
+
+def own_packs() -> Path:
+    return data_folder() / "languages"
+
+
+def packs() -> dict[str, Path]:
+    """By language code. A user's own takes the place of ours."""
+    places = filter(os.path.isdir, (PACKS, own_packs()))
+    found = {path.parent.name.lower(): path.parent for place in places for path in place.glob("*/*.toml")}
+    return dict(sorted(found.items()))
+
+
+def pack_folder(code: str) -> Path:
+    if code not in (found := packs()):
+        raise PatienceError(
+            f"There is no language pack for {code!r}. Choose from {', '.join(found)}, "
+            f"or add a folder of that name to {own_packs()}."
+        )
+    return found[code]
+
+
+def about(code: str) -> About:
+    file = PackFile(pack_folder(code) / "language.toml", needed=False)
+    given = {}
+    for key, value in file.table(file.data, (), set(About._fields)).items():
+        # The model's name becomes part of an address and of a path.
+        if not isinstance(value, str) or not re.fullmatch(
+            r".{1,40}" if key == "name" else r"\w[\w.-]*", value.strip()
+        ):
+            raise file.fault(
+                (key,), f"This must be one short name in quotes, as in {PACKS / 'en' / 'language.toml'}."
+            )
+        given[key] = value.strip() if key == "name" else value.strip().lower()
+    return About(**{"name": code} | given)
+
+
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+    try:
+        if path.stat().st_size > most_bytes:
+            raise PatienceError(f"{path} is over {most_bytes // 1000} kB. Check that it is the right file.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        remedy = "Install Patience again" if PACKS in path.parents else f"Copy one from {PACKS / 'en'}"
+        raise PatienceError(f"{path} cannot be read: {error.strerror}. {remedy}.") from error
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+
+
 class PackFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, needed: bool = True) -> None:
         self._path = path
+        self._text = read_text(path) if needed or path.exists() else ""
         try:
-            if path.stat().st_size > MOST_BYTES:
-                raise PatienceError(
-                    f"{path} is over {MOST_BYTES // 1000} kB. Check that it is the right file."
-                )
-            self._text = path.read_text(encoding="utf-8-sig")
             self.data = tomllib.loads(self._text)
-        except OSError as error:
-            raise PatienceError(
-                f"{path} cannot be read: {error.strerror}. Install Patience again."
-            ) from error
-        except UnicodeDecodeError as error:
-            line = error.object[: error.start].count(b"\n") + 1
-            raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
         except (ValueError, RecursionError) as error:
             cause, _, where = str(error).partition(" (at ")
             line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else self._text.count("\n") + 1

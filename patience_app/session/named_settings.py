@@ -1,0 +1,50 @@
+"""Settings to name from anywhere, such as "bigger text". None is one word, which talk would supply."""
+
+from dataclasses import replace
+from functools import partial
+
+from patience_app.messages import tr
+from patience_app.session.app import App
+from patience_app.session.pages import Item
+from patience_app.session.settings import OFFERED, Settings
+
+_NUDGES = {
+    "bigger_text": ("text_size", 1),
+    "smaller_text": ("text_size", -1),
+    "speak_faster": ("speech_rate", 1),
+    "speak_slower": ("speech_rate", -1),
+}
+# Keeping audio takes consent, and the others change what a press or a word does.
+_ONLY_ON_THEIR_PAGE = ("keeps_audio", "switch", "two_switches", "winnable")
+_SWITCHED = [
+    name
+    for name, values in OFFERED.items()
+    if type(next(iter(values))) is bool and name not in _ONLY_ON_THEIR_PAGE
+]
+
+
+def named_settings(app: App) -> list[Item]:
+    if "settings" in app.withheld:
+        return []
+    settings = app.player.settings
+
+    def choose(name: str, value: object) -> None:
+        _apply(app, name, replace(settings, **{name: value}))  # type: ignore[arg-type]
+
+    def nudge(name: str, by: int) -> None:
+        _apply(app, name, settings.nudged(name, by))
+
+    items = [Item(control, partial(nudge, *how)) for control, how in _NUDGES.items()]
+    items += [Item("talk_to_me", partial(choose, "speech", "full"))]
+    for name in [*_SWITCHED, "speech"]:
+        label = app.player.label(name)
+        for value, word in OFFERED[name].items():
+            items.append(Item(f"{name} {value}", partial(choose, name, value), label=f"{label} {tr(word)}"))
+        if name != "speech" and " " in label:
+            items.append(Item(name, partial(choose, name, True)))
+    return items
+
+
+def _apply(app: App, name: str, settings: Settings) -> None:
+    app.say(tr("{setting}: {value}.", setting=app.player.label(name), value=settings.shown(name)))
+    app.change(settings)

@@ -1,0 +1,125 @@
+"""What to say aloud of the change from one view to the next. It tells only what the window shows."""
+
+from collections.abc import Iterator
+
+from patience_app.game.game import Game
+from patience_app.game.moves import COLUMNS, DEAL, Move
+from patience_app.game.table import Table
+from patience_app.language.telling import tell
+from patience_app.language.wording import card_name, card_names, describe
+from patience_app.messages import capitalised, tr
+from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, TextField, Tone, View
+
+
+def news(before: View | None, now: View, full: bool) -> str:
+    """With no view before, it is all that a newcomer needs."""
+    parts = [*_reply(before, now, full)]
+    if now.screen:
+        parts += _screen(before.screen if before else None, now.screen, full)
+    elif not now.asleep:
+        parts += _table(before, now, full)
+    for sign, earlier in ((now.notice, before and before.notice), (now.sharing, before and before.sharing)):
+        if sign and not (earlier and earlier.text == sign.text):
+            parts.append(sign.text)
+    return _sentences(parts)
+
+
+def lit(view: View) -> str:
+    """What the switch or Enter would take."""
+    if isinstance(view.focus, Move):
+        return _sentences([describe(view.game.table, view.focus)])
+    buttons = view.screen.buttons if view.screen else view.toolbar
+    named = [_button(button, numbered=False) for button in buttons if button.key == view.focus]
+    return _sentences([tr("Buttons")] if view.focus == TOOLBAR else named)
+
+
+def _reply(before: View | None, now: View, full: bool) -> Iterator[str]:
+    only_dealt = now.reply.tone is Tone.PLAYED and not now.screen and now.game.moves[-1:] == (DEAL,)
+    if not (before and before.reply == now.reply) and (full or not (only_dealt and now.game.table.waste)):
+        yield now.reply.text
+
+
+def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
+    table = now.game.table
+    if before is None or before.asleep or _is_another(before.game, now.game):
+        tops = [card for number in COLUMNS if (card := table.top(number))]
+        briefly = not (full or now.game.moves)
+        yield tr("Face up: {cards}.", cards=card_names(tops)) if briefly else tell(table, "tell_table", {})[0]
+    else:
+        if before.screen and before.reply == now.reply:
+            yield tr("Back at the table.")
+        # Cards that go up by themselves have no reply.
+        if table.foundations != before.game.table.foundations and not _was_told(before, now):
+            yield tell(table, "tell_foundations", {})[0]
+        yield from _turned_up(before.game, now.game, full)
+    if now.choices and not (before and (before.choices, before.reply) == (now.choices, now.reply)):
+        named = [(choice.number, choice.wording) for choice in now.choices]
+        yield from [named[0][1]] if len(named) == 1 else (f"{n}: {text}" for n, text in named)
+
+
+def _is_another(before: Game, now: Game) -> bool:
+    return before.deck != now.deck or (not now.moves and not now.undone and bool(before.moves))
+
+
+def _was_told(before: View, now: View) -> bool:
+    return before.reply != now.reply and abs(len(now.game.moves) - len(before.game.moves)) == 1
+
+
+def _turned_up(earlier: Game, game: Game, full: bool) -> Iterator[str]:
+    before, table = earlier.table, game.table
+    dealt = len(game.moves) > len(earlier.moves) and game.moves[-1] == DEAL
+    for number in COLUMNS:
+        yield from _uncovered(before, table, number, full)
+    if table.waste and dealt and not full:
+        yield card_name(table.waste[-1])
+    elif table.waste[-1:] != before.waste[-1:] and (table.waste or (full and not dealt)):
+        yield tell(table, "tell_waste", {})[0]
+    if full and dealt and not table.stock:
+        yield tr("That was the last of the stock.")
+
+
+def _uncovered(before: Table, table: Table, number: int, full: bool) -> Iterator[str]:
+    was, (hidden, shown) = before.column(number), table.column(number)
+    if shown and len(hidden) < len(was.hidden):
+        card = card_name(shown[0])
+        yield (
+            tr("That uncovers the {card}, in column {number}.", card=card, number=number)
+            if full
+            else tr("Uncovered: {card}.", card=card)
+        )
+    elif was.shown and not shown:
+        yield tr("Column {number} is empty.", number=number)
+
+
+def _screen(before: Screen | None, screen: Screen, full: bool) -> Iterator[str]:
+    """Of a screen that was up already, only what has changed."""
+    known = set(_lines(before, full)) if before and before.name == screen.name else set()
+    yield from (line for line in _lines(screen, full) if line not in known)
+
+
+def _lines(screen: Screen, full: bool) -> Iterator[str]:
+    if screen.spoken:
+        yield screen.spoken
+        return
+    yield screen.title
+    yield screen.text
+    for extra in screen.extras:
+        match extra:
+            case Rows(rows):
+                yield from (f"{first}: {second}" for first, second in rows)
+            case TextField(text):
+                yield text
+            case Progress(label, _) if full:
+                yield label
+    yield from (_button(button, numbered=full) for button in screen.buttons)
+
+
+def _button(button: Button, numbered: bool) -> str:
+    text = f"{button.label}: {button.value}" if button.value else button.label
+    return f"{button.number}: {text}" if numbered and button.number else text
+
+
+def _sentences(parts: list[str]) -> str:
+    """A voice pauses only at a full stop."""
+    texts = [capitalised(text) for part in parts if (text := " ".join(part.split()))]
+    return " ".join(text if text.rstrip("”")[-1:] in ".?!…" else f"{text}." for text in dict.fromkeys(texts))

@@ -1,0 +1,96 @@
+"""When to speak: never over the player, at once after anything that they do, and otherwise in turn."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from grammar_learner.examples import split_words
+from patience_app.session import narration
+from patience_app.session.listening import Listening
+from patience_app.session.settings import Settings
+from patience_app.session.view import View
+from patience_app.speech.events import Event
+
+LONGEST_WAIT = 3.0  # Seconds that it lets the player finish. It may be the television that never does.
+
+
+class Speaks(Protocol):
+    trouble: str
+
+    @property
+    def speaking(self) -> bool: ...
+    def say(self, text: str, language: str, rate: int) -> None: ...
+    def stop(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Narrator:
+    def __init__(self, voice: Speaks | None, listening: Listening) -> None:
+        self._voice, self._listening = voice, listening
+        self._told: View | None = None
+        self._last = ""
+        self._again = False
+        self._waiting_since: float | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self._told is not None
+
+    @property
+    def speaking(self) -> bool:
+        return self._voice is not None and self._voice.speaking
+
+    def trouble(self, settings: Settings) -> str:
+        return self._voice.trouble if self._voice and settings.speech != "off" else ""
+
+    def repeat(self) -> None:
+        self._again = True
+
+    def hush(self) -> None:
+        if self._voice:
+            self._voice.stop()
+
+    def close(self) -> None:
+        if self._voice:
+            self._voice.close()
+
+    def poll(self, hush_phrases: Sequence[str]) -> list[Event]:
+        """What the microphone has heard, without the game's own voice, which the phrases stop."""
+        if not self.speaking:
+            self._listening.sound_ends()
+        return self._listening.poll([split_words(phrase) for phrase in hush_phrases], self.hush)
+
+    def follow(self, view: View, now: float, player_is_speaking: bool) -> None:
+        """Call it for every frame."""
+        told, settings = self._told, view.settings
+        # A new player may be unable to see the welcome, and has not yet had the chance to say so.
+        if not self._voice or (settings.speech == "off" and not (view.screen and view.screen.spoken)):
+            self.hush()
+            self._told = None
+            return
+        acted = self._again or told is None or _place(told) != _place(view)
+        if not acted and (self.speaking or _unprompted(told) == _unprompted(view)):
+            return
+        self._waiting_since = now if self._waiting_since is None else self._waiting_since
+        if player_is_speaking and now - self._waiting_since < LONGEST_WAIT:
+            return
+        if told and told.settings.speech == "off" and not view.screen:
+            told = None  # Of the table, they have been told nothing yet.
+        text = self._last if self._again else narration.news(told, view, settings.speech == "full")
+        self._last = text or self._last
+        if view.focus is not None and (text or not told or told.focus != view.focus):
+            text = f"{text} {narration.lit(view)}".strip()
+        self._told, self._again, self._waiting_since = view, False, None
+        if text:
+            self._listening.sound_begins(text)
+            self._voice.say(text, settings.language, settings.speech_rate)
+        elif acted:
+            self.hush()
+
+
+def _place(view: View) -> object:
+    """What changes when the player acts."""
+    return view.reply, view.screen, view.focus, view.choices
+
+
+def _unprompted(view: View | None) -> object:
+    return view and (view.game, view.notice and view.notice.text, view.sharing)

@@ -1,0 +1,129 @@
+"""Keep the game from hearing itself through a loudspeaker, since what it says are commands too.
+
+Whatever overlaps its own sound is dropped. Only once the microphone has stayed silent through its last few
+messages, as with a headset, may the player talk over it. Times are on the audio clock.
+"""
+
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from math import inf
+
+from rapidfuzz import fuzz
+
+from grammar_learner.examples import RESTRICTED, Utterance, Words, split_words
+from patience_app.speech.events import (
+    Event,
+    Level,
+    Lull,
+    MicrophoneStatus,
+    NothingHeard,
+    Partial,
+    SpeechBegan,
+)
+from patience_app.speech.heard import Heard
+
+TAIL = 0.3  # Seconds that sound may still take to reach the microphone, once a voice says it has finished.
+ONSET = 1.0  # Seconds within which a loudspeaker would have been heard.
+UNHEARD = 2  # Messages in a row that show that there is no loudspeaker.
+ALIKE = 80  # Per cent, by spelling, between words heard and some of the words spoken.
+_TELLING = 0.5  # Seconds. A shorter message may have been cut off before it sounded.
+
+
+@dataclass
+class _Sound:
+    """One stretch of the game's own."""
+
+    words: Words | None  # None for a recording of the player, which nothing could tell from them.
+    began: float
+    ended: float = inf
+    overlapped: bool = False
+    counted: bool = False
+
+
+class EchoGuard:
+    def __init__(self) -> None:
+        self._sounds: deque[_Sound] = deque(maxlen=16)
+        self._unheard = 0
+        self._opened = inf  # The utterance under way.
+
+    def begin(self, time: float, text: str | None) -> None:
+        self.end(time)
+        self._sounds.append(_Sound(None if text is None else split_words(text), time))
+
+    def end(self, time: float) -> None:
+        if self._sounds and self._sounds[-1].ended == inf:
+            self._sounds[-1].ended = time + TAIL
+
+    def interrupts(self, event: Event, phrases: Collection[Words]) -> bool:
+        """Whether one of the phrases is being said over the game. A mistake only silences it."""
+        heard = event.heard if isinstance(event, Lull) else event
+        if not isinstance(heard, Heard | Partial):
+            return False
+        over = self._over(
+            *((heard.began, heard.ended) if isinstance(heard, Heard) else (self._opened, heard.time))
+        )
+        words = heard.utterance.words
+        return bool(over) and any(
+            (words == phrase if self._is_private(over) else _holds(words, phrase))
+            and not any(_holds(sound.words or (), phrase) for sound in over)
+            for phrase in phrases
+        )
+
+    def sift(self, event: Event, interrupting: bool = False) -> Event | None:
+        """The event as it would be with the game silent. Speech that is only `interrupting` goes too."""
+        match event:
+            case SpeechBegan(time):
+                self._opened = time
+            case MicrophoneStatus():
+                self._unheard = 0
+            case Level(time, _, speaking):
+                over = self._over(self._opened, time) if speaking else []
+                self._take_note(over, time)
+                return replace(event, speaking=False) if over and not self._is_private(over) else event
+            case Partial(_, time):
+                over = self._over(self._opened, time)
+                return None if over and not self._is_private(over) else event
+            case Lull(heard) if interrupting or self._is_echo(heard):
+                return None
+            case Heard(ended=ended) if interrupting:
+                return NothingHeard(ended)
+            case Heard(ended=ended) if self._is_echo(event):
+                self._unheard = 0
+                return NothingHeard(ended)
+        return event
+
+    def _over(self, began: float, ended: float) -> list[_Sound]:
+        return [sound for sound in self._sounds if began < sound.ended and ended > sound.began]
+
+    def _is_private(self, over: list[_Sound]) -> bool:
+        return self._unheard >= UNHEARD and all(sound.words is not None for sound in over)
+
+    def _take_note(self, over: list[_Sound], time: float) -> None:
+        for sound in over:
+            sound.overlapped = True
+        for sound in self._sounds:
+            if time > sound.ended and not sound.counted:
+                sound.counted = True
+                self._unheard += not sound.overlapped and sound.ended - sound.began > TAIL + _TELLING
+
+    def _is_echo(self, heard: Heard) -> bool:
+        """With a headset just unplugged, the game is heard at once: as its words, or as nonsense."""
+        over = self._over(heard.began, heard.ended)
+        if not self._is_private(over):
+            return bool(over)
+        said = " ".join(heard.utterance.words)
+        return any(
+            fuzz.partial_ratio(said, " ".join(sound.words or ())) >= ALIKE
+            or (0 <= heard.began - sound.began < ONSET and not _is_clear(heard.utterance))
+            for sound in over
+        )
+
+
+def _is_clear(utterance: Utterance) -> bool:
+    restricted = utterance.best(RESTRICTED)
+    return bool(utterance.words) and restricted is not None and restricted.words == utterance.words
+
+
+def _holds(words: Words, phrase: Words) -> bool:
+    return any(words[start : start + len(phrase)] == phrase for start in range(len(words)))

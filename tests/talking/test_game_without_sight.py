@@ -1,0 +1,62 @@
+"""The real program, whose own voice reaches its microphone."""
+
+import json
+import time
+
+import pytest
+
+from patience_app.storage.profiles import read_profile
+from tests.support.speech import wait_for
+from tests.support.talking import espeak
+from tests.support.unsighted import UnsightedPlayer
+
+DEAL = "422"  # A short one for a player with no foresight.
+
+
+@pytest.mark.slow
+def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(aloud, desk, with_encoder):
+    player, commands, told = UnsightedPlayer(), [], 0
+
+    def say(words):
+        """The reply, once it has been spoken. None if there is none, as with a question left standing."""
+        nonlocal told
+        time.sleep(0.3)
+        commands.append(words)
+        desk.say(espeak(words))
+        deadline = time.monotonic() + 6
+        while len(aloud.lines) == told:
+            if time.monotonic() > deadline and aloud.latest_begun in ("", *aloud.lines[-1:]):
+                return ""
+            time.sleep(0.02)
+        reply, told = " ".join(aloud.lines[told:]), len(aloud.lines)
+        print(f"{words!r}: {reply}")
+        return reply
+
+    program = desk.start("play", "--trace", "--deal", DEAL)
+    assert program.next_line() == {"action": "listening"}
+    player.hears(say("talk to me"))
+    assert "Try saying" in (say("give me a hint") + wait_for(lambda: aloud.lines[-1]))
+    while any(player.hidden.values()):
+        assert len(commands) < 90
+        wanted = player.command()
+        reply = say(wanted)
+        if "?" in reply:
+            number = next(
+                (word for n, word in enumerate(("one", "two", "three"), 1) if f"{n}: {wanted}" in reply), None
+            )
+            right = "Did you mean" in reply and (
+                wanted in reply.lower() or (wanted, "Deal." in reply) == ("next card", True)
+            )
+            reply = say(f"number {number}" if number else "yes please" if right else "never mind")
+        player.hears(reply)
+    wait_for(lambda: player.hears(aloud.lines[-1]) or player.won, "the win")
+    program.stop()
+
+    decisions = [json.loads(line) for line in iter(program._lines.get, None)]
+    assert len([d for d in decisions if d["rule"] != "tail"]) <= len(commands)
+    with read_profile("Player") as profile:
+        assert profile.statistics().won == 1
+        lessons = [lesson.utterance.words for lesson in profile.lessons().values()]
+    print(len(commands), "commands;", len(lessons), "lessons")
+    # Each lesson is of an utterance that drew a decision, and the player made as many as there are of those.
+    assert lessons and set(lessons) <= {tuple(d["heard"].split()) for d in decisions}

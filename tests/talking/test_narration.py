@@ -1,0 +1,204 @@
+"""What the game says, and that it does not listen to it."""
+
+import pytest
+
+from grammar_learner.examples import Utterance
+from patience_app.speech.events import Level, Partial, SpeechBegan
+from patience_app.speech.heard import Heard
+from tests.support.sitting import EASY_DECK, Sitting
+from tests.support.talking import StandInVoice
+
+
+class Talking(Sitting):
+    def __init__(self, *arguments, **launch):
+        self.voice = StandInVoice()
+        super().__init__(*arguments, voice=self.voice, **launch)
+        self.voice.clock = lambda: self.now
+
+    def listen(self):
+        """Wait until it has finished, and return all that it has said since the last time."""
+        self.wait(0.25)
+        while self.voice.speaking:
+            self.wait(0.25)
+        self.wait(0.75)
+        said, self.voice.said = " ".join(self.voice.said), []
+        return said
+
+    def ask(self, words):
+        self.speak(words, 1.0)
+        return self.listen()
+
+    def over_it(self, words, after):
+        """Sound that begins while the game is speaking."""
+        self.wait(after)
+        assert self.voice.speaking
+        self.report(SpeechBegan(self.now), Level(self.now + 0.05, 0.5, True))
+        self.speak(words, 1.0)
+
+
+@pytest.fixture
+def start():
+    sittings = []
+    yield lambda *arguments, **launch: sittings.append(Talking(*arguments, **launch)) or sittings[-1]
+    for sitting in sittings:
+        sitting.close()
+
+
+@pytest.fixture
+def s(start):
+    s = start()
+    assert "Column 2: five of hearts." in s.ask("talk to me")
+    return s
+
+
+def test_it_is_silent_until_asked_except_at_the_welcome(start):
+    s = start(welcome=True)
+    assert "say “talk to me”" in s.listen()
+    assert s.ask("start playing") == s.ask("deal") == s.ask("say that again") == ""
+    assert s.moves == ["deal"]
+
+
+def test_the_welcome_is_answered_without_sight_by_a_switch(start):
+    s = start(welcome=True)
+    s.listen()
+    s.session.keys.switch()
+    s.session.keys.switch()
+    while s.voice.said[-1:] != ["Talk to me."]:
+        s.wait(0.25)
+    s.session.keys.switch()
+    s.session.tick()
+    assert (s.screen, s.view.settings.speech) == (None, "full")
+    assert s.voice.said[-1].endswith("The foundations are empty. Ace of spades to the foundation.")
+
+
+def test_it_tells_moves_cards_refusals_answers_questions_and_hints(s):
+    assert s.ask("deal") == "Deal. The seven of diamonds is on the waste."
+    assert s.ask("five of hearts on six of spades") == (
+        "Five of hearts on six of spades. That uncovers the ace of clubs, in column 2."
+    )
+    assert s.ask("ten of spades on king of clubs").startswith("The ten of spades can't go on the king")
+    assert s.ask("where is the king of clubs") == "The king of clubs is in column 7."
+    assert "1: ace of" in s.ask("show moves")
+    s.ask("cancel")
+    s.press("hint")
+    s.until(lambda: s.view.hint)
+    assert "Try saying “" in s.listen()
+
+
+def test_brief_speech_is_shorter_and_still_names_each_new_card(s):
+    s.ask("speech brief")
+    assert s.ask("deal") == "Seven of diamonds."
+    assert s.ask("five of hearts on six of spades").endswith("Uncovered: ace of clubs.")
+    assert s.ask("settings").startswith("Settings. Rules. Voice.")
+
+
+def test_a_screen_is_read_once_and_then_only_what_changes(s):
+    assert "2: Voice. 3: Look and sound." in s.ask("settings")
+    s.ask("spoken replies")
+    assert (s.ask("speaking speed"), s.voice.rate) == ("2: Speaking speed: quick.", 25)
+    assert s.ask("say that again") == "2: Speaking speed: quick."
+
+
+def test_cards_that_go_up_by_themselves_are_told_and_so_is_the_win(start):
+    s = start(EASY_DECK)
+    s.ask("talk to me")
+    s.ask("auto play on")
+    s.speak("ace of clubs to the foundation")
+    s.wait(60)
+    said = s.listen()
+    assert "On the foundations:" in said and "You won!" in said
+
+
+def test_no_after_a_repeat_still_takes_the_move_back(s):
+    s.ask("deal")
+    s.ask("say that again")
+    s.ask("no")
+    assert s.moves == []
+
+
+@pytest.mark.parametrize("after", [0.25, 1.25])
+def test_through_a_loudspeaker_nothing_that_overlaps_it_is_obeyed_or_learned(start, after):
+    s = start()
+    s.speak("talk to me", 0.25)
+    s.over_it("ace of spades to the foundation", after)
+    s.over_it("zibber", 0.25)
+    s.listen()
+    s.move("deal")
+    assert (s.moves, s.actions, s.lessons, s.view.waiting) == (["deal"], ["control"], [], "")
+
+
+def test_stop_interrupts_even_when_it_is_mixed_with_the_games_own_words(start):
+    s = start()
+    s.speak("talk to me", 1.0)
+    s.report(SpeechBegan(s.now), Partial(Utterance.typed("column one ace stop"), s.now + 1))
+    assert not s.voice.speaking
+
+
+@pytest.fixture
+def headset(s):
+    s.ask("deal")
+    s.speak("read the table", 0.75)
+    return s
+
+
+def test_on_a_headset_the_player_can_talk_over_it(headset):
+    headset.over_it("next card", 2.0)
+    assert headset.moves == ["deal", "deal"]
+
+
+def test_stop_on_a_headset_interrupts_and_takes_no_move_back(s):
+    s.ask("deal")
+    s.speak("five of hearts on six of spades", 1.0)
+    s.over_it("stop", 0.25)
+    assert (s.moves, s.voice.speaking) == (["deal", "5H>3"], False)
+
+
+def test_unplugging_the_headset_lets_nothing_through(s):
+    s.ask("deal")
+    s.press("show_moves")
+    s.over_it("ace of spades to the foundation", 0.25)
+    s.over_it("next card", 0.25)
+    assert s.moves == ["deal"]
+
+
+def test_it_waits_for_the_player_to_finish(s):
+    s.report(SpeechBegan(s.now), Level(s.now, 0.5, True))
+    s.move("deal")
+    s.report(Level(s.now, 0.5, True))
+    assert s.voice.said == []
+    s.report(Heard(s.spoken("hint"), bytes(3200), s.now - 0.5, s.now))
+    assert "on the waste" in s.listen()
+
+
+def test_scanning_names_each_stop_and_waits_until_that_has_been_said(s):
+    s.session.keys.start_scanning()
+    s.wait(30)
+    assert s.voice.said[0].endswith("Ace of spades to the foundation.")
+    assert s.voice.said[4:6] == ["Deal.", "Buttons."]
+
+
+def test_a_missing_voice_is_a_notice_only_for_someone_who_wants_speech(start):
+    s = start()
+    s.voice.trouble = "No voice."
+    assert s.view.notice is None
+    s.ask("talk to me")
+    assert s.view.notice.text == "No voice."
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "value"),
+    [
+        ("bigger text", "text_size", 125),
+        ("could you make the text a bit bigger", "text_size", 125),
+        ("smaller text", "text_size", 100),
+        ("high contrast", "high_contrast", True),
+        ("sound on", "sound", True),
+        ("speak more slowly please", "speech_rate", -25),
+        ("speech off", "speech", "off"),
+        ("keep audio off", "keeps_audio", True),
+        ("sound", "sound", False),
+    ],
+)
+def test_settings_are_named_from_the_table(s, words, name, value):
+    s.ask(words)
+    assert (getattr(s.view.settings, name), s.screen, s.moves) == (value, None, [])
