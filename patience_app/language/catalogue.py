@@ -27,7 +27,7 @@ def read_catalogue(pack: Path) -> NullTranslations:
             for text in (entry.msgstr, *entry.msgstr_plural.values()):
                 if not _blanks(text) <= known | ({"count"} if entry.msgid_plural else set()):
                     raise PatienceError(
-                        f"{path}, line {entry.linenum}: {text[:60]!r} has a blank that the English lacks. "
+                        f"In {path}, {text[:60]!r} has a blank that the English lacks. "
                         "Leave what is between { and } as it is."
                     )
         catalogue.metadata["Content-Type"] = "text/plain; charset=UTF-8"

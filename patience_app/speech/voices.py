@@ -43,7 +43,8 @@ class SpeechDispatcher:
 
     def begin(self, text: str, language: str, rate: int) -> str:
         self._hang_up()
-        command = ["spd-say", "--wait", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
+        command = ["spd-say", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
+        command += ["--wait"] if text else []
         try:
             self._client = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

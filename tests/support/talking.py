@@ -52,7 +52,8 @@ def speech_server(monkeypatch):
         client = folder / "spd-say"
         client.write_text(
             f'#!/bin/sh\nread -r text\necho "$text" >>{name}/asked\n'
-            f'echo "$text" | {shutil.which("spd-say")} "$@" && echo "$text" >>{name}/said\n'
+            f'echo "$text" | setpriv --pdeathsig KILL {shutil.which("spd-say")} "$@" && '
+            f'echo "$text" >>{name}/said\n'
         )
         client.chmod(0o755)
         monkeypatch.setenv("SPEECHD_ADDRESS", f"unix_socket:{name}/socket")

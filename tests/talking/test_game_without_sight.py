@@ -7,7 +7,6 @@ import pytest
 
 from patience_app.storage.profiles import read_profile
 from tests.support.speech import wait_for
-from tests.support.talking import espeak
 from tests.support.unsighted import UnsightedPlayer
 
 DEAL = "422"  # A short one for a player with no foresight.
@@ -22,7 +21,7 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
         nonlocal told
         time.sleep(0.3)
         commands.append(words)
-        desk.say(espeak(words))
+        desk.say(words)
         deadline = time.monotonic() + 6
         while len(aloud.lines) == told:
             if time.monotonic() > deadline and aloud.latest_begun in ("", *aloud.lines[-1:]):
@@ -35,7 +34,9 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     program = desk.start("play", "--trace", "--deal", DEAL)
     assert program.next_line() == {"action": "listening"}
     player.hears(say("talk to me"))
-    assert "Try saying" in (say("give me a hint") + wait_for(lambda: aloud.lines[-1]))
+    say("give me a hint")  # Its answer is a command, word for word.
+    wait_for(lambda: aloud.lines[-1].startswith("Try saying"), "the hint")
+    told = len(aloud.lines)
     while any(player.hidden.values()):
         assert len(commands) < 90
         wanted = player.command()
@@ -47,7 +48,7 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
             right = "Did you mean" in reply and (
                 wanted in reply.lower() or (wanted, "Deal." in reply) == ("next card", True)
             )
-            reply = say(f"number {number}" if number else "yes please" if right else "never mind")
+            reply = say(f"number {number}" if number else "yes please" if right else "no")
         player.hears(reply)
     wait_for(lambda: player.hears(aloud.lines[-1]) or player.won, "the win")
     program.stop()
@@ -58,5 +59,5 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
         assert profile.statistics().won == 1
         lessons = [lesson.utterance.words for lesson in profile.lessons().values()]
     print(len(commands), "commands;", len(lessons), "lessons")
-    # Each lesson is of an utterance that drew a decision, and the player made as many as there are of those.
+    # Each lesson is of an utterance that drew a decision, and there were no more of those than commands.
     assert lessons and set(lessons) <= {tuple(d["heard"].split()) for d in decisions}
