@@ -1,14 +1,27 @@
 import subprocess
 import sys
+from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from benchmarks.difficulty import wins
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK, format_deck
-from patience_app.game.deals import LAST_DEAL, new_game, numbered_deck, numbered_game, winnable_deals
+from patience_app.game.deals import (
+    LAST_DEAL,
+    Difficulty,
+    deal_of_the_day,
+    new_game,
+    numbered_deck,
+    numbered_game,
+    winnable_deals,
+)
 from patience_app.game.moves import DEAL, parse_move
+
+TOOL = Path(__file__).parents[2] / "tools" / "find_winnable_deals.py"
+GRADES = (Difficulty.EASY, Difficulty.MEDIUM, Difficulty.HARD)
 
 
 def test_a_deal_number_means_the_same_cards_for_ever():
@@ -22,10 +35,11 @@ def test_a_number_out_of_range_is_refused(number):
         numbered_deck(number)
 
 
+@pytest.mark.parametrize("difficulty", Difficulty)
 @pytest.mark.parametrize("draw", [1, 3])
-def test_every_winnable_deal_is_won_by_its_solution(draw):
-    deals = winnable_deals(draw)
-    assert len(deals) == 1000
+def test_every_winnable_deal_is_won_by_its_solution(draw, difficulty):
+    deals = winnable_deals(draw, difficulty)
+    assert len(deals) == (1000 if difficulty is Difficulty.MIXED else 400)
     for number, solution in deals.items():
         table = numbered_game(number, draw).table
         for at in range(0, len(solution), 3):
@@ -50,6 +64,31 @@ def test_a_new_game_comes_from_the_winnable_deals_only_when_asked(draw):
 
 @pytest.mark.parametrize("draw", [1, 3])
 def test_the_list_is_what_its_tool_makes(draw):
-    tool = Path(__file__).parents[2] / "tools" / "find_winnable_deals.py"
-    lines = subprocess.check_output([sys.executable, tool, f"--draw={draw}", "--deals=10"], text=True)
+    lines = subprocess.check_output([sys.executable, TOOL, f"--draw={draw}", "--deals=10"], text=True)
     assert lines.splitlines() == [f"{number} {moves}" for number, moves in winnable_deals(draw).items()][:10]
+
+
+def test_the_graded_lists_are_what_their_tool_makes(tmp_path):
+    subprocess.run([sys.executable, TOOL, "--draw=1", "--deals=2", f"--graded={tmp_path}"], check=True)
+    for grade in GRADES:
+        listed = [f"{number} {moves}" for number, moves in winnable_deals(1, grade).items()]
+        assert (tmp_path / f"draw-1-{grade}.txt").read_text().splitlines() == listed[:2]
+
+
+@pytest.mark.parametrize("draw", [1, 3])
+def test_another_player_wins_fewer_deals_of_each_harder_grade(draw):
+    easy, medium, hard = (
+        sum(wins(numbered_game(number, draw).table) for number in list(winnable_deals(draw, grade))[:12])
+        for grade in GRADES
+    )
+    assert easy > medium > hard
+
+
+def test_the_deal_of_the_day_is_the_same_for_everyone_and_can_be_won_with_either_draw():
+    days = [date(2027, 1, 1) + timedelta(n) for n in range(0, 360, 12)]
+    games = [deal_of_the_day(day, 1) for day in days]
+    assert games[0].number == 383
+    assert [game.deck for game in games] == [deal_of_the_day(day, 3).deck for day in days]
+    numbers = {game.number for game in games}
+    assert len(numbers) == len(days)
+    assert numbers <= winnable_deals(1).keys() & winnable_deals(3).keys()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from patience_app.game import hints
-from patience_app.game.deals import numbered_game, winnable_deals
+from patience_app.game.deals import Difficulty, numbered_game, winnable_deals
 from patience_app.game.game import Game
 from patience_app.game.hints import finishing_moves, hint, no_useful_move, safe_move
 from patience_app.game.moves import DEAL, parse_move
@@ -25,8 +25,9 @@ def follow_hints(game):
 
 
 @pytest.mark.parametrize("draw", [1, 3])
-def test_following_hints_wins_a_winnable_deal(draw):
-    for number in list(winnable_deals(draw))[::200]:
+@pytest.mark.parametrize("difficulty", [Difficulty.MIXED, Difficulty.HARD])
+def test_following_hints_wins_a_winnable_deal(draw, difficulty):
+    for number in list(winnable_deals(draw, difficulty))[::200]:
         game = follow_hints(numbered_game(number, draw))
         assert game.table.won
         assert len(set(game.tables)) == len(game.tables)
