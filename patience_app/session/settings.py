@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from patience_app.game.deals import Difficulty
+from patience_app.game.score import Scoring
 from patience_app.language.pack_files import LANGUAGES
 from patience_app.understanding.decision import Caution
 
@@ -14,6 +16,9 @@ _LANGUAGE_NAMES = {"en": "English", "nl": "Nederlands"}
 OFFERED: Mapping[str, Mapping[Any, str]] = {
     "draw": {1: "one card", 3: "three cards"},
     "winnable": {True: "winnable", False: "random"},
+    "difficulty": {difficulty: difficulty.value for difficulty in Difficulty},
+    "clock": _ON_OFF,
+    "score": {Scoring.OFF: "off", Scoring.STANDARD: "standard", Scoring.VEGAS: "Vegas"},
     "auto_play": _ON_OFF,
     "auto_finish": _ON_OFF,
     "caution": {caution: caution.value for caution in (Caution.NORMAL, Caution.CAREFUL, Caution.BOLD)},
@@ -22,6 +27,8 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
+    "large_print": _ON_OFF,
+    "left_handed": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
     "reduced_motion": _ON_OFF,
     "sound": _ON_OFF,
@@ -52,6 +59,11 @@ class Settings:
     pace: float = 1.5  # Seconds that scanning rests on each item.
     bounce: float = 0.3  # Seconds after the switch is pressed or let go in which it does not count.
     welcomed: bool = False
+    difficulty: Difficulty = Difficulty.MIXED  # Of winnable deals.
+    clock: bool = False
+    score: Scoring = Scoring.OFF
+    large_print: bool = False
+    left_handed: bool = False
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, object]) -> Self:

@@ -10,6 +10,7 @@ from patience_app.game.table import Table
 from patience_app.session.settings import Settings
 
 MOST_BUTTONS = 8  # What fits on one screen at 800x600 with text at 200%.
+TOOLBAR = "toolbar"  # The focus, while it is on the toolbar as a whole.
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,19 @@ class ShownMove:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """Two piles, with an arrow from one to the other. None is a card that lies face down."""
+
+    source: tuple[Card | None, ...]
+    target: tuple[Card | None, ...]
+
+
+@dataclass(frozen=True)
 class Rows:
     """Two columns of text, such as words and their meanings. At most six rows."""
 
     rows: tuple[tuple[str, str], ...]
+    pictures: tuple[Picture, ...] = ()  # One for each row, or none. They add nothing to its words.
 
 
 @dataclass(frozen=True)
@@ -152,3 +162,6 @@ class View:
     notice: Notice | None = None
     sharing: Sharing | None = None
     closed: bool = False  # The player has quit.
+    deal_label: str = ""  # What to say for a deal. It goes on the stock when that is pointed out.
+    seconds: int | None = None  # The time played, if the clock is on.
+    score: int | None = None

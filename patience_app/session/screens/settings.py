@@ -47,8 +47,8 @@ def _settings(app: App, *names: str) -> list[Item]:
 
 
 def _rules_page(app: App) -> Page:
-    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish")
-    return Page("rules", "Rules", "The draw and the kind of deal apply from the next game.", items)
+    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish", "difficulty", "clock", "score")
+    return Page("rules", "Rules", "Changes to the deal apply from the next game.", items)
 
 
 def _voice_page(app: App) -> Page:
@@ -63,6 +63,7 @@ def _voice_page(app: App) -> Page:
 
 def _look_page(app: App) -> Page:
     items = _settings(app, "text_size", "four_colours", "high_contrast", "reduced_motion", "sound")
+    items += _settings(app, "large_print", "left_handed")
     return Page("look", "Look and sound", items=items)
 
 
