@@ -44,6 +44,7 @@ class Dialogue:
     def __init__(self, game: Game, tutor: Tutor, clock: Callable[[], float]) -> None:
         self.game, self._clock = game, clock
         self.caution = Caution.NORMAL
+        self.left_handed = False
         self.runner: Runner = directly
         self.followers: list[Callable[[Event], None]] = []
         self.hint: Move | None = None
@@ -109,6 +110,7 @@ class Dialogue:
             game.tables[-2] if last else None,
             self.hint,
             self._told_of,
+            self.left_handed,
         )
 
     def hear(self, utterance: Utterance, audio: bytes | None = None, offer: Offer = MOVES_ONLY) -> Decision:

@@ -6,7 +6,7 @@ from math import ceil
 from patience_app.game import runs
 from patience_app.game.appeal import is_pointless
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
-from patience_app.game.table import Table
+from patience_app.game.places import comes_from, goes_to
 from patience_app.language import wording
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, NUMBERS, QUESTIONS, REGRET
 from patience_app.language.frames import DEALCARD, action_frame, control_frame
@@ -157,13 +157,12 @@ def _described(situation: Situation, command: Command) -> list[Move]:
         # "Hearts" tells the options apart only where they differ.
         return list(dict.fromkeys(m for moves in fitting if len(moves) < max(2, len(options)) for m in moves))
     one_card = len({move.card for move in options}) == 1
-    places = {move: move.to if one_card else _column(table, move) for move in options}
+    hand = situation.left_handed
+    places = {
+        move: goes_to(move, hand) if one_card else comes_from(table, move.card, hand) for move in options
+    }
     edge = (min if command.kind == "leftmost" else max)(places.values())
     return [move for move in options if places[move] == edge]
-
-
-def _column(table: Table, move: Move) -> int:
-    return (move.card and table.column_of(move.card)) or 0
 
 
 def _has(slots: dict[str, str], named: Slots) -> bool:

@@ -18,6 +18,7 @@ class Situation:
     before: Table | None = None  # The table before the last move.
     hint: Move | None = None
     told_of: Card | None = None  # The card that the last answer was about.
+    left_handed: bool = False  # The stock is on the right, and the foundations on the left.
 
     @property
     def topic(self) -> Card | None:
