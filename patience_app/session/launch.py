@@ -20,6 +20,7 @@ class Launch:
     welcome: bool = True  # Greet a profile that has not been greeted yet.
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
+    series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)
@@ -28,4 +29,9 @@ class Launch:
     def first_game(self, saved: Game | None, settings: Settings, rng: Random) -> Game:
         if saved and (saved.table.won or self.draw not in (None, saved.table.draw)):
             saved = None
-        return self.game or saved or new_game(settings.draw, settings.winnable, rng)
+        return self.game or saved or self.new_game(settings, rng)
+
+    def new_game(self, settings: Settings, rng: Random) -> Game:
+        if self.series:
+            return new_game(settings.draw, True, rng)
+        return new_game(settings.draw, settings.winnable, rng, settings.difficulty)

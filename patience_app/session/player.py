@@ -1,17 +1,24 @@
 """One player at the table: their profile, settings, learner and game."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from random import Random
 
-from patience_app.game.deals import new_game
+from grammar_learner.examples import split_words
+from patience_app.errors import PatienceError
 from patience_app.game.game import Game
+from patience_app.game.score import Scoring, score
+from patience_app.language.frames import DEALCARD
+from patience_app.language.mirroring import mirrored
 from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.session.settings import Settings
+from patience_app.session.stopwatch import Stopwatch
 from patience_app.storage.profile import Profile
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
+from patience_app.turns.events import Event, Moved, Started, Undone
 
 
 class Player:
@@ -19,19 +26,39 @@ class Player:
         self.profile = profile
         self._launch, self._rng = launch, rng
         self.settings = launch.settings(profile.settings())
-        game = launch.first_game(profile.load_game(), self.settings, rng)
+        saved = profile.load_game()
+        game = launch.first_game(saved, self.settings, rng)
+        self.stopwatch = Stopwatch(profile, saved, clock)
+        if game is not saved:
+            self.stopwatch.turn_to(game)
+        self._scored: tuple[Game | None, Scoring, int | None] = (None, Scoring.OFF, None)
         self.tutor = self._new_tutor()
         self.dialogue = Dialogue(game, self.tutor, clock)
-        self.dialogue.caution = self.settings.caution
+        self.dialogue.caution, self.dialogue.left_handed = self.settings.caution, self.settings.left_handed
+        self.dialogue.followers.append(self._keep_time)
+
+    def _keep_time(self, event: Event) -> None:
+        if isinstance(event, Started):
+            self.stopwatch.turn_to(event.game)
+        elif isinstance(event, Moved | Undone):
+            self.stopwatch.go_on(self.dialogue.game)
+
+    @property
+    def score(self) -> int | None:
+        """It is asked for at every frame, so it is worked out only when something has changed."""
+        game, scoring = self.dialogue.game, self.settings.score
+        if self._scored[0] is not game or self._scored[1] is not scoring:
+            self._scored = game, scoring, score(game, scoring)
+        return self._scored[2]
 
     def new_game(self) -> Game:
-        return new_game(self.settings.draw, self.settings.winnable, self._rng)
+        return self._launch.new_game(self.settings, self._rng)
 
     def change(self, settings: Settings) -> None:
         """The change holds for now even if it cannot be saved."""
         before, self.settings = self.settings, settings
-        self.dialogue.caution = settings.caution
-        if settings.language != before.language:
+        self.dialogue.caution, self.dialogue.left_handed = settings.caution, settings.left_handed
+        if (settings.language, settings.left_handed) != (before.language, before.left_handed):
             earlier = self.tutor
             earlier.close()
             self.tutor = self._new_tutor()
@@ -45,13 +72,22 @@ class Player:
         phrase = self.language.controls.get(control, [control.replace("_", " ")])[0]
         return phrase[0].upper() + phrase[1:]
 
+    @property
+    def deal_label(self) -> str:
+        """What to say for a deal, in one word if the language has one, since it must fit on a card."""
+        phrases = self.language.starter.phrases.get(DEALCARD.name, ())
+        return min(phrases, key=lambda phrase: len(split_words(phrase)), default="").capitalize()
+
     def phrases(self, controls: Iterable[str]) -> dict[str, tuple[str, ...]]:
         return {name: self.language.controls[name] for name in controls}
 
     def close(self) -> None:
+        with suppress(PatienceError):  # A few seconds are not worth leaving the profile open for.
+            self.stopwatch.save()
         self.tutor.close()
         self.profile.close()
 
     def _new_tutor(self) -> Tutor:
-        self.language = load_language(self.settings.language)
+        language = load_language(self.settings.language)
+        self.language = mirrored(language) if self.settings.left_handed else language
         return Tutor(self.profile, self.language, self._launch.blank, self._launch.background)

@@ -1,0 +1,80 @@
+"""The pages at either end of a game: choosing a deal, and the win."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from patience_app.game.deals import LAST_DEAL, deal_of_the_day, numbered_game
+from patience_app.messages import tr, tr_plural
+from patience_app.session.app import App
+from patience_app.session.pages import Field, Item, Page
+from patience_app.session.standing import shown_standing
+from patience_app.session.view import TextField
+
+
+def new_game_page(app: App) -> Page:
+    game, settings = app.play.game, app.player.settings
+    items = [
+        _deal_again("yes", app),
+        Item("no", app.pages.back),
+        Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
+        Item("deal_of_the_day", lambda: app.start(deal_of_the_day(date.today(), settings.draw))),
+    ]
+    if settings.winnable and not app.launch.series:
+        items.append(
+            Item(
+                "difficulty", lambda: app.change(settings.stepped("difficulty")), settings.shown("difficulty")
+            )
+        )
+    unfinished = game.moves and not game.table.won
+    text = tr("This game will count as lost, unless you come back to it.") if unfinished else ""
+    return Page("new_game", tr("Start a new game?"), text, items, way_out="no")
+
+
+def win_page(app: App, links: Sequence[Item]) -> Page:
+    totals = app.player.profile.statistics()
+    sentences = (
+        tr_plural("It took {count} move.", "It took {count} moves.", len(app.play.game.moves)),
+        shown_standing(app.player),
+        tr("Games won: {won} of {played}.", won=totals.won, played=totals.played),
+        tr("That is {count} in a row.", count=totals.streak) if totals.streak > 1 else "",
+    )
+    return Page(
+        "won", tr("You won!"), " ".join(filter(None, sentences)), [_deal_again("new_game", app), *links]
+    )
+
+
+def _deal_again(key: str, app: App) -> Item:
+    return Item(key, lambda: app.start(app.player.new_game()))
+
+
+class _DealNumber:
+    """A number is typed, or built up with three buttons."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._digits, self._edited = "1", False
+
+    def page(self) -> Page:
+        return Page(
+            "deal",
+            tr("Choose a deal"),
+            tr("The same number always gives the same cards. It may not be winnable."),
+            [
+                Item("play_deal", self._play),
+                Item("raise_digit", self._raise_digit),
+                Item("add_digit", lambda: self._edit(self._digits + "0")),
+                Item("erase_digit", lambda: self._edit(self._digits[:-1])),
+            ],
+            (TextField(self._digits, suggested=not self._edited),),
+            field=Field(self._edit, self._play),
+        )
+
+    def _edit(self, text: str) -> None:
+        self._digits = "".join(filter(str.isdecimal, text))[: len(str(LAST_DEAL))]
+        self._edited = True
+
+    def _raise_digit(self) -> None:
+        self._edit(self._digits[:-1] + str((int(self._digits[-1:] or 0) + 1) % 10))
+
+    def _play(self) -> None:
+        self._app.start(numbered_game(int(self._digits or 0), self._app.player.settings.draw))
