@@ -8,6 +8,7 @@ ANYWHERE = (
     "restart",
     "previous_game",
     "help",
+    "how_to_play",
     "sleep",
     "menu",
     "settings",

@@ -172,6 +172,7 @@ class Session:
         app = self._app
         app.stay_within_earshot()
         app.player.dialogue.tick()
+        app.player.stopwatch.tick(playing=not (app.asleep or app.pages))
         unsaved = app.player.profile.unsaved
         app.player.profile.save_pending()
         if app.player.profile.unsaved != unsaved:

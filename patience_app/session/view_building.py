@@ -25,6 +25,9 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
         reply=app.reply,
         closed=app.closed,
+        deal_label=player.deal_label,
+        seconds=player.stopwatch.seconds if player.settings.clock else None,
+        score=player.score,
     )
 
 

@@ -54,7 +54,7 @@ class StudySession(SharedSession):
         for _ in seen - {None}:
             new_game(draw, True, rng)
         first = launch.game or new_game(draw, True, rng)
-        launch = replace(launch, language=plan.language, draw=draw, game=first, welcome=False)
+        launch = replace(launch, language=plan.language, draw=draw, game=first, welcome=False, series=True)
         super().__init__(
             open_profile_of(record.participant), launch, link, listener, Charge.WIZARD, clock, rng
         )

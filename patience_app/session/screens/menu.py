@@ -1,15 +1,16 @@
 """The menu, and the short pages behind it."""
 
-from patience_app.game.deals import LAST_DEAL, numbered_game
 from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
 from patience_app.session.app import App
-from patience_app.session.pages import Field, Item, Page
+from patience_app.session.pages import Item, Page
+from patience_app.session.screens.games import new_game_page, win_page
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
+from patience_app.session.screens.rules import how_to_play_page
 from patience_app.session.screens.settings import settings_page
 from patience_app.session.screens.words import words_page
-from patience_app.session.view import Rows, TextField
+from patience_app.session.view import Rows
 
 EXAMPLE_MOVES = 3
 
@@ -24,6 +25,7 @@ _EFFECTS = {
     "restart": "Play this deal from the start",
     "previous_game": "Go back to the game that you left",
     "help": "Show this list",
+    "how_to_play": "See the rules",
     "sleep": "Stop listening",
     "menu": "Open the menu",
     "settings": "Change the settings",
@@ -45,7 +47,7 @@ def menu_items(app: App) -> list[Item]:
     """One for each control that works anywhere, but for the menu's own."""
     items = [
         *app.extras(),
-        app.link("new_game", _new_game_page),
+        app.link("new_game", new_game_page),
         app.link("restart", _restart_page),
         app.link("settings", settings_page),
         Item("guide", lambda: app.pages.open(Guide(app).page)),
@@ -56,6 +58,7 @@ def menu_items(app: App) -> list[Item]:
         app.link("statistics", _statistics_page),
         Item("sleep", app.sleep),
         Item("previous_game", app.return_to_previous_game),
+        app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
     ]
     return [item for item in items if item.key not in app.withheld]
 
@@ -65,35 +68,7 @@ def menu_page(app: App) -> Page:
 
 
 def won_page(app: App) -> Page:
-    totals = app.player.profile.statistics()
-    text = f"It took {len(app.play.game.moves)} moves. Games won: {totals.won} of {totals.played}."
-    return Page(
-        "won",
-        "You won!",
-        text + (f" That is {totals.streak} in a row." if totals.streak > 1 else ""),
-        [
-            Item("new_game", lambda: app.start(app.player.new_game())),
-            app.link("statistics", _statistics_page),
-            app.link("menu", menu_page),
-        ],
-    )
-
-
-def _new_game_page(app: App) -> Page:
-    game = app.play.game
-    return Page(
-        "new_game",
-        "Start a new game?",
-        "This game will count as lost, unless you come back to it."
-        if game.moves and not game.table.won
-        else "",
-        [
-            Item("yes", lambda: app.start(app.player.new_game())),
-            Item("no", app.pages.back),
-            Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
-        ],
-        way_out="no",
-    )
+    return win_page(app, [app.link("statistics", _statistics_page), app.link("menu", menu_page)])
 
 
 def _restart_page(app: App) -> Page:
@@ -152,36 +127,3 @@ def _statistics_page(app: App) -> Page:
         ("Fewest moves", str(totals.fewest_moves or "no win yet")),
     )
     return Page("statistics", f"Statistics for {app.player.profile.name}", extras=(Rows(rows),))
-
-
-class _DealNumber:
-    """A number is typed, or built up with three buttons."""
-
-    def __init__(self, app: App) -> None:
-        self._app = app
-        self._digits, self._edited = "1", False
-
-    def page(self) -> Page:
-        return Page(
-            "deal",
-            "Choose a deal",
-            "The same number always gives the same cards. It may not be winnable.",
-            [
-                Item("play_deal", self._play),
-                Item("raise_digit", self._raise_digit),
-                Item("add_digit", lambda: self._edit(self._digits + "0")),
-                Item("erase_digit", lambda: self._edit(self._digits[:-1])),
-            ],
-            (TextField(self._digits, suggested=not self._edited),),
-            field=Field(self._edit, self._play),
-        )
-
-    def _edit(self, text: str) -> None:
-        self._digits = "".join(filter(str.isdecimal, text))[: len(str(LAST_DEAL))]
-        self._edited = True
-
-    def _raise_digit(self) -> None:
-        self._edit(self._digits[:-1] + str((int(self._digits[-1:] or 0) + 1) % 10))
-
-    def _play(self) -> None:
-        self._app.start(numbered_game(int(self._digits or 0), self._app.player.settings.draw))
