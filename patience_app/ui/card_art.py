@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pygame
 
-from patience_app.game.cards import ACE, RANKS, SUITS, Card
+from patience_app.game.cards import ACE, KING, SUITS, Card
 from patience_app.ui.shapes import svg_image
+from patience_app.ui.text import text_image
 
 WIDTH, HEIGHT = 250, 350  # In the units of the drawings, whose origin is the card's centre.
 CORNER = 18 / WIDTH
 INDEX_BAND = 76 / WIDTH  # The strip at the top that names a card, as a share of its width.
+LARGE_BAND = 134 / WIDTH  # The same in large print.
 
 _GOLD, _LINE = "#e6b445", "#22202b"
 _COURTS = {11: "jack", 12: "queen", 13: "king"}
@@ -51,16 +54,31 @@ class Pack:
     paper: str
     inks: tuple[str, str, str, str]
     bold: bool  # Heavier indices and edges, and no tint behind the pips.
+    letters: tuple[str, ...] = ("A", "J", "Q", "K")
+    band: float = INDEX_BAND
+    large_print: bool = False  # One index that fills the band, one pip, and nothing else.
 
     def ink(self, suit: str) -> str:
         return self.inks[SUITS.index(suit)]
+
+    def rank(self, card: Card) -> str:
+        return dict(zip((ACE, 11, 12, KING), self.letters, strict=True)).get(card.rank, str(card.rank))
+
+
+class _Rank(NamedTuple):
+    """Where a rank is written: its top left corner, and its size against that of the drawings."""
+
+    x: float
+    y: float
+    scale: float = 1.0
+    turned: bool = False
 
 
 def card_size(width: int) -> tuple[int, int]:
     return width, round(width * HEIGHT / WIDTH)
 
 
-@lru_cache(maxsize=64)  # One pack at one size, and a few to spare.
+@lru_cache(maxsize=80)  # One pack at one size, and some to spare.
 def card_image(card: Card | None, width: int, pack: Pack) -> pygame.Surface:
     """The face of a card, or the back for None."""
     # Never under a pixel, or the cards of a column would run together.
@@ -70,7 +88,10 @@ def card_image(card: Card | None, width: int, pack: Pack) -> pygame.Surface:
         f'height="{HEIGHT - edge}" rx="{CORNER * WIDTH}" fill="{pack.paper}" '
         f'stroke="{"#000" if pack.bold else "#6f7068"}" stroke-width="{edge}"/>'
     )
-    return _render(blank + (_face(card, pack) if card else _back()), (WIDTH, HEIGHT), card_size(width))
+    if card is None:
+        return _render(blank + _back(), (WIDTH, HEIGHT), card_size(width))
+    face, ranks = _large_face(card, pack) if pack.large_print else _face(card, pack)
+    return _ranked(blank + face, card, pack, ranks, (WIDTH, HEIGHT), card_size(width))
 
 
 @lru_cache(maxsize=16)
@@ -81,22 +102,33 @@ def suit_image(suit: str, size: int, colour: str) -> pygame.Surface:
 @lru_cache(maxsize=16)
 def name_image(card: Card, height: int, pack: Pack) -> pygame.Surface:
     """A card's rank and suit, side by side."""
-    rank_width = 62 if card.rank == 10 else 42
-    width = rank_width + 80
-    drawing = _rank(card, pack, 8 - width / 2, -25) + _pip(
-        card.suit, pack.ink(card.suit), width / 2 - 30, 0, 58
+    width = (62 if len(pack.rank(card)) > 1 else 42) + 80
+    pip = _pip(card.suit, pack.ink(card.suit), width / 2 - 30, 0, 58)
+    return _ranked(
+        pip, card, pack, [_Rank(8 - width / 2, -25)], (width, 70), (round(height * width / 70), height)
     )
-    return _render(drawing, (width, 70), (round(height * width / 70), height))
 
 
-def _face(card: Card, pack: Pack) -> str:
+def _face(card: Card, pack: Pack) -> tuple[str, list[_Rank]]:
     ink = pack.ink(card.suit)
-    index = _rank(card, pack, -103, -158) + _pip(card.suit, ink, 82, -133, 60)
     field = (
         f'<rect x="-110" y="-95" width="220" height="190" rx="10" fill="{_GOLD}" fill-opacity=".11" '
         f'stroke="{_GOLD}" stroke-opacity=".7" stroke-width="1.5"/>'
     )
-    return ("" if pack.bold else field) + _picture(card, ink) + _both_ways(index)
+    drawing = (
+        ("" if pack.bold else field) + _picture(card, ink) + _both_ways(_pip(card.suit, ink, 82, -133, 60))
+    )
+    return drawing, [_Rank(-103, -158), _Rank(-103, -158, turned=True)]
+
+
+def _large_face(card: Card, pack: Pack) -> tuple[str, list[_Rank]]:
+    """The whole index is in the band, so that it can be read under other cards."""
+    ink, band, top = pack.ink(card.suit), pack.band * WIDTH, -HEIGHT / 2
+    scale = (band - 12) / 66  # A rank is 50 high, and its pen adds to that.
+    pip = min(58 * scale, WIDTH - 28 - (77 if len(pack.rank(card)) > 1 else 56) * scale)
+    middle = top + band / 2 + 3
+    drawing = _pip(card.suit, ink, WIDTH / 2 - 11 - pip / 2, middle, pip) + _pip(card.suit, ink, 0, 68, 150)
+    return drawing, [_Rank(11 + 7 * scale - WIDTH / 2, middle - 25 * scale, scale)]
 
 
 def _picture(card: Card, ink: str) -> str:
@@ -128,12 +160,35 @@ def _back() -> str:
     return Template("".join(layers)).substitute(gold=_GOLD)
 
 
-def _rank(card: Card, pack: Pack, x: float, y: float) -> str:
-    return (
-        f'<g transform="translate({x} {y})" fill="none" stroke="{pack.ink(card.suit)}" '
-        f'stroke-width="{13 if pack.bold else 11}" stroke-linecap="round" stroke-linejoin="round">'
-        f"{_part('marks', RANKS[card.rank - 1])}</g>"
-    )
+def _ranked(
+    drawing: str, card: Card, pack: Pack, ranks: list[_Rank], units: tuple[int, int], size: tuple[int, int]
+) -> pygame.Surface:
+    """The drawing with the card's rank on it. A letter that has no pen strokes is set in type."""
+    name, ink = pack.rank(card), pack.ink(card.suit)
+    if strokes := _sheet("marks").get(f"rank-{name}"):
+        drawing += "".join(
+            f'<g transform="rotate({180 * turned}) translate({x} {y}) scale({scale})" fill="none" '
+            f'stroke="{ink}" stroke-width="{13 if pack.bold or pack.large_print else 11}" '
+            f'stroke-linecap="round" stroke-linejoin="round">{strokes}</g>'
+            for x, y, scale, turned in ranks
+        )
+        return _render(drawing, units, size)
+    image, unit = _render(drawing, units, size), size[0] / units[0]
+    for x, y, scale, turned in ranks:
+        letter = text_image(name, round(120 * scale * unit), ink, bold=True)
+        letter = letter.subsurface(letter.get_bounding_rect())
+        room = pygame.FRect(x - 5 * scale, y - 5 * scale, (54 if len(name) == 1 else 74) * scale, 60 * scale)
+        place = pygame.FRect(0, 0, max(1, letter.width), max(1, letter.height)).fit(room)
+        if turned:
+            letter, place = (
+                pygame.transform.flip(letter, True, True),
+                place.move_to(center=-pygame.Vector2(place.center)),
+            )
+        image.blit(
+            pygame.transform.smoothscale(letter, pygame.Vector2(place.size) * unit),
+            pygame.Vector2(size) / 2 + pygame.Vector2(place.topleft) * unit,
+        )
+    return image
 
 
 def _pip(suit: str, ink: str, x: float, y: float, size: float, turned: bool = False) -> str:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from patience_app.messages import tr
 from patience_app.session.settings import Settings
-from patience_app.ui.card_art import Pack
+from patience_app.ui.card_art import INDEX_BAND, LARGE_BAND, Pack
 from patience_app.ui.palette import HIGH_CONTRAST, ORDINARY, Palette
 
 SMALLEST_WINDOW = (800, 600)
@@ -17,6 +18,8 @@ class Look:
     pack: Pack
     em: int  # The size of ordinary text in pixels. Everything but the table is measured in it.
     still: bool  # Nothing glides or flies.
+    usual_em: int  # What `em` would be with text at 100%.
+    left_handed: bool = False
 
     @classmethod
     def of(cls, settings: Settings, size: tuple[int, int], density: float = 1.0) -> Self:
@@ -24,11 +27,19 @@ class Look:
         palette = HIGH_CONTRAST if settings.high_contrast else ORDINARY
         inks = palette.four_inks if settings.four_colours else palette.inks
         usual = max(USUAL_TEXT * density, min(size[0] / 60, size[1] / 39))
-        pack = Pack(palette.paper, inks, bold=settings.high_contrast)
-        return cls(palette, pack, round(usual * settings.text_size / 100), settings.reduced_motion)
+        band = LARGE_BAND if settings.large_print else INDEX_BAND
+        pack = Pack(palette.paper, inks, settings.high_contrast, _letters(), band, settings.large_print)
+        em = round(usual * settings.text_size / 100)
+        return cls(palette, pack, em, settings.reduced_motion, round(usual), settings.left_handed)
 
     def px(self, ems: float) -> int:
         return max(1, round(ems * self.em))
 
     def scaled(self, factor: float) -> Self:
         return replace(self, em=self.px(factor))
+
+
+def _letters() -> tuple[str, ...]:
+    # Translators: the letters on the ace, jack, queen and king, with spaces between them.
+    letters = tuple(tr("A J Q K").split())
+    return letters if len(letters) == len(Pack.letters) else Pack.letters

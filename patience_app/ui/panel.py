@@ -4,10 +4,12 @@ from enum import IntEnum
 from functools import partial
 from itertools import groupby
 
-from pygame import Rect
+from pygame import Rect, Surface
 
-from patience_app.session.view import Button, Transcript, View
-from patience_app.ui import widgets
+from patience_app.game.score import Scoring
+from patience_app.messages import tr, tr_later, tr_plural
+from patience_app.session.view import TOOLBAR, Button, Transcript, View
+from patience_app.ui import shapes, widgets
 from patience_app.ui.blocks import (
     Block,
     Piece,
@@ -27,18 +29,18 @@ from patience_app.ui.widgets import Attention
 
 # What each of the learner's tags is called under a word.
 TAG_NAMES = {
-    "I_FS": "suit",
-    "I_FV": "card",
-    "I_FF": "from foundation",
-    "I_FC": "from column",
-    "I_FH": "from waste",
-    "I_TS": "onto suit",
-    "I_TV": "onto card",
-    "I_TF": "to foundation",
-    "I_TFE": "to empty foundation",
-    "I_TC": "to column",
-    "I_TCE": "to empty column",
-    "I_DC": "deal",
+    "I_FS": tr_later("suit"),
+    "I_FV": tr_later("card"),
+    "I_FF": tr_later("from foundation"),
+    "I_FC": tr_later("from column"),
+    "I_FH": tr_later("from waste"),
+    "I_TS": tr_later("onto suit"),
+    "I_TV": tr_later("onto card"),
+    "I_TF": tr_later("to foundation"),
+    "I_TFE": tr_later("to empty foundation"),
+    "I_TC": tr_later("to column"),
+    "I_TCE": tr_later("to empty column"),
+    "I_DC": tr_later("deal"),
 }
 _MOST_LETTERS = 120  # Of long talk, only the end is shown.
 
@@ -53,14 +55,20 @@ class _Detail(IntEnum):
 
 
 def toolbar(look: Look, view: View, attention: Attention, area: Rect) -> tuple[Piece, ...]:
-    inside = area.inflate(-min(look.px(1.6), area.width // 40), -look.px(0.6))
+    inside = area.inflate(-min(look.px(1.6), area.width // 40), -look.px(0.4))
 
     def layout(padding: float, look: Look) -> Block:
         buttons = (widgets.short_button(look, button, attention, padding) for button in view.toolbar)
         return row(buttons, look.px(padding * 0.6))
 
     block = fitted(look, inside.size, partial(layout, 0.8), partial(layout, 0.35))
-    return block.at(inside.x, inside.centery - block.height // 2)
+    left = inside.right - block.width if look.left_handed else inside.x
+    pieces = block.at(left, inside.centery - block.height // 2)
+
+    def light(surface: Surface, rect: Rect) -> None:
+        shapes.box(surface, rect, look.px(0.5), look.palette.focus, look.palette.text, look.px(0.08))
+
+    return (Piece(area, light), *pieces) if attention.focus == TOOLBAR else pieces
 
 
 def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) -> tuple[Piece, ...]:
@@ -73,9 +81,9 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
     def layout(detail: _Detail, look: Look) -> Block:
         gap = look.px(0.8 if detail is _Detail.FULL else 0.4)
         top = column(_conversation(look, view, attention, inside.width, detail), gap)
-        foot = [notice]
+        foot = [notice, _standing(look, view, inside.width)]
         if typed or detail is _Detail.FULL:
-            foot.append(widgets.text_field(look, typed, "Or type a command", inside.width))
+            foot.append(widgets.text_field(look, typed, tr("Or type a command"), inside.width))
         if detail is _Detail.FULL:
             foot.append(paragraph(_game_line(view), look.px(0.85), look.palette.quiet, inside.width))
         bottom = column(foot, look.px(0.5))
@@ -93,7 +101,7 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
     if detail > _Detail.LEAST:
         hearing.append(
             paragraph(
-                "Asleep" if view.asleep else view.microphone.status, look.px(0.85), palette.quiet, width
+                tr("Asleep") if view.asleep else view.microphone.status, look.px(0.85), palette.quiet, width
             )
         )
     blocks = [widgets.sharing_badge(look, view.sharing, width), column(hearing, look.px(0.2))]
@@ -129,7 +137,9 @@ def _tagged(look: Look, transcript: Transcript, width: int) -> Block:
         if name := TAG_NAMES.get(tag):
             colour = palette.focus if tag.startswith("I_T") else palette.accent
             said = paragraph(" ".join(words), look.px(1.1), palette.text, width - 2 * padding[0], bold=True)
-            chip = column([said, line(name, look.px(0.8), colour)], centre=True)
+            chip = column(
+                [said, paragraph(tr(name), look.px(0.8), colour, width - 2 * padding[0])], centre=True
+            )
             chips.append(boxed(chip, look, padding, palette.raised))
         else:
             plain = (paragraph(word, look.px(1.1), palette.quiet, width) for word in words)
@@ -140,7 +150,7 @@ def _tagged(look: Look, transcript: Transcript, width: int) -> Block:
 def _waiting(look: Look, words: str, width: int) -> Block:
     palette, padding = look.palette, (look.px(0.5), look.px(0.35))
     inner = width - 2 * padding[0]
-    heading = paragraph("Waiting to be shown", look.px(0.85), palette.accent, inner)
+    heading = paragraph(tr("Waiting to be shown"), look.px(0.85), palette.accent, inner)
     quoted = paragraph(f"“{_shortened(words)}”", look.px(1.1), palette.text, inner, bold=True)
     return boxed(widened(column([heading, quoted]), inner), look, padding, palette.panel, palette.accent)
 
@@ -155,12 +165,30 @@ def _choices(look: Look, view: View, attention: Attention, width: int) -> Block:
     return column(rows, small.px(0.4))
 
 
+def _standing(look: Look, view: View, width: int) -> Block:
+    """The score and the clock, if they are on."""
+    parts = []
+    if view.score is not None and view.settings.score is Scoring.VEGAS:
+        parts.append(
+            tr("Up ${sum}", sum=view.score) if view.score >= 0 else tr("Down ${sum}", sum=-view.score)
+        )
+    elif view.score is not None:
+        parts.append(tr("Score {points}", points=view.score))
+    if view.seconds is not None:
+        minutes, seconds = divmod(view.seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        time = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+        parts.append(tr("Time {time}", time=time))
+    # One under another, since a clock that grew wider would otherwise move things about.
+    return column(paragraph(part, look.em, look.palette.text, width, bold=True) for part in parts)
+
+
 def _game_line(view: View) -> str:
     moves, number = len(view.game.moves), view.game.number
     parts = (
         view.player,
-        "" if number is None else f"Deal {number}",
-        f"{moves} move{'' if moves == 1 else 's'}",
+        "" if number is None else tr("Deal {number}", number=number),
+        tr_plural("{count} move", "{count} moves", moves),
     )
     return " · ".join(part for part in parts if part)
 

@@ -7,11 +7,13 @@ from pygame import Rect, Surface
 from patience_app.game.moves import Move
 from patience_app.session.view import ShownMove, View
 from patience_app.ui import panel, screens
+from patience_app.ui.badges import badge_rects
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.celebration import Celebration
 from patience_app.ui.look import Look
-from patience_app.ui.marks import Marks, label_rects
+from patience_app.ui.marks import Marks
 from patience_app.ui.shapes import Point, box
+from patience_app.ui.table_layout import Style, card_width, table_width
 from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.widgets import Attention, paint_meter
 
@@ -19,26 +21,50 @@ _VEIL = 130  # How much the table darkens under a screen, out of 255.
 
 
 def regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
-    """The toolbar, the table and the panel. They depend on nothing that happens in play."""
+    """The toolbar, the table and the panel. They depend on nothing that happens in play.
+
+    Larger text widens the panel only into room that the cards have no use for.
+    """
     width, height = size
-    bar = look.px(2.6)
-    side = min(look.px(15 if width < look.px(64) else 17), round(width * 0.4))
-    return (
-        Rect(0, 0, width, bar),
-        Rect(0, bar, width - side, height - bar),
-        Rect(width - side, bar, side, height - bar),
-    )
+    bar = Rect(0, 0, width, look.px(2.3))
+    below = Rect(0, bar.bottom, width, height - bar.height)
+    usual = look.scaled(look.usual_em / look.em)
+    side = max(_side_width(usual, width), min(_side_width(look, width), width - table_width(below.height)))
+    table, panel = _beside(look, below, side)
+    foot = max(usual.px(14), min(look.px(14), below.height // 3))
+    if card_width((width, below.height - foot)) > card_width(table.size) * 1.1:  # An upright window.
+        table = Rect(0, bar.bottom, width, below.height - foot)
+        panel = Rect(0, table.bottom, width, foot)
+    return bar, table, panel
+
+
+def _side_width(look: Look, width: int) -> int:
+    return min(look.px(15 if width < look.px(64) else 17), round(width * 0.4))
+
+
+def _beside(look: Look, area: Rect, side: int) -> tuple[Rect, Rect]:
+    """The table and the panel, side by side."""
+    table, panel = Rect(0, area.y, area.width - side, area.height), Rect(0, area.y, side, area.height)
+    if look.left_handed:
+        return table.move_to(left=panel.right), panel
+    return table, panel.move_to(left=table.right)
+
+
+def _style(look: Look) -> Style:
+    return Style(look.pack.band, look.left_handed)
 
 
 class Scene:
     def __init__(self, view: View, size: Point) -> None:
-        self.table = TableView(regions(Look.of(view.settings, size), size)[1], view.game.table)
+        look = Look.of(view.settings, size)
+        self.table = TableView(regions(look, size)[1], view.game.table, _style(look))
         self.pieces: tuple[Piece, ...] = ()  # All the text and buttons, as last laid out.
         self.typed = ""  # The command being typed.
         self.hover: Target | None = None
         self._view = view
         self._celebration: Celebration | None = None
         self._stage = Rect()  # What lies behind a screen.
+        self._panels: list[Rect] = []
         self._laid_out: object = None
         self._table_drawn: object = None
         self._level: float | None = None
@@ -53,7 +79,7 @@ class Scene:
 
     def target_at(self, point: Point) -> Target | None:
         rects: dict[Target, Rect] = {p.target: p.rect for p in self.pieces if p.target is not None}
-        labels = {} if self._view.screen else label_rects(self.table.layout, self._view.choices)
+        labels = {} if self._view.screen else badge_rects(self.table.layout, self._view.choices)
         return next(
             (target for target, rect in (*rects.items(), *labels.items()) if rect.collidepoint(point)), None
         )
@@ -93,21 +119,23 @@ class Scene:
             attention = Attention(view.focus if isinstance(view.focus, str) else numbered, self.hover)
             self.pieces = panel.toolbar(look, view, attention, bar)
             self.pieces += panel.panel(look, view, self.typed, attention, side)
+            self._panels = [side, bar]
         else:
             attention = Attention(view.focus if isinstance(view.focus, str) else None, self.hover)
             strip = screens.strip(look, view, self.typed, Rect((0, 0), size))
             self._stage = Rect(0, 0, size[0], size[1] - strip.height)
             self.pieces = strip.at(*self._stage.bottomleft)
+            self._panels = [Rect(self._stage.bottomleft, (size[0], strip.height))]
             if shown := _shown_move(view):
-                table, table_area = shown.table, Rect(0, 0, table_area.width, self._stage.height)
-                self.pieces += screens.sidebar(
-                    look, screen, attention, Rect(side.x, 0, side.width, self._stage.height)
-                )
+                table = shown.table
+                table_area, side = _beside(look, self._stage, _side_width(look, size[0]))
+                self.pieces += screens.sidebar(look, screen, attention, side)
+                self._panels.insert(0, side)
             else:
                 self.pieces += screens.dialog(look, screen, attention, self._stage)
             self.table.hand.let_go()
 
-        self.table.show(table_area, table)
+        self.table.show(table_area, table, _style(look))
         before, self._view = self._view.game, view
         if not view.game.moves and (view.game.deck != before.deck or len(before.moves) > 1):
             self.table.deal_out(now)
@@ -116,24 +144,18 @@ class Scene:
 
     def _draw_surround(self, surface: Surface, look: Look, marks: Marks, now: float) -> None:
         """Everything but the table of a game in play, which is drawn by itself."""
-        view, palette, area = self._view, look.palette, self.table.layout.area
-        bar, _, side = regions(look, surface.size)
-        if view.screen is None:
-            panels = [side, bar]
-        else:
-            panels = [Rect(self._stage.bottomleft, (surface.width, surface.height - self._stage.bottom))]
-            if self._celebration:
-                self._celebration.draw(surface, look, self._stage, self.table.layout, now)
-            elif _shown_move(view):
-                self.table.draw(surface, look, marks, now)
-                panels.insert(0, Rect(area.topright, (side.width, area.height)))
-            else:
-                surface.blit(felt(surface.size, palette))
-                self.table.draw(surface, look, marks, now)
-                veil = Surface(self._stage.size, 0, surface)
-                veil.set_alpha(_VEIL)
-                surface.blit(veil)
-        for rect in panels:
+        view, palette = self._view, look.palette
+        if self._celebration:
+            self._celebration.draw(surface, look, self._stage, self.table.layout, now)
+        elif _shown_move(view):
+            self.table.draw(surface, look, marks, now)
+        elif view.screen:
+            surface.blit(felt(surface.size, palette))
+            self.table.draw(surface, look, marks, now)
+            veil = Surface(self._stage.size, 0, surface)
+            veil.set_alpha(_VEIL)
+            surface.blit(veil)
+        for rect in self._panels:
             box(surface, rect, 0, palette.panel, palette.hover, look.px(0.05))
         for piece in self.pieces:
             if piece.paint:
@@ -147,5 +169,6 @@ def _shown_move(view: View) -> ShownMove | None:
 
 def _marks(view: View) -> Marks:
     if view.screen:
-        return Marks(hint=shown.move) if (shown := _shown_move(view)) else Marks()
-    return Marks(view.choices, view.hint, view.focus if isinstance(view.focus, Move) else None, view.named)
+        return Marks(hint=shown.move, deal_label=view.deal_label) if (shown := _shown_move(view)) else Marks()
+    focus = view.focus if isinstance(view.focus, Move) else None
+    return Marks(view.choices, view.hint, focus, view.named, view.deal_label)

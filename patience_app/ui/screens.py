@@ -6,10 +6,12 @@ from itertools import pairwise
 import pygame
 from pygame import Rect, Surface
 
+from patience_app.messages import tr
 from patience_app.session.view import Curve, Extra, Meter, Progress, Rows, Screen, ShownMove, TextField, View
 from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, line, painted, paragraph, row, widened
 from patience_app.ui.look import Look
+from patience_app.ui.pictures import illustrated
 from patience_app.ui.text import ending, line_height, text_width
 from patience_app.ui.widgets import Attention
 
@@ -28,7 +30,9 @@ def dialog(look: Look, screen: Screen, attention: Attention, area: Rect) -> tupl
     shapes = (
         ((narrow, 1), (40, 2)) if len(screen.buttons) > 2 and not screen.extras else ((narrow, 2), (40, 2))
     )
-    block = fitted(look, room.size, *(partial(layout, *shape) for shape in (*shapes, (40, 1), (40, 3))))
+    pictured = any(isinstance(extra, Rows) and len(extra.pictures) > 1 for extra in screen.extras)
+    tried = ((44, 3), (66, 3)) if pictured else (*shapes, (40, 1), (40, 3))
+    block = fitted(look, room.size, *(partial(layout, *shape) for shape in tried))
     return block.centred(*room.size).at(*room.topleft)
 
 
@@ -88,14 +92,14 @@ def _content(look: Look, screen: Screen, attention: Attention, width: int, acros
 def _extra(look: Look, extra: Extra, width: int) -> Block:
     match extra:
         case TextField(text):
-            return widgets.text_field(look, text, "Type here", width)
+            return widgets.text_field(look, text, tr("Type here"), width)
         case Meter():
             return widgets.meter(width, look.px(1.6))
         case Progress(label, done):
             words = paragraph(label, look.px(0.9), look.palette.quiet, width)
             return column([words, widgets.progress_bar(look, done, width)])
-        case Rows(rows):
-            return _rows(look, rows, width)
+        case Rows(rows, pictures):
+            return illustrated(look, extra, width) if pictures else _rows(look, rows, width)
         case Curve(points):
             return _curve(look, points, width)
         case ShownMove():
@@ -138,5 +142,5 @@ def _curve(look: Look, points: tuple[tuple[int, float], ...], width: int) -> Blo
             pygame.draw.aacircle(surface, palette.accent, spot, look.px(0.2))
 
     chart = row([scale, painted(width - scale.width - look.px(0.3), height, paint)], look.px(0.3))
-    caption = f"Played with no question, from the first command to number {most}"
+    caption = tr("Played with no question, from the first command to number {last}", last=most)
     return column([chart, paragraph(caption, size, palette.quiet, width)], look.px(0.2))

@@ -31,6 +31,10 @@ def svg_image(drawing: str, size: Point) -> Surface:
     return image.convert(Surface((1, 1), pygame.SRCALPHA))
 
 
+def centre(surface: Surface, image: Surface, point: Point) -> None:
+    surface.blit(image, image.get_rect(center=point))
+
+
 def box(
     surface: Surface, rect: Rect, radius: int, fill: str, border: str | None = None, line: int = 1
 ) -> None:
@@ -54,8 +58,9 @@ def ring(
     surface.blit(image, image.get_rect(center=rect.center))
 
 
-def arrow(surface: Surface, start: Point, end: Point, line: int, colour: str, rim: str) -> None:
-    image, corner = _arrow(start, end, line, colour, rim)
+def arrow(surface: Surface, start: Point, bend: Point, end: Point, line: int, colour: str, rim: str) -> None:
+    """It curves towards `bend`."""
+    image, corner = _arrow(start, bend, end, line, colour, rim)
     surface.blit(image, corner)
 
 
@@ -77,24 +82,30 @@ def _disc(radius: int, colour: str) -> Surface:
 
 @lru_cache(maxsize=12)
 def _ring(size: Point, radius: int, line: int, colour: str, rim: str, dashed: bool) -> Surface:
-    shape = (
-        f'<rect x="{1.5 * line}" y="{1.5 * line}" width="{size[0] + line}" height="{size[1] + line}" '
-        f'rx="{radius + line / 2}" fill="none"'
+    width, height, bend = size[0] + line, size[1] + line, radius + line / 2
+    path = ""
+    for turn, (x, y, length) in enumerate(
+        ((0, 0, width), (width, 0, height), (width, height, width), (0, height, height))
+    ):
+        # Each dash is written out, since SDL's renderer floods a dashed shape at some sizes.
+        straight = length - 2 * bend
+        gaps = max(1, round(straight / (5.5 * line))) if dashed else 1
+        step = straight / (gaps - 0.5)
+        dashes = "".join(f"M{bend + (n - 0.5) * step} 0h{step / 2}" for n in range(1, gaps))
+        side = dashes if dashed else f"h{straight}"
+        corner = f"M0 {bend}A{bend} {bend} 0 0 1 {bend} 0"
+        path += f'<path transform="translate({x} {y}) rotate({90 * turn})" d="{corner}{side}"/>'
+    layers = "".join(
+        f'<g transform="translate({1.5 * line} {1.5 * line})" fill="none" stroke-linecap="round" '
+        f'stroke="{ink}" stroke-width="{weight}">{path}</g>'
+        for ink, weight in ((rim, line * 1.7), (colour, line))
     )
-    dashes = f'stroke-dasharray="{3 * line} {2.5 * line}" stroke-linecap="round"' if dashed else ""
-    return svg_image(
-        f'{shape} stroke="{rim}" stroke-width="{line * 1.7}" {dashes}/>'
-        f'{shape} stroke="{colour}" stroke-width="{line}" {dashes}/>',
-        (size[0] + 4 * line, size[1] + 4 * line),
-    )
+    return svg_image(layers, (size[0] + 4 * line, size[1] + 4 * line))
 
 
 @lru_cache(maxsize=6)
-def _arrow(start: Point, end: Point, line: int, colour: str, rim: str) -> tuple[Surface, Point]:
-    tail, tip = Vector2(start), Vector2(end)
-    # A slight bow keeps two arrows along one row apart.
-    bow = (tip - tail).rotate(90) * 0.12
-    bend = (tail + tip) / 2 + (bow if bow.y > 0 else -bow)
+def _arrow(start: Point, via: Point, end: Point, line: int, colour: str, rim: str) -> tuple[Surface, Point]:
+    tail, bend, tip = Vector2(start), Vector2(via), Vector2(end)
     heading = (tip - bend).normalize() * line
     neck = tip - heading * 3.2
     barbs = neck + heading.rotate(90) * 1.9, neck - heading.rotate(90) * 1.9

@@ -1,5 +1,6 @@
 """A table that draws itself and follows the mouse. It needs no session, so any window can hold one."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import pygame
@@ -13,14 +14,14 @@ from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks, draw_marks
 from patience_app.ui.motion import Motion, Pose
 from patience_app.ui.palette import Palette
-from patience_app.ui.shapes import Icon, Point, box, icon_image, svg_image
-from patience_app.ui.table_layout import CARRIED, STOCK, Spot, TableLayout
+from patience_app.ui.shapes import Icon, Point, box, centre, icon_image, svg_image
+from patience_app.ui.table_layout import CARRIED, STOCK, USUAL_STYLE, Spot, Style, TableLayout
 from patience_app.ui.text import text_image
 
 
 class TableView:
-    def __init__(self, area: Rect, table: Table) -> None:
-        self.layout = TableLayout(area, table)
+    def __init__(self, area: Rect, table: Table, style: Style = USUAL_STYLE) -> None:
+        self.layout = TableLayout(area, table, style)
         self.hand = Hand()
         self._motion = Motion()
         self._motion.jump(self.layout.spots)
@@ -29,11 +30,11 @@ class TableView:
     def moving(self) -> bool:
         return self._motion.moving
 
-    def show(self, area: Rect, table: Table) -> None:
+    def show(self, area: Rect, table: Table, style: Style = USUAL_STYLE) -> None:
         """The cards will glide to this table, unless its size has changed."""
         resized = area != self.layout.area
-        if resized or table != self.layout.table:
-            self.layout = TableLayout(area, table)
+        if resized or (table, style) != (self.layout.table, self.layout.style):
+            self.layout = TableLayout(area, table, style)
             self.hand.let_go()
         if resized:
             self._motion.jump(self.layout.spots)
@@ -58,7 +59,7 @@ class TableView:
             self._draw_card(surface, look, pose)
         self._draw_stock_count(surface, look)
         if hand.chosen:
-            marks = Marks(marks.choices, named=(hand.chosen,))
+            marks = replace(marks, hint=None, focus=None, named=(hand.chosen,))
         draw_marks(surface, look, layout, marks, carried=hand.offset is not None)
         for pose in poses:
             if pose.lifted:
@@ -75,20 +76,18 @@ class TableView:
     def _draw_places(self, surface: Surface, look: Look) -> None:
         layout, palette = self.layout, look.palette
 
-        def centre(image: Surface, point: Point) -> None:
-            surface.blit(image, image.get_rect(center=point))
-
         for place in (layout.stock, layout.waste, *layout.foundations.values(), *layout.columns.values()):
-            surface.blit(_empty_place(layout.width, palette.outline), place)
+            surface.blit(empty_place(layout.width, palette.outline), place)
         for suit, place in layout.foundations.items():
-            centre(suit_image(suit, layout.px(0.46), palette.outline), place.center)
+            centre(surface, suit_image(suit, layout.px(0.46), palette.outline), place.center)
         if layout.table.waste:
-            centre(icon_image(Icon.AGAIN, layout.px(0.55), palette.outline), layout.stock.center)
-        size = min(layout.px(0.34), max(layout.px(0.24), look.em))
+            centre(surface, icon_image(Icon.AGAIN, layout.px(0.55), palette.outline), layout.stock.center)
+        size = min(layout.px(0.32), max(layout.px(0.24), look.em))
         for number, place in layout.columns.items():
             centre(
+                surface,
                 text_image(str(number), size, palette.text, True),
-                (place.centerx, place.top - layout.px(0.19)),
+                (place.centerx, place.top - layout.px(0.18)),
             )
 
     def _draw_stock_count(self, surface: Surface, look: Look) -> None:
@@ -102,7 +101,8 @@ class TableView:
 
     def _draw_card(self, surface: Surface, look: Look, pose: Pose) -> None:
         width, height = self.layout.size
-        image = card_image(pose.card if pose.face_up else None, width, look.pack)
+        pack = replace(look.pack, band=self.layout.band(pose.card)) if pose.face_up else look.pack
+        image = card_image(pose.card if pose.face_up else None, width, pack)
         if pose.breadth < 1:
             image = pygame.transform.smoothscale(image, (max(1, round(width * pose.breadth)), height))
         else:
@@ -125,7 +125,7 @@ def felt(size: Point, palette: Palette) -> Surface:
 
 
 @lru_cache(maxsize=2)
-def _empty_place(width: int, colour: str) -> Surface:
+def empty_place(width: int, colour: str) -> Surface:
     size, line = card_size(width), max(1.5, width / 60)
     return svg_image(
         f'<rect x="{line}" y="{line}" width="{size[0] - 2 * line}" height="{size[1] - 2 * line}" '

@@ -64,6 +64,11 @@ def wrap(text: str, size: int, bold: bool, width: int) -> list[str]:
     return lines
 
 
+def fitting_size(text: str, size: int, bold: bool, width: int) -> int:
+    """The largest size, up to `size`, at which the line is no wider than `width`."""
+    return next((tried for tried in range(size, 1, -1) if text_width(text, tried, bold) <= width), 1)
+
+
 def ending(text: str, size: int, width: int) -> str:
     """As much of the end of a line as fits, since that is where words are being added."""
     if text_width(text, size) <= width:

@@ -23,10 +23,11 @@ from patience_app.ui.blocks import (
 from patience_app.ui.look import Look
 from patience_app.ui.palette import Palette
 from patience_app.ui.shapes import Icon, icon_image
-from patience_app.ui.text import ending, line_height, text_width
+from patience_app.ui.text import ending, fitting_size, line_height, text_width
 
 _METER_STEPS = 16
 _PADDING = 0.5  # Ems beside the words on a button.
+_NARROW = 9.5  # Ems. In less, a reply goes under its icon.
 
 
 @dataclass(frozen=True)
@@ -178,8 +179,16 @@ def reply_line(look: Look, reply: Reply, width: int) -> Block:
             Tone.WON: (Icon.STAR, palette.accent),
         }[reply.tone],
     )
+    if width < look.px(_NARROW):
+        return column([icon, paragraph(reply.text, _unbroken(look, reply.text, width), palette.text, width)])
     words = paragraph(reply.text, look.em, palette.text, width - icon.width - look.px(0.4))
     return row([icon, words], look.px(0.4), centre=False)
+
+
+def _unbroken(look: Look, text: str, width: int) -> int:
+    """A size at which no word need be broken, unless that would be much smaller."""
+    sizes = (fitting_size(word, look.em, False, width) for word in text.split())
+    return min((size for size in sizes if size >= look.px(0.75)), default=look.em)
 
 
 def notice_box(look: Look, notice: Notice | None, width: int) -> Block:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
+from patience_app.game.score import Scoring, score
 from patience_app.transcripts.collection import open_player
 from patience_app.transcripts.review import Review
 from patience_app.ui.look import Look
@@ -68,6 +69,12 @@ def main():
     view = views["question"]
     settings = replace(view.settings, text_size=200, high_contrast=True, four_colours=True)
     save("low-vision", replace(view, settings=settings), SMALL)
+    settings = replace(view.settings, large_print=True, left_handed=True, clock=True, score=Scoring.STANDARD)
+    save(
+        "large-print",
+        replace(view, settings=settings, seconds=254, score=score(view.game, settings.score)),
+        SMALL,
+    )
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def _say(session, move):
 
 def _pages(session):
     routes = (
-        *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
+        *("menu", "help", "how_to_play", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         "settings,voice,language",
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
@@ -102,6 +102,11 @@ def _pages(session):
             yield "guide-paused"
         while session.view.screen:
             session.back()
+    for key in ("settings", "look", "text_size", "how_to_play", "rule_by_rule", "more"):
+        session.press(key)
+    yield "rule"
+    for key in ("settings", "look", *["text_size"] * 4, "back", "back"):
+        session.press(key)
     session.type("give us another")
     session.move(DEAL)
     session.press("new_words")

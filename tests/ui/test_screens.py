@@ -1,13 +1,15 @@
 import re
 from dataclasses import replace
+from gettext import NullTranslations
 from itertools import combinations
 from pathlib import Path
 
 import pygame
 import pytest
 
+from patience_app import messages
 from patience_app.language.frames import DEALCARD, SCHEMA
-from patience_app.session.view import Notice, Reply, Transcript
+from patience_app.session.view import Notice, Reply, Rows, Transcript
 from patience_app.ui.panel import TAG_NAMES
 from patience_app.ui.text import line_height
 from tests.support.tour import tour
@@ -55,6 +57,61 @@ def test_nothing_is_clipped_or_overlaps_on_any_screen(views, size, text_size):
     assert {
         name: found for name, view in views.items() if (found := faults(sized(view, text_size), size))
     } == {}
+
+
+def longer(text):
+    return text + text[: len(text) // 3].replace("{", "").replace("}", "")
+
+
+def test_a_language_that_is_a_third_longer_fits_with_the_clock_and_the_score(views, monkeypatch):
+    class Catalogue(NullTranslations):
+        def gettext(self, text):
+            return longer(text)
+
+    def labelled(buttons):
+        return tuple(replace(button, label=longer(button.label)) for button in buttons)
+
+    def worded(extra):
+        if not isinstance(extra, Rows):
+            return extra
+        return replace(extra, rows=tuple((longer(name), longer(text)) for name, text in extra.rows))
+
+    monkeypatch.setattr(messages, "_catalogue", Catalogue())
+    for name in (
+        "table",
+        "waiting",
+        "question",
+        "hint",
+        "how-to-play",
+        "rule",
+        "new-game",
+        "rules",
+        "look",
+        "won",
+    ):
+        view = sized(views[name], 200)
+        screen = view.screen and replace(
+            view.screen,
+            text=longer(view.screen.text),
+            buttons=labelled(view.screen.buttons),
+            extras=tuple(map(worded, view.screen.extras)),
+        )
+        view = replace(
+            view,
+            settings=replace(view.settings, left_handed=True, large_print=True),
+            screen=screen,
+            toolbar=labelled(view.toolbar),
+            reply=Reply(longer(view.reply.text)),
+            seconds=36_005,
+            score=1234,
+        )
+        assert faults(view, (800, 600)) == [], name
+
+
+def test_the_clock_and_the_score_show_even_with_the_largest_text(views):
+    view = replace(sized(views["hint"], 200), seconds=3725, score=40)
+    shown = " ".join(piece.text for piece in drawn(view)[0].pieces)
+    assert "Time 1:02:05" in shown and "Score 40" in shown
 
 
 @pytest.mark.parametrize("name", ["table", "show-moves", "welcome", "guide", "help"])

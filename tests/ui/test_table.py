@@ -10,10 +10,10 @@ from patience_app.game.moves import DEAL, parse_move
 from patience_app.game.table import Column, Table
 from patience_app.session.settings import Settings
 from patience_app.session.view import Choice, View
+from patience_app.ui.badges import badge_rects
 from patience_app.ui.card_art import INDEX_BAND
 from patience_app.ui.hand import Hand
 from patience_app.ui.look import Look
-from patience_app.ui.marks import label_rects
 from patience_app.ui.scene import Scene, regions
 from patience_app.ui.table_layout import TableLayout
 from tests.support.tables import games, table_of
@@ -90,14 +90,14 @@ def test_every_index_of_the_longest_column_shows(size, text_size):
     area = regions(Look.of(Settings(text_size=text_size), size), size)[1]
     layout = TableLayout(area, table)
     tops = [layout.rect(card).top for card in run] + [area.bottom]
-    assert min(below - above for above, below in pairwise(tops)) >= layout.px(INDEX_BAND) >= 18
+    assert min(below - above for above, below in pairwise(tops)) >= int(layout.width * INDEX_BAND) >= 18
 
 
 @given(games())
 def test_numbered_moves_never_cover_one_another(game):
     layout = TableLayout(AREA, game.table)
     choices = tuple(Choice(n, move, "") for n, move in enumerate(layout.table.legal_moves()[:9], 1))
-    rects = list(label_rects(layout, choices).values())
+    rects = list(badge_rects(layout, choices).values())
     assert all(AREA.contains(rect) and len(rect.collidelistall(rects)) == 1 for rect in rects)
 
 
