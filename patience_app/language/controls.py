@@ -9,6 +9,7 @@ ANYWHERE = (
     "restart",
     "previous_game",
     "help",
+    "how_to_play",
     "sleep",
     "menu",
     "settings",

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from patience_app.game.deals import Difficulty
+from patience_app.game.score import Scoring
 from patience_app.messages import tr, tr_later
 from patience_app.pack_files import packs
 from patience_app.understanding.decision import Caution
@@ -14,6 +16,14 @@ _ON_OFF = {False: tr_later("off"), True: tr_later("on")}
 OFFERED: Mapping[str, Mapping[Any, str]] = {
     "draw": {1: tr_later("one card"), 3: tr_later("three cards")},
     "winnable": {True: tr_later("winnable"), False: tr_later("random")},
+    "difficulty": {
+        Difficulty.MIXED: tr_later("mixed"),
+        Difficulty.EASY: tr_later("easy"),
+        Difficulty.MEDIUM: tr_later("medium"),
+        Difficulty.HARD: tr_later("hard"),
+    },
+    "clock": _ON_OFF,
+    "score": {Scoring.OFF: tr_later("off"), Scoring.STANDARD: tr_later("standard"), Scoring.VEGAS: "Vegas"},
     "auto_play": _ON_OFF,
     "auto_finish": _ON_OFF,
     "caution": {
@@ -25,6 +35,8 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
+    "large_print": _ON_OFF,
+    "left_handed": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
     "reduced_motion": _ON_OFF,
     "sound": _ON_OFF,
@@ -68,6 +80,11 @@ class Settings:
     pace: float = 1.5  # Seconds that scanning rests on each item.
     bounce: float = 0.3  # Seconds after the switch is pressed or let go in which it does not count.
     welcomed: bool = False
+    difficulty: Difficulty = Difficulty.MIXED  # Of winnable deals.
+    clock: bool = False
+    score: Scoring = Scoring.OFF
+    large_print: bool = False
+    left_handed: bool = False
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, object]) -> Self:

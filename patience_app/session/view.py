@@ -56,10 +56,19 @@ class ShownMove:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """Two piles, with an arrow from one to the other. None is a card that lies face down."""
+
+    source: tuple[Card | None, ...]
+    target: tuple[Card | None, ...]
+
+
+@dataclass(frozen=True)
 class Rows:
     """Two columns of text, such as words and their meanings. At most six rows."""
 
     rows: tuple[tuple[str, str], ...]
+    pictures: tuple[Picture, ...] = ()  # One for each row, or none. They add nothing to its words.
 
 
 @dataclass(frozen=True)
@@ -154,3 +163,6 @@ class View:
     notice: Notice | None = None
     sharing: Sharing | None = None
     closed: bool = False  # The player has quit.
+    deal_label: str = ""  # What to say for a deal. It goes on the stock when that is pointed out.
+    seconds: int | None = None  # The time played, if the clock is on.
+    score: int | None = None

@@ -85,7 +85,10 @@ def test_its_messages_are_used_and_the_rest_stay_english(german, s, encoding, li
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('\nmsgid "Undone: {move}"\nmsgstr "Zurück: {zug}"', "messages.po, .Zurück: {zug}. has a blank that the English"),
+        (
+            '\nmsgid "Undone: {move}"\nmsgstr "Zurück: {zug}"',
+            "messages.po, .Zurück: {zug}. has a blank that the English",
+        ),
         ('msgid "Undone: {move}"\nmsgstr "Zurück: {move"', "has a blank"),
         ('msgid "Undone: {move}"\nmsgstr "{move.__class__}"', "has a blank"),
         ("Not a catalogue", "not a gettext catalogue"),

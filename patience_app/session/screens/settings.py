@@ -49,8 +49,8 @@ def _settings(app: App, *names: str) -> list[Item]:
 
 
 def _rules_page(app: App) -> Page:
-    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish")
-    return Page("rules", tr("Rules"), tr("The draw and the kind of deal apply from the next game."), items)
+    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish", "difficulty", "clock", "score")
+    return Page("rules", tr("Rules"), tr("Changes to the deal apply from the next game."), items)
 
 
 def _voice_page(app: App) -> Page:
@@ -67,6 +67,7 @@ def _voice_page(app: App) -> Page:
 
 def _look_page(app: App) -> Page:
     items = _settings(app, "text_size", "four_colours", "high_contrast", "reduced_motion", "sound")
+    items += _settings(app, "large_print", "left_handed")
     return Page("look", tr("Look and sound"), items=items)
 
 
