@@ -34,6 +34,9 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     program = desk.start("play", "--trace", "--deal", DEAL)
     assert program.next_line() == {"action": "listening"}
     player.hears(say("talk to me"))
+    for rate in ("quick", "quicker", "quickest"):
+        assert say("speak faster") == f"Speaking speed: {rate}."
+    assert say("say that again") == "Speaking speed: quickest."
     say("give me a hint")  # Its answer is a command, word for word.
     wait_for(lambda: aloud.lines[-1].startswith("Try saying"), "the hint")
     told = len(aloud.lines)
