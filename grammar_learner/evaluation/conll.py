@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grammar_learner.evaluation.chunks import PREFIXED, tagged_words
 from grammar_learner.evaluation.corpus import MOST_WORDS, NAME, Corpus, CorpusError, Item, frame_of
-from grammar_learner.examples import Example, Hypothesis, Utterance
+from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
 
 MOST_BYTES = 10_000_000
@@ -15,7 +16,24 @@ MOST_BYTES = 10_000_000
 _NOTE = re.compile(r"#\s*(\w+)\s*[=:]\s*(.*)")
 
 
+class Block(NamedTuple):
+    """One utterance as it is written."""
+
+    line: int  # Of its first word.
+    notes: Mapping[str, str]  # Its `# key = value` lines, with the keys in lower case.
+    words: Words
+    tags: tuple[str, ...]
+
+
 def read_conll(path: Path) -> Corpus:
+    return conll_corpus(path.name, read_blocks(path))
+
+
+def conll_corpus(name: str, blocks: Sequence[Block]) -> Corpus:
+    return Corpus(name, [_item(block) for block in blocks])
+
+
+def read_blocks(path: Path) -> list[Block]:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise CorpusError(f"{path} is over {MOST_BYTES // 1_000_000} MB. Evaluate a part of it.")
@@ -25,25 +43,32 @@ def read_conll(path: Path) -> Corpus:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise CorpusError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
-    return Corpus(path.name, list(_items(text, path)))
+    return list(_blocks(text, path))
 
 
-def _items(text: str, path: Path) -> Iterator[Item]:
+def _blocks(text: str, path: Path) -> Iterator[Block]:
     rows: list[list[str]] = []
-    goal = ""
+    notes: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    first = 0
     # The last utterance needs no blank line after it.
     for number, written in enumerate([*text.split("\n"), ""], 1):
-        line = unicodedata.normalize("NFC", written).strip().lower()
+        cased = unicodedata.normalize("NFC", written).strip()
+        line = cased.lower()
         fields = [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
-        note = _NOTE.fullmatch(line)
-        names_goal = note is not None and note[1] in ("goal", "intent")
-        if not fields or fields[0] == "-docstart-" or names_goal:
-            if rows:
-                yield _item(rows, goal)
-                rows, goal = [], ""
-            if note:
-                goal = " ".join(note[2].split())
-        elif len(fields) > 1 and not note and (tag := _tag(fields[-1])) and not _is_prose(line):
+        note = _NOTE.fullmatch(cased)
+        key = note[1].lower().replace("intent", "goal") if note else ""
+        if rows and (not fields or fields[0] == "-docstart-" or key in ("goal", "speaker")):
+            yield _block(first, notes, rows)
+            # A speaker goes on until another is named.
+            rows, notes = [], {"speaker": notes.get("speaker", "")}
+        if note:
+            value = " ".join(note[2].split())
+            notes[key] = spellings.setdefault(value.casefold(), value) if key == "speaker" else value
+        elif not fields or fields[0] == "-docstart-":
+            continue
+        elif len(fields) > 1 and (tag := _tag(fields[-1])) and not _is_prose(line):
+            first = first if rows else number
             rows.append([*fields[:-1], tag])
             if len(rows) > MOST_WORDS:
                 raise CorpusError(
@@ -68,8 +93,20 @@ def _tag(text: str) -> str | None:
     return OUTSIDE if text.upper() == OUTSIDE else None
 
 
-def _item(rows: list[list[str]], goal: str) -> Item:
+def _block(line: int, notes: Mapping[str, str], rows: list[list[str]]) -> Block:
     numbered = all(len(row) > 2 and row[0] == str(number) for number, row in enumerate(rows, 1))
-    words, tags = tuple(row[1 if numbered else 0] for row in rows), tuple(row[-1] for row in rows)
-    frame = frame_of([(NAME, goal), *tagged_words(words, tags)])
-    return Item(Example(Utterance((Hypothesis(words),)), frame, tags=tags))
+    return Block(
+        line, notes, tuple(row[1 if numbered else 0] for row in rows), tuple(row[-1] for row in rows)
+    )
+
+
+def _item(block: Block) -> Item:
+    _, notes, words, tags = block
+    frame = frame_of([(NAME, notes.get("goal", "").lower()), *tagged_words(words, tags)])
+    return Item(
+        Example(Utterance((Hypothesis(words),)), frame, tags=tags),
+        speaker=notes.get("speaker", ""),
+        id=notes.get("id", ""),
+        checked=notes.get("tags_by", "").lower() != "machine",
+        groups={key: notes[key].lower() for key in ("visit", "condition") if notes.get(key)},
+    )

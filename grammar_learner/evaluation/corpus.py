@@ -1,10 +1,10 @@
 """Utterances with their answers, and what a learner is shown of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from grammar_learner.examples import Example, Utterance
+from grammar_learner.examples import Example, Utterance, Words
 from grammar_learner.frames import Frame, Schema
 from grammar_learner.numbering import Floats
 from grammar_learner.ranking import Candidate
@@ -42,12 +42,23 @@ class Guess(NamedTuple):
     chances: Floats | None = None  # Of each option, if there were any.
 
 
+class Transcribed(NamedTuple):
+    said: Words  # By a person's transcript.
+    heard: Words  # By the recogniser.
+
+
 @dataclass(frozen=True)
 class Item:
     example: Example
     # Everything that could be done when it was said, where the corpus records that.
     options: Sequence[Candidate] = ()
     speaker: str = ""
+    id: str = ""
+    checked: bool = True  # False if a machine proposed its tags, and no person has checked them.
+    groups: Mapping[str, str] = field(
+        default_factory=dict
+    )  # What results can be split by, such as the visit.
+    transcribed: Transcribed | None = None
 
     @property
     def query(self) -> Query:
@@ -60,6 +71,7 @@ class Corpus:
     items: Sequence[Item]  # In spoken order.
     # Without one, a slot's value is the very words that are tagged with it, and a slot may recur.
     schema: Schema | None = None
+    notes: Sequence[str] = ()  # What a reader of its scores should know, such as what was left out.
 
     def __post_init__(self) -> None:
         if not self.items:

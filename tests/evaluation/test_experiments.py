@@ -132,3 +132,16 @@ def test_too_many_slots_are_refused(tmp_path, method, limit):
     corpus = read_conll(write(tmp_path / "wide", "".join(f"word\tB-slot{n}\n\n" for n in range(400))))
     with pytest.raises(CorpusError, match=limit):
         run(cross_validation(corpus), method, jobs=1)
+
+
+@pytest.mark.parametrize("named", ["each time", "once"])
+def test_a_conll_curve_never_trains_on_one_speaker_and_tests_on_another(tmp_path, named):
+    text = "".join(
+        (f"# speaker = {name.upper() if n else name}\n" if named == "each time" or not n else "")
+        + f"{name}\tB-x\n\n"
+        for name in ("Ann", "Bo")
+        for n in range(70)
+    )
+    splits = learning_curves(read_conll(write(tmp_path / "two.conll", text))).splits
+    said = [{(i.speaker, *i.example.utterance.words) for i in (*s.training, *s.test)} for s in splits]
+    assert said == [{("Ann", "ann")}] * 2 + [{("Bo", "bo")}] * 2
