@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pycrfsuite
 
+from grammar_learner.checks import check_candidates, check_utterance
 from grammar_learner.examples import TYPED, Trial, Utterance, Words
 from grammar_learner.frames import ANY, OUTSIDE, Frame, Schema
 from grammar_learner.numbering import Coded, Floats, numbering_of
@@ -118,6 +119,10 @@ class _Heard(NamedTuple):
 
 class Learner:
     def __init__(self, schema: Schema, model: Model | None = None, starter: Starter = NO_STARTER) -> None:
+        if not isinstance(model, Model | None):
+            raise TypeError(
+                f"The model is a {type(model).__name__}. Give train(...).model, or the first of unpack(...)."
+            )
         self.model = model or Model()
         self.model.check(schema)
         self.numbering = numbering_of(schema, self.model.wholes)
@@ -139,6 +144,7 @@ class Learner:
 
         With a `phrase`, the words are known to describe that part of the frame alone.
         """
+        check_utterance(utterance)
         if not utterance.words:
             return TaggedFrame((), {}, 1.0)
         if self._tagger:
@@ -156,6 +162,8 @@ class Learner:
         return self._tagger.taggings(words, self._emissions(source, words)) if self._tagger else []
 
     def read(self, utterance: Utterance, candidates: Sequence[Candidate]) -> Reading:
+        check_utterance(utterance)
+        check_candidates(self.numbering.schema, candidates)
         frames = self.numbering.code([candidate.frame for candidate in candidates])
         priors = np.array([candidate.prior for candidate in candidates])
         log_priors = np.log(priors / priors.sum())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grammar_learner.checks import check_examples
 from grammar_learner.credibility import still_in_doubt
 from grammar_learner.examples import TYPED, Example
 from grammar_learner.frames import OUTSIDE, Schema
@@ -41,6 +42,7 @@ def train(
 
     A frame with no slots fits any words at all, so a doubtful example of one teaches nothing.
     """
+    check_examples(schema, [*examples, *doubtful])
     telling = [i for i, example in enumerate(doubtful) if example.frame.filled]
     everything = [*examples, *(doubtful[i] for i in telling)]
     listed = {kind.name for kind in schema.types}

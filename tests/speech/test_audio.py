@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import soundfile
 
+from grammar_learner.sound.features import mfccs
 from patience_app.errors import PatienceError
 from patience_app.speech.audio import RATE, read_audio, to_audio, to_samples
-from patience_app.speech.features import mfccs
 from tests.support.speech import hiss, silence
 
 

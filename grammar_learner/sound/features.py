@@ -1,10 +1,14 @@
 """The sound of an utterance as numbers, for finding words that no recogniser knows."""
 
+from os import PathLike
+from pathlib import Path
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from patience_app.speech.audio import RATE, to_samples
+from grammar_learner.examples import Utterance
+from grammar_learner.sound.audio import RATE, read_audio, to_samples
 
 COEFFICIENTS = 13
 _STEP = RATE // 100
@@ -13,6 +17,7 @@ _FFT_SIZE = 512
 _BANDS = 26
 # About the rounding noise of 16-bit audio, so that digital silence is no outlier.
 _LEAST_ENERGY = 1e-7
+_LEAST_SWING = 6.0  # Decibels. Speech rises and falls by more, and silence, hiss and hum do not.
 
 
 def _mel_filters() -> NDArray[np.float64]:
@@ -44,3 +49,19 @@ def mfccs(audio: bytes) -> NDArray[np.float32]:
     # einsum stays off the threads of BLAS, which spin long after so small a product.
     energies = np.log(np.einsum("tf,bf->tb", power, _FILTERS) + _LEAST_ENERGY)
     return np.asarray(np.einsum("tb,cb->tc", energies, _COSINES)).astype(np.float16).astype(np.float32)
+
+
+def utterance_in(
+    path: str | PathLike[str], start: float | None = None, end: float | None = None
+) -> Utterance:
+    """A sound file, or the stretch between those seconds, as an utterance with no words."""
+    return Utterance((), mfccs(read_audio(Path(path), start, end)))
+
+
+def has_speech(utterance: Utterance) -> bool:
+    """False if it has no sound, or only a steady one."""
+    if utterance.sound is None or len(utterance.sound) < 10:
+        return False
+    # The last rows run past the end of the audio.
+    level = utterance.sound[:-3, 0] / np.sqrt(_BANDS) * 10 / np.log(10)
+    return bool(np.ptp(level) >= _LEAST_SWING)

@@ -1,0 +1,158 @@
+"""How the bed of docs/library.md does on takes that it was not taught, and on talk that it must ignore.
+
+    python -m benchmarks.device [--longer] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
+
+With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its speaker's
+four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import click
+import numpy as np
+import soxr
+from tabulate import tabulate
+
+from benchmarks.voices import espeak
+from grammar_learner.examples import Utterance
+from grammar_learner.frames import Frame
+from grammar_learner.interpreter import Action, Interpreter
+from grammar_learner.sound.audio import RATE, Samples, read_audio, to_audio, to_samples
+from grammar_learner.sound.features import mfccs
+from patience_app.replay.script import Clip, Turn, read_replay
+
+TAUGHT, MOST_TESTED = 3, 6  # Takes of each command.
+PARTS, WAYS, STOP = ("head", "feet"), ("up", "down"), Frame("stop")
+VOICES = ("en-gb", "en-us+f3", "en-gb-scotland+m3", "en-029+f2", "nl", "es+f4")
+LONGER = {
+    "head": "pillow end",
+    "feet": "footrest",
+    "up": "higher",
+    "down": "downwards",
+    "stop": "stop moving",
+}
+TALK = ("good morning", "what time is it", "thank you", "is it raining", "no", "a cup of tea please", "hello")
+NEAR = ("head ache", "cold feet", "sit down", "wake up", "my head hurts", "what's up", "shop")
+COMMANDS, OWN_TALK, NEAR_TALK, OTHERS = (
+    "Commands",
+    "Own talk",
+    "Own talk with a command's word",
+    "Others' talk",
+)
+
+
+class Speaker(NamedTuple):
+    takes: dict[Frame, list[Samples]]
+    talk: dict[str, list[Samples]]
+
+
+def take(voice: str, words: str, number: int) -> Samples:
+    """Each number gives another pace, pitch, level and noise."""
+    rng = Random(f"{voice} {words} {number}")
+    sound, rate = espeak(voice)(words, rng.uniform(0.9, 1.4))
+    sound = np.pad(soxr.resample(sound, rate * rng.uniform(0.96, 1.04), RATE), RATE // 4) * rng.uniform(
+        0.4, 0.9
+    )
+    return (sound + np.random.default_rng(rng.getrandbits(32)).normal(0, 0.003, len(sound))).astype(
+        np.float32
+    )
+
+
+def synthetic(voice: str, wording: dict[str, str]) -> Speaker:
+    said = {Frame.of("move", part=part, way=way): f"{part} {way}" for part, way in product(PARTS, WAYS)}
+    return Speaker(
+        {
+            frame: [
+                take(voice, " ".join(wording.get(w, w) for w in words.split()), n)
+                for n in range(TAUGHT + MOST_TESTED)
+            ]
+            for frame, words in (said | {STOP: "stop"}).items()
+        },
+        {
+            OWN_TALK: [take(voice, words, 0) for words in TALK],
+            NEAR_TALK: [take(voice, words, 0) for words in NEAR],
+            OTHERS: [take(other, words, 0) for other in VOICES if other != voice for words in TALK[:3]],
+        },
+    )
+
+
+def recordings(replay: Path) -> Iterator[tuple[list[str], Samples]]:
+    for turn in read_replay(replay):
+        if isinstance(turn, Turn) and isinstance(clip := turn.said, Clip):
+            yield (turn.transcript or "").split(), to_samples(read_audio(clip.path, clip.start, clip.end))
+
+
+def halves(sound: Samples) -> tuple[Samples, Samples]:
+    """Two words, parted at the quietest moment in the middle half of the speech."""
+    step = RATE // 100
+    power = np.convolve(
+        (sound[: len(sound) // step * step].reshape(-1, step) ** 2).mean(1), np.ones(5), "same"
+    )
+    first, *_, last = np.flatnonzero(power > power.max() / 100)
+    start, end = first + (last - first) // 4, last - (last - first) // 4
+    cut = (start + power[start:end].argmin()) * step
+    return sound[:cut], sound[cut:]
+
+
+def recorded(replay: Path, others: list[Samples]) -> Speaker:
+    """No take of a word is used twice."""
+    said, words = list(recordings(replay)), defaultdict(list)
+    for transcript, sound in said:
+        if len(transcript) == 2:
+            for word, half in zip(transcript, halves(sound), strict=True):
+                words[word].append(half)
+    [(stop, _)] = Counter(transcript[0] for transcript, _ in said if len(transcript) == 1).most_common(1)
+    used = sorted(words.keys() - {stop}, key=lambda word: (-len(words[word]), word))[:4]
+    takes = {
+        Frame.of("move", part=part, way=way): [
+            np.concatenate(pair) for pair in zip(words[used[i]][j::2], words[used[2 + j]][i::2], strict=False)
+        ]
+        for (i, part), (j, way) in product(enumerate(PARTS), enumerate(WAYS))
+    }
+    takes[STOP] = [sound for transcript, sound in said if transcript == [stop]]
+    shared = [
+        (sum(word in (*used, stop) for word in transcript), len(transcript), s) for transcript, s in said
+    ]
+    own = [sound for count, _, sound in shared if not count]
+    near = [sound for count, length, sound in shared if count == 1 < length]
+    return Speaker(takes, {OWN_TALK: own[:20], NEAR_TALK: near[:20], OTHERS: others})
+
+
+def outcomes(speaker: Speaker) -> Iterator[tuple[str, str]]:
+    def heard(sound: Samples) -> Utterance:
+        return Utterance((), mfccs(to_audio(sound)))
+
+    takes = speaker.takes.items()
+    bed = Interpreter.taught((heard(sound), frame) for frame, sounds in takes for sound in sounds[:TAUGHT])
+    cases = [(COMMANDS, sound, frame) for frame, sounds in takes for sound in sounds[TAUGHT:][:MOST_TESTED]]
+    for kind, sound, meant in [*cases, *((k, s, None) for k, sounds in speaker.talk.items() for s in sounds)]:
+        action, frames, _ = bed.decide(heard(sound))
+        played = "Played right" if meant in frames else "Played wrongly"
+        yield kind, {Action.PLAY: played, Action.ASK: "Asked", Action.IGNORE: "Ignored"}[action]
+
+
+@click.command()
+@click.argument("replays", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--bystanders", type=click.Path(exists=True, path_type=Path), help="A replay of others' talk.")
+@click.option("--longer", is_flag=True, help="Synthetic speakers use longer words.")
+def main(replays: Sequence[Path], bystanders: Path | None, longer: bool) -> None:
+    others = [sound for _, sound in recordings(bystanders)] if bystanders else []
+    # Each speaker meets a share of the bystanders.
+    speakers = [recorded(path, others[n :: len(replays)]) for n, path in enumerate(replays)]
+    speakers = speakers or [synthetic(voice, LONGER if longer else {}) for voice in VOICES]
+    counts = Counter(one for speaker in speakers for one in outcomes(speaker))
+    heads = ["Played right", "Played wrongly", "Asked", "Ignored"]
+    rows = [
+        [kind, sum(counts[kind, head] for head in heads), *(counts[kind, head] for head in heads)]
+        for kind in (COMMANDS, OWN_TALK, NEAR_TALK, OTHERS)
+    ]
+    print(tabulate(rows, ["Said", "Takes", *heads], "github"))
+
+
+if __name__ == "__main__":
+    main()
