@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from grammar_learner.examples import Utterance, Words
+from grammar_learner.sound.features import mfccs
 from patience_app.speech.audio import RATE, to_samples
 from patience_app.speech.encoder import Encoder
-from patience_app.speech.features import mfccs
 from patience_app.speech.recognisers import Recognisers, Span
 from patience_app.speech.shared_encoder import shared_encoder
 from patience_app.speech.trial import check_model

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grammar_learner.caution import MOST_OPTIONS, SURE_ENOUGH, WORTH_ASKING, Caution
 from grammar_learner.examples import TYPED, Utterance
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.moves import Move
 from patience_app.understanding.commands import Shape
-from patience_app.understanding.decision import Action, Caution, Decision
+from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.fit import Fit, Resolved
 
-MOST_OPTIONS = 3
-SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
 PROBABLE = 0.8  # A card move this likely is asked about, however strange the words.
 UNMISTAKABLE = 0.97
-WORTH_ASKING = 0.35  # The chance of the options, against talk.
 # The chance of an illegal move at which it is refused. A recogniser makes legal commands look illegal.
 REFUSE_TYPED, REFUSE_HEARD, REFUSE_CONTRADICTED = 0.5, 0.7, 0.05
 UNPROMPTED = ("undo", "redo", "finish", "sleep")  # These change the game, and answer no question.

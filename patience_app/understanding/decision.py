@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from grammar_learner.caution import Caution as Caution
 from grammar_learner.examples import Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.moves import DEAL, Move
@@ -19,14 +20,6 @@ class Action(StrEnum):
     IGNORE = "ignore"
     TELL = "tell"
     CONTROL = "control"
-
-
-class Caution(StrEnum):
-    """How sure the game must be before it plays without asking."""
-
-    BOLD = "bold"
-    NORMAL = "normal"
-    CAREFUL = "careful"
 
 
 @dataclass(frozen=True)
