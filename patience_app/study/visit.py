@@ -36,12 +36,31 @@ class Plan:
     condition: Condition
     seed: int  # With the visit's number, it fixes the deals.
     language: str = "en"
+    wording: bool = False  # Whether the game puts moves into its own words, which a participant may copy.
+    speech: bool = False  # Whether the game reads its replies aloud.
 
 
 @dataclass(frozen=True)
 class Consent:
     text: str  # Exactly what was agreed to.
     by: str  # "voice", "switch", "keyboard" or "mouse".
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One thing that a person did to an utterance in review."""
+
+    what: str  # "corrected", "paired", "marked", "excluded", "included", "split", "joined" or "trimmed".
+    by: str  # Empty if it was made before names were kept.
+    at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    visit: int  # The visit's number.
+    time: float
+    text: str
+    said: int | None = None  # The id of the utterance that it is about, if it is about one.
 
 
 @dataclass(frozen=True)

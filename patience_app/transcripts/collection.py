@@ -29,6 +29,7 @@ class Collection:
     language: str | None  # In place of each speaker's own.
     speakers: list[Speaker] = field(default_factory=list)
     participants: list[Participant] = field(default_factory=list)  # Those whose data it holds.
+    withdrawn: int = 0  # How many have left the study, if it is a whole one.
     _profiles: dict[str, Profile] = field(default_factory=dict)
     _learners: dict[str, Learner] = field(default_factory=dict)
 

@@ -1,7 +1,7 @@
 """One shape for a profile's lessons and a participant's visits."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance
@@ -11,7 +11,7 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import control_name
 from patience_app.storage.corrections import Correction
-from patience_app.study.visit import Gap, Mark, Moved, Plan
+from patience_app.study.visit import Edit, Gap, Mark, Moved, Note, Plan
 
 
 @dataclass(eq=False)
@@ -30,6 +30,27 @@ class Spoken:
     guessed: bool = False  # The learner chose the move, and no person did more than let it stand.
     mark: Mark | None = None
     plan: Plan | None = None  # Of the visit, in a study.
+    notes: tuple[str, ...] = ()  # The wizard's, on this utterance.
+    edits: tuple[Edit, ...] = ()  # Those that stand, oldest first.
+
+    @property
+    def condition(self) -> str:
+        return self.plan.condition.value if self.plan else ""
+
+    @property
+    def checked(self) -> bool:
+        """A person has vouched for both its transcript and its tags."""
+        return self.correction.transcript is not None and self.correction.tags is not None
+
+    @property
+    def corrected_by(self) -> tuple[str, ...]:
+        """The names of all who corrected or repaired it."""
+        return tuple(dict.fromkeys(edit.by for edit in self.edits if edit.by))
+
+    @property
+    def repairs(self) -> tuple[str, ...]:
+        """What was done to it besides correcting its words and tags, such as "paired" or "trimmed"."""
+        return tuple(dict.fromkeys(edit.what for edit in self.edits if edit.what != "corrected"))
 
     @property
     def is_command(self) -> bool:
@@ -86,9 +107,13 @@ class Speaker:
     id: str  # Lower-case ASCII letters, digits and "_", so it is safe in any file name or format.
     name: str
     language: str
-    spoken: Sequence[Spoken]  # In spoken order.
+    spoken: Sequence[Spoken]  # In spoken order, without those that were excluded in review.
     recordings: Sequence[Recording]
     games: Sequence[Flattened]
+    # The researcher's own, such as an age. A name is lower-case ASCII letters, digits and "_".
+    details: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[Note] = ()  # All of the wizard's, those on single utterances too.
+    excluded: Sequence[Spoken] = ()  # For review and for counting. They belong in no export.
 
     @property
     def commands(self) -> list[Spoken]:
