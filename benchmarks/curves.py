@@ -14,9 +14,10 @@ from tqdm import tqdm
 
 from benchmarks.players import HELD_OUT, TUNING, write_players
 from grammar_learner.evaluation.experiments import learning_curves, run
+from grammar_learner.evaluation.figures import Chart, Line, Panel
 from grammar_learner.evaluation.learners import Method
 from grammar_learner.evaluation.measures import Scores
-from grammar_learner.evaluation.plots import Panel, line_plots
+from grammar_learner.evaluation.plots import svg
 from patience_app.corpora.replays import replay_corpus
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
@@ -54,14 +55,14 @@ def main() -> None:
     panels = [
         Panel(
             name + (" (held out)" if name in HELD_OUT else ""),
-            {
-                LABELS[m]: {size: s.tag_accuracy for size, s in curve.items()}
+            [
+                Line(LABELS[m], {size: s.tag_accuracy for size, s in curve.items()})
                 for m, curve in by_method.items()
-            },
+            ],
         )
         for name, by_method in curves.items()
     ]
-    PICTURE.write_text(line_plots(panels, "Training utterances (synthetic players)", "Tag accuracy"), "utf-8")
+    PICTURE.write_text(svg(Chart(panels, "Training utterances (synthetic players)", "Tag accuracy")), "utf-8")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
     python -m benchmarks.device [--longer] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
 
-With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its speaker's
-four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
+With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its
+speaker's four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
 """
 
 from collections import Counter, defaultdict

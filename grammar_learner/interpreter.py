@@ -1,4 +1,4 @@
-"""The whole learner in one object, for a device with a fixed set of commands: teach, save, load and decide."""
+"""The learner in one object, for a device with a fixed set of commands: teach, save, load and decide."""
 
 import os
 import tempfile
@@ -113,7 +113,7 @@ class Interpreter:
         if not (model.sounds and has_speech(utterance)) and not set(utterance.sources) & set(model.habits):
             taught = [*(["sound"] if model.sounds else []), *(f"{source} words" for source in model.habits)]
             raise ValueError(
-                f"It was taught from {' and '.join(taught)}, which this utterance lacks. Give it the same kind."
+                f"It was taught from {' and '.join(taught)}, which this lacks. Give it the same kind."
             )
 
 

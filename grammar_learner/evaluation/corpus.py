@@ -72,6 +72,7 @@ class Corpus:
     # Without one, a slot's value is the very words that are tagged with it, and a slot may recur.
     schema: Schema | None = None
     notes: Sequence[str] = ()  # What a reader of its scores should know, such as what was left out.
+    is_study: bool = False  # It was collected from speakers over time, so a curve for each suits it.
 
     def __post_init__(self) -> None:
         if not self.items:
@@ -97,3 +98,7 @@ def values_of(frame: Frame, slot: str) -> tuple[str, ...]:
     if slot == NAME:
         return (frame.name,) if frame.name else ()
     return tuple(value for name, value in frame.filled if name == slot)
+
+
+def frame_label(frame: Frame) -> str:
+    return f"{frame.name}({', '.join(f'{slot}={value}' for slot, value in frame.filled)})"

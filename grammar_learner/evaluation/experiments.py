@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from grammar_learner.examples import Example
 from grammar_learner.frames import Schema
 
 CURVE_TEST, CURVE_STEP = 50, 10
+FEWEST_FOR_A_CURVE = 3
 CURVE_END = 500  # The paper's curves level off near 130, and each step is a training from scratch.
 _BATCH = 50  # Utterances whose prefixes are scored together. An SVM holds a margin for each and every class.
 
@@ -30,6 +31,7 @@ class Split(NamedTuple):
     test: Sequence[Item]
     # False for the earlier points of a curve, which count in no other figure and need no prefixes.
     final: bool = True
+    curve: str = ""  # The name of the one that it is a point of.
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,25 @@ class Experiment:
     corpus: Corpus
     description: str
     splits: Sequence[Split]
-    is_curve: bool = False
+    by: str = ""  # The one of the items' groups that results are split by.
+    notes: Sequence[str] = ()  # Where it departs from the usual, and what it left out.
+
+    def group_of(self, item: Item) -> str:
+        return f"{self.by} {item.groups.get(self.by) or 'not given'}" if self.by else ""
+
+    def speaker_of(self, item: Item) -> str:
+        return item.speaker or self.corpus.name
+
+    def unit_of(self, item: Item) -> str:
+        """The speaker, and their group if it is split: what one curve is drawn for."""
+        return ", ".join(filter(None, [self.speaker_of(item), self.group_of(item)]))
+
+    def split_by(self, by: str, items: Sequence[Item]) -> "Experiment":
+        known = sorted({name for item in items for name in item.groups})
+        if by and by not in known:
+            remedy = f"Split it by {' or '.join(known)}." if known else "Only a study can be split."
+            raise CorpusError(f"{self.corpus.name} records no {by}. {remedy}")
+        return replace(self, by=by)
 
 
 class Point(NamedTuple):
@@ -45,35 +65,49 @@ class Point(NamedTuple):
     scores: Scores
 
 
+class Prediction(NamedTuple):
+    item: Item
+    guess: Guess
+    training: int  # How many utterances the learner had met.
+
+    @property
+    def outcome(self) -> Outcome:
+        return Outcome(self.item.example, [self.guess], self.item.checked)
+
+
 @dataclass(frozen=True)
 class Result:
     corpus: str
     learner: Method
     experiment: str
-    utterances: int  # That were tested.
     scores: Scores
     incremental: Incremental
-    folds: Sequence[Scores]  # Or each speaker's scores, at the end of their curve.
-    curves: Mapping[str, Sequence[Point]]  # By speaker.
+    folds: Sequence[Scores]  # Or the scores at the end of each curve.
+    curves: Mapping[str, Sequence[Point]]  # By speaker, and by group if it is split.
+    predictions: Sequence[Prediction]  # Those that `scores` is made of.
+
+    @property
+    def utterances(self) -> int:
+        """That were tested."""
+        return self.scores.utterances
 
     def as_json(self) -> dict[str, object]:
         curves = {
-            speaker: [{"training": size, **scores.measured()} for size, scores in points]
-            for speaker, points in self.curves.items()
+            name: [{"training": size, **scores.as_json()} for size, scores in points]
+            for name, points in self.curves.items()
         }
         return {
             "corpus": self.corpus,
             "learner": self.learner.value,
             "experiment": self.experiment,
-            "utterances": self.utterances,
-            **self.scores.measured(),
-            "folds": [scores.measured() for scores in self.folds],
+            **self.scores.as_json(),
+            "folds": [scores.as_json() for scores in self.folds],
             "incremental": asdict(self.incremental),
             **({"curves": curves} if curves else {}),
         }
 
 
-def cross_validation(corpus: Corpus, folds: int = 10) -> Experiment:
+def cross_validation(corpus: Corpus, folds: int = 10, by: str = "") -> Experiment:
     """Utterances fall into folds at random, but the same way every time. Training keeps their order."""
     items = corpus.items
     if len(items) < folds:
@@ -88,10 +122,11 @@ def cross_validation(corpus: Corpus, folds: int = 10) -> Experiment:
         Split([item for item, at in placed if at != fold], [item for item, at in placed if at == fold])
         for fold in range(folds)
     ]
-    return Experiment(corpus, f"{folds}-fold cross-validation", splits)
+    notes = ["The folds mix the speakers."] if len({item.speaker for item in items}) > 1 else []
+    return Experiment(corpus, f"{folds}-fold cross-validation", splits, notes=notes).split_by(by, items)
 
 
-def held_out(corpus: Corpus, test: Corpus) -> Experiment:
+def held_out(corpus: Corpus, test: Corpus, by: str = "") -> Experiment:
     if corpus.schema is not test.schema:
         raise CorpusError(
             f"{corpus.name} and {test.name} have different kinds of frame. Test on a corpus of the same kind."
@@ -101,24 +136,52 @@ def held_out(corpus: Corpus, test: Corpus) -> Experiment:
             f"Only one of {corpus.name} and {test.name} gives its utterances a goal. "
             'Give both of them "# goal = ..." lines, or neither.'
         )
-    return Experiment(corpus, f"tested on {test.name}", [Split(corpus.items, test.items)])
+    splits, notes = [Split(corpus.items, test.items)], [f"{test.name}: {note}" for note in test.notes]
+    return Experiment(corpus, f"tested on {test.name}", splits, notes=notes).split_by(by, test.items)
 
 
-def learning_curves(corpus: Corpus) -> Experiment:
-    """Each speaker's last utterances are the test, and training grows through the rest in spoken order."""
-    by_speaker = defaultdict(list)
+def learning_curves(
+    corpus: Corpus, by: str = "", last: int | None = None, step: int | None = None
+) -> Experiment:
+    """Each speaker's last utterances are the test, and training grows through the rest in spoken order.
+
+    Unless they are given, `last` and `step` are the paper's. They shrink for a speaker who has too few
+    utterances for that. In a study, the step also shrinks until a curve has three points.
+    """
+    plan = Experiment(corpus, "", ()).split_by(by, corpus.items)
+    units = defaultdict(list)
     for item in corpus.items:
-        by_speaker[item.speaker].append(item)
-    splits = []
-    for speaker, items in by_speaker.items():
-        sizes = range(CURVE_STEP, min(len(items) - CURVE_TEST, CURVE_END) + 1, CURVE_STEP)
-        if not sizes:
-            raise CorpusError(
-                f"A learning curve needs {CURVE_TEST + CURVE_STEP} utterances, and "
-                f"{speaker or corpus.name} has {len(items)}. Use cross-validation."
-            )
-        splits += [Split(items[:size], items[-CURVE_TEST:], size == sizes[-1]) for size in sizes]
-    return Experiment(corpus, f"learning curve, tested on each speaker's last {CURVE_TEST}", splits, True)
+        units[plan.unit_of(item)].append(item)
+    splits, tests, shortened, too_few = [], set(), [], []
+    fewest = last + (step or 1) if last else max(FEWEST_FOR_A_CURVE, (step or 0) * 3 // 2)
+    for name, items in units.items():
+        if len(items) < fewest:
+            too_few.append(f"{name} has {len(items)}")
+            continue
+        usual = len(items) >= CURVE_TEST + max(CURVE_STEP, step or 0)
+        tested = last or (CURVE_TEST if usual else len(items) // 3)
+        sizes = _sizes(len(items) - tested, step, 1 if usual and not corpus.is_study else 3)
+        splits += [Split(items[:size], items[-tested:], size == sizes[-1], name) for size in sizes]
+        tests.add(tested)
+        if not (usual or last):
+            shortened.append(f"{name} ({tested} of {len(items)})")
+    lack = f"A learning curve needs {fewest} utterances, and {'; '.join(too_few)}."
+    if not splits:
+        raise CorpusError(f"{lack} Collect more, or use cross-validation.")
+    notes = [f"Left out: {lack[0].lower()}{lack[1:]}"] if too_few else []
+    if shortened:
+        notes.append(
+            f"Too few utterances to test on {CURVE_TEST}, so tested on the last third: "
+            f"{'; '.join(shortened)}."
+        )
+    amount = " to ".join(map(str, sorted({min(tests), max(tests)})))
+    description = f"learning curve, tested on each speaker's last {amount}" + (f" of each {by}" if by else "")
+    return replace(plan, description=description, splits=splits, notes=notes)
+
+
+def _sizes(available: int, step: int | None, points: int) -> range:
+    step = step or next((step for step in (CURVE_STEP, 5, 2) if available // step >= points), 1)
+    return range(step, max(step, min(available, CURVE_END)) + 1, step)
 
 
 def run(
@@ -128,26 +191,30 @@ def run(
     corpus, splits = experiment.corpus, experiment.splits
     runs = Parallel(jobs if len(splits) > 1 else 1, return_as="generator")(
         delayed(_guess)(method, [i.example for i in training], corpus.schema, [i.query for i in test], final)
-        for training, test, final in splits
+        for training, test, final, _ in splits
     )
-    pooled, folds, curves = [], [], defaultdict(list)
+    pooled, folds, predictions, curves = [], [], [], defaultdict(list)
     for split, guesses in zip(splits, progress(runs, len(splits)), strict=True):
-        outcomes = [Outcome(item.example, made) for item, made in zip(split.test, guesses, strict=True)]
+        cases = list(zip(split.test, guesses, strict=True))
+        outcomes = [Outcome(item.example, made, item.checked) for item, made in cases]
         scores = Scores.of(outcomes)
-        if experiment.is_curve:
-            curves[split.test[0].speaker or corpus.name].append(Point(len(split.training), scores))
+        if split.curve:
+            curves[split.curve].append(Point(len(split.training), scores))
         if split.final:
             pooled += outcomes
             folds.append(scores)
+            predictions += [
+                Prediction(item, made[-1]._replace(chances=None), len(split.training)) for item, made in cases
+            ]
     return Result(
         corpus.name,
         method,
         experiment.description,
-        len(pooled),
         Scores.of(pooled),
         Incremental.of(pooled),
         folds,
         dict(curves),
+        predictions,
     )
 
 

@@ -8,7 +8,7 @@ from statistics import fmean, pstdev
 from typing import NamedTuple, Self
 
 from grammar_learner.evaluation.corpus import Guess, pairs, values_of
-from grammar_learner.evaluation.measures import Outcome, chunk_f, retrieval
+from grammar_learner.evaluation.measures import Outcome, chunk_f, f_score
 
 TENTHS = range(1, 11)
 
@@ -73,7 +73,7 @@ class Incremental:
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> Self:
         frames, slots = [], defaultdict(list)
-        for answer, guesses in outcomes:
+        for answer, guesses, _ in outcomes:
             built = [guess.frame for guess in guesses]
             overhead = 0
             for slot in sorted({slot for frame in (answer.frame, *built) for slot, _ in pairs(frame)}):
@@ -109,7 +109,7 @@ def _at(guesses: Sequence[Guess], tenth: int) -> Guess:
 
 def _f_by_prefix(outcomes: Sequence[Outcome]) -> list[float]:
     return [
-        retrieval((pairs(answer.frame), pairs(_at(guesses, tenth).frame)) for answer, guesses in outcomes).f
+        f_score((pairs(answer.frame), pairs(_at(guesses, tenth).frame)) for answer, guesses, _ in outcomes)
         for tenth in TENTHS
     ]
 
@@ -118,7 +118,7 @@ def _chunk_f_by_prefix(outcomes: Sequence[Outcome]) -> list[float] | None:
     by_tenth = [
         [
             (answer.tags[: len(tags)], tags)
-            for answer, guesses in outcomes
+            for answer, guesses, _ in outcomes
             if answer.tags and (tags := _at(guesses, tenth).tags)
         ]
         for tenth in TENTHS

@@ -19,6 +19,9 @@ class Method(StrEnum):
     WEAK = "weak"
 
 
+BASELINE = Method.MAJORITY  # Of van de Loo et al.: the word alone, with no context.
+
+
 class Understander(Protocol):
     def understand(self, queries: Sequence[Query]) -> list[Guess]:
         """A guess for each query, which depends on no other query."""

@@ -1,40 +1,57 @@
 """How right a learner is about whole utterances. Counts are pooled over all of them."""
 
-from collections.abc import Hashable, Iterable, Sequence, Set
-from dataclasses import asdict, dataclass
-from statistics import fmean
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from grammar_learner.evaluation.chunks import chunks
 from grammar_learner.evaluation.corpus import Guess, pairs
+from grammar_learner.evaluation.intervals import Interval, Share, over_utterances, pooled
 from grammar_learner.examples import Example
+
+MEASURES = {
+    "frame_f": "Frame F",
+    "frame_correctness": "Frame correctness",
+    "slot_precision": "Slot precision",
+    "slot_recall": "Slot recall",
+    "tag_accuracy": "Tag accuracy",
+    "chunk_f": "Chunk F",
+}
+TAG_MEASURES = ("tag_accuracy", "chunk_f")
+
+Sets = tuple[Set[Hashable], Set[Hashable]]  # What was wanted, and what was found.
+Taggings = tuple[Sequence[str], Sequence[str]]  # The same.
 
 
 class Outcome(NamedTuple):
     answer: Example
     guesses: Sequence[Guess]  # After each word, or only after the last.
+    checked: bool = True  # Whether the answer's tags are a person's.
 
 
-class Retrieval(NamedTuple):
-    precision: float
-    recall: float
-    f: float
+def f_score(cases: Iterable[Sets]) -> float:
+    return pooled([_f_share(*case) for case in cases])
 
 
-def retrieval(cases: Iterable[tuple[Set[Hashable], Set[Hashable]]]) -> Retrieval:
-    """Each case is what was wanted and what was found. A share of nothing counts as 0."""
-    right = wanted = found = 0
-    for truth, guess in cases:
-        right, wanted, found = right + len(truth & guess), wanted + len(truth), found + len(guess)
-    return Retrieval(right / max(found, 1), right / max(wanted, 1), 2 * right / max(wanted + found, 1))
+def tag_accuracy(cases: Iterable[Taggings]) -> float:
+    return pooled([_tag_share(*case) for case in cases])
 
 
-def tag_accuracy(cases: Iterable[tuple[Sequence[str], Sequence[str]]]) -> float:
-    return fmean(one == other for truth, guess in cases for one, other in zip(truth, guess, strict=True))
+def chunk_f(cases: Iterable[Taggings]) -> float:
+    return pooled([_chunk_share(*case) for case in cases])
 
 
-def chunk_f(cases: Iterable[tuple[Sequence[str], Sequence[str]]]) -> float:
-    return retrieval((set(chunks(truth)), set(chunks(guess))) for truth, guess in cases).f
+def _f_share(truth: Set[Hashable], guess: Set[Hashable]) -> Share:
+    return Share(2 * len(truth & guess), len(truth) + len(guess))
+
+
+def _tag_share(truth: Sequence[str], guess: Sequence[str]) -> Share:
+    return Share(sum(one == other for one, other in zip(truth, guess, strict=True)), len(truth))
+
+
+def _chunk_share(truth: Sequence[str], guess: Sequence[str]) -> Share:
+    return _f_share(set(chunks(truth)), set(chunks(guess)))
 
 
 @dataclass(frozen=True)
@@ -46,21 +63,44 @@ class Scores:
     # None unless both the learner and the corpus have tags.
     tag_accuracy: float | None
     chunk_f: float | None
+    utterances: int
+    unchecked: int  # Of those, how many have tags that no person has checked.
+    shares: Mapping[str, Sequence[Share]] = field(repr=False)  # For each measure that it has.
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> Self:
-        finals = [(answer, guesses[-1]) for answer, guesses in outcomes]
+        finals = [(one.answer, one.guesses[-1]) for one in outcomes]
         frames = [(pairs(answer.frame), pairs(guess.frame)) for answer, guess in finals]
         tags = [(answer.tags, guess.tags) for answer, guess in finals if answer.tags and guess.tags]
-        slots = retrieval(frames)
+        shares = {
+            "frame_f": [_f_share(*case) for case in frames],
+            "frame_correctness": [Share(int(truth == guess), 1) for truth, guess in frames],
+            "slot_precision": [Share(len(truth & guess), len(guess)) for truth, guess in frames],
+            "slot_recall": [Share(len(truth & guess), len(truth)) for truth, guess in frames],
+        }
+        if tags:
+            shares["tag_accuracy"] = [_tag_share(*case) for case in tags]
+            shares["chunk_f"] = [_chunk_share(*case) for case in tags]
+        scores = {name: pooled(some) for name, some in shares.items()}
         return cls(
-            slots.f,
-            fmean(truth == guess for truth, guess in frames),
-            slots.precision,
-            slots.recall,
-            tag_accuracy(tags) if tags else None,
-            chunk_f(tags) if tags else None,
+            scores["frame_f"],
+            scores["frame_correctness"],
+            scores["slot_precision"],
+            scores["slot_recall"],
+            scores.get("tag_accuracy"),
+            scores.get("chunk_f"),
+            len(outcomes),
+            sum(not one.checked for one in outcomes),
+            shares,
         )
 
     def measured(self) -> dict[str, float]:
-        return {name: score for name, score in asdict(self).items() if score is not None}
+        return {name: getattr(self, name) for name in self.shares}
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        return {name: over_utterances(shares) for name, shares in self.shares.items()}
+
+    def as_json(self) -> dict[str, object]:
+        counts = {"utterances": self.utterances, "unchecked_tags": self.unchecked}
+        return {**counts, **self.measured(), "intervals": self.intervals}

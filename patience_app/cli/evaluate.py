@@ -1,9 +1,10 @@
-"""`patience evaluate`: measure a learner on a corpus."""
+"""`patience evaluate`: measure learners on a study or a corpus."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,85 +12,126 @@ from tabulate import tabulate
 from tqdm import tqdm
 
 from grammar_learner.evaluation import experiments, tables
-from grammar_learner.evaluation.corpus import CorpusError
-from grammar_learner.evaluation.learners import Method
-from grammar_learner.evaluation.report import NO_PLOTS, can_plot, report_page
+from grammar_learner.evaluation.comparison import Comparison
+from grammar_learner.evaluation.corpus import Corpus, CorpusError
+from grammar_learner.evaluation.learners import BASELINE, Method
+from grammar_learner.evaluation.report import NO_PLOTS, can_plot
 from patience_app.cli.options import model_option
-from patience_app.corpora.sources import open_corpus
+from patience_app.corpora.sources import open_corpus, open_pair
 from patience_app.errors import PatienceError
+from patience_app.exports.corpus import study_corpus
+from patience_app.exports.results import PAGE, prepare_folder, write_results
 from patience_app.language.pack_files import LANGUAGES
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
+from patience_app.transcripts.collection import open_study
 
 _SLOTS_SHOWN = 12
+_FOR_A_STUDY = (Method.WEAK, Method.CRF, Method.MEMORY)
 
 
 @click.command()
-@click.argument("corpus")
+@click.argument("source", metavar="[CORPUS]", required=False)
+@click.option("--study", metavar="NAME", help="A learning curve for each participant in this study.")
+@click.option("--participant", metavar="PSEUDONYM", help="The same for one participant.")
 @click.option(
     "--learner",
+    "learners",
     type=click.Choice([method.value for method in Method], case_sensitive=False),
-    default=Method.WEAK.value,
-    show_default=True,
-    help="crf, memory and majority need tagged words. weak is the game's own learner.",
+    multiple=True,
+    help="Repeat it to compare several. crf, memory and majority need tagged words. weak is the game's own.  "
+    "[default: weak; for a study also crf, memory and majority]",
 )
+@click.option("--by", metavar="FIELD", default="", help="Split by visit, condition or participant_DETAIL.")
+@click.option("--checked", is_flag=True, help="Use only the utterances whose tags a person has checked.")
 @click.option(
     "--folds", type=click.IntRange(2, 100), help="Cross-validate in this many folds.  [default: 10]"
 )
 @click.option("--test", metavar="FILE", help="Train on all of CORPUS, and test on this corpus.")
-@click.option("--curve", is_flag=True, help="Test on each player's last 50, training on ten more at a time.")
+@click.option("--curve", is_flag=True, help="Test on each speaker's last 50, training on ten more at a time.")
+@click.option("--last", type=click.IntRange(1), metavar="N", help="Test a curve on the last N, not 50.")
+@click.option(
+    "--step", type=click.IntRange(1), metavar="N", help="Train a curve on N more at a time, not ten."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 @click.option(
     "--report",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Also write tables and plots to DIR/index.html.",
+    help="Also write DIR/index.html, with its figures as SVG and PDF and its tables as CSV.",
 )
 @click.option("--jobs", type=click.IntRange(1, 256), help="Runs at a time.  [default: one for each core]")
 @click.option("--listen", is_flag=True, help="Recognise a replay's audio even where it has a transcript.")
 @click.option(
     "--lang",
     type=click.Choice(LANGUAGES, case_sensitive=False),
-    default="en",
-    show_default=True,
-    help="The speech model for a replay's audio.",
+    help="The speech model for a replay's audio, or the starter vocabulary behind a study's proposed tags.  "
+    "[default: en, or the study's]",
 )
 @model_option
 def evaluate(
-    corpus: str,
-    learner: str,
+    source: str | None,
+    study: str | None,
+    participant: str | None,
+    learners: Sequence[str],
+    by: str,
+    checked: bool,
     folds: int | None,
     test: str | None,
     curve: bool,
+    last: int | None,
+    step: int | None,
     as_json: bool,
     report: Path | None,
     jobs: int | None,
     listen: bool,
-    lang: str,
+    lang: str | None,
     model: Path | None,
 ) -> None:
-    """Measure a learner on a CoNLL file, a replay, a PATCOR folder or a profile's name.
+    """Measure learners on a study, an export, a CoNLL file, a replay, a PATCOR folder or a profile's name.
 
-    Example: patience evaluate atis.conll --learner crf --report results
+    Example: patience evaluate --study Pilot --by condition --report results
     """
+    curve = curve or bool(last or step)
     if (folds is not None) + (test is not None) + curve > 1:
-        raise click.UsageError("Give only one of --folds, --test and --curve.")
+        raise click.UsageError(
+            "Give only one of --folds, --test and --curve, which --last and --step belong to."
+        )
+    if (source is None) == (study is None and participant is None):
+        raise click.UsageError("Give a CORPUS, or else --study or --participant.")
+    if listen and source is None:
+        raise click.UsageError("--listen is for replays. Export the study as one, and evaluate that folder.")
 
     def hearing() -> Hearing:
-        return Hearing(find_model(lang, model))
+        return Hearing(find_model(lang or "en", model))
 
     try:
-        training = open_corpus(corpus, hearing, listen)
-        if test is not None:
-            experiment = experiments.held_out(training, open_corpus(test, hearing, listen))
-        elif curve:
-            experiment = experiments.learning_curves(training)
-        else:
-            experiment = experiments.cross_validation(training, folds or 10)
         if report:
-            with _writing(report):  # Find out now, not after the work.
-                report.mkdir(parents=True, exist_ok=True)
-        result = experiments.run(experiment, Method(learner), jobs or -1, _progress)
+            prepare_folder(report)  # Find out now, not after the work.
+        if source is None:
+            corpora = [_study(study, participant, lang, report)]
+            corpora += [] if test is None else [open_corpus(test, hearing)]
+        else:
+            corpora = (
+                [open_corpus(source, hearing, listen)]
+                if test is None
+                else open_pair((source, test), hearing, listen)
+            )
+        corpus, *tests = map(_checked_part, corpora) if checked else corpora
+        # One exported file is evaluated like any other file.
+        whole_study = corpus.is_study and (source is None or Path(source).is_dir())
+        by = by.strip().lower()
+        if tests:
+            experiment = experiments.held_out(corpus, tests[0], by)
+        elif curve or (whole_study and folds is None):
+            experiment = experiments.learning_curves(corpus, by, last, step)
+        else:
+            experiment = experiments.cross_validation(corpus, folds or 10, by)
+        methods = [*map(Method, learners)] or (_FOR_A_STUDY if whole_study else [Method.WEAK])
+        results = [
+            experiments.run(experiment, method, jobs or -1, partial(_progress, method))
+            for method in dict.fromkeys([*methods, BASELINE] if whole_study else methods)
+        ]
     except CorpusError as error:
         raise PatienceError(str(error)) from error
     except (MemoryError, BrokenProcessPool) as error:
@@ -97,32 +139,44 @@ def evaluate(
             "A run was cut off, most likely for lack of memory. Try --jobs 1, or a part of the corpus."
         ) from error
 
-    click.echo(json.dumps(result.as_json()) if as_json else _summary(result))
+    comparison = Comparison(experiment, results)
+    click.echo(json.dumps(comparison.as_json()) if as_json else _summary(comparison))
     if report:
-        page = report / "index.html"
-        with _writing(page):
-            page.write_text(report_page(result), encoding="utf-8", errors="replace")
-        click.echo(f"Wrote {page}." + ("" if can_plot() else f" {NO_PLOTS}"), err=True)
+        _, *others = write_results(comparison, report)
+        wrote = f"Wrote {report / PAGE}, and beside it {', '.join(others)}."
+        click.echo(wrote if can_plot() else f"{wrote} {NO_PLOTS}", err=True)
 
 
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be written: {error.strerror}. Choose another folder.") from error
+def _study(study: str | None, participant: str | None, lang: str | None, report: Path | None) -> Corpus:
+    with open_study(study, participant, lang) as collection:
+        first = collection.participants[0]
+        corpus = study_corpus(collection, first.study if participant is None else first.pseudonym)
+        if report:  # It holds their words, so a withdrawal must be able to name it.
+            for one in collection.participants:
+                one.note_export(report)
+        return corpus
 
 
-def _progress(runs: Iterator[experiments.Guesses], total: int) -> Iterable[experiments.Guesses]:
-    return tqdm(runs, total=total, unit=" runs", leave=False, disable=None)
+def _checked_part(corpus: Corpus) -> Corpus:
+    """The notes count what was there before."""
+    items = [item for item in corpus.items if item.checked and item.example.tags]
+    if not items:
+        raise CorpusError(
+            f"No person has checked any tags in {corpus.name}. Check some with `patience review`."
+        )
+    note = f"Of the {len(corpus.items):,} commands, only the {len(items):,} with checked tags are used."
+    return replace(corpus, items=items, notes=[*corpus.notes, note])
 
 
-def _summary(result: experiments.Result) -> str:
-    shown = [
-        tables.score_table(result),
-        tables.prefix_table(result),
-        tables.timing_table(result, _SLOTS_SHOWN),
-        *tables.curve_tables(result),
-    ]
-    texts = [f"{title}\n{tabulate(rows, heads, disable_numparse=True)}" for title, heads, rows in shown]
-    return "\n\n".join([tables.headline(result), *texts])
+def _progress(
+    method: Method, runs: Iterator[experiments.Guesses], total: int
+) -> Iterable[experiments.Guesses]:
+    return tqdm(runs, method, total, unit=" runs", leave=False, disable=None)
+
+
+def _summary(comparison: Comparison) -> str:
+    [first, *others] = comparison.results
+    timing = [] if others else [tables.prefix_table(first), tables.timing_table(first, _SLOTS_SHOWN)]
+    shown = [*tables.summary_tables(comparison), *timing, *tables.curve_tables(comparison)]
+    texts = [f"{title}\n{tabulate(rows, heads, disable_numparse=True)}" for title, heads, rows, _ in shown]
+    return "\n\n".join(["\n".join([tables.headline(comparison), *comparison.notes]), *texts])

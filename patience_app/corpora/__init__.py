@@ -1,1 +1,1 @@
-"""Read replays, profiles and PATCOR as corpora for `grammar_learner.evaluation`."""
+"""Read exports, replays, profiles and PATCOR as corpora for `grammar_learner.evaluation`."""

@@ -27,7 +27,8 @@ def patcor_corpus(folder: Path) -> Corpus:
     described = [path for within in ("", "*/") for path in folder.glob(f"{within}*.pjt/move_*_{_FRAME}")]
     if not described:
         raise PatienceError(
-            f"{folder} has no ppN/*.pjt/move_*_{_FRAME}. Give the PATCOR folder, or a corpus that is a file."
+            f"{folder} holds no export with commands in it, and no ppN/*.pjt/move_*_{_FRAME}. "
+            "Give the PATCOR folder, one that `patience export` wrote, or a corpus that is a file."
         )
     items = []
     for path in sorted(described, key=_spoken_order):

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from grammar_learner.evaluation.corpus import Corpus, Item
-from grammar_learner.examples import Example
+from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed
+from grammar_learner.examples import TYPED, Example, Utterance
 from patience_app.language.frames import SCHEMA, is_move
 from patience_app.speech.shared_encoder import shared_encoder
+from patience_app.storage.corrections import words_in
 from patience_app.storage.profiles import read_profile
 from patience_app.teaching.encoding import lacks_rows, stored_audio, with_rows
 
@@ -19,4 +20,13 @@ def profile_corpus(name: str) -> Corpus:
             audio = stored_audio(profile, key) if encoder and lacks_rows(lesson) else None
             lessons.append(with_rows(lesson, encoder.encode(audio)) if encoder and audio else lesson)
         # A trial was scored by a learner that knew the earlier lessons, which may now be the test.
-        return Corpus(profile.name, [Item(replace(lesson, trial=None)) for lesson in lessons], SCHEMA)
+        items = [Item(replace(one, trial=None), transcribed=_transcribed(one.utterance)) for one in lessons]
+        return Corpus(profile.name, items, SCHEMA)
+
+
+def _transcribed(utterance: Utterance) -> Transcribed | None:
+    """A person's transcript stands before the recognisers' guesses."""
+    if len(utterance.sources) < 2 or utterance.sources[0] != TYPED:
+        return None
+    heard = next((guess.words for guess in utterance.hypotheses[1:] if guess.words), ())
+    return Transcribed(utterance.words, words_in(" ".join(heard)))

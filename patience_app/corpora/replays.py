@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, reduce
 from pathlib import Path
 
-from grammar_learner.evaluation.corpus import Corpus, Item
+from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed
 from grammar_learner.examples import Example, Utterance, split_words
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
@@ -13,6 +13,7 @@ from patience_app.language.frames import SCHEMA, TAGS, action_frame
 from patience_app.replay.script import Clip, Script, Turn, read_replay
 from patience_app.speech.audio import check_audio, read_audio
 from patience_app.speech.hearing import Hearing
+from patience_app.storage.corrections import words_in
 from patience_app.understanding.meanings import meanings_on
 
 
@@ -30,7 +31,9 @@ def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = Fal
             utterance, tags = Utterance.typed(text), _tags(text, turn, path)
         meanings = meanings_on(table)
         example = Example(utterance, action_frame(table, turn.move), tags=tags)
-        items.append(Item(example, meanings.candidates[: meanings.legal]))
+        heard = words_in(" ".join(utterance.words))
+        both = Transcribed(words_in(turn.transcript), heard) if text is None and turn.transcript else None
+        items.append(Item(example, meanings.candidates[: meanings.legal], transcribed=both))
     return Corpus(path.name, items, SCHEMA)
 
 

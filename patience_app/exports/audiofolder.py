@@ -13,7 +13,7 @@ def write_audiofolder(collection: Collection, draft: Path, folder: Path) -> list
         for spoken in speaker.spoken:
             annotation = collection.annotate(speaker, spoken)
             fields = {"transcription": annotation.transcript, "words": annotation.words}
-            fields |= {"tags": annotation.tags, **described(speaker, spoken, annotation)}
+            fields |= {"tags": annotation.tags, **described(collection, speaker, spoken, annotation)}
             if spoken.audio:
                 # Not named after the speaker: `datasets` takes "test" or "val" in a name for a split.
                 name = f"audio/{len(recorded) + 1:06}.wav"

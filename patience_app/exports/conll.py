@@ -23,7 +23,7 @@ def _blocks(collection: Collection) -> Iterator[list[str]]:
             annotation = collection.annotate(speaker, spoken)
             if annotation.words:
                 notes = {"goal": annotation.oracle[0].name, "text": annotation.transcript}
-                notes |= described(speaker, spoken, annotation)
+                notes |= described(collection, speaker, spoken, annotation)
                 yield [
                     *(f"# {key} = {one_line(value)}" for key, value in notes.items() if value),
                     *(f"{word}\t{tag}" for word, tag in zip(annotation.words, annotation.tags, strict=True)),

@@ -9,7 +9,11 @@ from patience_app.exports.folder import drafting
 from patience_app.exports.kaldi import write_kaldi
 from patience_app.exports.replay import write_replay
 from patience_app.exports.textgrid import write_textgrid
+from patience_app.exports.writing import absences
+from patience_app.tables import write_csv
 from patience_app.transcripts.collection import Collection
+
+_NOTES = "wizard-notes.csv"
 
 # Each fills a draft that will become the folder, and returns remarks on what the format cannot hold.
 WRITERS = {
@@ -29,4 +33,17 @@ def export_to(collection: Collection, format_name: str, folder: Path) -> list[st
         # Beforehand, because a kill would leave their words in the draft.
         for participant in collection.participants:
             participant.note_export(folder)
-        return WRITERS[format_name](collection, draft, folder)
+        remarks = WRITERS[format_name](collection, draft, folder)
+        return [*remarks, *_write_notes(collection, draft), *absences(collection)]
+
+
+def _write_notes(collection: Collection, draft: Path) -> list[str]:
+    """All of them, since a note need not be about an utterance."""
+    rows = [
+        (one.name, note.visit, round(note.time, 2), note.text)
+        for one in collection.speakers
+        for note in one.notes
+    ]
+    if rows:
+        write_csv(draft / _NOTES, ("speaker", "visit", "seconds", "note"), rows)
+    return [f"The wizard's notes, in {_NOTES}: {len(rows)}."] if rows else []

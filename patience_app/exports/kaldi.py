@@ -60,7 +60,7 @@ def _write_texts(collection: Collection, said: Sequence[tuple[Speaker, Spoken]],
         tables["utt2spk"][spoken.id] = speaker.id
         by_speaker[speaker.id].append(spoken.id)
         notes = {"transcript": annotation.transcript, "tags": " ".join(annotation.tags)}
-        for key, value in (notes | described(speaker, spoken, annotation)).items():
+        for key, value in (notes | described(collection, speaker, spoken, annotation)).items():
             if key != "id" and one_line(value):
                 tables[f"utt2{key}"][spoken.id] = one_line(value)
     tables["spk2utt"] = {speaker: " ".join(sorted(ids)) for speaker, ids in by_speaker.items()}

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from patience_app.errors import PatienceError
-from patience_app.exports.writing import json_line, open_wav, write_lines
+from patience_app.exports.writing import described, json_line, open_wav, write_lines
 from patience_app.game.cards import format_deck
 from patience_app.speech.audio import RATE
 from patience_app.transcripts.annotation import Annotation, By
 from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.speakers import Speaker, Spoken
+
+# Playing the game through gives these.
+_IN_THE_GAME = ("order", "move", "action_frame", "oracle_frames", "table")
 
 
 def write_replay(collection: Collection, draft: Path, folder: Path) -> list[str]:
@@ -48,14 +51,14 @@ def _lines(
             else:
                 annotation = collection.annotate(speaker, spoken)
                 said = cuts.get(spoken, {"say": annotation.transcript})
-                yield {**said, **meant, "id": spoken.id, **_answer_key(annotation, spoken in cuts)}
+                fields = described(collection, speaker, spoken, annotation).items()
+                about = {key: value for key, value in fields if value and key not in _IN_THE_GAME}
+                yield {**said, **meant, **about, **_answer_key(annotation, spoken in cuts)}
 
 
 def _answer_key(annotation: Annotation, recorded: bool) -> dict[str, object]:
     """`transcript` and `tags` are taken for the truth, so the machine's guesses go under other names."""
-    key: dict[str, object] = {"transcript_by": annotation.transcript_by, "tags_by": annotation.tags_by}
-    if annotation.move_by:
-        key["move_by"] = annotation.move_by
+    key: dict[str, object] = {}
     if recorded:
         key["heard"] = annotation.heard
         if annotation.transcript_by == By.PERSON:

@@ -15,6 +15,7 @@ from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.speakers import Recording, Span, Speaker
 
 _TICK = 0.001  # Seconds. Praat keeps only one point at any one time.
+_OF_A_STUDY = ("condition", "visit", "notes", "repairs", "corrected_by")
 
 Interval = tuple[float, float, str]
 Point = tuple[float, str]
@@ -42,11 +43,11 @@ def _utterance_tiers(
     for start, end, spoken in spans:
         annotation = collection.annotate(speaker, spoken)
         labels = {"transcript": annotation.transcript, "tags": " ".join(annotation.tags)}
-        for name, label in (labels | described(speaker, spoken, annotation)).items():
+        for name, label in (labels | described(collection, speaker, spoken, annotation)).items():
             tiers.setdefault(name, []).append((start, end, label))
     # A lone lesson has no visit, and a study's tiers are the same in every file.
     in_study = any(spoken.plan for _, _, spoken in spans)
-    return {name: tier for name, tier in tiers.items() if in_study or name not in ("condition", "visit")}
+    return {name: tier for name, tier in tiers.items() if in_study or name not in _OF_A_STUDY}
 
 
 def _moves(recording: Recording, seconds: float) -> list[Point]:

@@ -7,8 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from patience_app.corpora.records import DETAIL
+from patience_app.corpora.table_text import table_text
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.transcripts.annotation import Annotation, frame_text
+from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.speakers import Recording, Span, Speaker, Spoken
 
 # JSON allows these bare, but many readers end a line at them.
@@ -53,13 +56,19 @@ def spans_within(recording: Recording, seconds: float) -> list[Span]:
     return [span._replace(end=min(span.end, seconds)) for span in recording.spans]
 
 
-def described(speaker: Speaker, spoken: Spoken, annotation: Annotation) -> dict[str, str]:
+def described(
+    collection: Collection, speaker: Speaker, spoken: Spoken, annotation: Annotation
+) -> dict[str, str]:
     """All that is known of an utterance besides its transcript and tags. What does not apply is empty."""
+    details = sorted({name for one in collection.speakers for name in one.details})
     return {
         "id": spoken.id,
         "speaker": speaker.name,
-        "condition": spoken.plan.condition if spoken.plan else "",
+        "order": str(speaker.spoken.index(spoken) + 1),
+        "condition": spoken.condition,
         "visit": str(spoken.plan.number) if spoken.plan else "",
+        **{DETAIL + name: speaker.details.get(name, "") for name in details},
+        "input": "typed" if spoken.typed else "spoken",
         "transcript_by": annotation.transcript_by,
         "tags_by": annotation.tags_by,
         "heard": annotation.heard,
@@ -68,4 +77,17 @@ def described(speaker: Speaker, spoken: Spoken, annotation: Annotation) -> dict[
         "action_frame": frame_text(spoken.frame),
         "oracle_frames": " | ".join(map(frame_text, annotation.oracle)),
         "marks": " ".join(filter(None, [spoken.mark, "undone" if spoken.undone else None])),
+        "notes": " | ".join(spoken.notes),
+        "repairs": " ".join(spoken.repairs),
+        "corrected_by": " | ".join(spoken.corrected_by),
+        "table": table_text(spoken.table) if spoken.table else "",
     }
+
+
+def absences(collection: Collection) -> list[str]:
+    """What the study had, and no export or score has."""
+    counts = {
+        "Participants who withdrew": collection.withdrawn,
+        "Utterances excluded in review": sum(len(speaker.excluded) for speaker in collection.speakers),
+    }
+    return [f"{what}: {count}." for what, count in counts.items() if count]

@@ -1,7 +1,6 @@
 import json
 import re
 import sys
-from html.parser import HTMLParser
 
 import pytest
 import soundfile
@@ -14,7 +13,7 @@ from patience_app.language.frames import control_frame
 from patience_app.speech.audio import RATE, to_samples
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile
-from tests.support.corpora import flights, replay_lines, write
+from tests.support.corpora import Page, flights, replay_lines, write
 from tests.support.speech import clip
 
 FRAME_KEYS, TAG_KEYS = {"frame_f", "frame_correctness"}, {"tag_accuracy", "chunk_f"}
@@ -86,6 +85,12 @@ def test_a_profile_is_evaluated_by_name_while_it_is_in_use(tmp_path):
     assert result["slot_precision"] > 0.9 > result["slot_recall"] > 0.5
 
 
+def test_a_folder_of_replays_has_a_curve_for_each(tmp_path):
+    for name in ("ann", "bo"):
+        write(tmp_path / f"{name}.jsonl", replay_lines(9))
+    assert list(_json(tmp_path, "--curve", "--learner", "majority")["curves"]) == ["ann", "bo"]
+
+
 def test_patcor_has_a_curve_for_each_participant(tmp_path):
     moving = "<f><thisframe>movecard</thisframe><data><from_suit>{}</from_suit></data></f>"
     moves = [("nieuwe kaart", "<f/>"), ("leg harten", moving.format("h")), ("leg ruiten", moving.format("d"))]
@@ -102,25 +107,11 @@ def test_patcor_has_a_curve_for_each_participant(tmp_path):
     assert result["frame_f"] > 0.8
 
 
-class _Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.elements, self.links, self.text = [], [], ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append(tag)
-        self.links += [value for name, value in attrs if name.endswith(("href", "src"))]
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
     corpus = write(tmp_path / "$a_$ & b", flights().replace("-from", "-<script>"))
     assert _json(corpus, "--learner", "majority", "--curve", "--report", tmp_path / "new" / "out")["curves"]
-    page = _Page(tmp_path / "new" / "out" / "index.html")
-    assert (page.elements.count("svg"), page.elements.count("table")) == (2, 4)
+    page = Page(tmp_path / "new" / "out" / "index.html")
+    assert page.elements.count("svg") == 3
     assert "script" not in page.elements
     assert "<script>" in page.text
     assert all(link.startswith("#") for link in page.links)
@@ -130,16 +121,21 @@ def test_without_matplotlib_the_report_has_its_tables(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     done = _evaluate(write(tmp_path / "a", flights()), "--learner", "majority", "--report", tmp_path)
     assert "`plots` extra" in done.stderr
-    assert _Page(tmp_path / "index.html").elements.count("table") == 3
+    assert "Chunk F" in Page(tmp_path / "index.html").text
+    assert (tmp_path / "scores.csv").exists()
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("nobody", "no file, folder or profile called nobody"),
-        (".", "Give the PATCOR folder"),
+        ("empty", "Give the PATCOR folder"),
         ("few.conll", "too few utterances (5) for 10 folds"),
-        ("few.conll --curve", "needs 60 utterances"),
+        ("few.conll --last 5", "needs 6 utterances, and few.conll has 5"),
+        ("few.conll --curve --by visit", "records no visit"),
+        ("few.conll --study Pilot", "or else --study"),
+        ("--study Pilot", "no study called Pilot"),
+        ("game.jsonl --checked", "No person has checked any tags"),
         ("few.conll --curve --folds 2", "only one of"),
         ("few.conll --test game.jsonl", "different kinds of frame"),
         ("few.conll --test aimless.conll", "gives its utterances a goal"),
@@ -149,6 +145,7 @@ def test_without_matplotlib_the_report_has_its_tables(tmp_path, monkeypatch):
 )
 def test_what_cannot_be_done_is_explained(tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty").mkdir()
     write(tmp_path / "few.conll", flights(5))
     write(tmp_path / "aimless.conll", "rome\tB-to\n")
     write(tmp_path / "game.jsonl", _untagged(12))

@@ -2,6 +2,7 @@
 
 import json
 import random
+from html.parser import HTMLParser
 
 from benchmarks.players import PLAIN, as_lines
 from patience_app.replay.scripted import scripted_games
@@ -32,3 +33,19 @@ def write(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
     return path
+
+
+class Page(HTMLParser):
+    """What is in a report."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.elements, self.links, self.text = [], [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append(tag)
+        self.links += [value for name, value in attrs if name.endswith(("href", "src"))]
+
+    def handle_data(self, data):
+        self.text += data

@@ -1,0 +1,19 @@
+"""A study as a corpus to evaluate, by way of the fields that its export would have."""
+
+from grammar_learner.evaluation.corpus import Corpus
+from patience_app.corpora.records import Record, records_corpus
+from patience_app.exports.writing import absences, described
+from patience_app.transcripts.collection import Collection
+
+
+def study_corpus(collection: Collection, name: str) -> Corpus:
+    records = []
+    for speaker in collection.speakers:
+        for spoken in speaker.commands:
+            annotation = collection.annotate(speaker, spoken)
+            fields = described(collection, speaker, spoken, annotation)
+            records.append(Record(spoken.id, fields, annotation.words, annotation.tags))
+    notes = absences(collection)
+    if silent := [speaker.name for speaker in collection.speakers if not speaker.commands]:
+        notes.append(f"Left out, with no commands: {', '.join(silent)}.")
+    return records_corpus(name, records, notes)
