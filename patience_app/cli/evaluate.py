@@ -21,7 +21,7 @@ from patience_app.corpora.sources import open_corpus, open_pair
 from patience_app.errors import PatienceError
 from patience_app.exports.corpus import study_corpus
 from patience_app.exports.results import PAGE, prepare_folder, write_results
-from patience_app.language.pack_files import LANGUAGES
+from patience_app.pack_files import packs
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.transcripts.collection import open_study
@@ -64,7 +64,7 @@ _FOR_A_STUDY = (Method.WEAK, Method.CRF, Method.MEMORY)
 @click.option("--listen", is_flag=True, help="Recognise a replay's audio even where it has a transcript.")
 @click.option(
     "--lang",
-    type=click.Choice(LANGUAGES, case_sensitive=False),
+    type=click.Choice(list(packs()), case_sensitive=False),
     help="The speech model for a replay's audio, or the starter vocabulary behind a study's proposed tags.  "
     "[default: en, or the study's]",
 )
