@@ -19,6 +19,7 @@ from patience_app.language.frames import action_frame
 from patience_app.replay.script import read_replay
 
 MOST_BYTES = 50_000_000  # In one file.
+UNPLAYED = "unplayed.conll"  # Beside the replays: the commands whose move is in no game.
 
 _AUDIOFOLDER = ("metadata.jsonl", "unrecorded.jsonl")
 
@@ -26,11 +27,11 @@ _AUDIOFOLDER = ("metadata.jsonl", "unrecorded.jsonl")
 def folder_records(folder: Path) -> list[Record] | None:
     """None if it is no export. Several formats in one folder hold the same utterances, so one is read."""
     formats: list[tuple[Callable[[Path], Iterator[Record]], list[Path]]] = [
-        (lambda path: conll_records(path, read_blocks(path)), _files(folder, "commands.conll")),
+        (_conll, _files(folder, "commands.conll")),
         (_audiofolder, [path for name in _AUDIOFOLDER for path in _files(folder, name)]),
         (_kaldi, _files(folder, "utt2action_frame") + _files(folder / "unrecorded", "utt2action_frame")),
         (_textgrid, _files(folder, "*.textgrid")),
-        (replay_records, replays_in(folder)),
+        (_replay_or_unplayed, replays_in(folder) + _files(folder, UNPLAYED)),
     ]
     return next(
         ([record for path in paths for record in read(path)] for read, paths in formats if paths), None
@@ -52,6 +53,14 @@ def conll_records(path: Path, blocks: Sequence[Block]) -> Iterator[Record]:
         yield Record(f"{path}, line {block.line}", block.notes, block.words, block.tags)
 
 
+def _conll(path: Path) -> Iterator[Record]:
+    return conll_records(path, read_blocks(path))
+
+
+def _replay_or_unplayed(path: Path) -> Iterator[Record]:
+    return _conll(path) if path.name.lower() == UNPLAYED else replay_records(path)
+
+
 def is_exported_replay(path: Path) -> bool:
     return '"tags_by"' in _text(path).lower()
 
@@ -68,7 +77,7 @@ def replay_records(path: Path) -> Iterator[Record]:
             fields["transcript_by"] = "person"
         fields |= {
             "speaker": fields.get("speaker") or path.stem,
-            "order": str(turn.line),
+            "order": fields.get("order") or str(turn.line),
             "tags_by": "person" if turn.tags else "machine",
             "action_frame": frame_label(action_frame(table, turn.move)),
             "table": table_text(table),

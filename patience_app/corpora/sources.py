@@ -57,7 +57,7 @@ def _folder_corpus(folder: Path, hearing: Callable[[], Hearing], listen: bool) -
     name, replays = folder.resolve().name, replays_in(folder)
     if next(folder.glob("*.pjt"), None) or next(folder.glob("*/*.pjt"), None):
         return patcor_corpus(folder)
-    if replays and (listen or not all(map(is_exported_replay, replays))):
+    if replays and (listen or not any(map(is_exported_replay, replays))):
         each = {path.stem: _replay_corpus(path, hearing, listen) for path in replays}
         items = [
             replace(item, speaker=item.speaker or stem) for stem, one in each.items() for item in one.items

@@ -1,15 +1,16 @@
 """CoNLL: comments, then a word and its tag on each line, then a blank line."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from patience_app.errors import PatienceError
 from patience_app.exports.writing import described, one_line, write_lines
 from patience_app.transcripts.collection import Collection
+from patience_app.transcripts.speakers import Spoken
 
 
 def write_conll(collection: Collection, draft: Path, folder: Path) -> list[str]:
-    blocks = list(_blocks(collection))
+    blocks = list(conll_blocks(collection))
     if not blocks:
         raise PatienceError("No command has any words yet. Play, or transcribe some with `patience review`.")
     write_lines(draft / "commands.conll", (line for block in blocks for line in block))
@@ -17,11 +18,11 @@ def write_conll(collection: Collection, draft: Path, folder: Path) -> list[str]:
     return [f"Left out, as talk, controls or wordless: {left_out}."] if left_out else []
 
 
-def _blocks(collection: Collection) -> Iterator[list[str]]:
+def conll_blocks(collection: Collection, without: Container[Spoken] = ()) -> Iterator[list[str]]:
     for speaker in collection.speakers:
         for spoken in speaker.commands:
             annotation = collection.annotate(speaker, spoken)
-            if annotation.words:
+            if annotation.words and spoken not in without:
                 notes = {"goal": annotation.oracle[0].name, "text": annotation.transcript}
                 notes |= described(collection, speaker, spoken, annotation)
                 yield [

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from patience_app.corpora.exported import UNPLAYED
 from patience_app.errors import PatienceError
+from patience_app.exports.conll import conll_blocks
 from patience_app.exports.writing import described, json_line, open_wav, write_lines
 from patience_app.game.cards import format_deck
 from patience_app.speech.audio import RATE
@@ -12,20 +14,26 @@ from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.speakers import Speaker, Spoken
 
 # Playing the game through gives these.
-_IN_THE_GAME = ("order", "move", "action_frame", "oracle_frames", "table")
+_IN_THE_GAME = ("move", "action_frame", "oracle_frames", "table")
 
 
 def write_replay(collection: Collection, draft: Path, folder: Path) -> list[str]:
     players = [speaker for speaker in collection.speakers if speaker.games]
     if not players:
         raise PatienceError("No move has been made yet, so there is no game to replay. Play first.")
-    left_out = sum(len(speaker.spoken) for speaker in collection.speakers)
+    played: set[Spoken] = set()
     for speaker in players:
         said = [spoken for _, steps in speaker.games for spoken, _ in steps if spoken]
         cuts = _write_audio(said, draft / f"{speaker.id}.wav")
         write_lines(draft / f"{speaker.id}.jsonl", map(json_line, _lines(collection, speaker, cuts)))
-        left_out -= len(set(said))
-    return [f"Left out, as no part of a game as it stood: {left_out}."] if left_out else []
+        played.update(said)
+    left_out = sum(len(speaker.spoken) for speaker in collection.speakers) - len(played)
+    remarks = [f"Left out, as no part of a game as it stood: {left_out}."] if left_out else []
+    # Without these, the folder would not score as the study does.
+    if blocks := list(conll_blocks(collection, without=played)):
+        write_lines(draft / UNPLAYED, (line for block in blocks for line in block))
+        remarks.append(f"The commands among those, in {UNPLAYED}: {len(blocks)}.")
+    return remarks
 
 
 def _write_audio(said: list[Spoken], path: Path) -> dict[Spoken, dict[str, object]]:

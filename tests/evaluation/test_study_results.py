@@ -84,7 +84,8 @@ def test_a_study_has_a_curve_for_each_participant_and_says_what_it_did(pilot):
 
 @pytest.mark.parametrize("name", [*WRITERS, "conll/commands.conll"])
 def test_an_export_is_read_back_as_the_study_itself(made, name):
-    assert _items(made[0] / name) == made[1].items
+    corpus = open_corpus(str(made[0] / name), pytest.fail)
+    assert (corpus.items, corpus.notes) == (made[1].items, made[1].notes)
 
 
 def test_an_exported_folder_is_scored_as_the_study_is(pilot):
@@ -92,7 +93,7 @@ def test_an_exported_folder_is_scored_as_the_study_is(pilot):
     assert json.dumps(ours).replace('"Pilot"', '"kaldi"') == json.dumps(theirs)
 
 
-@pytest.mark.parametrize("name", ["textgrid", "kaldi", "audiofolder"])
+@pytest.mark.parametrize("name", ["textgrid", "kaldi", "audiofolder", "replay"])
 def test_a_profile_reads_the_same_from_each_format(tmp_path, name):
     make_profile()
     for one in ("conll", name):
