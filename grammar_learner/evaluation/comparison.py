@@ -87,6 +87,8 @@ class Comparison:
         scores, unchecked = self.results[0].scores, sum(not item.checked for item in self._items)
         if not unchecked:
             return ""
+        if not scores.unchecked:
+            return f"The test's tags are checked, but no person has checked those of {unchecked:,} others."
         return (
             f"No person has checked the tags of {scores.unchecked:,} of the {scores.utterances:,} test "
             f"utterances ({unchecked:,} of all {len(self._items):,}). A score against those is agreement "

@@ -12,7 +12,7 @@ from grammar_learner.evaluation.incremental import TENTHS
 from grammar_learner.evaluation.intervals import Interval
 from grammar_learner.evaluation.learners import BASELINE, Method
 from grammar_learner.evaluation.measures import MEASURES
-from grammar_learner.evaluation.tables import caveat, main_measures
+from grammar_learner.evaluation.tables import caveat, main_measures, shared_measure
 
 FIGURES = (*(f"curves-{method}" for method in Method), "learners", "groups", "prefixes")
 _TRAINING = "Training utterances"
@@ -80,7 +80,7 @@ def _speakers(comparison: Comparison, result: Result) -> Chart:
 
 
 def _learners(comparison: Comparison) -> Chart:
-    name, panels = main_measures(comparison)[0], []
+    name, panels = shared_measure(comparison), []
     for unit, points in comparison.results[0].curves.items():
         lines = [
             Line(
@@ -97,7 +97,7 @@ def _learners(comparison: Comparison) -> Chart:
 
 
 def _groups(comparison: Comparison, results: Sequence[Result]) -> Chart:
-    name = main_measures(comparison)[0]
+    name = shared_measure(comparison)
     panels = [
         Panel(
             result.learner,
@@ -107,7 +107,6 @@ def _groups(comparison: Comparison, results: Sequence[Result]) -> Chart:
             ],
         )
         for result in results
-        if name in result.scores.measured()
     ]
     caption = f"Each {comparison.experiment.by}, averaged over its speakers who have that much training."
     return Chart(panels, _TRAINING, MEASURES[name], caption=caption)

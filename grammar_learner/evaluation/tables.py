@@ -38,6 +38,12 @@ def main_measures(comparison: Comparison) -> list[str]:
     return [*(TAG_MEASURES if tagged else ["frame_f"]), "frame_correctness"]
 
 
+def shared_measure(comparison: Comparison) -> str:
+    """The first of the main ones that every learner has."""
+    names = main_measures(comparison)
+    return next(name for name in names if all(name in one.scores.shares for one in comparison.results))
+
+
 def summary_tables(comparison: Comparison) -> list[Table]:
     """The scores: in all, for each speaker and group, and the recogniser's."""
     results = comparison.results
@@ -168,12 +174,12 @@ def timing_table(result: Result, most_slots: int | None = None) -> Table:
 
 
 def curve_tables(comparison: Comparison) -> list[Table]:
-    """One learner shows every measure. Several show the first of the main ones, side by side."""
+    """One learner shows every measure. Several show one, side by side."""
     results = comparison.results
     if len(results) == 1:
         about, columns = "", {MEASURES[name]: (results[0], name) for name in results[0].scores.measured()}
     else:
-        name = main_measures(comparison)[0]
+        name = shared_measure(comparison)
         about, columns = (
             f", {MEASURES[name].lower()}",
             {str(result.learner): (result, name) for result in results},

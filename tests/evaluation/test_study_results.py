@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import shutil
-from dataclasses import replace
 
 import pytest
 from defusedxml import ElementTree
@@ -215,7 +214,7 @@ def test_details_notes_and_repairs_reach_every_export(tmp_path, name):
     with open_study("Pilot") as collection:
         [speaker] = collection.speakers
         speaker.spoken[0].notes, speaker.spoken[0].edits = ("coughed",), (Edit("paired", "Rae"),)
-        collection.speakers = [replace(speaker, details={"age": "71"}, notes=[Note(1, 2.0, "=tired")])]
+        vars(speaker).update(details={"age": "71"}, notes=[Note(1, 2.0, "=tired")])
         collection.withdrawn = 2
         assert "Participants who withdrew: 2." in export_to(collection, name, tmp_path / "out")
     texts = "".join(
