@@ -97,6 +97,8 @@ def explain(table: Table, move: Move, named: Mapping[str, frozenset[str]] | None
             text = tr("{card} can't go up yet: the lower cards of its suit go first.", card=card)
         case Obstacle.NOT_A_KING:
             text = tr("{card} can't go in an empty column: only a king can.", card=card)
+        case _ if len(named.get("to_value", ())) != 1:
+            text = tr("{card} can't go there: it must be one lower, in the other colour.", card=card)
         case Obstacle.SAME_COLOUR if move.card.red:
             text = tr("{card} can't go on {target}: they are both red.", card=card, target=target)
         case Obstacle.SAME_COLOUR:
