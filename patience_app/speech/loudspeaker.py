@@ -20,6 +20,7 @@ NO_SOUND = tr_later("The sound cannot be played. Plug in headphones, and check t
 
 _CUSHION = 4  # Blocks gathered before playing starts, against a network's unevenness.
 _MOST_BLOCKS = 20  # Half a second. Beyond that, sound is dropped so that the wizard stays up to date.
+_AFTER = 16  # Blocks of silence after a recording, since a wireless speaker plays late.
 _SILENCE = bytes(BYTES_PER_SECOND // BLOCKS_PER_SECOND)
 
 
@@ -73,7 +74,7 @@ class Loudspeaker:
 
     def _to_play(self) -> Iterator[bytes]:
         if self._recording is not None:
-            whole, size = self._recording + _SILENCE * _CUSHION, len(_SILENCE)
+            whole, size = self._recording + _SILENCE * _AFTER, len(_SILENCE)
             yield from (whole[start : start + size] for start in range(0, len(whole), size))
             return
         flowing = False

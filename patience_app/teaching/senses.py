@@ -98,7 +98,7 @@ def sense_name(sense: Sense, language: Language) -> str:
         case Group.RANKS, rank:
             return rank_name(int(rank))
         case Group.SUITS, suit:
-            return suit_name(suit.upper())
+            return suit_name(suit)
         case Group.PLACES, "foundation":
             return tr("the foundation")
         case Group.PLACES, "gap":

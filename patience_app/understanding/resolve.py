@@ -6,11 +6,12 @@ from math import ceil
 from patience_app.game import runs
 from patience_app.game.appeal import is_pointless
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
-from patience_app.game.table import Table
+from patience_app.game.places import comes_from, goes_to
 from patience_app.language import wording
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, NUMBERS, QUESTIONS, REGRET
 from patience_app.language.frames import DEALCARD, action_frame, control_frame
 from patience_app.language.telling import tell
+from patience_app.messages import capitalised, tr
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.commands import MOVE, Command, Reading, Slots
 from patience_app.understanding.fit import Fit, Resolved
@@ -83,12 +84,12 @@ def _phrase(situation: Situation, command: Command) -> Fit:
     if kind == "play_it":
         return _by_reference(situation, replace(command, refers=True))
     if kind == "all_up":
-        return _all_of(command, runs.all_up(table), "No card can go up yet.")
+        return _all_of(command, runs.all_up(table), tr("No card can go up yet."))
     if kind == "take_hint" or (kind == "again" and situation.last != DEAL):
         return nothing
     count = min(MOST_TIMES, command.times * max(1, ceil(command.cards / table.draw)))
     deals = runs.deals_until_a_move(table) if kind == "deal_until" else [DEAL] * count
-    return _all_of(command, [] if table.obstacle(DEAL) else deals, "There are no cards left to deal.")
+    return _all_of(command, [] if table.obstacle(DEAL) else deals, tr("There are no cards left to deal."))
 
 
 def _by_reference(situation: Situation, command: Command) -> Fit:
@@ -112,9 +113,10 @@ def _by_reference(situation: Situation, command: Command) -> Fit:
         )
     if moves and not (command.refers and topic):
         return replace(_one_of(command, tuple(moves)), moves=(), chance=0.0)
-    subject = "That card" if command.refers else wording.named_card(command.slots, "from").capitalize()
-    there = "go there" if any(slot.startswith("to_") for slot in command.slots) else "move"
-    return Fit(command, forbidden=1.0, obstacle=f"{subject} can't {there}.")
+    card = wording.named_card({} if command.refers else command.slots, "from")
+    placed = any(slot.startswith("to_") for slot in command.slots)
+    obstacle = tr("{card} can't go there.", card=card) if placed else tr("{card} can't move.", card=card)
+    return Fit(command, forbidden=1.0, obstacle=capitalised(obstacle))
 
 
 def _the_other(situation: Situation, command: Command) -> Fit:
@@ -157,13 +159,12 @@ def _described(situation: Situation, command: Command) -> list[Move]:
         # "Hearts" tells the options apart only where they differ.
         return list(dict.fromkeys(m for moves in fitting if len(moves) < max(2, len(options)) for m in moves))
     one_card = len({move.card for move in options}) == 1
-    places = {move: move.to if one_card else _column(table, move) for move in options}
+    hand = situation.left_handed
+    places = {
+        move: goes_to(move, hand) if one_card else comes_from(table, move.card, hand) for move in options
+    }
     edge = (min if command.kind == "leftmost" else max)(places.values())
     return [move for move in options if places[move] == edge]
-
-
-def _column(table: Table, move: Move) -> int:
-    return (move.card and table.column_of(move.card)) or 0
 
 
 def _has(slots: dict[str, str], named: Slots) -> bool:

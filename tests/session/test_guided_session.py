@@ -39,7 +39,7 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
     s.say("stop teaching")
     assert s.view.screen.text.startswith("I understood 1")  # Ten or more, of twelve.
     while s.screen:
-        s.session.back()
+        s.session.keys.back()
     for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
         s.session.type(words)
     assert s.moves == ["5H>3", "deal"]

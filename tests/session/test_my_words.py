@@ -1,16 +1,17 @@
 """Words by meaning, the figures behind them, the carer's lessons, and playback."""
 
-import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import describe
 from patience_app.session.curve import learning_curve
-from patience_app.session.playback import ECHO, OVERDUE, Playback
+from patience_app.session.listening import Listening
+from patience_app.session.playback import OVERDUE
 from patience_app.session.view import Rows, ShownMove
-from patience_app.speech.events import Level, Lull
+from patience_app.speech.events import Lull
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Listener
 from patience_app.storage.commands import Outcome
@@ -18,6 +19,7 @@ from patience_app.storage.profiles import profile_folder, read_profile
 from patience_app.teaching.senses import Group, Sense, senses_in
 from tests.support.speech import clip, wait_for
 from tests.support.stored import holding, lesson
+from tests.support.talking import StandInVoice
 
 FIVE = "five of hearts on six of spades"
 
@@ -167,7 +169,7 @@ def test_nothing_heard_during_playback_is_obeyed_however_late_it_is_reported(s, 
 
 def test_a_loudspeaker_that_hangs_does_not_leave_the_game_deaf(s, speakers):
     s.say(FIVE, "my words", "lessons", "hear it")
-    s.wait(OVERDUE + ECHO)
+    s.wait(OVERDUE + 1)
     s.say("back")
     assert s.screen == "words"
 
@@ -179,14 +181,32 @@ def test_with_no_loudspeaker_it_says_so(s):
     assert "cannot be played" in s.view.notice.text
 
 
+def test_the_game_does_not_talk_over_a_recording(sit, speakers):
+    voice = StandInVoice()
+    s = sit(voice=voice)
+    s.session._app.change(replace(s.view.settings, speech="full"))
+    s.profile.add_lesson(lesson("twist"), bytes(200))
+    s.press("words", "lessons", "hear")
+    s.wait(1)
+    assert (voice.said, voice.speaking) == ([], False)
+    speakers[0].finished = True
+    s.wait(1)
+    assert "Lesson 1" in voice.said[-1]
+
+
 def test_a_real_microphone_hears_the_loudspeaker_and_the_game_does_not(microphone, model_folder):
-    playback, heard, let_through = Playback(time.monotonic), [], []
+    heard, let_through = [], []
+
+    class Watched(Listener):
+        def poll(self):
+            events = super().poll()
+            heard.extend(events)
+            return events
 
     def until(condition):
         def holds():
-            events = listener.poll()
-            heard.extend(events)
-            let_through.extend(playback.without_echo(events))
+            listening.sound_ends()
+            let_through.extend(listening.poll((), lambda: None))
             return condition()
 
         wait_for(holds)
@@ -194,16 +214,12 @@ def test_a_real_microphone_hears_the_loudspeaker_and_the_game_does_not(microphon
     def words(events):
         return [" ".join(event.utterance.words) for event in events if isinstance(event, Heard)]
 
-    with closing(Listener("en", model_folder)) as listener:
-        until(
-            lambda: (
-                any(getattr(event, "state", "") == "ready" for event in heard)
-                and isinstance(heard[-1], Level)
-            )
-        )
-        playback.play(clip("red five on black six"))
-        until(lambda: words(heard) and not playback.playing)
-        microphone.say(ECHO, "next card")
+    with closing(Listening(lambda language, _: Watched(language, model_folder))) as listening:
+        listening.tune("en", None)
+        until(lambda: listening.microphone.listening)
+        listening.play(clip("red five on black six"))
+        until(lambda: words(heard) and not listening.playback.playing)
+        microphone.say(0.5, "next card")
         until(lambda: len(words(heard)) > 1)
     assert "five" in words(heard)[0]
-    assert (words(let_through), playback.trouble) == (words(heard)[1:], "")
+    assert (words(let_through), listening.playback.trouble) == (words(heard)[1:], "")

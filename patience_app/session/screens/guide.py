@@ -12,7 +12,7 @@ from grammar_learner.frames import Frame
 from patience_app.language import wording
 from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.frames import action_frame, control_frame
-from patience_app.messages import tr
+from patience_app.messages import capitalised, tr
 from patience_app.session import rounds
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
@@ -88,12 +88,12 @@ class Guide:
         if isinstance(prompt, ShownMove):
             title, text = (
                 tr("Say this move your way"),
-                wording.describe(prompt.table, prompt.move).capitalize(),
+                capitalised(wording.describe(prompt.table, prompt.move)),
             )
             items += self._other_rounds("teach_controls")
             extras = (prompt, *extras)
         else:
-            title = tr("Say “{control}” your way", control=self._app.player.language.controls[prompt][0])
+            title = tr("Say “{control}” your way", control=self._app.phrase(prompt))
             text = tr("Any word or sound will do, if you use it for nothing else.")
         return Page(
             "guide",

@@ -22,7 +22,8 @@ def stored_lessons(app: App, about: Sense | None = None) -> list[Listed]:
 def play_lesson(app: App, lesson: Listed | None) -> None:
     if lesson and (recording := app.player.profile.audio(lesson.lesson)):
         app.say("")
-        app.listening.playback.play(recording)
+        app.narrator.hush()
+        app.listening.play(recording)
     else:
         app.say(tr("There is no recording of it."), Tone.REFUSED)
 
