@@ -1,11 +1,13 @@
 """The listener as the session sees it: one for the player's language, and how it is faring."""
 
+import time
 from collections.abc import Callable, Collection, Sequence
 from math import inf
 from typing import Protocol
 
 from grammar_learner.examples import Utterance, Words
 from patience_app.messages import tr
+from patience_app.session.playback import Playback
 from patience_app.session.view import MicrophoneSign, Notice
 from patience_app.speech.echo import EchoGuard
 from patience_app.speech.events import (
@@ -41,7 +43,10 @@ MakeListener = Callable[[str, str | None], Listens]  # From a language code and 
 
 
 class Listening:
-    def __init__(self, make_listener: MakeListener | None) -> None:
+    def __init__(
+        self, make_listener: MakeListener | None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.playback = Playback(clock)
         self.partial = Utterance(())
         self._make_listener = make_listener
         self._listener: Listens | None = None
@@ -76,7 +81,14 @@ class Listening:
         self._echo.begin(self._listener.time if self._listener else -inf, text)
         self._sounding = True
 
+    def play(self, recording: bytes) -> None:
+        self.sound_begins(None)
+        self.playback.play(recording)
+
     def sound_ends(self) -> None:
+        """The game has nothing more to say. A recording is left to finish."""
+        if self.playback.goes_on():
+            return
         if self._sounding and self._listener:
             self._echo.end(self._listener.time)
         self._sounding = False
@@ -97,6 +109,8 @@ class Listening:
                     self.partial = event.utterance
                 case Heard() | NothingHeard():
                     self.partial = Utterance(())
+                    if isinstance(event, Heard):
+                        self.playback.trouble = ""
                     # Like any fault it gives way to speech, or it would hide other notices all day.
                     if isinstance(event, Heard) and isinstance(self._model, EncoderRefused):
                         self._model = ModelStatus(ModelState.READY, "")
@@ -107,6 +121,7 @@ class Listening:
         return events
 
     def close(self) -> None:
+        self.playback.stop()
         if self._listener:
             self._listener.close()
         self._listener = self._microphone = self._model = None
@@ -126,6 +141,8 @@ class Listening:
 
     @property
     def microphone(self) -> MicrophoneSign:
+        if self.playback.playing:
+            return MicrophoneSign(status=tr("Playing a recording"))
         if not self._listener:
             return MicrophoneSign(status=tr("No microphone in use"))
         if self._microphone and not self._microphone.is_open:
@@ -141,7 +158,7 @@ class Listening:
     @property
     def notice(self) -> Notice | None:
         """With both the model and the microphone amiss, it says how to mend both."""
-        model, microphone, lines = self._model, self._microphone, []
+        model, microphone, lines = self._model, self._microphone, [*filter(None, [self.playback.trouble])]
         amiss = (ModelState.DOWNLOADING, ModelState.FAILED)
         if model and (model.state in amiss or isinstance(model, EncoderRefused)):
             lines.append(model.message)

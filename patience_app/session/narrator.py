@@ -67,6 +67,8 @@ class Narrator:
             self.hush()
             self._told = None
             return
+        if self._listening.playback.playing:
+            return
         acted = self._again or told is None or _place(told) != _place(view)
         if not acted and (self.speaking or _unprompted(told) == _unprompted(view)):
             return

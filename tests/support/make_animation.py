@@ -31,7 +31,10 @@ TURNS = (
 
 
 def frames():
-    listener, surface = RecordingListener(Hearing(obtain_model(), encoder=None)), pygame.Surface(SIZE, depth=32)
+    listener, surface = (
+        RecordingListener(Hearing(obtain_model(), encoder=None)),
+        pygame.Surface(SIZE, depth=32),
+    )
     profile = throwaway_profile()
     profile.set_setting("text_size", 125)
     launch = Launch(game=numbered_game(422, 1), welcome=False, background=False)
