@@ -20,19 +20,12 @@ MOST_WEIGHT = 100
 _SECTIONS = {"words", "patterns", "parts", "phrases", "fillers", "talk", "sounds_like"}
 _SLOTS = {slot.name: slot.concept for slot in MOVECARD.slots}
 
-# For a pack that gives only words: the card, and then its place.
-_PLAIN_PATTERNS = [
-    f"{card} {place}"
-    for card in (
-        "{from_value}",
-        "({from_value} {from_suit}|{from_suit} {from_value})",
-        "({from_value} {from_suit:groups}|{from_suit:groups} {from_value})",
-    )
-    for place in (
-        *(card.replace("from_", "to_"), "{to_foundation:*}", "{to_columnempty:*}"),
-        "{to_column:*} {to_column}",
-    )
-]
+_PLAIN_CARDS = (
+    "{END_value}",
+    "({END_value} {END_suit}|{END_suit} {END_value})",
+    "({END_value} {END_suit:groups}|{END_suit:groups} {END_value})",
+)
+_PLAIN_PLACES = ("{to_foundation:*}", "{to_columnempty:*}", "{to_column:*} {to_column}")
 
 Phrases = dict[str, list[str]]
 
@@ -93,20 +86,31 @@ def _starter(file: PackFile) -> Starter:
     patterns = pack.get("patterns", [])
     if not isinstance(patterns, list):
         raise file.fault(("patterns",), "Begin each pattern with [[patterns]], in double brackets.")
+    fillers = _words(file, pack.get("fillers", []), ("fillers",))
     return Starter(
         words=words,
         patterns=[
             _pattern(file, pattern, ("patterns",) * n, parts, words) for n, pattern in enumerate(patterns, 1)
         ]
-        or [Pattern(MOVECARD.name, text) for text in _PLAIN_PATTERNS if not _flaw(text, words)],
+        or _plain_patterns(words, fillers),
         phrases=_lowered(_phrases(file, pack.get("phrases", {}), ("phrases",), {DEALCARD.name})),
-        fillers=_words(file, pack.get("fillers", []), ("fillers",)),
+        fillers=fillers,
         talk=_words(file, pack.get("talk", []), ("talk",)),
         sounds_like={
             word: _words(file, others, ("sounds_like", word))
             for word, others in file.table(pack.get("sounds_like", {}), ("sounds_like",)).items()
         },
     )
+
+
+def _plain_patterns(words: dict[str, Phrases], fillers: list[str]) -> list[Pattern]:
+    """For a pack that gives only words: the card, perhaps a filler, and then the place."""
+    texts = (
+        f"{card.replace('END', 'from')} ({'|'.join(fillers)}|) {place}"
+        for card in _PLAIN_CARDS
+        for place in (card.replace("END", "to"), *_PLAIN_PLACES)
+    )
+    return [Pattern(MOVECARD.name, text) for text in texts if not _flaw(text, words)]
 
 
 def _pattern(

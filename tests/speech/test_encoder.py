@@ -157,6 +157,8 @@ def test_a_wrong_folder_draws_a_notice_and_speech_goes_on(hub, model_folder, tmp
     monkeypatch.setenv("PATIENCE_ENCODER", str(tmp_path))
     with closing(Listening(lambda language, device: Listener(language, model_folder, device))) as listening:
         listening.tune("en", None)
-        status = wait_for(lambda: [event for event in listening.poll() if isinstance(event, ModelStatus)])
+        status = wait_for(
+            lambda: [event for event in listening.poll((), lambda: None) if isinstance(event, ModelStatus)]
+        )
         assert (status[0].state, listening.has_no_model) == (ModelState.READY, False)
         assert "There is no speech encoder" in listening.notice.text

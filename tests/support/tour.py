@@ -16,24 +16,28 @@ from patience_app.storage import backups, profiles
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
 LISTENING = MicrophoneSign(True, "Listening: USB headset", 0.5)
+UNKNOWN_WORDS = ("shuffle that one across", "that one there", "give us another")
 
 
-def tour():
+def tour(language="en", visit=lambda name, session: None):
     """Views by name. It makes profiles, so PATIENCE_HOME must be a folder of its own."""
     game = numbered_game(DEAL_NUMBER, 1)
     solution = solve(game.table, 20_000)
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")
-    launch = Launch(game=game, background=False)
+    launch = Launch(game=game, language=language, background=False)
     with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: 0.0) as session:
-        stops = _stops(session, solution)
-        return {name: replace(session.view, microphone=LISTENING) for name in stops}
+        views = {}
+        for name in _stops(session, solution):
+            visit(name, session)
+            views[name] = replace(session.view, microphone=LISTENING)
+        return views
 
 
 def _stops(session, solution):
     yield "welcome"
     session.press("start")
-    session.type("shuffle that one across")
+    session.type(UNKNOWN_WORDS[0])
     yield "waiting"
     session.press("cancel")
     moves = iter(solution)
@@ -85,7 +89,13 @@ def _say(session, move):
 def _pages(session):
     routes = (
         *("menu", "help", "how_to_play", "restart", "quit", "guide", "new_game,choose_deal"),
-        *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
+        *(
+            "settings,rules",
+            "settings,look",
+            "settings,talking",
+            "settings,scanning",
+            "settings,voice,microphone",
+        ),
         "settings,voice,language",
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
         *("words,meanings,ranks,meaning 5,4", "words,lessons,erase_lesson", "words,progress,sessions"),
@@ -103,7 +113,7 @@ def _pages(session):
             session.press("check")
             for turn in range(CHECKS):
                 shown = session.view.screen.extras[0]
-                session.type("that one there" if turn == 3 else wording.describe(shown.table, shown.move))
+                session.type(UNKNOWN_WORDS[1] if turn == 3 else wording.describe(shown.table, shown.move))
             yield "guide-controls"
             session.press("pause_teaching")
             yield "guide-paused"
@@ -116,7 +126,7 @@ def _pages(session):
     yield "rule"
     for key in ("settings", "look", *["text_size"] * 4, "back", "back"):
         session.press(key)
-    session.type("give us another")
+    session.type(UNKNOWN_WORDS[2])
     session.move(DEAL)
     session.press("new_words")
     yield "new-words"
