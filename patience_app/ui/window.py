@@ -4,15 +4,15 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.resources import files
 
 import pygame
 
+from patience_app.computer import IDENTITY
+from patience_app.computer.placement import Area, Placement, Screens
 from patience_app.errors import PatienceError
-from patience_app.game.cards import ACE, Card
-from patience_app.session.settings import Settings
 from patience_app.session.view import View
-from patience_app.ui.card_art import card_image
-from patience_app.ui.look import SMALLEST_WINDOW, Look
+from patience_app.ui.look import SMALLEST_WINDOW
 from patience_app.ui.scene import Scene
 
 
@@ -22,6 +22,8 @@ def has_display() -> bool:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     # The game may first have to say what closing would lose.
     os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")
+    # By this a desktop gives the window its launcher's icon and name.
+    os.environ["SDL_VIDEO_X11_WMCLASS"] = os.environ["SDL_VIDEO_WAYLAND_WMCLASS"] = IDENTITY
     try:
         pygame.display.init()
     except pygame.error:
@@ -40,18 +42,52 @@ def describe_display() -> str:
     return "{} by {}, through {}".format(*pygame.display.get_desktop_sizes()[0], pygame.display.get_driver())
 
 
+def screens() -> Screens:
+    """PatienceError if there are none."""
+    describe_display()
+    sizes = pygame.display.get_desktop_sizes()
+    areas = [_screen(n, size) for n, size in enumerate(sizes)] if sizes[1:] else [Area(0, 0, *sizes[0])]
+    return Screens(areas, SMALLEST_WINDOW)
+
+
+def _screen(number: int, size: tuple[int, int]) -> Area:
+    """pygame does not say where a screen lies, but SDL will centre a hidden window on it."""
+    centred = pygame.WINDOWPOS_CENTERED | number
+    probe = pygame.Window(size=(2, 2), position=(centred, centred), hidden=True)
+    try:
+        return Area(*probe.position, 2, 2).around_centre(*size)
+    finally:
+        probe.destroy()
+
+
+def in_sight(wanted: Placement | None) -> Placement:
+    """A monitor may have gone since it was chosen."""
+    return wanted._replace(area=screens().in_sight(wanted.area)) if wanted else Placement(screens().usual())
+
+
 @contextmanager
-def open_window(title: str) -> Iterator[pygame.Window]:
+def open_window(
+    title: str, placement: Placement | None = None, full_screen: bool = False
+) -> Iterator[pygame.Window]:
     describe_display()
     if pygame.display.get_driver() == "x11":
         # Otherwise SDL loads OpenGL just to copy our pixels, which is slow to start and large.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    desktop = pygame.display.get_desktop_sizes()[0]
-    height = max(SMALLEST_WINDOW[1], round(desktop[1] * 0.85))
-    width = max(SMALLEST_WINDOW[0], min(round(desktop[0] * 0.9), round(height * 1.6)))
-    window = pygame.Window(title, (width, height), resizable=True, allow_high_dpi=True)
+    area, maximised = placement or in_sight(None)
+    window = pygame.Window(
+        title,
+        (area.width, area.height),
+        (area.x, area.y),
+        resizable=True,
+        allow_high_dpi=True,
+        maximized=maximised,
+        fullscreen_desktop=full_screen,
+    )
     try:
         window.minimum_size = SMALLEST_WINDOW
+        if pygame.display.get_driver() == "x11" and not (maximised or full_screen):
+            # It was the title bar that was put there, so the window would creep down with each start.
+            window.position = area.x, area.y
         window.set_icon(_icon())
         pygame.key.set_repeat(500, 60)
         pygame.key.start_text_input()
@@ -71,7 +107,5 @@ def density(window: pygame.Window) -> float:
 
 
 def _icon() -> pygame.Surface:
-    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
-    ace = card_image(Card(ACE, "H"), 45, Look.of(Settings(), SMALLEST_WINDOW).pack)
-    icon.blit(ace, ace.get_rect(center=(32, 32)))
-    return icon
+    with (files("patience_assets") / "icon" / "patience.svg").open("rb") as drawing:
+        return pygame.image.load_sized_svg(drawing, (64, 64))
