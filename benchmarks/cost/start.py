@@ -35,17 +35,23 @@ def measure(material: Material) -> Iterator[Row]:
     with desk_for(material) as desk:
         program = desk.start("--profile", names[0], "--trace")
         program.next_line()
-        point_at_the_stock(desk)
+        waste = point_at_the_stock(desk)
         program.stop()
         rounds = [
-            (_bare(desk), _bare(desk, NO_OPENGL), *_game(desk, names[0]), *_game(desk, names[1]))
+            (
+                _bare(desk),
+                _bare(desk, NO_OPENGL),
+                *_game(desk, names[0], waste),
+                *_game(desk, names[1], waste),
+            )
             for _ in range(ROUNDS)
         ]
-    bare, barest, _, small_played, shown, large_played = map(median, zip(*rounds, strict=True))
-    yield Row("Start to a table that takes clicks", shown, bare, "ms", 2)
-    yield Row("  against a window that is spared OpenGL, as the game's is", shown, barest, "ms")
-    yield Row(f"  to an instant click being played, {SMALL:,} commands", small_played, bare, "ms")
-    yield Row(f"  to an instant click being played, {LARGE:,} commands", large_played, bare, "ms")
+    bare, barest, *ours = map(median, zip(*rounds, strict=True))
+    yield Row("Start to a table that takes clicks", ours[3], bare, "ms", 2)
+    yield Row("  against a window that is spared OpenGL, as the game's is", ours[3], barest, "ms")
+    for size, (_, played, saved) in ((SMALL, ours[:3]), (LARGE, ours[3:])):
+        yield Row(f"  to an instant click being played, {size:,} commands", played, bare, "ms", 2.5)
+        yield Row("    and to its move being saved", saved, bare, "ms")
 
 
 def _bare(desk: Desk, settings: dict[str, str] | None = None) -> float:
@@ -58,7 +64,9 @@ def _bare(desk: Desk, settings: dict[str, str] | None = None) -> float:
             bare.kill()
 
 
-def _game(desk: Desk, name: str) -> tuple[float, float]:
+def _game(desk: Desk, name: str, waste: Callable[[], bytes]) -> tuple[float, float, float]:
+    """Until the table is seen, until the dealt card is seen to reach the waste, and until it is saved."""
+
     def last_move() -> int:
         with closing(sqlite3.connect(database)) as db:
             return int(db.execute("SELECT max(id) FROM moves").fetchone()[0])
@@ -69,10 +77,14 @@ def _game(desk: Desk, name: str) -> tuple[float, float]:
     program = desk.start("--profile", name)
     try:
         shown = _until(desk.shows_anything, began)
+        untouched = waste()
         desk.xdotool("mousedown", 1, "mouseup", 1)
-        return shown, _until(lambda: last_move() > before, began, pause=0.01)
+        played = _until(lambda: waste() != untouched, began)
+        saved = _until(lambda: last_move() > before, began, pause=0.01)
     finally:
         program.stop()
+    assert last_move() == before + 1, "One click must be one move"
+    return shown, played, saved
 
 
 def _until(condition: Callable[[], bool], began: float, pause: float = 0.001) -> float:

@@ -8,7 +8,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def in_background(job: Callable[[], T], draw: Callable[[], None], next_frame_in: Callable[[], float]) -> T:
+def in_background(
+    job: Callable[[], T], draw: Callable[[], None], next_frame_in: Callable[[], float], name: str = "deciding"
+) -> T:
     """Returns or raises as the job does, without waiting for the next frame."""
     outcome: Future[T] = Future()
 
@@ -19,7 +21,7 @@ def in_background(job: Callable[[], T], draw: Callable[[], None], next_frame_in:
             outcome.set_exception(error)
 
     # A daemon, so that a job that hangs does not keep an interrupted game from ending.
-    Thread(target=work, name="deciding", daemon=True).start()
+    Thread(target=work, name=name, daemon=True).start()
     try:
         while not wait([outcome], max(0.0, next_frame_in())).done:
             draw()

@@ -10,22 +10,25 @@ from dataclasses import replace
 import pygame
 
 from patience_app.logs import keeping_log
+from patience_app.messages import tr, tr_later
 from patience_app.session.session import Session
 from patience_app.session.view import View
 from patience_app.ui import sounds
 from patience_app.ui.background import in_background
 from patience_app.ui.inputs import Inputs
+from patience_app.ui.opening import PRESSES, REDRAW_EVENTS, Opening
+from patience_app.ui.placing import Placing
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
 from patience_app.understanding.understand import Understood
 
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
-MISHAP = "Something went wrong, but you can play on. `patience doctor` says where the log is."
+MISHAP = tr_later("Something went wrong, but you can play on. `patience doctor` says where the log is.")
 
 _BUSY_RATE, _STILL_RATE, _RESTING_RATE = 60, 30, 10  # Turns of the loop in a second.
 _RESTS_AFTER = 2.0  # Seconds with no speech, input or move.
-_REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
-_PRESSES = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
+_DOWN, _UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN), (pygame.KEYUP, pygame.MOUSEBUTTONUP)
+_SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
 
 _log = logging.getLogger(__name__)
 
@@ -40,19 +43,42 @@ def run(session: Session, each_frame: Callable[[], bool] = lambda: True, watchin
 
 
 class Loop:
-    def __init__(self, window: pygame.Window, session: Session, watching: bool = False) -> None:
+    def __init__(
+        self, window: pygame.Window, session: Session, watching: bool = False, placing: Placing | None = None
+    ) -> None:
         self._window, self._session, self._watching = window, session, watching
+        self._placing = placing or Placing(window)
         self._clock = pygame.Clock()
         self._sounded = session.view.reply.serial
         self._stirred = time.monotonic()
+        self._early_events: list[pygame.Event] = []
+        self._resting = False  # Asleep since it started.
+        self._taken: tuple[int, int] | None = None  # A press that the loop has used, until it is let go.
         self._set_the_scene()
         session.draw_with(self._draw)
 
-    def follow(self, shown: View) -> None:
-        """Take over from a first picture. Presses made on it count, unless their meaning has changed."""
-        view = self._session.view
-        if view.screen or view.settings.switch or (view.game, view.settings) != (shown.game, shown.settings):
-            pygame.event.clear(_PRESSES)
+    def follow(self, opening: Opening) -> None:
+        """Take over from the first picture. What was done on it counts, unless its meaning has changed."""
+        view, shown = self._session.view, opening.first
+        self._early_events = [*opening.events, *pygame.event.get()]
+        same_table = (view.game, view.settings) == (shown.game, shown.settings)
+        if view.screen or view.settings.switch or not same_table:
+            self._early_events = [event for event in self._early_events if event.type not in PRESSES]
+        if same_table:
+            for move in opening.moves:
+                self._session.move(move)
+            self._set_the_scene(opening.scene)  # A card may be in the hand.
+
+    def rest(self) -> None:
+        """Sleep until woken. Nobody has read how, so any key or click will do it too."""
+        self._session.press("sleep")
+        self._resting, self._sounded = True, self._session.view.reply.serial
+
+    def wake(self) -> None:
+        """For a player who has started the game again, not knowing that it was open."""
+        if self._session.view.asleep:
+            self._session.press("wake")
+        self._placing.come_forward()
 
     def run(self, each_frame: Callable[[], bool]) -> None:
         failures = 0
@@ -60,25 +86,26 @@ class Loop:
             while each_frame():
                 try:
                     if not self._turn():
-                        return
+                        break
                     failures = 0
                 except Exception:
                     if (failures := failures + 1) >= MOST_FAILURES:
                         raise
                     _log.exception("A frame failed")
                     self._session.recover()
-                    self._session.warn(MISHAP)
+                    self._session.warn(tr(MISHAP))
                     self._set_the_scene()
+        self._placing.take_note()
 
-    def _set_the_scene(self) -> None:
+    def _set_the_scene(self, scene: Scene | None = None) -> None:
         self._shown, self._shown_at = self._session.view, time.monotonic()
-        self._scene = Scene(self._shown, self._window.get_surface().size)
+        self._scene = scene or Scene(self._shown, self._window.get_surface().size)
         self._inputs = Inputs(self._session, self._scene)
 
     def _turn(self) -> bool:
         """False once it is time to leave."""
         session, scene = self._session, self._scene
-        events = pygame.event.get()
+        events, self._early_events = [*self._early_events, *pygame.event.get()], []
         if not all(map(self._handle, events)):
             return False
         session.tick()
@@ -86,6 +113,10 @@ class Loop:
         view = session.view
         if view.closed:
             return False
+        if self._shown.asleep and not view.asleep:
+            self._placing.come_forward()  # A voice cannot bring it out from behind other windows.
+        self._resting &= view.asleep
+        self._placing.tick(view.settings.full_screen)
         self._show(view)
         sounded, self._sounded = self._sounded, view.reply.serial
         if view.reply.serial != sounded and view.settings.sound:
@@ -102,14 +133,36 @@ class Loop:
             return False
         if event.type == pygame.WINDOWCLOSE:
             return not (self._watching or self._session.may_close())
-        if event.type in _REDRAW_EVENTS:
+        if event.type in REDRAW_EVENTS:
             self._scene.damage()
+        self._placing.notice(event)
         if self._watching:
             return not (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)
+        if event.type in PRESSES and self._takes(event):
+            return True
         if event.type == pygame.MOUSEBUTTONDOWN:
             # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
             self._draw()
         self._inputs.handle(event, time.monotonic(), density(self._window))
+        return True
+
+    def _takes(self, event: pygame.Event) -> bool:
+        """The presses that are for the window, with their repeats and their text."""
+        contact = getattr(event, "key", 0), getattr(event, "button", 0)
+        if self._taken == contact or (self._taken and event.type == pygame.TEXTINPUT):
+            self._taken = None if event.type in _UP else self._taken
+            return True
+        view = self._session.view
+        # While scanning, every key is the switch. A shortcut is on its way to another window.
+        if event.type not in _DOWN or view.settings.switch or getattr(event, "mod", 0) & _SHORTCUT:
+            return False
+        if contact[0] == pygame.K_F11:
+            self._session.step_setting("full_screen")
+        elif self._resting and view.asleep:
+            self.wake()
+        else:
+            return False
+        self._taken = contact
         return True
 
     def _draw(self) -> None:

@@ -1,0 +1,152 @@
+"""Starting the game: first a picture of the table, then all that takes longer to load."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+import click
+
+from patience_app.cli.faults import Showing
+from patience_app.computer import placement
+from patience_app.errors import PatienceError
+from patience_app.messages import tr
+from patience_app.session.launch import Computer, Launch
+from patience_app.session.view import MicrophoneSign, View
+from patience_app.storage.faults import ProfileInUse
+from patience_app.storage.roster import current_profile, glimpse
+from patience_app.ui.opening import Opening
+from patience_app.ui.placing import Placing
+from patience_app.ui.window import in_sight, open_window
+
+if TYPE_CHECKING:
+    from patience_app.session.session import Session
+
+# They take longer to import than the table takes to draw.
+_THE_REST = ("ui.loop", "speech.listener", "storage.profiles", "cli.guardian", "computer.knocking")
+
+
+@dataclass(frozen=True)
+class Start:
+    profile: str | None
+    model: Path | None
+    launch: Launch
+    trace: bool = False
+    guided: bool = False
+    resting: bool = False
+
+    @property
+    def only_to_play(self) -> bool:
+        """A game that is open already will do as well."""
+        launch = self.launch
+        return not (self.trace or self.guided or launch.blank or launch.game or launch.draw)
+
+
+def open_game(start: Start, faults: Showing) -> None:
+    name = current_profile() if start.profile is None else start.profile
+    try:
+        _play(name, start, faults)
+    except ProfileInUse as error:
+        from patience_app.computer.knocking import knock
+
+        # Logging in must not wake a game, or put a fault in front of one.
+        if start.resting:
+            faults.foreseen = False
+        elif start.only_to_play and knock(name):
+            faults.foreseen = False
+            text = "This profile is open in another copy of Patience, which has been brought to the front."
+            raise PatienceError(text) from error
+        raise
+
+
+def _play(name: str, start: Start, faults: Showing) -> None:
+    stored, saved = glimpse(name)
+    launch, seed = start.launch, Random().random()  # One seed gives both the same new deal.
+    settings = launch.settings(stored)
+    game = launch.first_game(saved, settings, Random(seed))
+    sign = MicrophoneSign(status=tr("Starting"))
+    first = View(game, settings, name, asleep=start.resting, microphone=sign)
+    greeting = launch.welcome and not settings.welcomed
+    playable = not (greeting or settings.switch or start.guided or start.resting)
+    place = in_sight(placement.remembered())
+    with open_window("Patience", place, settings.full_screen) as window:
+        opening = Opening(window, first, playable)
+        opening.play_during(lambda: [import_module(f"patience_app.{module}") for module in _THE_REST])
+
+        from patience_app.cli import guardian
+        from patience_app.computer.knocking import Door
+        from patience_app.ui.loop import Loop
+
+        placing, door = Placing(window, place, settings.full_screen, placement.remember), Door()
+        launch = replace(launch, computer=Computer(start.model, placing.adjust))
+        again = _resuming(name, settings.language, start) + (["--resting"] if start.resting else [])
+        with guardian.guarded(again) as guard:
+            faults.unforeseen = False  # The guardian will start the game again, or say that it cannot.
+            with _session(name, start, launch, Random(seed)) as session:
+                loop = Loop(window, session, placing=placing)
+
+                def each_frame() -> bool:
+                    view = session.view
+                    # A guest stands in for a damaged profile, and is not to be made into a real one.
+                    player = name if session.is_guest else view.player
+                    guard.playing(_resuming(player, view.settings.language, start), view.asleep)
+                    if not session.is_guest and door.knocked(player):
+                        loop.wake()
+                    return not guard.told_to_stop
+
+                if start.guided and session.view.screen is None:
+                    session.press("guide")
+                loop.follow(opening)
+                if start.resting:
+                    loop.rest()
+                elif guardian.was_asleep():
+                    session.press("sleep")
+                if guardian.restarts():
+                    session.warn(
+                        tr(
+                            "Patience stopped working, and has started again. "
+                            "Your game and your words were kept."
+                        )
+                    )
+                loop.run(each_frame)
+                guard.leaving()
+                faults.foreseen &= not guard.told_to_stop  # No window may hold up logging out.
+
+
+def _resuming(player: str, language: str, start: Start) -> list[str]:
+    """Without --deck, --deal or --draw, which would throw away the game in progress."""
+    options = {f"--model={start.model}": start.model, "--blank": start.launch.blank, "--trace": start.trace}
+    return ["play", f"--profile={player}", f"--lang={language}", *filter(options.get, options)]
+
+
+def _session(name: str, start: Start, launch: Launch, rng: Random) -> "Session":
+    from patience_app.session.session import Session
+    from patience_app.speech.listener import Listener
+    from patience_app.storage.faults import ProfileDamaged
+    from patience_app.storage.profiles import open_profile, throwaway_profile
+
+    session_for = partial(
+        Session,
+        listener=lambda language, device: Listener(language, start.model, device),
+        observer=(lambda decision: _print(decision.as_json())) if start.trace else None,
+        on_listening=(lambda: _print({"action": "listening"})) if start.trace else None,
+        rng=rng,
+    )
+    try:
+        return session_for(open_profile(name), launch)
+    except ProfileDamaged as damage:
+        if start.trace:
+            raise
+        # A player with no use of their hands cannot type the command that mends it.
+        click.echo(damage, err=True)
+        session = session_for(throwaway_profile(), launch)
+        session.offer_recovery(name)
+        return session
+
+
+def _print(line: Mapping[str, object]) -> None:
+    click.echo(json.dumps(line))
