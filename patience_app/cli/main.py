@@ -15,6 +15,7 @@ _MODULES = {
     "profiles": "profiles",
     "download": "download",
     "doctor": "doctor",
+    "shortcut": "shortcut",
     "replay": "replay",
     "study": "study",
     "share": "study",
