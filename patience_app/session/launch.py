@@ -1,12 +1,22 @@
 """How a session starts. It imports little, since the first frame is drawn from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
+from patience_app.computer.placement import Change
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
 from patience_app.session.settings import Settings
+
+
+@dataclass(frozen=True)
+class Computer:
+    """What the pages about this computer need from the program that has the window."""
+
+    model: Path | None  # As it was given, for a launcher to give again.
+    adjust_window: Callable[[Change], bool]  # False if it can go no further.
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,7 @@ class Launch:
     welcome: bool = True  # Greet a profile that has not been greeted yet.
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
+    computer: Computer | None = None  # Only for a player at their own game.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)

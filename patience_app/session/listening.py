@@ -92,6 +92,10 @@ class Listening:
         return self._microphone.devices if self._microphone else ()
 
     @property
+    def microphone_state(self) -> MicrophoneState:
+        return self._microphone.state if self._microphone else MicrophoneState.STARTING
+
+    @property
     def has_no_model(self) -> bool:
         return self._model is not None and self._model.state is ModelState.FAILED
 

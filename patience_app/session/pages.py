@@ -47,6 +47,7 @@ class Page:
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
+    outdated: Callable[[], bool] | None = None  # For a page that changes with nothing being pressed.
 
 
 @dataclass
@@ -103,6 +104,8 @@ class Pages:
 
     @property
     def page(self) -> Page:
+        if self._page and self._page.outdated and self._page.outdated():
+            self.refresh()
         self._page = self._page or self._stack[-1].make()
         return self._page
 

@@ -250,6 +250,9 @@ class Session:
     def offer_recovery(self, name: str) -> None:
         self._by_hand(partial(offer_recovery, self._app, name))
 
+    def step_setting(self, name: str) -> None:
+        self._by_hand(lambda: self._app.change(self._app.player.settings.stepped(name)))
+
     def announce(self, text: str) -> None:
         """Show a caption until the next."""
         self._caption = text

@@ -22,6 +22,7 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "keeps_audio": _ON_OFF,
     "four_colours": _ON_OFF,
     "high_contrast": _ON_OFF,
+    "full_screen": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
     "reduced_motion": _ON_OFF,
     "sound": _ON_OFF,
@@ -45,6 +46,7 @@ class Settings:
     microphone: str | None = None  # A device's name, or None for the system's choice.
     four_colours: bool = False
     high_contrast: bool = False
+    full_screen: bool = False
     text_size: int = 100  # Per cent.
     reduced_motion: bool = False
     sound: bool = False

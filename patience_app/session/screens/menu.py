@@ -4,6 +4,7 @@ from patience_app.game.deals import LAST_DEAL, numbered_game
 from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
+from patience_app.session.screens.checks import checks_link
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
@@ -56,6 +57,7 @@ def menu_items(app: App) -> list[Item]:
         app.link("statistics", _statistics_page),
         Item("sleep", app.sleep),
         Item("previous_game", app.return_to_previous_game),
+        *checks_link(app),
     ]
     return [item for item in items if item.key not in app.withheld]
 

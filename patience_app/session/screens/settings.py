@@ -5,6 +5,7 @@ from functools import partial
 
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
+from patience_app.session.screens.computer import computer_page
 from patience_app.session.settings import OFFERED
 from patience_app.session.view import Meter
 
@@ -15,6 +16,7 @@ def settings_page(app: App) -> Page:
         app.link("voice", _voice_page),
         app.link("look", _look_page),
         app.link("scanning", partial(_scanning_page, pace_before=app.player.settings.pace)),
+        app.link("computer", computer_page),
     ]
     return Page("settings", "Settings", items=items)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
+from patience_app.session.screens.computer import shortcut_offer
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.settings import language_link, microphone_link
 from patience_app.session.view import Meter
@@ -28,7 +29,13 @@ def _welcome_page(app: App) -> Page:
         "welcome",
         "Welcome to Patience",
         "Speak, and see that the meter moves. Then say any button. To use one switch, press it twice.",
-        [Item("start", leave), Item("guide", teach), microphone_link(app), language_link(app)],
+        [
+            Item("start", leave),
+            Item("guide", teach),
+            microphone_link(app),
+            language_link(app),
+            *shortcut_offer(app),
+        ],
         (Meter(),),
         way_out="start",
     )
