@@ -124,7 +124,7 @@ def _guard(game: int) -> None:
         return
     import logging
 
-    from patience_app.folders import log_file
+    from patience_app.cli.faults import give_up_restarting
     from patience_app.logs import keeping_log
 
     stack = "".join(crash).strip()
@@ -132,9 +132,9 @@ def _guard(game: int) -> None:
     with keeping_log():
         logging.getLogger("patience_app").critical("The game %s.\n%s", fate, stack)
     count = 1 if time.monotonic() - began > STEADY_SECONDS else restarts() + 1
-    if count > MOST_RESTARTS:
-        sys.exit(f"Patience keeps crashing. Run `patience doctor`, and see {log_file()}.")
     arguments, asleep = resume
+    if count > MOST_RESTARTS:
+        give_up_restarting(wanted="--trace" not in arguments)
     environment = os.environ | {_RESTARTS: str(count), _ASLEEP: "yes" if asleep else ""}
     command = [sys.executable, "-P", "-m", "patience_app.cli", *arguments]
     subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment)
