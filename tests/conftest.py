@@ -25,6 +25,8 @@ def _apart_from_the_user(tmp_path_factory):
         patch.delenv("PATIENCE_ENCODER", raising=False)
         patch.setenv("PATIENCE_HOME", str(folder / "home"))
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+        patch.setenv("XDG_DATA_HOME", str(folder / "data"))
         patch.setenv("ALSA_CONFIG_PATH", str(folder / "no-devices.conf"))
         patch.setenv("PATIENCE_MODEL_SITE", empty_site.address)
         patch.setenv("HF_ENDPOINT", empty_site.address)

@@ -32,6 +32,7 @@ ROUTES = {
     "language": "menu settings voice language",
     "look": "menu settings look",
     "scanning": "menu settings scanning",
+    "computer": "menu settings computer",
     "profiles": "menu more profiles",
     "profile": "menu more profiles player_Player",
     "delete": "menu more profiles player_Player delete",

@@ -175,9 +175,13 @@ class Desk(ExitStack):
 
     def shows_anything(self):
         """Whether the screen has been painted, a little below its middle."""
+        return any(self.pixels(800, 799)[:3])
+
+    def pixels(self, x, y, count=1):
+        """Part of one row of the screen, at four bytes each."""
         with (self._folder / "Xvfb_screen0").open("rb", buffering=0) as pixels:
-            pixels.seek(-4 * (1600 * 200 + 800), os.SEEK_END)
-            return any(pixels.read(3))
+            pixels.seek(-4 * (1600 * (1000 - y) - x), os.SEEK_END)
+            return pixels.read(4 * count)
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]

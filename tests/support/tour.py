@@ -1,5 +1,6 @@
 """A visit to every screen of a real session, for the manual's pictures and the tests of layout."""
 
+import time
 from dataclasses import replace
 from random import Random
 
@@ -7,10 +8,11 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.language import wording
-from patience_app.session.launch import Launch
+from patience_app.session.launch import Computer, Launch
 from patience_app.session.session import Session
 from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles
+from tests.support.sitting import StandInListener
 
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
@@ -23,8 +25,10 @@ def tour():
     solution = solve(game.table, 20_000)
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")
-    launch = Launch(game=game, background=False)
-    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: 0.0) as session:
+    launch = Launch(game=game, background=False, computer=Computer(None, lambda change: True))
+    with Session(
+        profiles.open_profile("Player"), launch, listener=StandInListener, rng=Random(1), clock=lambda: 0.0
+    ) as session:
         stops = _stops(session, solution)
         return {name: replace(session.view, microphone=LISTENING) for name in stops}
 
@@ -86,6 +90,7 @@ def _pages(session):
         *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         "settings,voice,language",
+        *("settings,computer,move_window", "checks"),
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
         *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),
     )
@@ -94,6 +99,9 @@ def _pages(session):
             before = session.view.screen
             session.press(key)
             assert session.view.screen != before, f"{key} opens nothing"
+            while key == "checks" and not session.view.screen.extras:
+                session.tick()
+                time.sleep(0.02)
             yield session.view.screen.name.replace("_", "-")
         if route == "guide":
             session.press("teach_controls")

@@ -49,11 +49,18 @@ def place_window(desk, size=SIZE):
     )
 
 
-def point_at_the_stock(desk):
-    found = desk.xdotool("search", "--class", "patience").split()[-1]
+def window_rect(desk):
+    found = desk.xdotool("search", "--sync", "--onlyvisible", "--class", "patience").split()[-1]
     shape = dict(line.split("=") for line in desk.xdotool("getwindowgeometry", "--shell", found).split())
-    size = int(shape["WIDTH"]), int(shape["HEIGHT"])
-    desk.xdotool("mousemove", "--window", found, *layout_of(size, numbered_game(1, 1).table).stock.center)
+    return pygame.Rect([int(shape[name]) for name in ("X", "Y", "WIDTH", "HEIGHT")])
+
+
+def point_at_the_stock(desk):
+    """Returns a function that reads the pixels across the waste."""
+    window = window_rect(desk)
+    layout = layout_of(window.size, numbered_game(1, 1).table)
+    desk.xdotool("mousemove", *layout.stock.move(window.topleft).center)
+    return lambda: desk.pixels(*layout.waste.move(window.topleft).midleft, layout.waste.width)
 
 
 def until(condition):

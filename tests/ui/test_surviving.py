@@ -134,7 +134,7 @@ def test_a_game_that_cannot_draw_is_started_a_few_times_and_then_gives_up(plant,
     assert taken_log().count("The game crashed") == 1 + guardian.MOST_RESTARTS
 
 
-def test_the_table_is_drawn_before_the_learner_loads_and_a_click_on_it_counts(desk, plant, tmp_path):
+def test_a_click_is_played_before_the_learner_loads_and_is_saved_once(desk, plant, tmp_path):
     plant(
         "import time\n"
         "def hold(event, details):\n"
@@ -145,8 +145,10 @@ def test_the_table_is_drawn_before_the_learner_loads_and_a_click_on_it_counts(de
     )
     program = desk.start("play", "--trace")
     wait_for(desk.shows_anything)
-    point_at_the_stock(desk)
+    waste = point_at_the_stock(desk)
+    before = waste()
     desk.xdotool("click", 1)
+    wait_for(lambda: waste() != before)
     (tmp_path / "go").touch()
     program.next_line()
     assert saved_moves() == ["deal"]
