@@ -147,7 +147,7 @@ def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
 
 def test_every_setting_changes_and_is_kept(sit):
     s = sit()
-    for group in ("rules", "voice", "look", "scanning"):
+    for group in ("rules", "voice", "look", "scanning", "computer"):
         s.press("settings", group)
         s.press(
             *[button.key for button in s.view.screen.buttons if button.key in OFFERED.keys() - {"language"}]
