@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ import click
 
 from patience_app.computer.command import from_launcher
 from patience_app.errors import PatienceError
-from patience_app.messages import tr
+from patience_app.messages import tr, use_catalogue
 
 # Seconds until the window closes by itself. Whatever typed a command may be a script that is waiting.
 SHOWN_AFTER_LAUNCHER, SHOWN_AFTER_COMMAND = 1800, 15
@@ -45,12 +45,17 @@ def shown_in_window(wanted: bool = True) -> Iterator[Showing]:
         sys.exit(1)
 
 
-def give_up_restarting(wanted: bool) -> None:
-    """For the guardian, which ends here."""
+def give_up_restarting(arguments: Sequence[str]) -> None:
+    """For the guardian, which ends here. The arguments are those that would have resumed the game."""
     from patience_app.folders import log_file
+    from patience_app.language.catalogue import read_catalogue
+    from patience_app.pack_files import pack_folder
 
     click.echo(f"Patience keeps crashing. Run `patience doctor`, and see {log_file()}.", err=True)
-    if wanted:
+    options = dict(word.partition("=")[::2] for word in arguments)
+    if "--trace" not in options:
+        with suppress(PatienceError, KeyError):
+            use_catalogue(read_catalogue(pack_folder(options["--lang"])))
         advice = tr(
             "Your game and your words were kept. Restart the computer. If that does not help, "
             "install Patience again."

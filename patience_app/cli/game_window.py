@@ -14,7 +14,9 @@ import click
 from patience_app.cli.faults import Showing
 from patience_app.computer import placement
 from patience_app.errors import PatienceError
-from patience_app.messages import tr
+from patience_app.language.catalogue import read_catalogue
+from patience_app.messages import tr, use_catalogue
+from patience_app.pack_files import pack_folder
 from patience_app.session.launch import Computer, Launch
 from patience_app.session.view import MicrophoneSign, View
 from patience_app.storage.faults import ProfileInUse
@@ -27,7 +29,14 @@ if TYPE_CHECKING:
     from patience_app.session.session import Session
 
 # They take longer to import than the table takes to draw.
-_THE_REST = ("ui.loop", "speech.listener", "storage.profiles", "cli.guardian", "computer.knocking")
+_THE_REST = (
+    "ui.loop",
+    "speech.listener",
+    "speech.synthesiser",
+    "storage.profiles",
+    "cli.guardian",
+    "computer.knocking",
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
     stored, saved = glimpse(name)
     launch, seed = start.launch, Random().random()  # One seed gives both the same new deal.
     settings = launch.settings(stored)
+    use_catalogue(read_catalogue(pack_folder(settings.language)))
     game = launch.first_game(saved, settings, Random(seed))
     sign = MicrophoneSign(status=tr("Starting"))
     first = View(game, settings, name, asleep=start.resting, microphone=sign)
@@ -126,12 +136,14 @@ def _resuming(player: str, language: str, start: Start) -> list[str]:
 def _session(name: str, start: Start, launch: Launch, rng: Random) -> "Session":
     from patience_app.session.session import Session
     from patience_app.speech.listener import Listener
+    from patience_app.speech.synthesiser import Synthesiser
     from patience_app.storage.faults import ProfileDamaged
     from patience_app.storage.profiles import open_profile, throwaway_profile
 
     session_for = partial(
         Session,
         listener=lambda language, device: Listener(language, start.model, device),
+        voice=Synthesiser(),
         observer=(lambda decision: _print(decision.as_json())) if start.trace else None,
         on_listening=(lambda: _print({"action": "listening"})) if start.trace else None,
         rng=rng,

@@ -134,7 +134,7 @@ def _guard(game: int) -> None:
     count = 1 if time.monotonic() - began > STEADY_SECONDS else restarts() + 1
     arguments, asleep = resume
     if count > MOST_RESTARTS:
-        give_up_restarting(wanted="--trace" not in arguments)
+        give_up_restarting(arguments)
     environment = os.environ | {_RESTARTS: str(count), _ASLEEP: "yes" if asleep else ""}
     command = [sys.executable, "-P", "-m", "patience_app.cli", *arguments]
     subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment)

@@ -33,7 +33,7 @@ class Launchers:
             return any(file.works() for file in self.files)
         return False
 
-    def add(self, model: Path | None, *options: str) -> list[Path]:
+    def add(self, model: Path | None) -> list[Path]:
         """One that is there already is written afresh."""
         for file in self.files:
             with _explained(file.path):
@@ -42,7 +42,7 @@ class Launchers:
                     raise PatienceError(text)
         for file in self.files:
             with _explained(file.path):
-                file.write(game_command(model, *self.options, *options))
+                file.write(game_command(model, *self.options))
         return [file.path for file in self.files]
 
     def remove(self) -> list[Path]:

@@ -44,13 +44,12 @@ def test_the_desktop_runs_the_entry_with_every_path_as_it_was(received, user, tm
     need_tools("gio")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATIENCE_HOME", f"~/{AWKWARD}")
-    status, output = run("--model", AWKWARD, "--encoder", "ears", "--lang", "nl")
+    status, output = run("--model", AWKWARD, "--encoder", "ears")
     entry = user / "data" / "applications" / "voice-patience.desktop"
     assert (status, output) == (0, f"Added {entry}\n")
     assert Path(entry.read_text().partition("Icon=")[2].splitlines()[0]).is_file()
     subprocess.run(["gio", "launch", entry], cwd="/", check=True)
     assert received()[:4] == ["-P", "-m", "patience_app.cli", "play"]
-    assert received()[-1] == "--lang=nl"
     assert folders_in(received()) == {
         "PATIENCE_HOME": str(user / AWKWARD),
         "PATIENCE_MODEL": str(tmp_path / AWKWARD),

@@ -140,7 +140,7 @@ def test_a_resting_game_wakes_in_one_go_and_does_nothing_else(window, way, welco
     s = Sitting(welcome=welcome)
     with s.session:
         if way == "scanning":
-            s.session.start_scanning()
+            s.session.keys.start_scanning()
         loop = Loop(window, s.session)
         loop.rest()
         s.say("deal", "start playing")
@@ -282,7 +282,7 @@ def test_without_the_drawing_library_the_systems_own_box_is_used(plant, tmp_path
 def test_giving_up_on_restarts_is_shown_unless_it_is_traced(monkeypatch):
     shown = []
     monkeypatch.setattr(fault_window, "show_until_closed", lambda title, *_: shown.append(title))
-    for wanted in (False, True):
+    for options in (["--trace"], []):
         with pytest.raises(SystemExit, match="1"):
-            faults.give_up_restarting(wanted)
+            faults.give_up_restarting(["play", "--lang=en", *options])
     assert shown == ["Patience keeps crashing"]

@@ -58,8 +58,8 @@ def _stops(session, solution):
         session.tick()
     yield "hint"
     session.move(next(moves))
-    session.step(1)
-    session.step(1)
+    session.keys.step(1)
+    session.keys.step(1)
     yield "focus"
     for move in moves:
         session.move(move)
@@ -87,7 +87,7 @@ def _say(session, move):
 
 def _pages(session):
     routes = (
-        *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
+        *("menu", "help", "how_to_play", "restart", "quit", "guide", "new_game,choose_deal"),
         *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
         "settings,voice,language",
         *("settings,computer,move_window", "checks"),
@@ -109,12 +109,17 @@ def _pages(session):
             session.press("pause_teaching")
             yield "guide-paused"
         while session.view.screen:
-            session.back()
+            session.keys.back()
+    for key in ("settings", "look", "text_size", "how_to_play", "rule_by_rule", "more"):
+        session.press(key)
+    yield "rule"
+    for key in ("settings", "look", *["text_size"] * 4, "back", "back"):
+        session.press(key)
     session.type("give us another")
     session.move(DEAL)
     session.press("new_words")
     yield "new-words"
-    session.back()
+    session.keys.back()
     session.press("undo")
     session.press("cancel")
     session.press("sleep")

@@ -58,7 +58,7 @@ def _remove_shortcut(app: App) -> None:
 def _set_login(app: App, computer: Computer, wanted: bool) -> None:
     if wanted:
         _add(app, computer, launchers.at_login())
-        wake = app.player.language.controls["wake"][0]
+        wake = app.phrase("wake")
         app.say(tr("Patience will start when you log in, and wait for “{wake}”.", wake=wake))
     else:
         launchers.at_login().remove()
