@@ -49,7 +49,8 @@ class App:
 
     def seat(self, profile: Profile) -> None:
         """Another player takes over. Scanning and speech stay on, or whoever needs them would be stranded."""
-        newcomer = self._player_of(profile, replace(self.launch, game=None, draw=None))
+        launch = replace(self.launch, game=None, draw=None, first_language=self.player.settings.language)
+        newcomer = self._player_of(profile, launch)
         leaving, self.player = self.player, newcomer
         self._seated()
         self.pages.close()

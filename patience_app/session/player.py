@@ -25,8 +25,10 @@ class Player:
     def __init__(self, profile: Profile, launch: Launch, clock: Callable[[], float], rng: Random) -> None:
         self.profile = profile
         self._launch, self._rng = launch, rng
-        self.settings = launch.settings(profile.settings())
         saved = profile.load_game()
+        if launch.first_language and saved is None and not profile.settings():
+            profile.set_setting("language", launch.first_language)
+        self.settings = launch.settings(profile.settings())
         game = launch.first_game(saved, self.settings, rng)
         self.stopwatch = Stopwatch(profile, saved, clock)
         if game is not saved:

@@ -29,6 +29,7 @@ ROUTES = {
     "look": "menu settings look",
     "talking": "menu settings talking",
     "scanning": "menu settings scanning",
+    "computer": "menu settings computer",
     "profiles": "menu more profiles",
     "profile": "menu more profiles player_Player",
     "delete": "menu more profiles player_Player delete",
@@ -143,7 +144,7 @@ def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
 
 def test_every_setting_changes_and_is_kept(sit):
     s = sit()
-    for group in ("rules", "voice", "look", "talking", "scanning"):
+    for group in ("rules", "voice", "look", "talking", "scanning", "computer"):
         s.press("settings", group)
         s.press(*[button.key for button in s.view.screen.buttons if button.key in OFFERED])
     s.say("settings", "voice", "language", "two")

@@ -1,5 +1,6 @@
 """A visit to every screen of a real session, for the manual's pictures and the tests of layout."""
 
+import time
 from dataclasses import replace
 from random import Random
 
@@ -7,11 +8,12 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.language import wording
-from patience_app.session.launch import Launch
+from patience_app.session.launch import Computer, Launch
 from patience_app.session.rounds import CHECKS
 from patience_app.session.session import Session
 from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles
+from tests.support.sitting import StandInListener
 
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
@@ -25,8 +27,12 @@ def tour(language="en", visit=lambda name, session: None):
     solution = solve(game.table, 20_000)
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")
-    launch = Launch(game=game, language=language, background=False)
-    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: 0.0) as session:
+    launch = Launch(
+        game=game, language=language, background=False, computer=Computer(None, lambda change: True)
+    )
+    with Session(
+        profiles.open_profile("Player"), launch, listener=StandInListener, rng=Random(1), clock=lambda: 0.0
+    ) as session:
         views = {}
         for name in _stops(session, solution):
             visit(name, session)
@@ -97,6 +103,7 @@ def _pages(session):
             "settings,voice,microphone",
         ),
         "settings,voice,language",
+        *("settings,computer,move_window", "checks"),
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
         *("words,meanings,ranks,meaning 5,4", "words,lessons,erase_lesson", "words,progress,sessions"),
         *("words,patterns", "words,forget_last", "words,forget_audio"),
@@ -106,6 +113,9 @@ def _pages(session):
             before = session.view.screen
             session.press(key)
             assert session.view.screen != before, f"{key} opens nothing"
+            while key == "checks" and not session.view.screen.extras:
+                session.tick()
+                time.sleep(0.02)
             yield session.view.screen.name.replace("_", "-")
         if route == "guide":
             session.press("begin")

@@ -6,6 +6,7 @@ from patience_app.session.app import App
 from patience_app.session.examples import words_for
 from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item, Page
+from patience_app.session.screens.checks import checks_link
 from patience_app.session.screens.games import new_game_page, win_page
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
@@ -65,6 +66,7 @@ def menu_items(app: App) -> list[Item]:
         Item("sleep", app.sleep),
         Item("previous_game", app.return_to_previous_game),
         app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
+        *checks_link(app),
     ]
     return [item for item in items if item.key not in app.withheld]
 

@@ -7,6 +7,7 @@ from patience_app.messages import tr
 from patience_app.pack_files import about, packs
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
+from patience_app.session.screens.computer import computer_page
 from patience_app.session.view import Meter
 
 
@@ -17,6 +18,7 @@ def settings_page(app: App) -> Page:
         app.link("look", _look_page),
         app.link("talking", _talking_page),
         app.link("scanning", partial(_scanning_page, pace_before=app.player.settings.pace)),
+        app.link("computer", computer_page),
     ]
     return Page("settings", tr("Settings"), items=items)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
+from patience_app.session.screens.computer import shortcut_offer
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.settings import language_link, microphone_link
 from patience_app.session.view import Meter
@@ -44,6 +45,7 @@ def _welcome_page(app: App) -> Page:
             microphone_link(app),
             language_link(app),
             Item("talk_to_me", talk),
+            *shortcut_offer(app),
         ],
         (Meter(),),
         way_out="start",
