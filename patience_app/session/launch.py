@@ -1,25 +1,38 @@
 """How a session starts. It imports little, since the first frame is drawn from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
+from patience_app.computer.placement import Change
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
 from patience_app.session.settings import Settings
 
 
 @dataclass(frozen=True)
+class Computer:
+    """What the pages about this computer need from the program that has the window."""
+
+    model: Path | None  # As it was given, for a launcher to give again.
+    adjust_window: Callable[[Change], bool]  # False if it can go no further.
+
+
+@dataclass(frozen=True)
 class Launch:
-    """None of it changes the profile's settings."""
+    """None of it changes a setting that the profile has."""
 
     blank: bool = False
     language: str | None = None
+    first_language: str | None = None  # For a profile that has never been used, which then keeps it.
     draw: int | None = None
     game: Game | None = None  # Played instead of the saved game.
     welcome: bool = True  # Greet a profile that has not been greeted yet.
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
+    series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
+    computer: Computer | None = None  # Only for a player at their own game.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)
@@ -28,4 +41,9 @@ class Launch:
     def first_game(self, saved: Game | None, settings: Settings, rng: Random) -> Game:
         if saved and (saved.table.won or self.draw not in (None, saved.table.draw)):
             saved = None
-        return self.game or saved or new_game(settings.draw, settings.winnable, rng)
+        return self.game or saved or self.new_game(settings, rng)
+
+    def new_game(self, settings: Settings, rng: Random) -> Game:
+        if self.series:
+            return new_game(settings.draw, True, rng)
+        return new_game(settings.draw, settings.winnable, rng, settings.difficulty)

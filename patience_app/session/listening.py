@@ -1,10 +1,15 @@
 """The listener as the session sees it: one for the player's language, and how it is faring."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
+from math import inf
 from typing import Protocol
 
 from grammar_learner.examples import Utterance, Words
+from patience_app.messages import tr
+from patience_app.session.playback import Playback
 from patience_app.session.view import MicrophoneSign, Notice
+from patience_app.speech.echo import EchoGuard
 from patience_app.speech.events import (
     Event,
     Level,
@@ -23,6 +28,10 @@ LEVEL_STEPS = 12
 
 
 class Listens(Protocol):
+    @property
+    def time(self) -> float:
+        """On the audio clock, at the end of the latest sound to reach the microphone."""
+
     def poll(self) -> list[Event]: ...
     def expect(self, phrases: Sequence[Words]) -> None: ...
     def attend(self, level: float) -> None: ...
@@ -34,13 +43,18 @@ MakeListener = Callable[[str, str | None], Listens]  # From a language code and 
 
 
 class Listening:
-    def __init__(self, make_listener: MakeListener | None) -> None:
+    def __init__(
+        self, make_listener: MakeListener | None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.playback = Playback(clock)
         self.partial = Utterance(())
         self._make_listener = make_listener
         self._listener: Listens | None = None
         self._language: str | None = None
         self._device: str | None = None
         self._level = 0.0
+        self._echo = EchoGuard()
+        self._sounding = False
         self._microphone: MicrophoneStatus | None = None
         self._model: ModelStatus | None = None
 
@@ -62,8 +76,30 @@ class Listening:
         if self._listener and heard.audio and obeyed and not decision.strange_voice:
             self._listener.attend(heard.level)
 
-    def poll(self) -> list[Event]:
-        events = self._listener.poll() if self._listener else []
+    def sound_begins(self, text: str | None) -> None:
+        """The game is about to say this or, with no text, to play a recording."""
+        self._echo.begin(self._listener.time if self._listener else -inf, text)
+        self._sounding = True
+
+    def play(self, recording: bytes) -> None:
+        self.sound_begins(None)
+        self.playback.play(recording)
+
+    def sound_ends(self) -> None:
+        """The game has nothing more to say. A recording is left to finish."""
+        if self.playback.goes_on():
+            return
+        if self._sounding and self._listener:
+            self._echo.end(self._listener.time)
+        self._sounding = False
+
+    def poll(self, hush_phrases: Collection[Words], hush: Callable[[], None]) -> list[Event]:
+        events = []
+        for reported in self._listener.poll() if self._listener else ():
+            if interrupting := self._echo.interrupts(reported, hush_phrases):
+                hush()
+            if kept := self._echo.sift(reported, interrupting):
+                events.append(kept)
         for event in events:
             match event:
                 # A room at the edge of a step must not have the window repainted all day.
@@ -73,6 +109,8 @@ class Listening:
                     self.partial = event.utterance
                 case Heard() | NothingHeard():
                     self.partial = Utterance(())
+                    if isinstance(event, Heard):
+                        self.playback.trouble = ""
                     # Like any fault it gives way to speech, or it would hide other notices all day.
                     if isinstance(event, Heard) and isinstance(self._model, EncoderRefused):
                         self._model = ModelStatus(ModelState.READY, "")
@@ -83,6 +121,7 @@ class Listening:
         return events
 
     def close(self) -> None:
+        self.playback.stop()
         if self._listener:
             self._listener.close()
         self._listener = self._microphone = self._model = None
@@ -90,6 +129,10 @@ class Listening:
     @property
     def devices(self) -> tuple[str, ...]:
         return self._microphone.devices if self._microphone else ()
+
+    @property
+    def microphone_state(self) -> MicrophoneState:
+        return self._microphone.state if self._microphone else MicrophoneState.STARTING
 
     @property
     def has_no_model(self) -> bool:
@@ -102,20 +145,24 @@ class Listening:
 
     @property
     def microphone(self) -> MicrophoneSign:
+        if self.playback.playing:
+            return MicrophoneSign(status=tr("Playing a recording"))
         if not self._listener:
-            return MicrophoneSign(status="No microphone in use")
+            return MicrophoneSign(status=tr("No microphone in use"))
         if self._microphone and not self._microphone.is_open:
             starting = self._microphone.state is MicrophoneState.STARTING
-            return MicrophoneSign(status="Opening the microphone" if starting else "No microphone")
+            return MicrophoneSign(status=tr("Opening the microphone") if starting else tr("No microphone"))
         if self._microphone and self._model and self._model.state is ModelState.READY:
-            return MicrophoneSign(True, f"Listening: {self._microphone.device}", self._level)
-        status = "No speech model" if self.has_no_model else "Loading the speech model"
+            return MicrophoneSign(
+                True, tr("Listening: {device}", device=self._microphone.device), self._level
+            )
+        status = tr("No speech model") if self.has_no_model else tr("Loading the speech model")
         return MicrophoneSign(False, status, self._level)
 
     @property
     def notice(self) -> Notice | None:
         """With both the model and the microphone amiss, it says how to mend both."""
-        model, microphone, lines = self._model, self._microphone, []
+        model, microphone, lines = self._model, self._microphone, [*filter(None, [self.playback.trouble])]
         amiss = (ModelState.DOWNLOADING, ModelState.FAILED)
         if model and (model.state in amiss or isinstance(model, EncoderRefused)):
             lines.append(model.message)

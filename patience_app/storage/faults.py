@@ -29,15 +29,9 @@ class ProfileDamaged(PatienceError):
 class DiskRefused(PatienceError):
     """It is full or failing, which may pass."""
 
-    @property
-    def plainly(self) -> str:
-        return tr("The disk is refusing to write, so check that it is connected and not full.")
-
 
 class DiskFull(DiskRefused):
-    @property
-    def plainly(self) -> str:
-        return tr("The disk is full, so free some space.")
+    pass
 
 
 class ProfileTooNew(PatienceError):
