@@ -13,7 +13,7 @@ from patience_app.storage import schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file
 from patience_app.storage.network import is_on_network
-from patience_app.storage.reading import open_to_read
+from patience_app.storage.reading import Connection, open_to_read
 
 _WAL_BYTES = 8_000_000
 # With WAL, NORMAL survives a kill and spares each move a wait for the disk.
@@ -34,7 +34,7 @@ class Format(Protocol):
 def connect(path: Path | None, schema: Format = schema) -> Database:
     """A database brought up to date, in memory if there is no path. `check` an old file first."""
     journal = _ON_NETWORK if path and is_on_network(path) else _LOCAL
-    return _prepared(Database(path or ":memory:", execute_plugins=False), schema, journal)
+    return _prepared(Database(Connection(path or ":memory:"), execute_plugins=False), schema, journal)
 
 
 def connect_to_view(path: Path) -> Database:

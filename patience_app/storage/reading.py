@@ -4,9 +4,32 @@ import os
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
+from weakref import WeakSet
 
 from patience_app.storage.faults import DiskRefused, explained
+
+
+class Connection(sqlite3.Connection):
+    """Closing it lets go of the files at once.
+
+    Otherwise a half-read query keeps them open, as it does from the traceback of an error about damage.
+    Windows would then refuse to put a backup in their place.
+    """
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._cursors = WeakSet[sqlite3.Cursor]()
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        self._cursors.add(cursor := self.cursor())
+        return cursor.execute(sql, parameters)
+
+    def close(self) -> None:
+        while self._cursors:
+            self._cursors.pop().close()
+        super().close()
 
 
 def open_to_read(path: Path, wait: float = 5.0) -> sqlite3.Connection:
@@ -31,7 +54,7 @@ def address(path: Path, options: str) -> str:
 
 
 def _opened(path: Path, options: str, wait: float) -> sqlite3.Connection:
-    connection = sqlite3.connect(address(path, options), uri=True, timeout=wait)
+    connection = Connection(address(path, options), uri=True, timeout=wait)
     try:
         connection.execute("PRAGMA user_version")  # No file is touched until it is first used.
     except BaseException:

@@ -6,9 +6,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 
 from patience_app.errors import PatienceError
+from patience_app.storage import database
 from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile
 from patience_app.storage.commands import Attempt, Outcome
@@ -190,3 +192,13 @@ def test_a_disk_that_takes_no_more_refuses_copies_and_new_profiles_and_leaves_no
     assert "No automatic backup" in caplog.text
     assert taught("Ann") == ["flip"] * 20 + ["turn"]
     assert profile_names() == ["Ann"]
+
+
+@pytest.mark.parametrize("connect", [database.connect, database.connect_to_read])
+def test_a_half_read_query_keeps_no_file_open_that_windows_could_not_then_replace(connect):
+    open_profile("Ann").close()
+    folder = profile_folder("Ann")
+    with connect(folder.database) as db:
+        rows = db.execute("SELECT * FROM sqlite_master")
+        assert rows.fetchone()
+    assert [file for file in psutil.Process().open_files() if str(folder.path) in file.path] == []
