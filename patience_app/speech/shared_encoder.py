@@ -83,8 +83,8 @@ def encoder_in(folder: Path) -> Path:
     else:
         fault = tr("There is no speech encoder in {folder}.", folder=folder)
     remedy = tr(
-        "Put {file} of {repository} there, or leave out --encoder and PATIENCE_ENCODER.",
-        file=f"onnx/{FILE}",
+        "Put onnx/{file} of {repository} there, or leave out --encoder and PATIENCE_ENCODER.",
+        file=FILE,
         repository=REPOSITORY,
     )
     raise PatienceError(f"{fault} {remedy}")

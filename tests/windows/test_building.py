@@ -4,14 +4,13 @@ import sys
 
 import pytest
 from click.testing import CliRunner
-from PIL import Image
 
 from patience_app.errors import PatienceError
 from patience_app.speech.download import install
 from patience_app.speech.models import MODELS, SpeechModel, find_model
 from patience_app.speech.shared_encoder import find_encoder
 from patience_app.speech.trial import check_model
-from tools.installer import art, build
+from tools.installer import build
 from tools.installer.licences import licences
 from tools.installer.wine import BuildError
 
@@ -78,9 +77,3 @@ def test_nothing_is_bundled_without_its_licence(tmp_path, monkeypatch):
         licences(tmp_path, [site / "bare.py"])
     with pytest.raises(BuildError, match="in no package"):
         licences(tmp_path, [tmp_path / "stray.dll"])
-
-
-def test_the_icon_has_the_sizes_that_windows_shows(tmp_path):
-    art.write_icon(tmp_path / "patience.ico")
-    with Image.open(tmp_path / "patience.ico") as icon:
-        assert {(16, 16), (32, 32), (48, 48), (256, 256)} <= icon.info["sizes"]

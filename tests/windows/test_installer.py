@@ -10,6 +10,7 @@ from importlib.metadata import version
 from itertools import count
 
 import click
+import psutil
 import pytest
 
 from grammar_learner.packing import unpack
@@ -95,6 +96,11 @@ class Player:
         wait_for(
             lambda: self._closed() or self.say(1.0, "quit the game", 2.0, "yes close patience", 4.0),
             "the end",
+        )
+
+    def closes_all(self):
+        assert (
+            self.computer.status(self.program / GAME, "--close-all-in", self.computer.path(self.program)) == 0
         )
 
     def files(self):
@@ -224,8 +230,7 @@ def is_upgraded_while_it_runs(player):
     with (player.program / build.LIST).open("a", encoding="utf-16-le", newline="\r\n") as listing:
         listing.write("runtime\\of-an-older-version\\stale.pyd\nruntime\\of-an-older-version\\\n")
     (player.program / "runtime/notes.txt").write_text("somebody's own")
-    player.startup.parent.mkdir(exist_ok=True)
-    shutil.copy(player.menu, player.startup)
+    player.types("shortcut", "--login")
 
     assert player.computer.status(player.installer, "/S") == 0
     assert not set(family) & set(player.computer.running(GAME))
@@ -242,10 +247,7 @@ def is_a_wizards_console(player):
             player.program / "patience.exe", "wizard", f"--port={game.port}", f"--code={game.code}"
         )
         wait_for(lambda: game.connected, "the console")
-    assert (
-        player.computer.status(player.program / GAME, "--close-all-in", player.computer.path(player.program))
-        == 0
-    )
+    player.closes_all()
 
 
 def is_played_from_a_console(player):
@@ -260,15 +262,32 @@ def is_played_from_a_console(player):
         wait_for(lambda: player.moves() == [*before, "deal"], "the carer's move")
 
 
+def loads_the_library_that_speaks(player):
+    """Wine has no voice for it to speak with."""
+    player.closes_all()
+    with player.profile() as profile:
+        profile.set_setting("speech", "full")
+    player.computer.open(player.desktop)
+
+    def loaded():
+        player.say("next card", 1.0)
+        with suppress(psutil.Error):
+            games = player.computer.running(GAME)
+            return any("_prism_cffi" in part.path for game in games for part in game.memory_maps())
+
+    wait_for(loaded, "the library")
+    time.sleep(3)  # For the last words to be played.
+
+
 def is_uninstalled_while_it_runs(player):
     before = player.moves()
-    assert player.computer.running("patience.exe")
+    assert player.computer.running(GAME)
     player.computer.status(player.program / "Uninstall.exe", "/S")  # It leaves the work to a copy of itself.
     wait_for(lambda: not (player.program / "Uninstall.exe").exists(), "the uninstaller")
     assert player.files() == {"runtime", "runtime/notes.txt"}
     assert not any(link.exists() for link in (player.menu, player.desktop, player.startup))
     assert registration(player) == ""
-    assert not player.computer.running("patience.exe") and not list(player.data.rglob("*.log"))
+    assert not player.computer.running(GAME) and not list(player.data.rglob("*.log"))
     with player.profile() as profile:
         assert list(map(str, profile.load_game().moves)) == before
         assert any("sandwich" in lesson.utterance.words for lesson in profile.lessons().values())
@@ -291,5 +310,6 @@ STEPS = [
     is_upgraded_while_it_runs,
     is_a_wizards_console,
     is_played_from_a_console,
+    loads_the_library_that_speaks,
     is_uninstalled_while_it_runs,
 ]

@@ -37,6 +37,7 @@ from tools.installer.wine import (
 
 HERE = Path(__file__).parent
 CACHE = platformdirs.user_cache_path("patience-installer", appauthor=False)
+ICON = ROOT / "assets" / "icon" / "patience.ico"
 TOOLS = (WINE, COMPILER, STRIP, "makensis", "micromamba", "uv")
 LIST = "installed.txt"
 _EXECUTABLES = ("Patience Game.exe", "patience.exe")
@@ -52,7 +53,6 @@ def build(
         work = Path(name)
         click.echo("Getting a Windows Python and the game's dependencies")
         python = windows_python(cache)
-        art.write_icon(work / "patience.ico")
         art.write_side_picture(work / "side.bmp")
         click.echo("Freezing the game")
         payload, version = _freeze(python, cache / "prefix", work)
@@ -60,7 +60,13 @@ def build(
         size = _list_files(payload)
         click.echo("Packing the installer")
         draft = work / f"Patience-{version}-setup.exe"
-        values = {"VERSION": version, "PAYLOAD": payload, "ART": work, "OUTPUT": draft}
+        values = {
+            "VERSION": version,
+            "PAYLOAD": payload,
+            "SIDE": work / "side.bmp",
+            "ICON": ICON,
+            "OUTPUT": draft,
+        }
         values |= {"KILOBYTES": str(size // 1024), "COMPRESSOR": "zlib" if quick else "lzma"}
         defined = [f"-D{name}={value}" for name, value in values.items()]
         run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defined, HERE / "patience.nsi")
@@ -113,7 +119,7 @@ def _freeze(python: Path, prefix: Path, work: Path) -> tuple[Path, str]:
     with installed_game() as game, Wine(prefix, no_screen) as wine:
         (version,) = (wheel.version for wheel in distributions(path=[str(game)]))
         places = [f"--{kind}path={windows_path(work / kind)}" for kind in ("dist", "work")]
-        given = map(windows_path, [game, work / "patience.ico", work / "sources.json"])
+        given = map(windows_path, [game, ICON, work / "sources.json"])
         command = ["-m", "PyInstaller", *places, windows_path(HERE / "patience.spec"), "--", *given]
         wine.python(python, game, *command)
     payload = work / "dist" / "Patience"

@@ -1,4 +1,5 @@
-; The installer and the uninstaller. build.py defines VERSION, PAYLOAD, ART, KILOBYTES, COMPRESSOR and OUTPUT.
+; The installer and the uninstaller. build.py defines VERSION, PAYLOAD, ICON, SIDE, KILOBYTES, COMPRESSOR
+; and OUTPUT.
 ;
 ; The new files are unpacked beside the old ones first, so a full disk harms nothing. Only then is the game
 ; closed, and the old files exchanged for the new. Profiles are in another folder, which is never touched.
@@ -28,9 +29,9 @@ InstallDir "$LOCALAPPDATA\Programs\Patience"
 InstallDirRegKey HKCU "${KEY}" InstallLocation
 BrandingText "Patience ${VERSION}"
 
-!define MUI_ICON "${ART}/patience.ico"
-!define MUI_UNICON "${ART}/patience.ico"
-!define MUI_WELCOMEFINISHPAGE_BITMAP "${ART}/side.bmp"
+!define MUI_ICON "${ICON}"
+!define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${SIDE}"
 !define MUI_WELCOMEPAGE_TITLE "$(WelcomeTitle)"
 !define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
 !define MUI_FINISHPAGE_TITLE "$(FinishTitle)"

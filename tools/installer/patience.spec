@@ -14,7 +14,9 @@ site = python / "Lib" / "site-packages"
 # `patience evaluate` alone needs scikit-learn and SciPy. The rest are imported by libraries, but never used.
 LEFT_OUT = ["patience_app.cli.evaluate", "joblib", "scipy", "sklearn"]
 LEFT_OUT += ["_distutils_hack", "pip", "pkg_resources", "setuptools", "tkinter", "tzdata"]
+LEFT_OUT += ["pywin", "win32ui"]
 LEFT_OUT += ["pygame._freetype", "pygame.freetype", "pygame.ftfont", "pygame.midi", "pygame.pypm"]
+IMPORTED_FROM_C = ["_cffi_backend", "win32timezone"]
 # Formats that the game never opens, PortAudio for other computers, and parts of every Windows since 10.
 UNUSED_FILES = ["freetype.dll", "libjpeg*", "libogg*", "libopus*", "libtiff*", "libwavpack*", "libwebp*"]
 UNUSED_FILES += ["libxmp*", "portmidi.dll", "libportaudio*asio*", "libportaudio32*", "libportaudioarm*"]
@@ -61,7 +63,7 @@ theirs = ["fontpkg_atkinson_hyperlegible", "prism", "vosk"]
 found = Analysis(
     [str(Path(SPECPATH, "launcher.py"))],
     pathex=[str(game)],
-    hiddenimports=[*sorted(modules - set(LEFT_OUT)), *theirs, "_cffi_backend", "polib"],
+    hiddenimports=[*sorted(modules - set(LEFT_OUT)), *theirs, *IMPORTED_FROM_C],
     excludes=LEFT_OUT,
     datas=[
         *(file for package in ours for file in files_of(game, package)),
