@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from gettext import NullTranslations
 from pathlib import Path
@@ -47,6 +47,8 @@ def read_pack(folder: Path) -> Language:
     starter = _starter(PackFile(folder / "starter.toml"))
     controls = _controls(PackFile(folder / "controls.toml"))
     phrasebook = read_phrasebook(PackFile(folder / "wording.toml", needed=False), controls)
+    if not phrasebook.small_words:
+        phrasebook = replace(phrasebook, small_words=frozenset(starter.fillers))
     return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder))
 
 

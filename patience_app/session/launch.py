@@ -25,12 +25,12 @@ class Launch:
 
     blank: bool = False
     language: str | None = None
-    first_language: str | None = None  # For a profile that has never been used, which then keeps it.
     draw: int | None = None
     game: Game | None = None  # Played instead of the saved game.
     welcome: bool = True  # Greet a profile that has not been greeted yet.
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
+    first_language: str | None = None  # For a profile that has never been used, which then keeps it.
     series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
     computer: Computer | None = None  # Only for a player at their own game.
 

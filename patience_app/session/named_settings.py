@@ -14,6 +14,7 @@ _NUDGES = {
     "speak_faster": ("speech_rate", 1),
     "speak_slower": ("speech_rate", -1),
 }
+_CHOICES = {"talk_to_me": ("speech", "full"), "leave_full_screen": ("full_screen", False)}
 # Keeping audio takes consent, and the others change what a press or a word does.
 _ONLY_ON_THEIR_PAGE = ("keeps_audio", "switch", "two_switches", "winnable")
 _SWITCHED = [
@@ -35,7 +36,7 @@ def named_settings(app: App) -> list[Item]:
         _apply(app, name, settings.nudged(name, by))
 
     items = [Item(control, partial(nudge, *how)) for control, how in _NUDGES.items()]
-    items += [Item("talk_to_me", partial(choose, "speech", "full"))]
+    items += [Item(control, partial(choose, *choice)) for control, choice in _CHOICES.items()]
     for name in [*_SWITCHED, "speech"]:
         label = app.player.label(name)
         for value, word in OFFERED[name].items():

@@ -106,3 +106,13 @@ def test_a_faulty_catalogue_is_named_and_changes_nothing(german, s, text, cause)
 def test_a_pack_of_ones_own_takes_the_place_of_ours(german):
     german.rename(german.with_name("nl"))
     assert load_language("nl").controls["no"] == ("nein",)
+
+
+def test_only_a_profile_that_was_never_used_takes_the_computers_language():
+    def language(name, **launch):
+        s = Sitting(name=name, **launch)
+        s.close()
+        return s.listener.language
+
+    assert [language("New", first_language="nl"), language("New")] == ["nl", "nl"]
+    assert [language("Old"), language("Old", first_language="nl")] == ["en", "en"]
