@@ -34,6 +34,8 @@ def _apart_from_the_user(tmp_path_factory):
         patch.setenv("HF_ENDPOINT", empty_site.address)
         patch.setenv("SPEECHD_ADDRESS", f"unix_socket:{folder}/no-voice")
         patch.setenv("SPEECHD_CMD", "false")  # Nor is one started.
+        patch.setenv("LANG", "C.UTF-8")
+        patch.delenv("LANGUAGE", raising=False)
         patch.setenv("no_proxy", "127.0.0.1")
         yield
 

@@ -33,6 +33,14 @@ def test_a_numbered_deal_is_there_next_time_and_the_options_change_no_setting(fi
     assert (view.settings.language, view.settings.draw) == ("en", 1)
 
 
+def test_the_first_run_follows_the_computers_language_and_keeps_to_it(first_view, monkeypatch):
+    monkeypatch.setenv("LANG", "fy_NL.UTF-8")
+    monkeypatch.setenv("LANGUAGE", "nl_BE")
+    assert first_view().screen.title == "Welkom bij Patience"
+    monkeypatch.setenv("LANGUAGE", "en_GB")
+    assert first_view().settings.language == "nl"
+
+
 def test_adapt_opens_the_guided_session(first_view):
     view = first_view("adapt", "--profile", "Kim")
     assert (view.player, view.screen.name) == ("Kim", "guide")
