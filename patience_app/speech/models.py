@@ -73,7 +73,8 @@ def find_model(language: str, given: Path | None = None) -> Path:
         raise PatienceError(
             tr(
                 "The speech model {name} is not installed. The game fetches it when it is online. "
-                "Or run `patience download --lang {language}`, or give --model a Vosk model folder.",
+                "Run `patience download --lang {language}` to fetch it now, "
+                "or give --model a Vosk model folder.",
                 name=model.name,
                 language=language,
             )

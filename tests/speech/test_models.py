@@ -66,7 +66,7 @@ def test_tests_cannot_reach_the_real_site():
 
 
 def test_the_option_wins_over_the_environment_and_that_over_the_installed_model(site, tmp_path, monkeypatch):
-    with pytest.raises(PatienceError, match="run `patience download --lang nl`"):
+    with pytest.raises(PatienceError, match="Run `patience download --lang nl`"):
         find_model("nl")
     MODELS["nl"].folder.mkdir(parents=True)
     assert find_model("nl") == MODELS["nl"].folder

@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
-from patience_app.study import pairing_code
+from patience_app.study import link, pairing_code
 from patience_app.study.link import LOOPBACK, PROTOCOLS, ConsoleEnd, GameEnd
 from patience_app.study.messages import Charge, HandTo, Line, MakeMove, Snapshot, as_text, read_order
 from tests.support.sitting import DECK
@@ -120,6 +120,19 @@ def test_callers_who_say_nothing_hold_nobody_up(pair):
     with ExitStack() as idle:
         for _ in range(20):
             idle.enter_context(socket.create_connection((LOOPBACK, pair.game.port)))
+        late = pair.join(pair.game.port, pair.game.code, [])
+        assert wait_for(lambda: late.contact.scene) == scene()
+
+
+def test_a_crowd_that_would_stop_the_loop_on_windows_is_turned_away_until_it_thins(monkeypatch):
+    monkeypatch.setattr(link, "_MOST_CALLERS", 3)
+    monkeypatch.setitem(link._AT_BOTH_ENDS, "open_timeout", 2 * TIMEOUT)
+    with Pair() as pair:
+        with ExitStack() as crowd:
+            for _ in range(3):
+                last = crowd.enter_context(socket.create_connection((LOOPBACK, pair.game.port), TIMEOUT))
+            assert last.recv(1) == b""
+            pair.assert_undisturbed()
         late = pair.join(pair.game.port, pair.game.code, [])
         assert wait_for(lambda: late.contact.scene) == scene()
 

@@ -112,7 +112,9 @@ def test_redirected_output_can_hold_any_name(python):
 def test_microphones_have_their_whole_names_and_the_sound_mapper_is_not_one(python, computer):
     name = "Headset-with-a-name-longer-than-MME-allows"
     source = ["module-remap-source", "master=mic.monitor", f"source_properties=device.description={name}"]
-    subprocess.run(["pactl", "load-module", *source], env=computer.desk.environment, check=True)
+    subprocess.run(
+        ["pactl", "load-module", *source], env=computer.desk.environment, check=True, capture_output=True
+    )
     code = """
         import json, sounddevice
         from patience_app.speech.microphone import list_microphones
@@ -124,11 +126,11 @@ def test_microphones_have_their_whole_names_and_the_sound_mapper_is_not_one(pyth
     assert any(name in each for each in listed) and not any("Mapper" in each for each in listed)
 
 
-@pytest.mark.parametrize(
-    "disturbance",
-    [
-        # What Windows reports when a caller hangs up while being accepted, in either kind of loop.
-        """
+def test_the_link_goes_on_listening_after_a_caller_hangs_up_while_being_accepted(python):
+    """Wine does not report that as Windows does, so the error is planted, for either kind of loop."""
+    code = """
+        import asyncio, socket, threading, time
+        from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
         def fail_once(owner):
             real = owner.accept
             def accept(*given):
@@ -139,24 +141,6 @@ def test_microphones_have_their_whole_names_and_the_sound_mapper_is_not_one(pyth
             owner.accept = accept
         fail_once(asyncio.windows_events.IocpProactor), fail_once(socket.socket)
         game = GameEnd(port=0)
-        """,
-        """
-        game = GameEnd(port=0)
-        callers = []
-        for _ in range(600):
-            callers.append(socket.create_connection((LOOPBACK, game.port)))
-        time.sleep(1)
-        for caller in callers:
-            caller.close()
-        """,
-    ],
-    ids=["a reset", "a crowd"],
-)
-def test_the_link_goes_on_listening(python, disturbance):
-    code = f"""
-        import asyncio, socket, threading, time
-        from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
-        {disturbance}
         with game, ConsoleEnd(LOOPBACK, game.port, game.code, print):
             deadline = time.monotonic() + 30
             while not game.connected and time.monotonic() < deadline:
