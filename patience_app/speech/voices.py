@@ -2,10 +2,13 @@
 
 import subprocess
 import sys
+import time
 from typing import Protocol
 
 from patience_app.errors import PatienceError
 from patience_app.messages import tr
+
+_USUAL_LETTER = 0.07  # Seconds, at the usual rate.
 
 
 class Voice(Protocol):
@@ -36,13 +39,20 @@ def no_voice() -> str:
 
 
 class SpeechDispatcher:
-    """Through its own client, since Prism cannot tell when it has finished."""
+    """Through its own client, since Prism cannot tell when it has finished.
+
+    A client is never killed. The server would then report each message's end to the client after it.
+    """
 
     def __init__(self) -> None:
         self._client: subprocess.Popen[bytes] | None = None
+        self._earlier: list[subprocess.Popen[bytes]] = []
+        self._began = self._usual = self._until = 0.0
 
     def begin(self, text: str, language: str, rate: int) -> str:
-        self._hang_up()
+        self._earlier = [one for one in (*self._earlier, self._client) if one and one.poll() is None]
+        self._began, self._usual = time.monotonic(), len(text) * _USUAL_LETTER * 2 ** (-rate / 70)
+        self._until = 0.0
         command = ["spd-say", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
         command += ["--wait"] if text else []
         try:
@@ -58,19 +68,19 @@ class SpeechDispatcher:
         return ""
 
     def is_speaking(self) -> bool:
-        if self._client and self._client.poll():
-            self._client = None
-            raise PatienceError(no_voice())
-        return self._client is not None and self._client.returncode is None
+        now = time.monotonic()
+        if self._client and self._client.poll() is not None:
+            failed, self._client = self._client.returncode, None
+            if failed:
+                raise PatienceError(no_voice())
+            # An end that comes too soon was another's, as after some other program's client was killed.
+            if now - self._began < self._usual / 2:
+                self._until = self._began + self._usual * 2
+        return self._client is not None or now < self._until
 
     def stop(self) -> None:
         """An empty message takes the place of ours, and leaves a screen reader's alone."""
         self.begin("", "en", 0)
-
-    def _hang_up(self) -> None:
-        if self._client:
-            self._client.kill()
-            self._client.wait()
 
 
 class Prism:

@@ -44,15 +44,17 @@ class Transcript:
 
 
 @contextmanager
-def speech_server(monkeypatch):
-    """Speech Dispatcher, playing into the virtual microphone as a loudspeaker beside it would."""
+def speech_server(monkeypatch, headset=False):
+    """Speech Dispatcher, playing into the virtual microphone as a loudspeaker would, or else apart from it."""
     need_tools("speech-dispatcher", "spd-say")
+    if headset:
+        subprocess.check_output(["pactl", "load-module", "module-null-sink", "sink_name=ears", "norewinds=1"])
     with tempfile.TemporaryDirectory(prefix="spd.") as name:  # A socket's path must be short.
         folder = Path(name)
         client = folder / "spd-say"
         client.write_text(
             f'#!/bin/sh\nread -r text\necho "$text" >>{name}/asked\n'
-            f'echo "$text" | setpriv --pdeathsig KILL {shutil.which("spd-say")} "$@" && '
+            f'echo "$text" | timeout 300 {shutil.which("spd-say")} "$@" && '
             f'echo "$text" >>{name}/said\n'
         )
         client.chmod(0o755)
@@ -60,6 +62,7 @@ def speech_server(monkeypatch):
         monkeypatch.setenv("PATH", name, prepend=os.pathsep)
         command = f"speech-dispatcher -s -t 0 -c unix_socket -S {name}/socket -P {name}/pid -L {name}"
         apart = dict.fromkeys(("HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), name)
+        apart["PULSE_SINK"] = "ears" if headset else "mic"
         with subprocess.Popen(command.split(), env=os.environ | apart, stderr=subprocess.DEVNULL) as server:
             try:
                 wait_for((folder / "socket").exists, "Speech Dispatcher")

@@ -7,6 +7,7 @@ import pytest
 
 from patience_app.storage.profiles import read_profile
 from tests.support.speech import wait_for
+from tests.support.talking import speech_server
 from tests.support.unsighted import UnsightedPlayer
 
 DEAL = "422"  # A short one for a player with no foresight.
@@ -64,3 +65,34 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     print(len(commands), "commands;", len(lessons), "lessons")
     # Each lesson is of an utterance that drew a decision, and there were no more of those than commands.
     assert lessons and set(lessons) <= {tuple(d["heard"].split()) for d in decisions}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("headset", [True, False], ids=["headset", "loudspeaker"])
+def test_talking_over_the_game(microphone, monkeypatch, desk, headset):
+    def say_and_listen(words):
+        told = len(aloud.lines)
+        desk.say(0.3, words)
+        wait_for(lambda: len(aloud.lines) > told, "the reply")
+        time.sleep(0.5)
+
+    def talk_over(words):
+        desk.say(0.3, "read the table")
+        wait_for(lambda: aloud.latest_begun.startswith("Column 1"), "the reading")
+        desk.say(2.0, words)
+
+    with speech_server(monkeypatch, headset) as aloud:
+        program = desk.start("play", "--trace", "--deal", DEAL)
+        assert program.next_line() == {"action": "listening"}
+        for words in ("talk to me", "bigger text", "full screen"):
+            say_and_listen(words)
+        assert aloud.lines[-2:] == ["Text size: 125%.", "Full screen: on."]
+        talk_over("next card")
+        wait_for(lambda: aloud.lines[-1].startswith("Deal." if headset else "Column 1"), "the end")
+        time.sleep(0.5)
+        if headset:
+            talk_over("stop")
+            wait_for(lambda: not aloud.latest_begun, "silence")
+        program.stop()
+    with read_profile("Player") as profile:
+        assert len(profile.load_game().moves) == headset

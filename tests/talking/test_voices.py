@@ -1,8 +1,15 @@
 """Real voices, and real recognition of them."""
 
+import os
+import shutil
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
 from patience_app.errors import PatienceError
@@ -22,17 +29,43 @@ from tests.support.speech import recording, wait_for
 from tests.support.talking import espeak
 
 
-def test_it_speaks_to_the_end_or_until_it_is_stopped(aloud):
-    voice = Synthesiser()
-    voice.say("!-!QUIT --rate", "en", 80)
-    assert voice.speaking
-    wait_for(lambda: not voice.speaking)
-    assert (aloud.lines, voice.trouble) == (["!-!QUIT --rate"], "")
-    voice.say("Harten vijf op schoppen zes. " * 200, "nl", -50)
-    wait_for(lambda: aloud.latest_begun.startswith("Harten"))
-    voice.stop()
-    wait_for(lambda: not voice.speaking and not aloud.latest_begun)
+@contextmanager
+def _moments_of_sound():
+    command = ["parec", "--format=s16le", "--rate=8000", "--channels=1", "--latency-msec=20"]
+    moments = []
+
+    def listen():
+        while block := recorder.stdout.read(800):
+            moments.extend([time.monotonic()] * bool(np.abs(np.frombuffer(block, "<i2")).max() > 300))
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
+        (thread := threading.Thread(target=listen)).start()
+        try:
+            yield moments
+        finally:
+            recorder.kill()
+            thread.join()
+
+
+@pytest.mark.parametrize("cut_off_by", ["a new message", "stop", "killing another client"])
+def test_nothing_sounds_once_it_says_that_it_has_finished(aloud, cut_off_by):
+    voice, endless, short = Synthesiser(), "Harten vijf op schoppen zes. " * 9, "!-!QUIT --rate, and so on."
+    with _moments_of_sound() as moments:
+        if cut_off_by == "killing another client":
+            with subprocess.Popen([shutil.which("spd-say", path=os.defpath), "--wait", endless]) as other:
+                wait_for(lambda: moments)
+                other.kill()
+        else:
+            voice.say(endless, "nl", -50)
+            wait_for(lambda: moments)
+        voice.stop() if cut_off_by == "stop" else voice.say(short, "en", 50)
+        wait_for(lambda: not voice.speaking)
+        time.sleep(0.7)
+        sounded = len(moments)
+        time.sleep(0.7)
     voice.close()
+    assert (len(moments), voice.trouble) == (sounded, "")
+    assert (short in aloud.lines) == (cut_off_by != "stop")
 
 
 @pytest.mark.parametrize("installed", [True, False])
