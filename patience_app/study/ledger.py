@@ -14,6 +14,7 @@ from patience_app.language.frames import action_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard, join
 from patience_app.study.entries import Entries
+from patience_app.study.shared_listening import REACTION
 from patience_app.study.visit import Mark
 from patience_app.teaching.lessons import Lesson
 from patience_app.turns.events import Event, Moved, Started, Undone
@@ -21,6 +22,7 @@ from patience_app.turns.pairing import STALE_AFTER
 from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
+PASSED_OVER = 3.0  # Seconds. A repeat that waits this long before more is said was left unanswered.
 
 
 class Refused(PatienceError):
@@ -33,6 +35,7 @@ class Made:
     move: Move
     by: str
     logged: int | None  # Its id in the profile.
+    time: float
     guessed: bool = False  # Nobody said which utterance it was for.
     undone: bool = False
     row: int = 0  # In the record, if there is one.
@@ -54,6 +57,15 @@ class Exchange:
     @property
     def stands(self) -> bool:
         return self.made is not None and not self.made.undone
+
+    def reads_as(self, move: Move) -> bool:
+        return self.guess.moves[:1] == (move,)
+
+    def may_mean(self, move: Move) -> bool:
+        return self.guess.action is not Action.EXECUTE or self.reads_as(move)
+
+    def echoes(self, other: "Exchange") -> bool:
+        return self.heard.utterance.words == other.heard.utterance.words
 
     @property
     def outcome(self) -> str:
@@ -119,9 +131,8 @@ class Ledger:
                     self._undone()
                 case Moved(before, move, maker, logged):
                     self.game = before.play(move)
-                    self._made(
-                        Made(before, move, maker if maker == "auto" else by, logged, guessed), asked_by
-                    )
+                    who = maker if maker == "auto" else by
+                    self._made(Made(before, move, who, logged, self._clock(), guessed), asked_by)
                     asked_by = None  # The record pairs an utterance with one move, its first.
             self.table_number += isinstance(event, Started | Undone | Moved)
 
@@ -140,9 +151,31 @@ class Ledger:
 
     def likeliest(self, move: Move) -> Exchange | None:
         """The first that the learner read as this move, since the wizard may be behind; else the latest."""
-        waiting = self.waiting()
-        read_so = (turn for turn in waiting if not turn.made and turn.guess.moves[:1] == (move,))
+        waiting = self._without_stale_repeats(self.waiting(), move)
+        read_so = (turn for turn in waiting if not turn.made and turn.reads_as(move))
         return next(read_so, waiting[-1] if waiting else None)
+
+    def _without_stale_repeats(self, waiting: list[Exchange], move: Move) -> list[Exchange]:
+        """People repeat themselves until something happens, so one move may have answered several turns."""
+        answered = next((turn for turn in reversed(self.turns) if turn.stands), None)
+        if answered is None or answered.made is None:
+            return waiting
+        made = answered.made
+
+        def is_stale(repeat: Exchange) -> bool:
+            impatient = repeat.heard.began < made.time + REACTION  # They had not yet seen the move.
+            if move != made.move:
+                return impatient and not repeat.reads_as(move)
+            since = made.time if impatient else repeat.heard.ended + PASSED_OVER
+            return any(
+                later.heard.began >= since
+                and later.may_mean(move)
+                and (impatient or not later.echoes(repeat))
+                for later in waiting[waiting.index(repeat) + 1 :]
+            )
+
+        repeats = [turn for turn in waiting if turn.echoes(answered) or turn.reads_as(made.move)]
+        return [turn for turn in waiting if not (turn in repeats and is_stale(turn))]
 
     def find(self, said: int | None) -> Exchange:
         """None is the latest that worked no button."""
@@ -236,7 +269,7 @@ class Ledger:
             turn.mark = None
         if lesson is None and made.by != "learner":
             # A study has consent to keep everything. Otherwise words that merely came last may be talk.
-            vouched = bool(self._entries) or not made.guessed or turn.guess.moves[:1] == (made.move,)
+            vouched = bool(self._entries) or not made.guessed or turn.reads_as(made.move)
             frame, heard = action_frame(made.before.table, made.move), turn.heard
             turn.lesson = self._player.dialogue.pairing.pair(
                 heard.utterance, heard.audio or None, frame, made.logged, vouched
