@@ -47,9 +47,16 @@ class ConsoleRequests:
                 ledger.join(ledger.find(order.said))
             case HandTo():
                 self.charge = order.charge
-                self._drop_waiting()
+                self.clear_the_table()
                 self._app.player.tutor.retrain(urgent=order.charge is Charge.LEARNER)
                 ledger.note("charge", order.charge.value)
+
+    def clear_the_table(self) -> None:
+        """Whoever takes over has no use for the words that the learner left open, or for its reply."""
+        app = self._app
+        self._drop_waiting()
+        if not (app.pages or app.asleep or app.player.dialogue.listed or app.player.dialogue.hint):
+            app.say("")
 
     def _move(self, move: Move, turn: Exchange | None) -> None:
         self._need_table()
@@ -85,7 +92,7 @@ class ConsoleRequests:
     def _drop_waiting(self) -> None:
         """The wizard's pairing is the lesson, so the game must not draw another from the same words."""
         dialogue = self._app.player.dialogue
-        if dialogue.question or dialogue.pairing.waiting:
+        if dialogue.question or dialogue.asked_control or dialogue.pairing.waiting:
             dialogue.dismiss()
             dialogue.dismiss()  # The first may only have closed a question about the words.
 

@@ -140,6 +140,9 @@ class SharedSession(Session, ABC):
             self._ledger.note("console", "connected" if self._connected else "lost")
             if not self._connected:
                 self._app.player.tutor.retrain()
+            elif self._wizard_acts():
+                self._orders.clear_the_table()
+                self._shared.moved_on()
 
     def _by_hand(self, action: Callable[[], object], is_speech: bool = False) -> None:
         def followed() -> None:

@@ -76,7 +76,7 @@ class StudySession(SharedSession):
     @property
     def view(self) -> View:
         """Misheard words before a right move would give the wizard away, so none are ever shown."""
-        view = replace(super().view, named=())
+        view = replace(super().view, named=(), waiting="")
         return view if view.screen else replace(view, partial="", transcript=None)
 
     def tick(self) -> None:

@@ -1,3 +1,5 @@
+import pytest
+
 from grammar_learner.examples import Utterance
 from patience_app.game.moves import DEAL
 from patience_app.speech.heard import Heard
@@ -247,3 +249,18 @@ def test_a_carer_hears_nothing_until_the_player_agrees_and_a_no_ends_the_link(st
     s.say("five of hearts on six of spades")
     assert (s.moves, s.sound, s.view.notice) == (["5H>3"], [], None)
     assert s.end.contact.game.moves == ()
+
+
+@pytest.mark.parametrize("words", ["wibble", "ace of spades on ten of spades", "the five"])
+def test_nothing_that_was_heard_stays_on_the_screen_when_the_console_returns(start, words):
+    s = start(blank=False).agree()
+    toolbar = s.view.toolbar
+    s.disconnect()
+    s.say(words)
+    assert not s.view.waiting
+    s.connect()
+    view = s.view
+    assert not (view.waiting or view.transcript or view.choices or view.reply.text)
+    assert view.toolbar == toolbar
+    s.wizard("5H>3")
+    assert (s.pairs(), s.lessons) == ([(words, "5H>3")], [words])
