@@ -63,7 +63,7 @@ class App:
     def _seated(self) -> None:
         self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
         self.player.dialogue.runner = lambda job: self.runner(job)
-        self.play = Play(self.player, self.say, self.clock)
+        self.play = Play(self.player, self.say, self.clock, self.launch.worded)
         self.listening.tune(self.player.settings.language, self.player.settings.microphone)
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:

@@ -20,6 +20,7 @@ class Launch:
     welcome: bool = True  # Greet a profile that has not been greeted yet.
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
+    worded: bool = True  # Moves are put into words. A study's participant would copy those.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)

@@ -11,6 +11,7 @@ from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
+from patience_app.messages import tr
 from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
 from patience_app.turns.events import Event, Moved, Started, Undone
@@ -25,7 +26,8 @@ Say = Callable[[str, Tone], None]
 class Play:
     """It follows the dialogue's events, so it is right whoever has made a move."""
 
-    def __init__(self, player: Player, say: Say, clock: Callable[[], float]) -> None:
+    def __init__(self, player: Player, say: Say, clock: Callable[[], float], worded: bool) -> None:
+        self._worded = worded
         self._player, self._dialogue, self._say, self._clock = player, player.dialogue, say, clock
         self._dialogue.followers.append(self._follow)
         self.take_stock()
@@ -42,6 +44,9 @@ class Play:
 
     def _follow(self, event: Event) -> None:
         match event:
+            case Undone() | Started() if not self._worded:
+                self.take_stock()
+                self._say(tr("Undone.") if isinstance(event, Undone) else tr("A new game."), Tone.PLAIN)
             case Moved(before, move, by):
                 # A card just brought down from its foundation must not fly straight back.
                 self.take_stock(by == "redo" or _comes_down(before.table, move))
@@ -64,7 +69,9 @@ class Play:
                 if set(moves) == {DEAL}
                 else f"{len(moves)} moves, ending with {text}"
             )
-        if moved.by != "auto":
+        if moved.by != "auto" and not self._worded:
+            self._say(tr("Redone.") if moved.by == "redo" else tr("Done."), Tone.PLAYED)
+        elif moved.by != "auto":
             self._say(f"Redone: {text}" if moved.by == "redo" else text.capitalize(), Tone.PLAYED)
 
     @property
@@ -88,8 +95,10 @@ class Play:
         elif decision.action is Action.ASK:
             one = len(decision.moves) == 1
             self._say("Did you mean this move?" if one else "Which move? Say its number.", Tone.ASKED)
-        elif decision.action in (Action.REFUSE, Action.TELL):
-            self._say(decision.text, Tone.REFUSED if decision.action is Action.REFUSE else Tone.PLAIN)
+        elif decision.action is Action.REFUSE:
+            self._refuse(decision.text)
+        elif decision.action is Action.TELL:
+            self._say(decision.text, Tone.PLAIN)
         elif decision.shape in (Shape.MUSING, Shape.CALLED_OFF):
             if not self.choices():
                 self._say("Nothing moved.", Tone.PLAIN)
@@ -99,11 +108,14 @@ class Play:
     def make(self, move: Move, by: str, picked: bool = False) -> None:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
         if self.table.obstacle(move):
-            self._say(wording.explain(self.table, move), Tone.REFUSED)
+            self._refuse(wording.explain(self.table, move))
         elif picked:
             self._dialogue.choose(move, by_voice=by == "voice")
         else:
             self._dialogue.play(move, by)
+
+    def _refuse(self, reason: str) -> None:
+        self._say(reason if self._worded else tr("The rules do not allow that just now."), Tone.REFUSED)
 
     def undo(self, retracted: bool = False) -> None:
         if self.game.moves:
@@ -121,6 +133,8 @@ class Play:
 
     def choices(self) -> tuple[Choice, ...]:
         moves = self._dialogue.listed or self._dialogue.question
+        if not self._worded:
+            return tuple(Choice(n, move, "") for n, move in enumerate(moves, 1))
         return tuple(Choice(n, move, wording.describe(self.table, move)) for n, move in enumerate(moves, 1))
 
     @property
@@ -160,7 +174,9 @@ class Play:
         if self._coming_hint and self._coming_hint.done():
             hint, self._coming_hint = self._coming_hint.result(), None
             self._dialogue.hint = hint
-            if hint:
+            if hint and not self._worded:
+                self._say(tr("Try the move that is marked."), Tone.PLAIN)
+            elif hint:
                 self._say(f"Try saying “{self._player.tutor.wording(self.table, hint)}”.", Tone.PLAIN)
             else:
                 self._say("I can find no move that helps.", Tone.REFUSED)

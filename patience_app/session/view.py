@@ -152,3 +152,4 @@ class View:
     notice: Notice | None = None
     sharing: Sharing | None = None
     closed: bool = False  # The player has quit.
+    worded: bool = True  # If not, nothing that is drawn or spoken may put a move into words.

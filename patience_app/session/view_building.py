@@ -25,6 +25,7 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         waiting=(" ".join(waiting.words) or "(a sound)") if waiting else "",
         reply=app.reply,
         closed=app.closed,
+        worded=app.launch.worded,
     )
 
 

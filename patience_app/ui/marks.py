@@ -24,6 +24,7 @@ class Marks:
     hint: Move | None = None
     focus: Move | None = None
     named: tuple[Card, ...] = ()  # These light up, and so do the places where they could go.
+    worded: bool = True  # Whether a deal may be called one.
 
 
 def label_rects(layout: TableLayout, choices: tuple[Choice, ...]) -> dict[int, Rect]:
@@ -78,8 +79,8 @@ def draw_marks(surface: Surface, look: Look, layout: TableLayout, marks: Marks, 
 
     for choice in marks.choices:
         colour = palette.focus if choice.move == marks.focus else palette.accent
-        _label(surface, look, layout, labels[choice.number], colour, choice)
-    if all(choice.move.card for choice in marks.choices):
+        _label(surface, look, layout, labels[choice.number], colour, choice, marks.worded)
+    if marks.worded and all(choice.move.card for choice in marks.choices):
         # A deal has no arrow, so it is spelt out.
         for shown, colour in ((marks.hint, palette.accent), (marks.focus, palette.focus)):
             if shown and shown.card is None:
@@ -109,12 +110,16 @@ def _arrow(
 
 
 def _label(
-    surface: Surface, look: Look, layout: TableLayout, rect: Rect, colour: str, choice: Choice
+    surface: Surface, look: Look, layout: TableLayout, rect: Rect, colour: str, choice: Choice, worded: bool
 ) -> None:
     palette, edge = look.palette, layout.px(0.025)
+    if not (choice.move.card or worded):
+        rect = Rect(0, 0, layout.px(0.38) + 2 * edge, rect.height).move_to(center=rect.center)
     shapes.box(surface, rect, layout.px(0.14), colour, palette.dark, edge)
     number = Rect(rect.x + edge, rect.y, layout.px(0.38), rect.height)
     _centre(surface, text_image(str(choice.number), layout.px(0.42), palette.dark, True), number)
+    if not (choice.move.card or worded):
+        return
     face = Rect(number.right, rect.y, rect.right - number.right, rect.height).inflate(0, -4 * edge)
     face.width -= 2 * edge
     shapes.box(surface, face, layout.px(0.1), palette.paper)

@@ -159,7 +159,7 @@ def _game_line(view: View) -> str:
     moves, number = len(view.game.moves), view.game.number
     parts = (
         view.player,
-        "" if number is None else f"Deal {number}",
+        "" if number is None or not view.worded else f"Deal {number}",
         f"{moves} move{'' if moves == 1 else 's'}",
     )
     return " · ".join(part for part in parts if part)

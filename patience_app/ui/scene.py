@@ -148,4 +148,5 @@ def _shown_move(view: View) -> ShownMove | None:
 def _marks(view: View) -> Marks:
     if view.screen:
         return Marks(hint=shown.move) if (shown := _shown_move(view)) else Marks()
-    return Marks(view.choices, view.hint, view.focus if isinstance(view.focus, Move) else None, view.named)
+    focus = view.focus if isinstance(view.focus, Move) else None
+    return Marks(view.choices, view.hint, focus, view.named, view.worded)

@@ -2,6 +2,7 @@
 
 from patience_app.game.deals import LAST_DEAL, numbered_game
 from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.screens.guide import Guide
@@ -124,6 +125,8 @@ def _help_page(app: App) -> Page:
     moves = [(f"“{player.tutor.wording(table, move)}”", "Make that move") for move in app.play.moves]
     names = [name for name in TABLE_CONTROLS if name not in app.withheld]
     controls = [(f"“{player.language.controls[name][0]}”", _EFFECTS[name]) for name in names]
+    if not app.launch.worded:
+        return Page("help", tr("What you can say"), tr("Say moves your own way."), rows=controls)
     return Page(
         "help",
         "What you can say",
