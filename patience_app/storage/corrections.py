@@ -1,7 +1,7 @@
 """What a person made of an utterance, kept apart from what the machine heard."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Hypothesis, Words, split_words
 
@@ -12,12 +12,14 @@ class Correction:
 
     transcript: str | None = None  # Exactly as it was written.
     tags: tuple[str, ...] | None = None  # For the transcript's words, or with none for those heard.
+    by: str = field(default="", compare=False)  # Who made it, if that is known.
 
     @classmethod
-    def from_row(cls, transcript: str | None, tags: str | None) -> "Correction":
+    def from_row(cls, transcript: str | None, tags: str | None, by: str | None = None) -> "Correction":
         return cls(
             None if transcript is None else str(transcript),
             None if tags is None else tuple(map(str, json.loads(tags))),
+            str(by or ""),
         )
 
     def applied_to(self, example: Example) -> Example:
