@@ -59,9 +59,11 @@ def insert(db: Database, example: Example, move: int | None) -> int:
 def correct(db: Database, lesson: int, correction: Correction) -> None:
     db.execute("DELETE FROM corrections WHERE lesson = ?", [lesson])
     if correction != Correction():
+        tags = None if correction.tags is None else to_json(correction.tags)
         db.execute(
-            "INSERT INTO corrections (lesson, transcript, tags) SELECT id, ?, ? FROM lessons WHERE id = ?",
-            [correction.transcript, None if correction.tags is None else to_json(correction.tags), lesson],
+            "INSERT INTO corrections (lesson, transcript, tags, made_by) "
+            "SELECT id, ?, ?, ? FROM lessons WHERE id = ?",
+            [correction.transcript, tags, correction.by, lesson],
         )
 
 
@@ -100,7 +102,7 @@ def select(db: Database, ids: Iterable[int] | None) -> dict[int, Example]:
 
 def entries(db: Database) -> list[Entry]:
     rows = db.execute(
-        "SELECT id, hypotheses, frame, slots, transcript, tags, move, length(flac) > 0 "
+        "SELECT id, hypotheses, frame, slots, transcript, tags, made_by, move, length(flac) > 0 "
         f"FROM {_WITH_ALL} ORDER BY id"
     )
     return [
@@ -108,11 +110,11 @@ def entries(db: Database) -> list[Entry]:
             lesson,
             Utterance(read_hypotheses(guesses)),
             _frame(frame, slots),
-            Correction.from_row(transcript, tags),
+            Correction.from_row(transcript, tags, by),
             move,
             bool(has_audio),
         )
-        for lesson, guesses, frame, slots, transcript, tags, move, has_audio in rows
+        for lesson, guesses, frame, slots, transcript, tags, by, move, has_audio in rows
     ]
 
 

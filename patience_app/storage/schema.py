@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 2
+VERSION = 3
 
 migrations = Migrations("patience")
 
@@ -58,3 +58,9 @@ def games_to_return_to(db: Database) -> None:
         "PRAGMA user_version = 2",
     ):
         db.execute(statement)
+
+
+@migrations()
+def who_corrected(db: Database) -> None:
+    db.execute("ALTER TABLE corrections ADD COLUMN made_by TEXT")
+    db.execute("PRAGMA user_version = 3")
