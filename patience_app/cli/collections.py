@@ -22,10 +22,15 @@ def collection_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def open_collection(
-    profile: str | None, study: str | None, participant: str | None, lang: str | None, writable: bool = False
+    profile: str | None,
+    study: str | None,
+    participant: str | None,
+    lang: str | None,
+    writable: bool = False,
+    reviewer: str | None = None,
 ) -> AbstractContextManager[Collection]:
     if study is None and participant is None:
-        return open_player(current_profile() if profile is None else profile, lang, writable)
+        return open_player(current_profile() if profile is None else profile, lang, writable, reviewer)
     if profile is not None:
         raise click.UsageError("Give --profile, or else --study or --participant.")
-    return open_study(study, participant, lang, writable)
+    return open_study(study, participant, lang, writable, reviewer)

@@ -1,4 +1,4 @@
-"""`patience review`: listen to utterances, and correct their transcripts and tags."""
+"""`patience review`: listen to utterances, correct their transcripts and tags, and repair them."""
 
 import click
 
@@ -9,12 +9,17 @@ from patience_app.ui.review_window import run_review
 
 @click.command()
 @collection_options
-def review(profile: str | None, study: str | None, participant: str | None, lang: str | None) -> None:
-    """Listen to what was said, and correct its transcripts and tags. The learner then trains on them.
+@click.option(
+    "--reviewer", metavar="NAME", help="Kept with each change that you make.  [default: your login]"
+)
+def review(
+    profile: str | None, study: str | None, participant: str | None, lang: str | None, reviewer: str | None
+) -> None:
+    """Listen to what was said, correct its words and tags, and repair a study. The learner is retrained.
 
     Example: patience review --study Pilot
     """
-    with open_collection(profile, study, participant, lang, writable=True) as collection:
+    with open_collection(profile, study, participant, lang, True, reviewer) as collection:
         reviewing = Review(collection)
         run_review(reviewing, collection.settings)
         click.echo(f"{reviewing.checked} of {reviewing.total} utterances are checked.")

@@ -1,6 +1,8 @@
 """`patience study` and `patience share`: the games that a console can follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -16,12 +18,21 @@ from patience_app.speech.listener import Listener
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
 from patience_app.study.carer_session import CarerSession
-from patience_app.study.consent import consent_text
+from patience_app.study.consent import read_screen_text
+from patience_app.study.debrief import Debriefing, our_debrief, owes_debrief
 from patience_app.study.link import LOOPBACK, PORT, GameEnd
-from patience_app.study.participants import Participant, find_participant, participant_called, participants
+from patience_app.study.participants import (
+    Participant,
+    find_participant,
+    participant_called,
+    participants,
+    study_names,
+)
 from patience_app.study.record import Record
+from patience_app.study.remarks import plain_line, read_details, remark
 from patience_app.study.study_session import StudySession
 from patience_app.study.visit import Condition, Plan, Visit, next_number
+from patience_app.study.withdrawals import withdrawals
 
 _host_option = click.option(
     "--host",
@@ -29,6 +40,10 @@ _host_option = click.option(
     show_default=True,
     metavar="ADDRESS",
     help="Listen on this address. For a console on another computer, give this one's address on the network.",
+)
+
+_debrief_text_option = click.option(
+    "--debrief-text", type=click.Path(path_type=Path), metavar="FILE", help="Your own text for the debrief."
 )
 
 
@@ -64,6 +79,21 @@ _host_option = click.option(
     metavar="FILE",
     help="Your own consent text.  [default: as on their last visit]",
 )
+@click.option(
+    "--debrief", is_flag=True, help="This is their last visit: as they leave, tell them of the wizard."
+)
+@_debrief_text_option
+@click.option(
+    "--detail",
+    "details",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Keep this with their record. Repeat it for more.",
+)
+@click.option(
+    "--wording", is_flag=True, help="Put moves into words, as in ordinary play. They may copy these."
+)
+@click.option("--speech", is_flag=True, help="Read aloud what the participant's screen says.")
 @blank_option
 @lang_option
 @model_option
@@ -80,6 +110,11 @@ def study(
     draw: int | None,
     deck: str | None,
     consent: Path | None,
+    debrief: bool,
+    debrief_text: Path | None,
+    details: tuple[str, ...],
+    wording: bool,
+    speech: bool,
     blank: bool,
     lang: str | None,
     model: Path | None,
@@ -94,7 +129,15 @@ def study(
     pseudonym = click.prompt("Pseudonym") if pseudonym is None else pseudonym
     known = find_participant(pseudonym)
     earlier = _visits(known) if known else []
-    plan = _plan(earlier, condition, visit, seed, lang)
+    if known and _knows_of_wizard(known):
+        if condition == Condition.NOT_TOLD:
+            raise click.UsageError(
+                "They have been debriefed, so they know of the wizard. Give --condition told."
+            )
+        condition = Condition.TOLD
+    plan = replace(_plan(earlier, condition, visit, seed, lang), wording=wording, speech=speech)
+    debriefing = Debriefing(debrief, read_screen_text(debrief_text) if debrief_text else None)
+    facts = read_details(details)
     terms, session = _terms(earlier, plan.condition, consent), None
     draw = draw or next((game.table.draw for last in earlier[-1:] for game in last.games), 1)
     launch = Launch(blank, draw=draw, game=None if deck is None else Game.dealt(parse_deck(deck), draw))
@@ -102,38 +145,86 @@ def study(
         participant = enrolment.admit(pseudonym, name)
         try:
             with Record(participant, writable=True) as record:
-                session = StudySession(record, plan, terms, launch, link, _listener(model))
+                record.set_details(facts)
+                session = StudySession(
+                    record, plan, terms, launch, link, _listener(model), debriefing=debriefing
+                )
                 with session:
-                    click.echo(f"{participant.pseudonym}, visit {plan.number}, {plan.condition}.")
+                    click.echo(f"{participant.pseudonym}, {_described(plan)}.")
                     _invite(link)
                     run(session)
         finally:
             if session and session.withdrew:
                 _withdraw(participant)
             elif not known and not _visits(participant):
-                enrolment.withdraw(participant)
+                enrolment.erase(participant)
                 click.echo("No consent was given, so nothing was kept.")
+            elif _is_owed_debrief(participant):
+                click.echo("They have not been told of the wizard. On their last visit, give --debrief.")
 
 
 @study.command("list")
 def list_participants() -> None:
-    """Show every participant, with their visits."""
+    """Show every participant, with their visits, and how many have withdrawn."""
     for participant in participants():
         click.echo(f"{participant.pseudonym} ({participant.study})")
         try:
-            visits = _visits(participant)
+            with Record(participant) as record:
+                lines = list(_listed(record))
         except PatienceError as error:
-            click.echo(f"  {error}")
-            continue
-        for visit in visits:
-            click.echo(
-                f"  visit {visit.plan.number}, {visit.started.astimezone():%Y-%m-%d %H:%M}, "
-                f"{visit.plan.condition}, seed {visit.plan.seed}: {visit.seconds / 60:.1f} min, "
-                f"utterances {len(visit.said)}, gaps {len(visit.gaps)}"
-                + ("" if visit.closed else ", not closed")
-            )
+            lines = [str(error)]
+        for line in lines:
+            click.echo(f"  {line}")
     if not participants():
         click.echo("There are no participants. `patience study --participant PSEUDONYM` enrols one.")
+    counts = {name: withdrawals(name) for name in study_names()}
+    for name, count in [*counts.items(), ("studies with nobody left", withdrawals() - sum(counts.values()))]:
+        if count:
+            click.echo(f"Withdrawn from {name}: {count}")
+
+
+@study.command("details")
+@click.argument("pseudonym")
+@click.argument("details", nargs=-1, metavar="[NAME=VALUE]...")
+def set_details(pseudonym: str, details: tuple[str, ...]) -> None:
+    """Show or set a participant's details. NAME= with no value removes one.
+
+    Example: patience study details P07 age=67 "first language=Dutch"
+    """
+    facts = read_details(details)
+    with Record(participant_called(pseudonym), writable=bool(facts)) as record:
+        if facts:
+            record.set_details(facts)
+        lines = [f"{name}={value}" for name, value in record.details().items()]
+    click.echo("\n".join(lines) or "No details are kept of them.")
+
+
+@study.command()
+@click.argument("pseudonym")
+@click.argument("text", required=False)
+def notes(pseudonym: str, text: str | None) -> None:
+    """Show the wizard's notes on a participant, or add TEXT to those of their last visit."""
+    with Record(participant_called(pseudonym), writable=text is not None) as record:
+        if text is not None:
+            if not (visits := record.visits()):
+                raise PatienceError("They have had no visit yet, so there is none to add a note to.")
+            record.add_note(visits[-1], remark(text, "A note"))
+        lines = [line for visit in record.visits() for line in _noted(visit)]
+    click.echo("\n".join(lines) or "There are no notes on them.")
+
+
+@study.command("debrief")
+@click.argument("pseudonym")
+@_debrief_text_option
+def debrief_in_person(pseudonym: str, debrief_text: Path | None) -> None:
+    """Print the debrief for you to pass on, and record that you did."""
+    text = read_screen_text(debrief_text) if debrief_text else our_debrief()
+    with Record(participant_called(pseudonym), writable=True) as record:
+        if not owes_debrief(record, record.visits()):
+            raise PatienceError("They know of the wizard already, so there is nothing to tell them.")
+        click.echo(f"{text}\n")
+        click.confirm("Have you told them?", abort=True)
+        record.add_debrief(text, "in person")
 
 
 @study.command()
@@ -185,19 +276,61 @@ def _plan(
     )
 
 
-def _terms(visits: list[Visit], condition: Condition, file: Path | None) -> str:
+def _terms(visits: list[Visit], condition: Condition, file: Path | None) -> str | None:
     """A researcher's own text must never give way to ours unnoticed."""
-    last = visits[-1] if visits else None
-    if file or not last or last.consent.text == consent_text(last.plan.condition, None):
-        return consent_text(condition, file)
-    if condition is not last.plan.condition:
+    if file:
+        return read_screen_text(file)
+    if not visits or not visits[-1].consent.own:
+        return None
+    if condition is not visits[-1].plan.condition:
         raise click.UsageError("Their consent text was your own. Give --consent for the new condition.")
-    return last.consent.text
+    return visits[-1].consent.text
 
 
 def _visits(participant: Participant) -> list[Visit]:
     with Record(participant) as record:
         return record.visits()
+
+
+def _knows_of_wizard(participant: Participant) -> bool:
+    with Record(participant) as record:
+        return bool(record.debriefs())
+
+
+def _is_owed_debrief(participant: Participant) -> bool:
+    """A damaged record must not stand in the way of a withdrawal."""
+    with suppress(PatienceError), Record(participant) as record:
+        return owes_debrief(record, record.visits())
+    return False
+
+
+def _described(plan: Plan) -> str:
+    shown = ["moves put into words" if plan.wording else "no wording", *(["speech"] if plan.speech else [])]
+    return ", ".join([f"visit {plan.number}", plan.condition, *shown])
+
+
+def _listed(record: Record) -> Iterator[str]:
+    visits = record.visits()
+    if details := record.details():
+        yield "; ".join(f"{name}={value}" for name, value in details.items())
+    for visit in visits:
+        yield (
+            f"{_described(visit.plan)}, seed {visit.plan.seed}, {visit.started.astimezone():%Y-%m-%d %H:%M}: "
+            f"{visit.seconds / 60:.1f} min, utterances {len(visit.said)}, gaps {len(visit.gaps)}, "
+            f"notes {len(visit.notes)}" + ("" if visit.closed else ", not closed")
+        )
+    if owes_debrief(record, visits):
+        yield "not yet debriefed"
+    for told in record.debriefs()[-1:]:
+        how = {"shown": "on screen, with no answer", "kept": "on screen, and agreed that the data be kept"}
+        yield f"debriefed {told.at.astimezone():%Y-%m-%d} {how.get(told.outcome, told.outcome)}"
+
+
+def _noted(visit: Visit) -> Iterator[str]:
+    words = {said.id: said.correction.transcript or " ".join(said.utterance.words) for said in visit.said}
+    for note in visit.notes:
+        about = f' (on "{plain_line(words[note.said])}")' if note.said in words else ""
+        yield f"visit {note.visit}, {note.time // 60:.0f}:{int(note.time % 60):02}{about}: {note.text}"
 
 
 def _listener(model: Path | None) -> Callable[[str, str | None], Listener]:
@@ -215,7 +348,12 @@ def _invite(link: GameEnd) -> None:
 
 
 def _withdraw(participant: Participant) -> None:
-    pseudonym, left = participant.pseudonym, enrolment.withdraw(participant)
+    pseudonym, untold = participant.pseudonym, _is_owed_debrief(participant)
+    left = enrolment.withdraw(participant)
     click.echo(f"Erased {pseudonym}'s recordings, profile and backups.")
+    if untold:
+        click.echo(
+            "They were never told that a person in another room listened and made the moves. Tell them."
+        )
     if left:
-        raise PatienceError("\n".join(["These copies are left for you to see to:", *left]))
+        raise PatienceError("\n".join(["These are left for you to see to:", *left]))

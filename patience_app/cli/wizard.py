@@ -27,4 +27,5 @@ def wizard(host: str, port: int, code: str) -> None:
     from patience_app.ui.console import run_console
 
     with closing(Loudspeaker()) as loudspeaker, ConsoleEnd(host, port, code, loudspeaker.play) as link:
-        run_console(link, loudspeaker)
+        if unsent := run_console(link, loudspeaker):
+            click.echo(f"This note was not kept. Add it with `patience study notes`: {unsent}")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from patience_app.messages import tr
 from patience_app.session.launch import Launch
 from patience_app.session.view import Notice, Sharing
 from patience_app.storage.profile import Profile
@@ -49,15 +50,18 @@ class CarerSession(SharedSession):
     def _sharing(self) -> Sharing | None:
         if not self._connected:
             return None
-        return Sharing("Your carer can hear you", True) if self._live else Sharing("Carer cannot hear", False)
+        return Sharing(tr("Your carer can hear you") if self._live else tr("Carer cannot hear"), self._live)
 
     def _standing_notice(self) -> Notice | None:
         if self._connected or self._agreed is False:
             return None
-        return Notice(f"Your carer's pairing code is {self._link.code}.")
+        return Notice(tr("Your carer's pairing code is {code}.", code=self._link.code))
 
     def _title(self) -> str:
         return self._settled.player
+
+    def _farewell(self) -> str:
+        return "The player has closed the game."
 
     def _status(self) -> str:
         if self._live:

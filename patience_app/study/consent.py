@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from patience_app.errors import PatienceError
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.menu import menu_items
@@ -11,19 +12,21 @@ from patience_app.study.visit import Condition
 
 LONGEST_CONSENT = 800  # Characters that can still be read in the smallest window.
 
-_TERMS = (
-    "All sound from the microphone, and every move, will be recorded for a study and kept under a pseudonym. "
-    "The researchers may listen, now and later. You may pause or stop at any time, "
-    "and have it all erased without giving a reason."
-)
-_TOLD = " A person in another room hears you and makes the moves, and at times the computer may."
-_HOW_TO_ANSWER = "Say any button. To use one switch, press it twice."
 _NEWCOMERS_PAGE = "welcome"  # On a page of this name, two presses start scanning.
 
 
-def consent_text(condition: Condition, file: Path | None) -> str:
-    if file is None:
-        return _TERMS + (_TOLD if condition is Condition.TOLD else "")
+def our_terms(condition: Condition) -> str:
+    terms = tr(
+        "All sound from the microphone, and every move, will be recorded for a study and kept under a "
+        "pseudonym. The researchers may listen, now and later. You may pause or stop at any time, "
+        "and have it all erased without giving a reason."
+    )
+    told = tr("A person in another room hears you and makes the moves, and at times the computer may.")
+    return f"{terms} {told}" if condition is Condition.TOLD else terms
+
+
+def read_screen_text(file: Path) -> str:
+    """A researcher's own consent text or debrief."""
     try:
         with file.open(encoding="utf-8-sig") as stream:
             text = stream.read(100 * LONGEST_CONSENT)
@@ -40,27 +43,14 @@ def consent_text(condition: Condition, file: Path | None) -> str:
 
 def consent_page(app: App, text: str, agree: Callable[[], None], withdraw: Callable[[], None] | None) -> Page:
     """Someone who has been recorded before can `withdraw` without agreeing again first."""
+    leaving = tr("Leave without taking part?"), tr("Nothing was recorded today.")
     return Page(
         _NEWCOMERS_PAGE,
-        "May we record you?",
-        f"{text}\n{_HOW_TO_ANSWER}",
+        tr("May we record you?"),
+        _with_how_to_answer(text),
         [
-            _asked_twice(
-                app,
-                "record",
-                "Do you agree to be recorded?",
-                "Recording starts at once.",
-                "yes_consent",
-                agree,
-            ),
-            _asked_twice(
-                app,
-                "no",
-                "Leave without taking part?",
-                "Nothing was recorded today.",
-                "yes_close",
-                app.quit,
-            ),
+            _recording(app, tr("Do you agree to be recorded?"), agree),
+            _asked_twice(app, "no", *leaving, "yes_close", app.quit),
             *_links(app, "settings"),
             *([_erasure(app, withdraw)] if withdraw else []),
         ],
@@ -71,10 +61,10 @@ def consent_page(app: App, text: str, agree: Callable[[], None], withdraw: Calla
 def paused_page(app: App, resume: Callable[[], None], withdraw: Callable[[], None]) -> Page:
     return Page(
         "paused",
-        "Recording is paused",
-        "Nothing is recorded, and nobody can listen.",
+        tr("Recording is paused"),
+        tr("Nothing is recorded, and nobody can listen."),
         [
-            _asked_twice(app, "record", "Record again?", "Recording starts at once.", "yes_consent", resume),
+            _recording(app, tr("Record again?"), resume),
             *_links(app, "settings", "quit"),
             _erasure(app, withdraw),
         ],
@@ -82,23 +72,55 @@ def paused_page(app: App, resume: Callable[[], None], withdraw: Callable[[], Non
     )
 
 
+def debrief_page(app: App, text: str, keep: Callable[[], None], withdraw: Callable[[], None]) -> Page:
+    keeping = tr("May the study keep your recordings?"), tr("You can still have them erased later.")
+    return Page(
+        "debrief",
+        tr("How this study worked"),
+        text,
+        [
+            _asked_twice(app, "keep_data", *keeping, "yes_consent", keep),
+            _erasure(app, withdraw),
+            *_links(app, "quit"),
+        ],
+        way_out="quit",
+    )
+
+
 def carer_page(app: App, answer: Callable[[bool], None]) -> Page:
+    text = tr(
+        "They will hear this room, and can make moves to teach the game your words. "
+        "They hear nothing while the game is asleep."
+    )
     return Page(
         _NEWCOMERS_PAGE,
-        "May your carer listen?",
-        "They will hear this room, and can make moves to teach the game your words. "
-        f"They hear nothing while the game is asleep.\n{_HOW_TO_ANSWER}",
+        tr("May your carer listen?"),
+        _with_how_to_answer(text),
         [
-            _asked_twice(app, "yes", "Do you agree to be heard?", "", "yes_consent", lambda: answer(True)),
+            _asked_twice(
+                app, "yes", tr("Do you agree to be heard?"), "", "yes_consent", lambda: answer(True)
+            ),
             Item("no", lambda: answer(False)),
         ],
         way_out="no",
     )
 
 
+def _with_how_to_answer(text: str) -> str:
+    return "\n".join([text, tr("Say any button. To use one switch, press it twice.")])
+
+
+def _recording(app: App, question: str, start: Callable[[], None]) -> Item:
+    return _asked_twice(app, "record", question, tr("Recording starts at once."), "yes_consent", start)
+
+
 def _erasure(app: App, withdraw: Callable[[], None]) -> Item:
-    loss = "Your recordings from every visit, and the words that the game has learned, will be gone for good."
-    return _asked_twice(app, "withdraw", "Erase everything and leave the study?", loss, "yes_erase", withdraw)
+    loss = tr(
+        "Your recordings from every visit, and the words that the game has learned, will be gone for good."
+    )
+    return _asked_twice(
+        app, "withdraw", tr("Erase everything and leave the study?"), loss, "yes_erase", withdraw
+    )
 
 
 def _asked_twice(

@@ -8,6 +8,7 @@ from patience_app.language import wording
 from patience_app.session.view import Choice
 from patience_app.study.link import ConsoleEnd
 from patience_app.study.messages import (
+    AddNote,
     Charge,
     HandTo,
     Join,
@@ -16,8 +17,10 @@ from patience_app.study.messages import (
     PairLast,
     Press,
     SetMark,
+    ShowDebrief,
     Snapshot,
 )
+from patience_app.study.remarks import plain_line
 from patience_app.study.visit import Mark
 
 KEYS = {
@@ -32,9 +35,14 @@ KEYS = {
     "u": "Unpair",
     "j": "Join",
     "h": "Hand over",
+    "w": "Write note",
+    "b": "Debrief",
 }
 _MARKS = {"t": Mark.TALK, "e": Mark.MISTAKE, "m": Mark.MISUNDERSTANDING}
 _NEW_GAME = "Press N again to leave this game for the next deal."
+_DEBRIEF = (
+    "Press B again to end the visit and tell the participant about you. Do so only on their last visit."
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,24 @@ class ConsoleView:
     note: str
     choices: tuple[Choice, ...]
     selected: int | None  # The id of a line.
+
+    @property
+    def ended(self) -> str:
+        return self.scene.ended if self.scene else ""
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """Those that apply, with their labels."""
+        scene, keys = self.scene, dict(KEYS)
+        if scene and scene.charge is Charge.LEARNER:
+            keys["h"] = "Take over"
+        if not scene or scene.notes is None:
+            del keys["w"]
+        elif scene.notes:
+            keys["w"] += f" ({scene.notes})"
+        if not (scene and scene.may_debrief):
+            del keys["b"]
+        return {} if self.ended else keys
 
 
 class Console:
@@ -57,13 +83,14 @@ class Console:
     def look(self) -> ConsoleView:
         contact = self._shown = self._link.contact
         scene, game, choices = contact.scene, contact.game, []
-        if scene and game and not contact.trouble:
+        trouble = (scene and scene.ended) or contact.trouble
+        if scene and game and not trouble:
             moves = enumerate(map(parse_move, scene.suggestions), 1)
             choices = [Choice(n, move, wording.describe(game.table, move)) for n, move in moves]
         if self._selected not in self._ids():
             self._selected = None
         note = self._asked or (scene.note if scene else "")
-        return ConsoleView(scene, game, contact.trouble, note, tuple(choices), self._selected)
+        return ConsoleView(scene, game, trouble, note, tuple(choices), self._selected)
 
     def move(self, move: Move) -> None:
         if scene := self._shown.scene:
@@ -105,8 +132,21 @@ class Console:
                 self._send(PairLast(scene.table, None))
             case "j":
                 self._send(Join(self._selected))
+            case "b" if scene.may_debrief and self._asked != _DEBRIEF:
+                self._asked = _DEBRIEF
+            case "b" if scene.may_debrief:
+                self._send(ShowDebrief())
             case "h":
                 self._send(HandTo(Charge.LEARNER if scene.charge is Charge.WIZARD else Charge.WIZARD))
+
+    def add_note(self, text: str, said: int | None) -> bool:
+        """False if it cannot be sent just now, so that the wizard's words are not lost."""
+        scene = self._shown.scene
+        if self._shown.trouble or not scene or scene.ended:
+            return False
+        if text := plain_line(text):
+            self._send(AddNote(text, said))
+        return True
 
     def _ids(self) -> list[int]:
         return [line.id for line in self._shown.scene.lines] if self._shown.scene else []

@@ -1,10 +1,22 @@
 """Carrying out what the console asks for, and suggesting moves to it."""
 
 from patience_app.game.moves import Move, parse_move
+from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.speech.heard import Heard
 from patience_app.study.ledger import Exchange, Ledger, Refused
-from patience_app.study.messages import Charge, HandTo, Join, MakeMove, Order, PairLast, Press, SetMark
+from patience_app.study.messages import (
+    AddNote,
+    Charge,
+    HandTo,
+    Join,
+    MakeMove,
+    Order,
+    PairLast,
+    Press,
+    SetMark,
+    ShowDebrief,
+)
 from patience_app.study.visit import Mark
 
 SUGGESTIONS = 3
@@ -42,14 +54,18 @@ class ConsoleRequests:
                 self._mark(ledger.find(order.said), order.mark)
             case PairLast():
                 ledger.pair_last(None if order.said is None else ledger.find(order.said))
-                ledger.note("paired again")
+                ledger.log("paired again")
             case Join():
                 ledger.join(ledger.find(order.said))
             case HandTo():
                 self.charge = order.charge
                 self.clear_the_table()
                 self._app.player.tutor.retrain(urgent=order.charge is Charge.LEARNER)
-                ledger.note("charge", order.charge.value)
+                ledger.log("charge", order.charge.value)
+            case AddNote():
+                ledger.add_note(order.text, order.said)
+            case ShowDebrief():
+                raise Refused("There is nothing to debrief them about.")
 
     def clear_the_table(self) -> None:
         """Whoever takes over has no use for the words that the learner left open, or for its reply."""
@@ -84,7 +100,7 @@ class ConsoleRequests:
         if mark is Mark.MISUNDERSTANDING and self._ledger.is_last_move(turn):
             self._press("undo")
         elif mark is Mark.MISUNDERSTANDING and turn in self._ledger.waiting():
-            self._app.say("Not understood. Please say that again.")
+            self._app.say(tr("Not understood. Please say that again."))
         if self._app.player.dialogue.pairing.waiting is turn.heard.utterance:
             self._drop_waiting()
         self._ledger.mark(turn, mark)

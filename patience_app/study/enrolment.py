@@ -21,6 +21,7 @@ from patience_app.study.participants import (
     participants,
     record_faults,
 )
+from patience_app.study.withdrawals import count_withdrawal
 
 
 def admit(pseudonym: str, study: str | None) -> Participant:
@@ -58,6 +59,16 @@ def open_profile_of(participant: Participant) -> Profile:
 
 
 def withdraw(participant: Participant) -> list[str]:
+    """Erase them, and count one more withdrawal from their study."""
+    study, left = participant.study, erase(participant)
+    try:
+        count_withdrawal(study)
+    except PatienceError as error:
+        left.append(f"Count this withdrawal by hand, since the count could not be saved. {error}")
+    return left
+
+
+def erase(participant: Participant) -> list[str]:
     """Erase their record, their profile and every backup of it. Returns the places left to see to by hand.
 
     The folder that knows the token goes last, so a withdrawal that is cut short can be run again.

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from datetime import UTC, datetime
 from typing import Self
 
 from grammar_learner.examples import Utterance
@@ -17,7 +16,7 @@ from patience_app.storage import database
 from patience_app.storage.lessons import hypotheses_text, to_json
 from patience_app.study import schema
 from patience_app.study.participants import record_faults
-from patience_app.study.record import Record
+from patience_app.study.record import Record, timestamp
 from patience_app.study.visit import Consent, Gap, Mark, Plan
 from patience_app.understanding.decision import Decision
 
@@ -39,10 +38,10 @@ class Entries:
                 for table in ("games", "utterances", "moves")
             }
             self.visit = self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0)",
+                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
                 [
                     *(plan.number, plan.condition.value, plan.seed, plan.language),
-                    *(datetime.now(UTC).isoformat(timespec="seconds"), consent.text, consent.by),
+                    *(timestamp(), consent.text, consent.by, plan.wording, plan.speech, consent.own),
                 ],
             ).lastrowid
 
@@ -62,7 +61,7 @@ class Entries:
     def said(self, began: float, ended: float, game: Game, utterance: Utterance, guess: Decision) -> int:
         place = self._last["games"], _notation(game.moves)
         return self._add_numbered(
-            "utterances", began, ended, *place, *_guesses(utterance, guess), *[None] * 3
+            "utterances", began, ended, *place, *_guesses(utterance, guess), *[None] * 4
         )
 
     def revise(self, said: int, ended: float, utterance: Utterance, guess: Decision) -> None:
@@ -77,8 +76,8 @@ class Entries:
         sql = "UPDATE utterances SET control = ?, mark = ?, lesson = ? WHERE id = ?"
         self._write(sql, control, mark, lesson, said)
 
-    def drop(self, said: int) -> None:
-        """It has been joined to the one before."""
+    def drop(self, said: int, joined_to: int) -> None:
+        self._write("UPDATE notes SET utterance = ? WHERE utterance = ?", joined_to, said)
         self._write("DELETE FROM utterances WHERE id = ?", said)
 
     def moved(self, time: float, before: Game, move: Move, by: str, said: int | None = None) -> int:
@@ -97,6 +96,9 @@ class Entries:
 
     def event(self, time: float, kind: str, detail: str = "") -> None:
         self._add("events", None, time, kind, detail)
+
+    def note(self, time: float, text: str, said: int | None) -> None:
+        self._add("notes", None, time, text, said)
 
     def gap(self, gap: Gap) -> None:
         self._add("gaps", None, gap.began, gap.ended, gap.cause)

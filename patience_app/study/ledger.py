@@ -14,6 +14,7 @@ from patience_app.language.frames import action_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard, join
 from patience_app.study.entries import Entries
+from patience_app.study.remarks import plain_line
 from patience_app.study.shared_listening import REACTION
 from patience_app.study.visit import Mark
 from patience_app.teaching.lessons import Lesson
@@ -53,6 +54,7 @@ class Exchange:
     mark: Mark | None = None
     lesson: Lesson | None = None
     row: int = 0
+    noted: bool = False
 
     @property
     def stands(self) -> bool:
@@ -75,7 +77,7 @@ class Exchange:
             parts.append(f"{wording.describe(made.before.table, made.move)} ({who})")
         elif self.guess.control:
             parts.append(f"button: {self.guess.control.replace('_', ' ')}")
-        return ", ".join(parts)
+        return ", ".join([*parts, "with a note"] if self.noted else parts)
 
 
 class Ledger:
@@ -85,6 +87,7 @@ class Ledger:
         self.turns: deque[Exchange] = deque(maxlen=REMEMBERED_TURNS)
         self.game = player.dialogue.game
         self.table_number = 0  # Rises with each change of the table.
+        self.notes: int | None = None  # How many the wizard has written, once there is a record for them.
         self._player, self._clock = player, clock
         self._ids = count(1)
         self._events: deque[Event] = deque()
@@ -94,10 +97,10 @@ class Ledger:
         self._seconds: Callable[[float], float] = float
 
     def record_in(self, entries: Entries, seconds: Callable[[float], float]) -> None:
-        self._entries, self._seconds = entries, seconds
+        self._entries, self._seconds, self.notes = entries, seconds, 0
         entries.deal(0.0, self.game)
 
-    def note(self, kind: str, detail: str = "") -> None:
+    def log(self, kind: str, detail: str = "") -> None:
         if self._entries:
             self._entries.event(self._now(), kind, detail)
 
@@ -202,7 +205,17 @@ class Ledger:
         self._unpair(turn)
         if mark is Mark.TALK:
             self._player.tutor.lessons.overhear(turn.heard.utterance)
-        self.note("mark", mark.value)
+        self.log("mark", mark.value)
+
+    def add_note(self, text: str, said: int | None) -> None:
+        """One about an utterance that is no longer remembered is kept all the same."""
+        if not self._entries or self.notes is None:
+            raise Refused("Nothing is being recorded, so the note was not kept.")
+        turn = next((turn for turn in self.turns if turn.id == said), None)
+        self._entries.note(self._now(), plain_line(text), turn.row if turn else None)
+        self.notes += 1
+        if turn:
+            turn.noted = True
 
     def join(self, tail: Exchange) -> None:
         place = self.turns.index(tail)
@@ -213,10 +226,11 @@ class Ledger:
         self._unpair(head)
         self._unpair(tail)
         self.turns.remove(tail)
+        head.noted |= tail.noted
         words, tags = head.guess.words + tail.guess.words, head.guess.tags + tail.guess.tags
         head.heard, head.guess = join(head.heard, tail.heard), Decision(Action.IGNORE, words, tags)
         if self._entries:
-            self._entries.drop(tail.row)
+            self._entries.drop(tail.row, head.row)
         if made and not made.undone:
             self._pair(head, made)
         self._save(head)
@@ -245,7 +259,7 @@ class Ledger:
                 self._save(turn)
         if self._entries:
             self._entries.undone(made.row)
-        self.note("undo", str(made.move))
+        self.log("undo", str(made.move))
 
     def _made(self, made: Made, asked_by: Exchange | None) -> None:
         self._standing.append(made)

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, json
 from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
+from patience_app.study.remarks import LONGEST_NOTE
 from patience_app.study.visit import Mark
 
 LARGEST_ORDER = 1024  # Bytes.
@@ -51,6 +52,9 @@ class Snapshot(_Message, frozen=True):
     lines: tuple[Line, ...]  # Oldest first.
     suggestions: tuple[_Move, ...]
     note: str  # Why the last order was not carried out.
+    notes: int | None = None  # How many the wizard has written. None while none can be kept.
+    may_debrief: bool = False
+    ended: str = ""  # Why, in the last snapshot of all.
 
     def game(self) -> Game:
         return Game.dealt(parse_deck(self.deck), self.draw, self.number).play_all(map(parse_move, self.moves))
@@ -92,7 +96,16 @@ class HandTo(_Message, frozen=True):
     charge: Charge
 
 
-Order = MakeMove | Press | SetMark | PairLast | Join | HandTo
+class AddNote(_Message, frozen=True):
+    text: Annotated[str, Meta(max_length=LONGEST_NOTE)]
+    said: int | None = None  # With none it is about the visit, at this moment.
+
+
+class ShowDebrief(_Message, frozen=True):
+    """End the visit by telling the participant of the wizard."""
+
+
+Order = MakeMove | Press | SetMark | PairLast | Join | HandTo | AddNote | ShowDebrief
 
 read_order = json.Decoder[Order](Order).decode
 read_scene = json.Decoder(Snapshot).decode

@@ -72,8 +72,10 @@ def study_names() -> list[str]:
 
 def participants(study: str | None = None) -> list[Participant]:
     """Those of one study, or of all, by pseudonym."""
-    with record_faults(_root()):
-        everyone = [Participant(path) for path in _root().glob("*") if path.is_dir() and not path.suffix]
+    with record_faults(participants_folder()):
+        everyone = [
+            Participant(path) for path in participants_folder().glob("*") if path.is_dir() and not path.suffix
+        ]
     chosen = [one for one in everyone if study is None or name_key(one.study) == name_key(study)]
     return sorted(chosen, key=lambda one: name_key(one.pseudonym))
 
@@ -94,19 +96,24 @@ def participant_called(pseudonym: str) -> Participant:
 def enrol(pseudonym: str, study: str = DEFAULT_STUDY) -> Participant:
     """A pseudonym names one person on this computer, whatever the study."""
     pseudonym, study = tidy_name(pseudonym), tidy_name(study)
-    with (
-        record_faults(_root()),
-        closing(database.lock(private_folder(_root()) / "lock", _LIST_WAIT_SECONDS)),
-    ):
+    with changing_the_list():
         if find_participant(pseudonym):
             raise PatienceError(f"There is already a participant called {pseudonym}. Choose another.")
-        for unfinished in _root().glob("*.part"):
+        for unfinished in participants_folder().glob("*.part"):
             shutil.rmtree(unfinished)
-        draft = Participant(private_folder(_root() / f"{secrets.token_hex(12)}.part"))
+        draft = Participant(private_folder(participants_folder() / f"{secrets.token_hex(12)}.part"))
         write_text(draft.path / "pseudonym.txt", pseudonym)
         write_text(draft.path / "study.txt", study)
         database.connect(private_file(draft.database), schema).close()
         return Participant(draft.path.rename(draft.path.with_suffix("")))
+
+
+@contextmanager
+def changing_the_list() -> Iterator[None]:
+    """One program at a time."""
+    root = participants_folder()
+    with record_faults(root), closing(database.lock(private_folder(root) / "lock", _LIST_WAIT_SECONDS)):
+        yield
 
 
 @contextmanager
@@ -128,5 +135,5 @@ def record_faults(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _root() -> Path:
+def participants_folder() -> Path:
     return data_folder() / "participants"

@@ -1,8 +1,10 @@
-"""Reading a participant's visits, and keeping people's corrections beside them."""
+"""Reading a participant's visits as they stand, and keeping what a researcher adds between them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from datetime import datetime
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from sqlite_utils import Database
@@ -16,16 +18,19 @@ from patience_app.speech.audio import RATE
 from patience_app.storage import database
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged
-from patience_app.storage.lessons import read_hypotheses, to_json
+from patience_app.storage.lessons import read_hypotheses
 from patience_app.study import schema
 from patience_app.study.participants import Participant, record_faults
 from patience_app.study.visit import (
     Condition,
     Consent,
+    Debrief,
+    Edit,
     Event,
     Gap,
     Mark,
     Moved,
+    Note,
     Plan,
     Said,
     Visit,
@@ -33,18 +38,23 @@ from patience_app.study.visit import (
 from patience_app.understanding.decision import Action, Decision
 
 
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 class Record:
     """Use it from one thread. Reading alone needs no lock, so it may go on during a visit."""
 
     def __init__(self, participant: Participant, writable: bool = False) -> None:
-        self.participant, path = participant, participant.database
+        self.participant, self.writable, path = participant, writable, participant.database
         with record_faults(path), ExitStack() as opened:
             if writable:
                 opened.callback(participant.lock().close)
-            database.check(path, schema)
-            self.db: Database = opened.enter_context(
+            old = database.check(path, schema) < schema.VERSION
+            self._file: Database = opened.enter_context(
                 database.connect(path, schema) if writable else database.connect_to_read(path)
             )
+            self.db = opened.enter_context(_migrated(self._file)) if old and not writable else self._file
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -59,11 +69,7 @@ class Record:
     def visits(self) -> list[Visit]:
         """Oldest first."""
         with self._reading():
-            rows = self.db.execute("SELECT * FROM visits ORDER BY id").fetchall()
-            return [
-                self._visit(visit, Plan(number, Condition(condition), seed, language), *rest)
-                for visit, number, condition, seed, language, *rest in rows
-            ]
+            return [self._visit(row) for row in list(self.db.query("SELECT * FROM visits ORDER BY id"))]
 
     def audio(self, visit: Visit, start: float = 0.0, end: float | None = None) -> bytes:
         """16 kHz mono 16-bit PCM, with silence in the gaps. Times outside the visit are cut off."""
@@ -71,7 +77,7 @@ class Record:
         last = round(min(visit.seconds, visit.seconds if end is None else end) * RATE)
         audio = bytearray(2 * max(0, last - first))
         with self._reading():
-            rows = self.db.execute(
+            rows = self._file.execute(
                 "SELECT sample, pcm FROM audio WHERE visit = :visit AND sample < :last AND sample >= "
                 "(SELECT coalesce(max(sample), 0) FROM audio WHERE visit = :visit AND sample <= :first)",
                 {"visit": visit.id, "first": first, "last": last},
@@ -81,54 +87,83 @@ class Record:
                 audio[2 * place : 2 * place + len(part)] = part
         return bytes(audio)
 
-    def correct(self, said: int, correction: Correction, lesson: int | None) -> None:
-        """`lesson` is the one in the profile that stands for this utterance from now on."""
-        tags = None if correction.tags is None else to_json(correction.tags)
-        with record_faults(self.participant.database), self.db.atomic():
-            self.db.execute("REPLACE INTO corrections VALUES (?, ?, ?)", [said, correction.transcript, tags])
-            self.db.execute("UPDATE utterances SET lesson = ? WHERE id = ?", [lesson, said])
+    def details(self) -> dict[str, str]:
+        with self._reading():
+            return {str(name): str(value) for name, value in self.db.execute("SELECT * FROM details")}
 
-    def _visit(self, visit: int, plan: Plan, started: str, consent: str, by: str, closed: int) -> Visit:
+    def set_details(self, details: Mapping[str, str]) -> None:
+        """An empty value removes that detail."""
+        with self.writing():
+            for name, value in details.items():
+                self.db.execute("REPLACE INTO details VALUES (?, ?)", [name, value])
+            self.db.execute("DELETE FROM details WHERE value = ''")
+
+    def add_note(self, visit: Visit, text: str) -> None:
+        """An afterthought, which goes at the visit's end."""
+        with self.writing():
+            self.db.execute("INSERT INTO notes VALUES (NULL, ?, ?, ?, NULL)", [visit.id, visit.seconds, text])
+
+    def debriefs(self) -> list[Debrief]:
+        with self._reading():
+            rows = self.db.execute("SELECT at, text, outcome FROM debriefs ORDER BY id")
+            return [Debrief(datetime.fromisoformat(at), text, outcome) for at, text, outcome in rows]
+
+    def add_debrief(self, text: str, outcome: str) -> None:
+        with self.writing():
+            self.db.execute("INSERT INTO debriefs VALUES (NULL, ?, ?, ?)", [timestamp(), text, outcome])
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All that is written inside is saved together or not at all."""
+        with record_faults(self.participant.database), self.db.atomic():
+            yield
+
+    def _visit(self, row: dict[str, Any]) -> Visit:
+        visit, number = row["id"], row["number"]
         games = _Games(self._rows("id, deck, draw, number", "games", visit))
-        moves = tuple(
+        made = tuple(
             Moved(key, time, *games.at(game, history), parse_move(move), made_by, said, bool(undone))
             for key, time, game, history, move, made_by, said, undone in self._rows(
                 "id, time, game, history, move, made_by, utterance, undone", "moves", visit
             )
         )
+        everything = sorted(self._said(visit, games, made), key=lambda said: said.began)
+        joined = {said.id: said.joined_to for said in everything if said.joined_to}
+        asked_by = {said.moved.id: said.id for said in everything if said.moved}
         gaps = tuple(Gap(*row) for row in self._rows("began, ended, cause", "gaps", visit))
-        events = tuple(Event(*row) for row in self._rows("time, kind, detail", "events", visit))
-        last_audio = self.db.execute(
+        last_audio = self._file.execute(
             "SELECT sample + length(pcm) / 2 FROM audio WHERE visit = ? ORDER BY sample DESC LIMIT 1", [visit]
         )
-        seconds = max([0.0, *(sample / RATE for (sample,) in last_audio), *(gap.ended for gap in gaps)])
+        shown = bool(row["wording"]), bool(row["speech"])
         return Visit(
             visit,
-            plan,
-            datetime.fromisoformat(started),
-            Consent(consent, by),
-            bool(closed),
-            seconds,
-            games.as_left(moves),
-            tuple(self._said(visit, games, moves)),
-            moves,
+            Plan(number, Condition(row["condition"]), row["seed"], row["language"], *shown),
+            datetime.fromisoformat(row["started"]),
+            Consent(row["consent"], row["consented_by"], bool(row["own_consent"])),
+            bool(row["closed"]),
+            max([0.0, *(sample / RATE for (sample,) in last_audio), *(gap.ended for gap in gaps)]),
+            games.as_left(made),
+            tuple(said for said in everything if not said.joined_to),
+            tuple(replace(moved, said=asked_by.get(moved.id)) for moved in made),
             gaps,
-            events,
+            tuple(Event(*row) for row in self._rows("time, kind, detail", "events", visit)),
+            tuple(
+                Note(number, time, text, _part_of(said, joined))
+                for time, text, said in self._rows("time, text, utterance", "notes", visit)
+            ),
         )
 
     def _said(self, visit: int, games: "_Games", moves: tuple[Moved, ...]) -> Iterator[Said]:
-        paired = {moved.said: moved for moved in moves}
-        for row in self.db.query(
-            "SELECT * FROM utterances LEFT JOIN corrections ON utterance = id WHERE visit = ? ORDER BY id",
-            [visit],
-        ):
+        paired, by_id, edits = {m.said: m for m in moves}, {m.id: m for m in moves}, self._edits()
+        revisions = {row["utterance"]: row for row in self.db.query("SELECT * FROM corrections")}
+        for row in self.db.query("SELECT * FROM utterances WHERE visit = ? ORDER BY id", [visit]):
             guess = Decision(
                 Action(row["guessed_action"]),
                 tuple(row["guessed_words"].split()),
                 tuple(row["guessed_tags"].split()),
                 tuple(map(parse_move, row["guessed_moves"].split())),
             )
-            yield Said(
+            said = Said(
                 row["id"],
                 row["began"],
                 row["ended"],
@@ -139,13 +174,25 @@ class Record:
                 row["control"],
                 row["mark"] and Mark(row["mark"]),
                 row["lesson"],
-                Correction.from_row(row["transcript"], row["tags"]),
+                Correction(),
+                edits=tuple(edits[row["id"]]),
             )
+            if revision := revisions.get(said.id):
+                yield _revised(said, revision, by_id)
+            elif row["split_from"] is None:
+                yield said
+
+    def _edits(self) -> dict[int, list[Edit]]:
+        edits = defaultdict(list)
+        for said, what, by, at in self.db.execute(
+            "SELECT utterance, what, made_by, at FROM revisions JOIN repairs ON id = repair "
+            "WHERE undone_by IS NULL ORDER BY repair"
+        ):
+            edits[said].append(Edit(what, by, at and datetime.fromisoformat(at)))
+        return edits
 
     def _rows(self, columns: str, table: str, visit: int) -> list[Any]:
-        return self.db.execute(
-            f"SELECT {columns} FROM {table} WHERE visit = ? ORDER BY id", [visit]
-        ).fetchall()
+        return list(self.db.execute(f"SELECT {columns} FROM {table} WHERE visit = ? ORDER BY id", [visit]))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -156,6 +203,43 @@ class Record:
                     yield
             except (ValueError, TypeError, LookupError, AttributeError) as error:
                 raise ProfileDamaged(self.participant.database) from error
+
+
+def _revised(said: Said, row: dict[str, Any], moves: Mapping[int, Moved]) -> Said:
+    return replace(
+        said,
+        began=row["began"],
+        ended=row["ended"],
+        utterance=Utterance(read_hypotheses(row["hypotheses"])),
+        moved=row["move"] and replace(moves[row["move"]], said=said.id),
+        mark=row["mark"] and Mark(row["mark"]),
+        correction=Correction.from_row(row["transcript"], row["tags"]),
+        meant=row["meant"] and parse_move(row["meant"]),
+        vouched=bool(row["vouched"]),
+        cut=bool(row["cut"]),
+        excluded=bool(row["excluded"]),
+        joined_to=row["joined_to"],
+    )
+
+
+def _part_of(said: int | None, joined: dict[int, int]) -> int | None:
+    while said is not None and said in joined:
+        said = joined[said]
+    return said
+
+
+def _migrated(file: Database) -> Database:
+    """An old record in today's format, in memory, but for its audio, which may run to gigabytes."""
+    db = Database(":memory:", execute_plugins=False)
+    schema.migrations.apply(db, stop_before=[one.name for one in schema.migrations.pending(file)])
+    with db.atomic():
+        for table in db.tables:
+            if table.name != "audio" and not table.name.startswith("_"):
+                names = list(table.columns_dict)
+                rows = file.execute(f"SELECT {', '.join(names)} FROM {table.name}")
+                db.conn.executemany(f"INSERT INTO {table.name} VALUES ({', '.join('?' * len(names))})", rows)
+    schema.migrations.apply(db)
+    return db
 
 
 class _Games:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace as replace_fields
+
 from grammar_learner.examples import Utterance
 from patience_app.game.cards import format_deck
 from patience_app.session.launch import Launch
@@ -17,7 +19,7 @@ from patience_app.storage.profile import Profile
 from patience_app.study.console_requests import ConsoleRequests
 from patience_app.study.ledger import Ledger, Refused
 from patience_app.study.link import GameEnd
-from patience_app.study.messages import Charge, Line, Order, Snapshot
+from patience_app.study.messages import AddNote, Charge, Line, Order, Snapshot
 from patience_app.study.shared_listening import AudioClock, SharedConversation, Tappable, TappedListener
 from patience_app.turns.turn_taking import TurnTaking
 from patience_app.understanding.decision import Action, Decision
@@ -57,6 +59,13 @@ class SharedSession(Session, ABC):
         self._arrived: deque[tuple[Order, float, float]] = deque()  # With the time, and the audio's.
         self._note = ""
 
+    def __exit__(self, *exception: object) -> None:
+        """The console is told first, since saving the model takes a while."""
+        try:
+            self._link.show(self._last_scene(failed=any(exception)))
+        finally:
+            super().__exit__(*exception)
+
     @property
     def view(self) -> View:
         view = super().view
@@ -69,7 +78,11 @@ class SharedSession(Session, ABC):
         with self._faults_shown():
             self._catch_up("auto")
         now = self._app.clock()
-        self._arrived += [(order, now, self._now.captured) for order in self._link.orders()]
+        for order in self._link.orders():
+            if isinstance(order, AddNote):  # It must not cut short a command that is half said.
+                self._obey(order)
+            else:
+                self._arrived.append((order, now, self._now.captured))
         while self._arrived and self._is_due(*self._arrived[0][1:], now):
             self._by_hand(partial(self._obey, self._arrived.popleft()[0]))
         self._link.show(self._scene())
@@ -114,6 +127,19 @@ class SharedSession(Session, ABC):
     def _status(self) -> str:
         """The console's sign."""
 
+    @abstractmethod
+    def _farewell(self) -> str:
+        """What the console says once the game has been closed."""
+
+    def _last_scene(self, failed: bool) -> Snapshot:
+        ended = "The game has stopped before its time. Its terminal says why." if failed else self._farewell()
+        return replace_fields(self._scene(), live=False, hearing="", suggestions=(), ended=ended)
+
+    def _carry_out(self, order: Order) -> None:
+        self._orders.obey(order)
+        if not isinstance(order, AddNote):
+            self._shared.moved_on()
+
     def _turned_live(self, live: bool) -> None:
         self._live_since = self._now() if live else None
 
@@ -137,7 +163,7 @@ class SharedSession(Session, ABC):
     def _mind_link(self) -> None:
         if self._link.connected != self._connected:
             self._connected = not self._connected
-            self._ledger.note("console", "connected" if self._connected else "lost")
+            self._ledger.log("console", "connected" if self._connected else "lost")
             if not self._connected:
                 self._app.player.tutor.retrain()
             elif self._wizard_acts():
@@ -174,11 +200,9 @@ class SharedSession(Session, ABC):
     def _obey(self, order: Order) -> None:
         self._note = ""
         try:
-            self._orders.obey(order)
+            self._carry_out(order)
         except Refused as refusal:
             self._note = str(refusal)
-        else:
-            self._shared.moved_on()
 
     def _scene(self) -> Snapshot:
         app, view, game = self._app, self._settled, self._ledger.game
@@ -205,4 +229,5 @@ class SharedSession(Session, ABC):
             ),
             tuple(map(str, self._orders.suggestions(held))) if self._connected else (),
             self._note or self._fault,
+            self._ledger.notes,
         )

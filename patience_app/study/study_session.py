@@ -6,28 +6,33 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
+from msgspec.structs import replace as replace_fields
+
 from patience_app.errors import PatienceError
 from patience_app.game.deals import new_game
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANYWHERE
+from patience_app.messages import tr
 from patience_app.session.launch import Launch
 from patience_app.session.pages import Item, Page
 from patience_app.session.view import Notice, Sharing, View
-from patience_app.study.consent import consent_page, paused_page
+from patience_app.study.consent import consent_page, debrief_page, our_terms, paused_page
+from patience_app.study.debrief import Debriefing, our_debrief, owes_debrief
 from patience_app.study.enrolment import open_profile_of
 from patience_app.study.entries import Entries
 from patience_app.study.link import GameEnd
-from patience_app.study.messages import Charge
+from patience_app.study.messages import Charge, Order, ShowDebrief, Snapshot
 from patience_app.study.record import Record
 from patience_app.study.shared_listening import Tappable
 from patience_app.study.shared_session import SharedSession
 from patience_app.study.tape import Tape
-from patience_app.study.visit import Consent, Plan
+from patience_app.study.visit import Condition, Consent, Plan
 
 # These would change the player, or promise a forgetting that leaves the study's recording as it is,
 # or bring in moves that the record lacks.
 _WITHHELD = frozenset({"profiles", "words", "guide", "previous_game"})
 _WITHHELD_UNLESS_RECORDING = frozenset(ANYWHERE) - {"settings", "quit"}
+_DEBRIEF = "debrief"
 
 
 class StudySession(SharedSession):
@@ -35,12 +40,14 @@ class StudySession(SharedSession):
         self,
         record: Record,
         plan: Plan,
-        terms: str,
+        terms: str | None,
         launch: Launch,
         link: GameEnd,
         listener: Callable[[str, str | None], Tappable],
         clock: Callable[[], float] = time.monotonic,
+        debriefing: Debriefing | None = None,
     ) -> None:
+        """`terms` is the researcher's own consent text, if there is one."""
         self.withdrew = False
         self._record, self._plan, self._terms = record, plan, terms
         self._entries: Entries | None = None
@@ -50,11 +57,14 @@ class StudySession(SharedSession):
         # A visit that is taken up again goes on to the deals that it had not reached.
         earlier = record.visits()
         self._returning = bool(earlier)
+        self._debriefing, self._owes_debrief = debriefing or Debriefing(), owes_debrief(record, earlier)
         seen = {game.number for v in earlier if v.plan.number == plan.number for game in v.games}
         for _ in seen - {None}:
             new_game(draw, True, rng)
         first = launch.game or new_game(draw, True, rng)
-        launch = replace(launch, language=plan.language, draw=draw, game=first, welcome=False)
+        launch = replace(
+            launch, language=plan.language, draw=draw, game=first, welcome=False, worded=plan.wording
+        )
         super().__init__(
             open_profile_of(record.participant), launch, link, listener, Charge.WIZARD, clock, rng
         )
@@ -86,6 +96,12 @@ class StudySession(SharedSession):
             self._by_hand(lambda: self._pause("disk fault"))
         super().tick()
 
+    def may_close(self) -> bool:
+        if self._debriefs_on_leaving():
+            self._by_hand(self._debrief)
+            return False
+        return super().may_close()
+
     def move(self, move: Move, by: str = "mouse", picked: bool = False) -> None:
         if self._live:
             super().move(move, by, picked)
@@ -93,14 +109,16 @@ class StudySession(SharedSession):
     # The participant's choices
 
     def _agree(self) -> None:
-        self._entries = Entries(self._record, self._plan, Consent(self._terms, self._shared.pressed_by))
+        consent = Consent(self._shown_terms(), self._shared.pressed_by, own=self._terms is not None)
+        self._entries = Entries(self._record, self._plan, consent)
+        self._owes_debrief |= self._plan.condition is Condition.NOT_TOLD
         self._tape = Tape(self._entries, self._now())
         self._ledger.record_in(self._entries, self._tape.seconds)
-        self._ledger.note("console", "connected" if self._connected else "absent")
-        self._ledger.note("charge", self._orders.charge.value)
-        self._ledger.note("starter", "blank" if self._app.launch.blank else self._plan.language)
+        self._ledger.log("console", "connected" if self._connected else "absent")
+        self._ledger.log("charge", self._orders.charge.value)
+        self._ledger.log("starter", "blank" if self._app.launch.blank else self._plan.language)
         self._resume()
-        self._app.say("Say a move in your own words.")
+        self._app.say(tr("Say a move in your own words."))
 
     def _pause(self, cause: str = "paused") -> None:
         self._stopped = cause
@@ -115,9 +133,31 @@ class StudySession(SharedSession):
         self.withdrew = True
         self._app.quit()
 
+    def _debriefs_on_leaving(self) -> bool:
+        return self._debriefing.on_leaving and self._owes_debrief and not self.withdrew
+
+    def _debrief(self) -> None:
+        """The visit is over: there is no way back to the table from here."""
+        self._owes_debrief = self._app.closed = False
+        self._pause(_DEBRIEF)
+        self._note_debrief("shown")
+
+    def _keep_data(self) -> None:
+        self._note_debrief("kept")
+        self._app.quit()
+
+    def _note_debrief(self, outcome: str) -> None:
+        self._record.add_debrief(self._debriefing.text or our_debrief(), outcome)
+
+    def _shown_terms(self) -> str:
+        return self._terms or our_terms(self._plan.condition)
+
     def _bar_the_table(self) -> None:
         """No move is made that the record would not have."""
         app = self._app
+        if app.closed and self._debriefs_on_leaving():
+            with self._faults_shown():
+                self._debrief()
         if app.asleep:  # "Stop listening" must stop the recording too.
             app.wake()
             self._pause()
@@ -126,9 +166,13 @@ class StudySession(SharedSession):
             app.pages.open(self._barrier)
 
     def _barrier(self) -> Page:
+        if self._stopped == _DEBRIEF:
+            text = self._debriefing.text or our_debrief()
+            return debrief_page(self._app, text, self._keep_data, self._withdraw)
         if self._tape:
             return paused_page(self._app, self._resume, self._withdraw)
-        return consent_page(self._app, self._terms, self._agree, self._withdraw if self._returning else None)
+        withdraw = self._withdraw if self._returning else None
+        return consent_page(self._app, self._shown_terms(), self._agree, withdraw)
 
     # Where it differs from a carer's
 
@@ -138,6 +182,24 @@ class StudySession(SharedSession):
     def _may_teach(self) -> bool:
         return self._live
 
+    def _carry_out(self, order: Order) -> None:
+        if isinstance(order, ShowDebrief) and self._owes_debrief:
+            self._debrief()
+        else:
+            super()._carry_out(order)
+
+    def _scene(self) -> Snapshot:
+        return replace_fields(super()._scene(), may_debrief=self._owes_debrief)
+
+    def _last_scene(self, failed: bool) -> Snapshot:
+        scene = super()._last_scene(failed)
+        return replace_fields(scene, lines=()) if self.withdrew else scene
+
+    def _farewell(self) -> str:
+        if self.withdrew:
+            return "The visit has ended: the participant has withdrawn."
+        return "The visit has ended." if self._entries else "The visit has ended, with nothing recorded."
+
     def _turned_live(self, live: bool) -> None:
         super()._turned_live(live)
         assert self._tape
@@ -145,7 +207,7 @@ class StudySession(SharedSession):
             self._tape.resume(self._now())
         else:
             self._tape.pause(self._stopped)
-        self._ledger.note("recording", self._stopped or "on")
+        self._ledger.log("recording", self._stopped or "on")
 
     def _tap(self, time: float, audio: bytes) -> None:
         if self._tape:
@@ -153,7 +215,7 @@ class StudySession(SharedSession):
         super()._tap(time, audio)
 
     def _sharing(self) -> Sharing:
-        return Sharing("Recording", True) if self._live else Sharing("Not recording", False)
+        return Sharing(tr("Recording") if self._live else tr("Not recording"), self._live)
 
     def _standing_notice(self) -> Notice | None:
         return Notice(self._disk_fault()) if self._disk_fault() else None

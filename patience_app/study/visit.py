@@ -28,6 +28,9 @@ class Mark(StrEnum):
     MISUNDERSTANDING = "misunderstanding"  # The wizard or the learner did not make out what was meant.
 
 
+NOT_MEANT = (Mark.TALK, Mark.MISTAKE)  # Words so marked ask for no move.
+
+
 @dataclass(frozen=True)
 class Plan:
     """What the researcher settles before a visit."""
@@ -44,13 +47,15 @@ class Plan:
 class Consent:
     text: str  # Exactly what was agreed to.
     by: str  # "voice", "switch", "keyboard" or "mouse".
+    own: bool = False  # The text is the researcher's.
 
 
 @dataclass(frozen=True)
 class Edit:
     """One thing that a person did to an utterance in review."""
 
-    what: str  # "corrected", "paired", "marked", "excluded", "included", "split", "joined" or "trimmed".
+    # "corrected", "re-paired", "marked", "excluded", "included", "split", "joined" or "trimmed".
+    what: str
     by: str  # Empty if it was made before names were kept.
     at: datetime | None = None
 
@@ -61,6 +66,15 @@ class Note:
     time: float
     text: str
     said: int | None = None  # The id of the utterance that it is about, if it is about one.
+
+
+@dataclass(frozen=True)
+class Debrief:
+    """A participant was told of the wizard, after taking part without knowing."""
+
+    at: datetime
+    text: str
+    outcome: str  # "shown" on their screen, "kept" if they then left their data in, or "in person".
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,8 @@ class Moved:
 
 @dataclass(frozen=True)
 class Said:
+    """An utterance, with any repairs that stand."""
+
     id: int  # Unique among all of one participant's visits.
     began: float
     ended: float
@@ -93,6 +109,25 @@ class Said:
     mark: Mark | None
     lesson: int | None  # What it taught, in the participant's profile. It may since have been forgotten.
     correction: Correction
+    # The rest come from review.
+    meant: Move | None = None  # What it asked for, if that move was never made. It is then paired with none.
+    vouched: bool = False  # A reviewer chose its move.
+    cut: bool = False  # A reviewer set its times, so its audio has no margins beyond them.
+    excluded: bool = False
+    joined_to: int | None = None  # It has become part of that utterance, and is no longer among the visit's.
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def asked(self) -> tuple[Table, Move] | None:
+        """The move that it asked for, with the table before it."""
+        if self.moved:
+            return self.moved.table, self.moved.move
+        return (self.table, self.meant) if self.meant else None
+
+    @property
+    def guessed(self) -> bool:
+        """The learner chose its move, and no person did more than let it stand."""
+        return self.moved is not None and self.moved.by == "learner" and not self.vouched
 
 
 @dataclass(frozen=True)
@@ -124,6 +159,7 @@ class Visit:
     moves: tuple[Moved, ...]  # In order, the undone ones too.
     gaps: tuple[Gap, ...]
     events: tuple[Event, ...]
+    notes: tuple[Note, ...] = ()
 
 
 def next_number(visits: Sequence[Visit], today: date) -> int:

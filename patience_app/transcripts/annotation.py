@@ -9,7 +9,6 @@ from grammar_learner.frames import OUTSIDE, Frame, Slot
 from grammar_learner.learner import Learner
 from grammar_learner.ranking import Candidate
 from patience_app.language.frames import DEALCARD, MOVECARD, TAGS
-from patience_app.storage.corrections import words_in
 from patience_app.transcripts.speakers import Spoken
 
 
@@ -31,8 +30,7 @@ class Annotation:
 
 
 def annotate(spoken: Spoken, learner: Learner) -> Annotation:
-    correction, heard = spoken.correction, spoken.heard
-    words = heard.words if correction.transcript is None else words_in(correction.transcript)
+    correction, heard, words = spoken.correction, spoken.heard, spoken.words
     source = heard.source if words == heard.words else _knowing(learner, words)
     frame = spoken.frame if spoken.is_command else None
     own = correction.tags
@@ -41,7 +39,7 @@ def annotate(spoken: Spoken, learner: Learner) -> Annotation:
         own = None
     tags = _proposed(learner, words, source, frame) if own is None else own
     return Annotation(
-        " ".join(words) if correction.transcript is None else correction.transcript,
+        spoken.transcript,
         By.PERSON if spoken.typed or correction.transcript is not None else By.MACHINE,
         "" if spoken.typed else " ".join(heard.words),
         words,

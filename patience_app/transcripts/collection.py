@@ -1,5 +1,6 @@
 """Opening a profile or a study, with each speaker's learner to propose tags."""
 
+import getpass
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,36 +13,47 @@ from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
 from patience_app.session.settings import Settings
 from patience_app.storage.backups import TRACKED_AS
+from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import open_profile, profile_folder, read_profile, throwaway_profile
 from patience_app.study.enrolment import profile_name_of
 from patience_app.study.participants import Participant, find_participant, participants
 from patience_app.study.record import Record
+from patience_app.study.remarks import remark
+from patience_app.study.withdrawals import withdrawals
 from patience_app.teaching.tutor import Tutor
 from patience_app.transcripts.annotation import Annotation, annotate
-from patience_app.transcripts.from_profile import profile_speaker
-from patience_app.transcripts.from_study import study_speaker
+from patience_app.transcripts.editors import Editor, ProfileEditor, StudyEditor
 from patience_app.transcripts.speakers import Speaker, Spoken
 
 
 @dataclass
 class Collection:
     language: str | None  # In place of each speaker's own.
-    speakers: list[Speaker] = field(default_factory=list)
     participants: list[Participant] = field(default_factory=list)  # Those whose data it holds.
     withdrawn: int = 0  # How many have left the study, if it is a whole one.
-    _profiles: dict[str, Profile] = field(default_factory=dict)
+    _editors: dict[str, Editor] = field(default_factory=dict)
     _learners: dict[str, Learner] = field(default_factory=dict)
+
+    @property
+    def speakers(self) -> list[Speaker]:
+        return [editor.speaker for editor in self._editors.values()]
 
     @property
     def settings(self) -> Settings:
         """A player who reviews their own words keeps their look. A study has no one player."""
-        [first, *others] = self._profiles.values()
-        return Settings() if others or self.participants else Settings.from_stored(first.settings())
+        [first, *others] = self._editors.values()
+        return Settings() if others or self.participants else Settings.from_stored(first.profile.settings())
 
-    def add(self, speaker: Speaker, profile: Profile) -> None:
-        self.speakers.append(speaker)
-        self._profiles[speaker.id] = profile
+    def add(self, editor: Editor) -> None:
+        self._editors[editor.speaker.id] = editor
+
+    def editor_of(self, spoken: str) -> Editor:
+        """By an utterance's id. It undoes and redoes the changes to that speaker."""
+        return self._editors[spoken.rpartition("-")[0]]
+
+    def find(self, spoken: str) -> Spoken:
+        return self.editor_of(spoken).speaker.find(spoken)
 
     def annotate(self, speaker: Speaker, spoken: Spoken) -> Annotation:
         if speaker.id not in self._learners:
@@ -52,28 +64,34 @@ class Collection:
                 self._learners[speaker.id] = tutor.learner
         return annotate(spoken, self._learners[speaker.id])
 
-    def retrain(self, speaker: Speaker) -> None:
-        """Train on the corrections, and store the model."""
-        with closing(self._tutor(speaker)) as tutor:
-            tutor.catch_up()
-            self._learners[speaker.id] = tutor.learner
+    def retrain(self) -> list[str]:
+        """Train and store the model of each speaker who was corrected or repaired, and give their names."""
+        changed = [editor for editor in self._editors.values() if editor.changed]
+        for editor in changed:
+            with closing(self._tutor(editor.speaker)) as tutor:
+                tutor.catch_up()
+                self._learners[editor.speaker.id] = tutor.learner
+            editor.changed = False
+        return [editor.speaker.name for editor in changed]
 
     def id_for(self, name: str) -> str:
         letters = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", name).lower()) or "speaker"
         # Windows keeps these for devices, whatever follows the dot.
         letters += "_" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", letters) else ""
         ids = (f"{letters}_{copy}" if copy > 1 else letters for copy in count(1))
-        return next(one for one in ids if one not in self._profiles)
+        return next(one for one in ids if one not in self._editors)
 
     def _tutor(self, speaker: Speaker) -> Tutor:
-        return Tutor(self._profiles[speaker.id], load_language(self.language or speaker.language))
+        return Tutor(self._editors[speaker.id].profile, load_language(self.language or speaker.language))
 
 
 @contextmanager
-def open_player(name: str, language: str | None = None, writable: bool = False) -> Iterator[Collection]:
+def open_player(
+    name: str, language: str | None = None, writable: bool = False, reviewer: str | None = None
+) -> Iterator[Collection]:
     collection, name = Collection(language), profile_folder(name).name
     with open_profile(name) if writable else read_profile(name) as profile:
-        collection.add(profile_speaker(profile, collection.id_for(name)), profile)
+        collection.add(ProfileEditor(profile, collection.id_for(name), _signature(reviewer)))
         token = profile.settings().get(TRACKED_AS)
         collection.participants += [one for one in participants() if one.token == token]
         yield collection
@@ -81,9 +99,13 @@ def open_player(name: str, language: str | None = None, writable: bool = False) 
 
 @contextmanager
 def open_study(
-    study: str | None, pseudonym: str | None = None, language: str | None = None, writable: bool = False
+    study: str | None,
+    pseudonym: str | None = None,
+    language: str | None = None,
+    writable: bool = False,
+    reviewer: str | None = None,
 ) -> Iterator[Collection]:
-    """A whole study, or one participant."""
+    """A whole study, or one participant. Changes bear the name of the `reviewer`, by default the login."""
     collection = Collection(language, participants=participants(study))
     if pseudonym is not None:
         chosen = find_participant(pseudonym)
@@ -91,10 +113,34 @@ def open_study(
     if not collection.participants:
         missing = f"study called {study}" if pseudonym is None else f"participant called {pseudonym}"
         raise PatienceError(f"There is no {missing}. `patience study list` shows them.")
+    if pseudonym is None:
+        collection.withdrawn = withdrawals(study)
     with ExitStack() as opened:
         for participant in collection.participants:
-            record = opened.enter_context(Record(participant, writable))
-            name, opener = profile_name_of(participant), open_profile if writable else read_profile
-            profile = opened.enter_context(opener(name) if name else throwaway_profile())
-            collection.add(study_speaker(record, profile, collection.id_for(participant.pseudonym)), profile)
+            record, profile = _open(participant, writable, opened)
+            speaker = collection.id_for(participant.pseudonym)
+            collection.add(StudyEditor(record, profile, speaker, _signature(reviewer)))
         yield collection
+
+
+def _open(participant: Participant, writable: bool, opened: ExitStack) -> tuple[Record, Profile]:
+    try:
+        record = opened.enter_context(Record(participant, writable))
+        name, opener = profile_name_of(participant), open_profile if writable else read_profile
+        return record, opened.enter_context(opener(name) if name else throwaway_profile())
+    except PatienceError as error:
+        if not any(isinstance(fault, ProfileInUse) for fault in (error, error.__cause__)):
+            raise
+        raise PatienceError(
+            f"{participant.pseudonym} is open in another copy of Patience, so no repair could reach their "
+            "profile. End that game, visit or review, or choose someone else with --participant."
+        ) from error
+
+
+def _signature(reviewer: str | None) -> str:
+    if reviewer is not None:
+        return remark(reviewer, "A reviewer's name")
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # An account with no name.
+        return ""

@@ -1,6 +1,7 @@
 """A profile as a speaker: its lessons, and its games."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from grammar_learner.examples import Origin
@@ -9,12 +10,14 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import control_name, is_move
 from patience_app.session.settings import Settings
+from patience_app.storage.corrections import Correction
 from patience_app.storage.lessons import Entry
 from patience_app.storage.profile import Profile
-from patience_app.transcripts.speakers import Flattened, Recording, Span, Speaker, Spoken, Step
+from patience_app.study.visit import Edit
+from patience_app.transcripts.speakers import Flattened, Recording, Span, Speaker, Spoken, Step, spoken_id
 
 
-def profile_speaker(profile: Profile, speaker: str) -> Speaker:
+def profile_speaker(profile: Profile, speaker: str, store: Callable[[str, int, Correction], None]) -> Speaker:
     usable = [entry for entry in profile.entries() if is_move(entry.frame) or control_name(entry.frame)]
     entries, history = _in_spoken_order(usable), profile.history()
     stood: dict[int | None, tuple[Table | None, Move | None]] = {
@@ -25,15 +28,16 @@ def profile_speaker(profile: Profile, speaker: str) -> Speaker:
     origins = {key: lesson.origin for key, lesson in profile.lessons().items()}
     spoken = [
         Spoken(
-            f"{speaker}-{entry.lesson:06}",
+            spoken_id(speaker, entry.lesson),
             entry.utterance,
             entry.frame,
             entry.correction,
-            partial(profile.correct, entry.lesson),
+            partial(store, spoken_id(speaker, entry.lesson), entry.lesson),
             partial(_audio, profile, entry.lesson) if entry.has_audio else None,
             *stood.get(entry.move, (None, None)),
             undone=entry.move is not None and entry.move not in stood,
             guessed=origins.get(entry.lesson) == Origin.ACCEPTED,
+            edits=edits_of(entry.correction),
         )
         for entry in entries
     ]
@@ -48,7 +52,12 @@ def profile_speaker(profile: Profile, speaker: str) -> Speaker:
             Flattened(game, [Step(asked.get(key), move) for key, move in zip(ids, game.moves, strict=True)])
             for game, ids in history
         ],
+        with_excluded=spoken,
     )
+
+
+def edits_of(correction: Correction) -> tuple[Edit, ...]:
+    return () if correction == Correction() else (Edit("corrected", correction.by),)
 
 
 def _in_spoken_order(entries: list[Entry]) -> list[Entry]:

@@ -1,34 +1,64 @@
-"""Stepping through utterances and correcting them. Every change is stored at once."""
+"""Stepping through utterances, to correct and repair them. Every change is stored at once."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from patience_app.errors import PatienceError
 from patience_app.language.frames import TAGS
 from patience_app.replay.script import MOST_CHARACTERS
 from patience_app.storage.corrections import Correction, words_in
+from patience_app.study.visit import Mark
+from patience_app.transcripts import repairs
 from patience_app.transcripts.collection import Collection
-from patience_app.transcripts.speakers import Speaker, Spoken
+from patience_app.transcripts.cutting import word_at
+from patience_app.transcripts.repairs import Pairing
+from patience_app.transcripts.search import matches
+from patience_app.transcripts.surroundings import surroundings
 
 
 class Review:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
-        self._all = [(speaker, spoken) for speaker in collection.speakers for spoken in speaker.spoken]
+        self._list()
         if not self._all:
             raise PatienceError("Nothing has been said yet, so there is nothing to review. Play first.")
-        self._changed: dict[str, Speaker] = {}
-        self.total = len(self._all)
-        self.go_to(next((n for n, (_, spoken) in enumerate(self._all) if not _is_checked(spoken)), 0))
+        self.query = ""
+        # The ids of the utterances that were changed, since each speaker's changes are undone apart.
+        self._done: list[str] = []
+        self._undone: list[str] = []
+        due = (n for n, (_, spoken) in enumerate(self._all) if not (spoken.checked or spoken.excluded))
+        self.go_to(next(due, 0))
+
+    @property
+    def total(self) -> int:
+        return len(self._all)
 
     @property
     def checked(self) -> int:
-        return sum(_is_checked(spoken) for _, spoken in self._all)
+        """An excluded utterance needs no more checking."""
+        return sum(spoken.checked or spoken.excluded for _, spoken in self._all)
 
     def go_to(self, place: int) -> None:
         self.place = min(max(place, 0), self.total - 1)
         self.speaker, self.spoken = self._all[self.place]
         self.annotation = self._collection.annotate(self.speaker, self.spoken)
-        self.word = 0  # The one whose tag is being chosen.
+        self.around = surroundings(self._collection, self.spoken)
+        self.word = 0  # The one whose tag is being chosen, and with which the part after a split starts.
+        self.cursor: float | None = None  # A time on the waveform.
+
+    def found(self) -> list[int]:
+        """The places of those that match the query."""
+        return [place for place, pair in enumerate(self._all) if matches(self.query, *pair)]
+
+    def find(self, way: int) -> bool:
+        """Go to the next match, or with -1 the one before. With 0, this one will do. False for none."""
+        found = self.found()
+        if found:
+            self.go_to(min(found, key=lambda place: ((place - self.place - way) * (way or 1)) % self.total))
+        return bool(found)
+
+    # Words and tags
 
     def choose_word(self, word: int) -> None:
         self.word = max(0, min(word, len(self.annotation.words) - 1))
@@ -62,19 +92,106 @@ class Review:
     def revert(self) -> None:
         self._store(Correction())
 
+    # Repairs
+
+    def set_cursor(self, time: float) -> None:
+        """The word that seems to come next is chosen with it."""
+        around = self.around
+        if around.audio:
+            self.cursor = min(max(time, around.start), around.end)
+            words, start = self.annotation.words, around.own[0]
+            self.choose_word(word_at(words, around.between(*around.own), self.cursor - start))
+
+    def at_cursor(self) -> float:
+        repairs.bounds(self._collection, self.spoken)
+        if self.cursor is None:
+            raise PatienceError(
+                "First put the cursor on the waveform: click, or hold Shift and use the arrows."
+            )
+        return self.cursor
+
+    @property
+    def split_word(self) -> int | None:
+        """The first that a split at the cursor would give to the second part."""
+        around, cursor, count = self.around, self.cursor, len(self.annotation.words)
+        if cursor is None or not self.spoken.plan or not around.own[0] < cursor < around.own[1]:
+            return None
+        after_all = (
+            word_at(self.annotation.words, around.between(*around.own), cursor - around.own[0]) == count
+        )
+        return count if after_all and self.word >= count - 1 else self.word
+
+    def pairings(self) -> list[Pairing]:
+        return repairs.pairings(self._collection, self.spoken)
+
+    def pair(self, option: Pairing | None) -> None:
+        with self._changing():
+            repairs.pair(self._collection, self.spoken, (option.made or option.move) if option else None)
+
+    def toggle_mark(self, mark: Mark) -> None:
+        with self._changing():
+            repairs.mark(self._collection, self.spoken, None if self.spoken.mark is mark else mark)
+
+    def toggle_excluded(self) -> None:
+        with self._changing():
+            repairs.exclude(self._collection, self.spoken, not self.spoken.excluded)
+
+    def trim(self, start: float | None = None, end: float | None = None) -> None:
+        with self._changing():
+            repairs.trim(self._collection, self.spoken, start, end)
+
+    def split(self) -> None:
+        with self._changing():
+            repairs.split(self._collection, self.spoken, self.at_cursor(), self.split_word)
+
+    def join(self) -> None:
+        with self._changing():
+            self.spoken = repairs.join(self._collection, self.spoken)
+
+    # Taking back
+
+    def undo(self) -> str:
+        """After this review's own changes come those of earlier ones to this speaker. It says what it did."""
+        change = self._collection.editor_of(self._done[-1] if self._done else self.spoken.id).undo()
+        if change is None:
+            raise PatienceError("There is nothing to undo.")
+        del self._done[-1:]
+        self._undone.append(change.spoken)
+        self._return_to(change.spoken)
+        return f"Undone: this was {change.what}."
+
+    def redo(self) -> str:
+        change = self._collection.editor_of(self._undone[-1]).redo() if self._undone else None
+        if change is None:
+            raise PatienceError("There is nothing to redo.")
+        self._done.append(self._undone.pop())
+        self._return_to(change.spoken)
+        return f"Redone: this is {change.what} again."
+
     def finish(self) -> list[str]:
         """Retrain each speaker who was corrected, and give their names."""
-        for speaker in self._changed.values():
-            self._collection.retrain(speaker)
-        return [speaker.name for speaker in self._changed.values()]
+        return self._collection.retrain()
 
     def _store(self, correction: Correction) -> None:
         if correction != self.spoken.correction:
-            self.spoken.correct(correction)
-            self._changed[self.speaker.id] = self.speaker
-            self.annotation = self._collection.annotate(self.speaker, self.spoken)
-            self.choose_word(self.word)
+            word, cursor = self.word, self.cursor
+            with self._changing():
+                self.spoken.correct(correction)
+            self.choose_word(word)
+            self.cursor = cursor
 
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        before = self.spoken.id, self.spoken.edits, self.spoken.correction
+        yield
+        self._return_to(self.spoken.id)
+        if before != (self.spoken.id, self.spoken.edits, self.spoken.correction):
+            self._done.append(self.spoken.id)
+            self._undone.clear()
 
-def _is_checked(spoken: Spoken) -> bool:
-    return spoken.correction.transcript is not None and spoken.correction.tags is not None
+    def _return_to(self, spoken: str) -> None:
+        self._list()
+        self.go_to([one.id for _, one in self._all].index(spoken))
+
+    def _list(self) -> None:
+        self._all = [(who, spoken) for who in self._collection.speakers for spoken in who.with_excluded]

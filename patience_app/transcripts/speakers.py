@@ -4,25 +4,29 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grammar_learner.examples import TYPED, Hypothesis, Utterance
+from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words
 from grammar_learner.frames import Frame
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import control_name
-from patience_app.storage.corrections import Correction
+from patience_app.storage.corrections import Correction, words_in
 from patience_app.study.visit import Edit, Gap, Mark, Moved, Note, Plan
+
+
+def spoken_id(speaker: str, number: int) -> str:
+    return f"{speaker}-{number:06}"
 
 
 @dataclass(eq=False)
 class Spoken:
-    """One utterance. Only its correction ever changes."""
+    """One utterance."""
 
     id: str
     utterance: Utterance  # As it was heard or typed.
     frame: Frame | None  # None if it led to nothing.
     correction: Correction
-    store: Callable[[Correction], None]
+    correct: Callable[[Correction], None]  # Stores another. `Collection.find` then gives the result.
     audio: Callable[[], bytes] | None = None
     table: Table | None = None
     move: Move | None = None
@@ -32,6 +36,7 @@ class Spoken:
     plan: Plan | None = None  # Of the visit, in a study.
     notes: tuple[str, ...] = ()  # The wizard's, on this utterance.
     edits: tuple[Edit, ...] = ()  # Those that stand, oldest first.
+    excluded: bool = False
 
     @property
     def condition(self) -> str:
@@ -49,7 +54,7 @@ class Spoken:
 
     @property
     def repairs(self) -> tuple[str, ...]:
-        """What was done to it besides correcting its words and tags, such as "paired" or "trimmed"."""
+        """What was done to it besides correcting its words and tags, such as "re-paired" or "trimmed"."""
         return tuple(dict.fromkeys(edit.what for edit in self.edits if edit.what != "corrected"))
 
     @property
@@ -66,9 +71,16 @@ class Spoken:
         """One recogniser may have made out words where the first heard none."""
         return next((guess for guess in self.utterance.hypotheses if guess.words), Hypothesis(()))
 
-    def correct(self, correction: Correction) -> None:
-        self.store(correction)
-        self.correction = correction
+    @property
+    def words(self) -> Words:
+        """A person's, if there are any."""
+        written = self.correction.transcript
+        return self.heard.words if written is None else words_in(written)
+
+    @property
+    def transcript(self) -> str:
+        written = self.correction.transcript
+        return " ".join(self.heard.words) if written is None else written
 
 
 class Span(NamedTuple):
@@ -113,7 +125,14 @@ class Speaker:
     # The researcher's own, such as an age. A name is lower-case ASCII letters, digits and "_".
     details: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[Note] = ()  # All of the wizard's, those on single utterances too.
-    excluded: Sequence[Spoken] = ()  # For review and for counting. They belong in no export.
+    with_excluded: Sequence[Spoken] = ()  # For review. Those that were excluded belong in no export.
+
+    @property
+    def excluded(self) -> list[Spoken]:
+        return [spoken for spoken in self.with_excluded if spoken.excluded]
+
+    def find(self, spoken: str) -> Spoken:
+        return next(one for one in self.with_excluded if one.id == spoken)
 
     @property
     def commands(self) -> list[Spoken]:

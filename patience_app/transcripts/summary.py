@@ -41,7 +41,7 @@ def summarise(collection: Collection) -> str:
         for speaker in collection.speakers
         for spoken in speaker.commands
     ]
-    counts = _counts(collection.speakers, commands)
+    counts = "\n\n".join(filter(None, [_counts(collection.speakers, commands), _left_out(collection)]))
     if not commands:
         return counts
     vocabulary = _vocabulary(commands)
@@ -146,6 +146,17 @@ def _counts(speakers: Sequence[Speaker], commands: _Annotated) -> str:
     table = tabulate(rows[1:], rows[0], disable_numparse=True, colalign=align)
     mean = f"\n\n{len(commands) / len(speakers):.1f} commands a participant." if len(speakers) > 1 else ""
     return table + mean
+
+
+def _left_out(collection: Collection) -> str:
+    counts = {
+        "Participants who withdrew": collection.withdrawn,
+        "Utterances excluded in review": sum(len(speaker.excluded) for speaker in collection.speakers),
+        "Utterances repaired": sum(
+            bool(one.repairs) for speaker in collection.speakers for one in speaker.spoken
+        ),
+    }
+    return " ".join(f"{what}: {count}." for what, count in counts.items() if count)
 
 
 def _vocabulary(commands: _Annotated) -> Counter[str]:

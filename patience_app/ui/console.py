@@ -9,8 +9,10 @@ from patience_app.session.settings import Settings
 from patience_app.study.console import KEYS, Console, ConsoleView
 from patience_app.study.link import ConsoleEnd
 from patience_app.study.loudspeaker import Loudspeaker
+from patience_app.study.remarks import LONGEST_NOTE
 from patience_app.ui.blocks import Piece, Target
-from patience_app.ui.console_panel import LINE, key_bar, side_panel
+from patience_app.ui.console_panel import LINE, NOTE, ending_sign, key_bar, note_bar, side_panel
+from patience_app.ui.line_editor import LineEditor, is_shortcut
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks
 from patience_app.ui.shapes import Point, box
@@ -25,7 +27,7 @@ _VEIL = 150  # How much the table darkens with no link, out of 255.
 def console_regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
     """The row of keys, the table and the panel."""
     width, height = size
-    bar, side = look.px(4.6 if width < look.px(54) else 2.6), min(look.px(19), round(width * 0.34))
+    bar, side = look.px(4.6 if width < look.px(72) else 2.6), min(look.px(19), round(width * 0.34))
     return (
         Rect(0, 0, width, bar),
         Rect(0, bar, width - side, height - bar),
@@ -37,6 +39,8 @@ class ConsoleScene:
     def __init__(self) -> None:
         self.table: TableView | None = None
         self.pieces: tuple[Piece, ...] = ()
+        self.note: LineEditor | None = None  # While the wizard writes one.
+        self.note_on: int | None = None  # The id of its line, if it is about one.
         self._drawn: object = None
         self._table_drawn: object = None
 
@@ -62,13 +66,13 @@ class ConsoleScene:
             (look, side, view, sound_trouble),
         )
         if changed:
-            self.pieces = key_bar(look, view, bar) + side_panel(look, view, sound_trouble, side)
+            about = "the visit" if self.note_on is None else "that utterance"
+            top = note_bar(look, self.note, about, bar) if self.note else key_bar(look, view, bar)
+            self.pieces = top + side_panel(look, view, sound_trouble, side)
             surface.blit(felt(surface.size, look.palette))
             for rect in (side, bar):
                 box(surface, rect, 0, look.palette.panel, look.palette.hover, look.px(0.05))
-            for piece in self.pieces:
-                if piece.paint:
-                    piece.paint(surface, piece.rect)
+            _paint(surface, self.pieces)
         for piece in self.pieces:
             if piece.meter:
                 paint_meter(surface, piece.rect, look.palette, level)
@@ -82,12 +86,98 @@ class ConsoleScene:
                     veil = Surface(area.size, 0, surface)
                     veil.set_alpha(_VEIL)
                     surface.blit(veil, area)
+                if view.ended:
+                    sign = ending_sign(look, view.ended, area)
+                    self.pieces += sign if changed else ()
+                    _paint(surface, sign)
 
 
-def run_console(link: ConsoleEnd, loudspeaker: Loudspeaker) -> None:
+def _paint(surface: Surface, pieces: tuple[Piece, ...]) -> None:
+    for piece in pieces:
+        if piece.paint:
+            piece.paint(surface, piece.rect)
+
+
+class ConsoleInputs:
+    def __init__(self, console: Console, scene: ConsoleScene) -> None:
+        self._console, self._scene = console, scene
+        self._held: set[int] = set()
+        self._opening = False  # The key that opened a note is still to arrive as text.
+        self._selecting = False
+
+    def handle(self, event: Event, scale: float = 1.0) -> None:
+        if event.type == pygame.KEYUP:
+            self._held.discard(event.key)
+        elif event.type == pygame.KEYDOWN:
+            again = event.key in self._held
+            self._held.add(event.key)
+            self._opening &= again
+            if self._scene.note:
+                self._write(self._scene.note, event)
+            elif not again and not is_shortcut(event):  # A key held too long must not deal twice.
+                self._key(event)
+        elif event.type == pygame.TEXTINPUT and self._scene.note and not self._opening:
+            self._write(self._scene.note, event)
+        elif hasattr(event, "pos"):
+            self._mouse(event, (round(event.pos[0] * scale), round(event.pos[1] * scale)))
+
+    def _write(self, note: LineEditor, event: Event) -> None:
+        scene, key = self._scene, getattr(event, "key", None)
+        entered = key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+        if key == pygame.K_ESCAPE or (entered and self._console.add_note(note.text, scene.note_on)):
+            scene.note = None
+        note.handle(event)
+        scene.damage()
+
+    def _key(self, event: Event) -> None:
+        console = self._console
+        if event.key in (pygame.K_UP, pygame.K_DOWN):
+            console.step(-1 if event.key == pygame.K_UP else 1)
+        elif event.key == pygame.K_ESCAPE:
+            console.select(None)
+        elif event.unicode in ("1", "2", "3"):
+            console.pick(int(event.unicode))
+        elif event.key in map(ord, KEYS):
+            self._press(chr(event.key))
+            self._opening = self._scene.note is not None
+
+    def _press(self, key: str) -> None:
+        if key != "w":
+            self._console.press(key)
+        elif key in (view := self._console.look()).keys:
+            # Or a move made with the mouse meanwhile would be paired with the utterance that is being noted.
+            self._console.select(None)
+            self._scene.note, self._scene.note_on = LineEditor("", LONGEST_NOTE), view.selected
+            self._scene.damage()
+
+    def _mouse(self, event: Event, point: Point) -> None:
+        console, scene = self._console, self._scene
+        table, left = scene.table, getattr(event, "button", None) == pygame.BUTTON_LEFT
+        pressed = event.type == pygame.MOUSEBUTTONDOWN and left
+        target = scene.target_at(point) if pressed else None
+        if scene.note and (target == NOTE or self._selecting):
+            scene.note.point(point[0], self._selecting)
+            self._selecting = event.type != pygame.MOUSEBUTTONUP
+            scene.damage()
+        elif isinstance(target, int):
+            console.pick(target)
+        elif target and target.startswith(LINE):
+            console.select(int(target.removeprefix(LINE)))
+        elif target:
+            self._press(target)
+        elif table and pressed:
+            table.hand.press(table.layout, point)
+        elif table and event.type == pygame.MOUSEMOTION:
+            table.hand.drag(table.layout, point)
+        elif table and left and (move := table.hand.release(table.layout, time.monotonic())):
+            console.move(move)
+
+
+def run_console(link: ConsoleEnd, loudspeaker: Loudspeaker) -> str:
+    """Returns a note that was being written and could not be sent, if there is one."""
     console, scene, clock = Console(link), ConsoleScene(), pygame.Clock()
+    inputs = ConsoleInputs(console, scene)
     with open_window("Patience console") as window:
-        pygame.key.set_repeat()  # A key held too long must not deal twice.
         while True:
             surface = window.get_surface()
             scale = density(window)
@@ -98,39 +188,7 @@ def run_console(link: ConsoleEnd, loudspeaker: Loudspeaker) -> None:
             clock.tick(_RATE)
             for event in pygame.event.get():
                 if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                    return
+                    return scene.note.text if scene.note else ""
                 if event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
                     scene.damage()
-                elif event.type == pygame.KEYDOWN:
-                    _key(console, event)
-                elif hasattr(event, "pos"):
-                    _mouse(console, scene, event, (round(event.pos[0] * scale), round(event.pos[1] * scale)))
-
-
-def _key(console: Console, event: Event) -> None:
-    if event.key in (pygame.K_UP, pygame.K_DOWN):
-        console.step(-1 if event.key == pygame.K_UP else 1)
-    elif event.key == pygame.K_ESCAPE:
-        console.select(None)
-    elif event.unicode in ("1", "2", "3"):
-        console.pick(int(event.unicode))
-    elif (name := pygame.key.name(event.key)) in KEYS:
-        console.press(name)
-
-
-def _mouse(console: Console, scene: ConsoleScene, event: Event, point: Point) -> None:
-    table, left = scene.table, getattr(event, "button", None) == pygame.BUTTON_LEFT
-    if event.type == pygame.MOUSEBUTTONDOWN and left:
-        target = scene.target_at(point)
-        if isinstance(target, int):
-            console.pick(target)
-        elif target and target.startswith(LINE):
-            console.select(int(target.removeprefix(LINE)))
-        elif target:
-            console.press(target)
-        elif table:
-            table.hand.press(table.layout, point)
-    elif table and event.type == pygame.MOUSEMOTION:
-        table.hand.drag(table.layout, point)
-    elif table and left and (move := table.hand.release(table.layout, time.monotonic())):
-        console.move(move)
+                inputs.handle(event, scale)

@@ -5,24 +5,24 @@ from functools import partial
 from pygame import Rect
 
 from patience_app.session.view import Button, Notice, Sharing
-from patience_app.study.console import KEYS, ConsoleView
+from patience_app.study.console import ConsoleView
 from patience_app.study.messages import Charge, Line, Snapshot
 from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, flow, line, paragraph, row, widened
+from patience_app.ui.line_editor import LineEditor
 from patience_app.ui.look import Look
 from patience_app.ui.widgets import Attention
 
 LINE = "line "  # With its id, what a click on an utterance means.
+NOTE = "note"
 
 
 def key_bar(look: Look, view: ConsoleView, area: Rect) -> tuple[Piece, ...]:
     inside = area.inflate(-look.px(1.0), -look.px(0.5))
-    handed_over = view.scene and view.scene.charge is Charge.LEARNER
-    labels = KEYS | ({"h": "Take over"} if handed_over else {})
 
     def layout(look: Look) -> Block:
         palette, buttons = look.palette, []
-        for key, label in labels.items():
+        for key, label in view.keys.items():
             face = [line(key.upper(), look.em, palette.accent, bold=True), line(label, look.em, palette.text)]
             buttons.append(widgets.pressable(look, key, Attention(), row(face, look.px(0.4))))
         return flow(buttons, inside.width, look.px(0.3))
@@ -31,11 +31,35 @@ def key_bar(look: Look, view: ConsoleView, area: Rect) -> tuple[Piece, ...]:
     return block.at(inside.x, inside.centery - block.height // 2)
 
 
+def note_bar(look: Look, note: LineEditor, about: str, area: Rect) -> tuple[Piece, ...]:
+    """In place of the keys, which type the note meanwhile."""
+    inside = area.inflate(-look.px(1.0), -look.px(0.3))
+
+    def layout(look: Look) -> Block:
+        label = line(f"Note on {about}", look.px(0.9), look.palette.text, bold=True)
+        keys = line("Enter keeps it, Escape cancels", look.px(0.8), look.palette.quiet)
+        room = max(look.px(12), inside.width - label.width - keys.width - 2 * look.px(0.5))
+        return row([label, note.block(look, room, NOTE), keys], look.px(0.5))
+
+    block = fitted(look, inside.size, layout)
+    return block.at(inside.x, inside.centery - block.height // 2)
+
+
+def ending_sign(look: Look, ended: str, area: Rect) -> tuple[Piece, ...]:
+    palette, width = look.palette, min(look.px(24), area.width - look.px(5))
+    words = [
+        paragraph(ended, look.px(1.4), palette.accent, width, bold=True),
+        paragraph("You can close this window.", look.em, palette.text, width),
+    ]
+    sign = boxed(column(words, look.px(0.5)), look, (look.px(1.2), look.em), palette.panel, palette.accent)
+    return sign.centred(*area.size).at(*area.topleft)
+
+
 def side_panel(look: Look, view: ConsoleView, sound_trouble: str, area: Rect) -> tuple[Piece, ...]:
     """The suggestions keep to the foot, so they stay put as words arrive. Older utterances give way first."""
     inside = area.inflate(-look.px(1.2), -look.px(1.2))
     width, scene = inside.width, view.scene
-    troubles = " ".join(filter(None, (view.trouble or view.note, sound_trouble)))
+    troubles = "" if view.ended else " ".join(filter(None, (view.trouble or view.note, sound_trouble)))
 
     def layout(lines: int, look: Look) -> Block:
         gap = look.px(0.45)

@@ -1,4 +1,4 @@
-"""The review screen: one utterance, with its table, transcript, tags and frames."""
+"""The review screen: one utterance, with its table, transcript, tags, frames and waveform."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,6 +7,7 @@ from pygame import Rect, Surface
 
 from grammar_learner.frames import OUTSIDE, Frame
 from patience_app.language.frames import DEALCARD, MOVECARD, TAGS, control_name
+from patience_app.study.visit import Edit
 from patience_app.transcripts.annotation import By, fitting_tags
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import (
@@ -17,65 +18,61 @@ from patience_app.ui.blocks import (
     fitted,
     flow,
     line,
-    painted,
     paragraph,
     row,
     widened,
 )
+from patience_app.ui.line_editor import LineEditor
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks
+from patience_app.ui.review_controls import Picker, buttons, picker_page
 from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.text import ending, line_height, text_width
+from patience_app.ui.waveform import Waveform
 
-TRANSCRIPT = "transcript"  # A click on a word has its number as target, and one on a tag has the tag.
+# A click on a word has its number as target, and one on a tag has the tag.
+TRANSCRIPT, SEARCH, WAVEFORM = "transcript", "search", "waveform"
 
 _TAG_MEANINGS = {slot.tag: slot.name.replace("_", " ").replace("empty", " empty") for slot in MOVECARD.slots}
 _TAG_MEANINGS |= {DEALCARD.tag: "deal", OUTSIDE: "no slot"}
-_BUTTONS = {
-    "previous": ("Previous", "Page Up"),
-    "listen": ("Listen", "Space"),
-    "accept": ("All correct", "Enter"),
-    "revert": ("Revert", "Ctrl+R"),
-    "next": ("Next", "Page Down"),
-}
+_MOST_EDITS = 4
 _MOST_ORACLES = 8
 _MOST_WORDS = 24  # In view at once.
 _SIDE = 0.42  # The share of the width that the table and the frames take.
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A transcript that is being edited, on either side of the caret."""
+@dataclass
+class Underway:
+    """What the reviewer is in the middle of."""
 
-    before: str
-    after: str = ""
+    draft: LineEditor | None = None  # Of the transcript.
+    search: LineEditor | None = None
+    picker: Picker | None = None
+    ends: tuple[float, float] | None = None  # Of the utterance, while one is dragged.
+    notice: str = ""
+    failed: bool = False
 
 
-def draw_review(
-    surface: Surface, look: Look, review: Review, draft: Draft | None, notice: str
-) -> tuple[Piece, ...]:
+def draw_review(surface: Surface, look: Look, review: Review, now: Underway) -> tuple[Piece, ...]:
     """Returns all that it drew, for finding what a click is on."""
-    (width, height), margin = surface.size, max(12, surface.height // 45)
-    side = Rect(width - round(width * _SIDE), 0, round(width * _SIDE), height)
+    (width, height), margin = surface.size, max(10, surface.height // 55)
     surface.fill(look.palette.panel)
-    surface.blit(felt(surface.size, look.palette), side, side)
-
-    table_area = Rect(side.topleft, (side.width, min(height // 2, round(side.width * 0.8))))
-    if review.spoken.table:
-        view = TableView(table_area, review.spoken.table)
-        view.draw(surface, replace(look, still=True), Marks(hint=review.spoken.move), 0.0)
-    top = table_area.bottom if review.spoken.table else margin
-    room = side.width - 2 * margin
-    frames = fitted(look, (room, height - top - margin), partial(_frames, review, room))
+    room = width - 2 * margin
+    bar = fitted(look, (room, height // 7), partial(buttons, review.spoken, room))
+    wave = Rect(margin, 0, room, round(height * 0.135)).move_to(bottom=height - 2 * margin - bar.height)
+    side = Rect(width - round(width * _SIDE), 0, round(width * _SIDE), wave.top - margin)
 
     room = side.left - 2 * margin
-    buttons = fitted(look, (room, height // 6), partial(_buttons, review, room))
-    space = room, height - buttons.height - 3 * margin
-    page = fitted(look, space, partial(_page, review, draft, notice, room))
+    layout = (
+        partial(picker_page, now.picker, review.spoken, room)
+        if now.picker
+        else partial(_page, review, now, room)
+    )
     pieces = (
-        *page.at(margin, margin),
-        *buttons.at(margin, height - margin - buttons.height),
-        *frames.at(side.left + margin, top),
+        *fitted(look, (room, side.height - margin), layout).at(margin, margin),
+        *bar.at(margin, height - margin - bar.height),
+        *_side(surface, look, review, now, side, margin),
+        Piece(wave, partial(_paint_waveform, look, review, now), target=WAVEFORM),
     )
     for piece in pieces:
         if piece.paint:
@@ -83,37 +80,109 @@ def draw_review(
     return pieces
 
 
-def _page(review: Review, draft: Draft | None, notice: str, width: int, look: Look) -> Block:
+def _side(
+    surface: Surface, look: Look, review: Review, now: Underway, side: Rect, margin: int
+) -> tuple[Piece, ...]:
+    """The table, over the frames. While a move is being picked, it shows that one."""
+    surface.blit(felt(surface.size, look.palette), side, side)
+    table, move = review.spoken.table, review.spoken.move
+    if now.picker:
+        table, move = now.picker.chosen[:2] if now.picker.chosen else (table, None)
+    area = Rect(side.topleft, (side.width, side.height if now.picker else round(side.height * 0.6)))
+    if table:
+        TableView(area, table).draw(surface, replace(look, still=True), Marks(hint=move), 0.0)
+    if now.picker:
+        return ()
+    top, room = area.bottom if table else margin, side.width - 2 * margin
+    frames = fitted(look, (room, side.bottom - top - margin // 2), partial(_frames, review, room))
+    return frames.at(side.left + margin, top)
+
+
+def _paint_waveform(look: Look, review: Review, now: Underway, surface: Surface, rect: Rect) -> None:
+    if review.around.audio:
+        waveform, spoken = Waveform(review.around, rect), review.spoken
+        waveform.draw(surface, look, now.ends or review.around.own, spoken.plan is not None, spoken.excluded)
+        if review.cursor is not None:
+            waveform.draw_line(surface, review.cursor, look.palette.focus)
+
+
+def _page(review: Review, now: Underway, width: int, look: Look) -> Block:
     palette, annotation, small = look.palette, review.annotation, look.px(0.8)
-    spoken = review.spoken
-    facts = [
-        f"{review.place + 1} of {review.total}",
-        f"{review.checked} checked",
-        *([f"visit {spoken.plan.number}"] if spoken.plan else []),
-        *([f"marked as {spoken.mark}"] if spoken.mark else []),
-        *(["the learner's move"] if annotation.move_by == By.MACHINE else []),
-        *(["move undone"] if spoken.undone else []),
-        *([] if spoken.audio else ["typed" if spoken.typed else "no audio"]),
-    ]
     heard = annotation.heard if annotation.heard != " ".join(annotation.words) else ""
-    keys = "Enter keeps it, Escape cancels" if draft else "click it or press Tab to edit"
+    keys = "Enter keeps it, Escape cancels" if now.draft else "click it or press Tab to edit"
+    notice = now.notice or _split_preview(review)
     sections = [
-        [
-            paragraph(review.speaker.name, look.px(1.25), palette.text, width, bold=True),
-            paragraph(" · ".join(facts), small, palette.quiet, width),
-        ],
+        _search(look, review, now.search, width) if now.search else _about(look, review, width),
         [
             _heading(look, "Transcript", annotation.transcript_by, keys, width),
-            _transcript(look, annotation.transcript, draft, width),
+            now.draft.block(look, width, TRANSCRIPT)
+            if now.draft
+            else _transcript(look, annotation.transcript, width),
             paragraph(heard and f"The recogniser heard: {heard}", small, palette.quiet, width),
         ],
         [
             _heading(look, "Tags", annotation.tags_by, "click a word, then a tag, or use the arrows", width),
             _words(look, review, width),
         ],
-        [_tags(look, review, width), paragraph(notice, look.px(0.9), palette.warning, width)],
+        [
+            _tags(look, review, width),
+            paragraph(notice, look.px(0.9), palette.warning if now.failed else palette.focus, width),
+        ],
+        [
+            *(paragraph(f"Note: {note}", small, palette.accent, width) for note in review.around.notes),
+            paragraph(_history(review.spoken.edits), small, palette.quiet, width),
+        ],
     ]
-    return column((column(section, look.px(0.3)) for section in sections), look.px(0.9))
+    return column((column(section, look.px(0.3)) for section in sections), look.px(0.7))
+
+
+def _about(look: Look, review: Review, width: int) -> list[Block]:
+    palette, spoken = look.palette, review.spoken
+    facts = [
+        f"{review.place + 1} of {review.total}",
+        f"{review.checked} checked",
+        *([f"visit {spoken.plan.number}"] if spoken.plan else []),
+        *([f"marked as {spoken.mark}"] if spoken.mark else []),
+        *(["the learner's move"] if review.annotation.move_by == By.MACHINE else []),
+        *(["move undone"] if spoken.undone else []),
+        *([] if spoken.audio else ["typed" if spoken.typed else "no audio"]),
+    ]
+    name = review.speaker.name + (": excluded" if spoken.excluded else "")
+    return [
+        paragraph(
+            name, look.px(1.25), palette.warning if spoken.excluded else palette.text, width, bold=True
+        ),
+        paragraph(" · ".join(facts), look.px(0.8), palette.quiet, width),
+    ]
+
+
+def _search(look: Look, review: Review, field: LineEditor, width: int) -> list[Block]:
+    found = review.found()
+    if review.place in found:
+        whose, nth = review.speaker.name, found.index(review.place) + 1
+        state = f"{whose}, match {nth} of {len(found)}. Enter goes to the next, and Escape stays here."
+    elif field.text.strip():
+        state = f"Enter goes to the next of {len(found)}." if found else "Nothing matches."
+    else:
+        state = "Find words, a move, a note or a state, as in: next one, no move"
+    return [field.block(look, width, SEARCH), paragraph(state, look.px(0.8), look.palette.quiet, width)]
+
+
+def _split_preview(review: Review) -> str:
+    if (word := review.split_word) is None:
+        return ""
+    head, tail = " ".join(review.annotation.words[:word][-6:]), " ".join(review.annotation.words[word:][:6])
+    return f"S splits it into “{head}” and “{tail}”. Left and Right move the words across."
+
+
+def _history(edits: tuple[Edit, ...]) -> str:
+    """The latest first. Many small corrections in one day are told once."""
+    told = dict.fromkeys(
+        f"{edit.what.capitalize()}{edit.by and f' by {edit.by}'}"
+        + (f" on {edit.at.astimezone():%Y-%m-%d}." if edit.at else ".")
+        for edit in reversed(edits)
+    )
+    return " ".join(list(told)[:_MOST_EDITS]) + (" …" if len(told) > _MOST_EDITS else "")
 
 
 def _heading(look: Look, title: str, by: By, keys: str, width: int) -> Block:
@@ -129,21 +198,12 @@ def _heading(look: Look, title: str, by: By, keys: str, width: int) -> Block:
     return row([widened(named, width - help_text.width), help_text])
 
 
-def _transcript(look: Look, transcript: str, draft: Draft | None, width: int) -> Block:
+def _transcript(look: Look, transcript: str, width: int) -> Block:
     palette, padding = look.palette, (look.px(0.5), look.px(0.35))
     inner = width - 2 * padding[0]
-    if draft is None:
-        face = paragraph(transcript, look.em, palette.text, inner)
-    else:
-        caret = painted(look.px(0.1), look.px(1.1), lambda surface, rect: surface.fill(palette.focus, rect))
-        room = inner - caret.width
-        before = ending(draft.before, look.em, room - min(room // 4, text_width(draft.after, look.em)))
-        after, room = draft.after[:200], room - text_width(before, look.em)
-        while text_width(after, look.em) > room:
-            after = after[:-1]
-        face = row([line(before, look.em, palette.text), caret, line(after, look.em, palette.text)])
+    face = paragraph(transcript, look.em, palette.text, inner)
     face = replace(face, width=inner, height=max(face.height, line_height(look.em)))
-    return boxed(face, look, padding, palette.dark, palette.focus if draft else palette.outline, TRANSCRIPT)
+    return boxed(face, look, padding, palette.dark, palette.outline, TRANSCRIPT)
 
 
 def _words(look: Look, review: Review, width: int) -> Block:
@@ -178,35 +238,15 @@ def _tags(look: Look, review: Review, width: int) -> Block:
     least = label_width + max(text_width(text, size) for text in _TAG_MEANINGS.values()) + 2 * padding[0]
     across = max(2, (width + gap) // (least + gap))
     each = max(least, (width + gap) // across - gap)
-    current, buttons = review.annotation.tags[review.word : review.word + 1], []
+    current, chips = review.annotation.tags[review.word : review.word + 1], []
     for tag in TAGS:
         chosen, fits = tag in current, tag in fitting_tags(review.spoken.frame)
         ink = palette.dark if chosen else palette.text if fits else palette.quiet
         label = widened(line(tag, size, ink, bold=fits), label_width)
         face = widened(row([label, line(_TAG_MEANINGS[tag], size, ink)]), each - 2 * padding[0])
         fill = palette.accent if chosen else palette.raised if fits else palette.panel
-        buttons.append(boxed(face, look, padding, fill, palette.outline if fits else palette.hover, tag))
-    return column((row(buttons[n : n + across], gap) for n in range(0, len(buttons), across)), gap)
-
-
-def _buttons(review: Review, width: int, look: Look) -> Block:
-    palette, gap, padding = look.palette, look.px(0.3), (look.px(0.25), look.px(0.25))
-    each = (width + gap) // len(_BUTTONS) - gap - 2 * padding[0]
-    buttons = []
-    for key, (label, shortcut) in _BUTTONS.items():
-        main = key == "accept"
-        label = "No audio" if key == "listen" and not review.spoken.audio else label
-        face = column(
-            [
-                line(label, look.em, palette.dark if main else palette.text, bold=True),
-                line(shortcut, look.px(0.75), palette.dark if main else palette.quiet),
-            ],
-            centre=True,
-        )
-        face = face.centred(max(each, face.width), face.height)
-        fill = palette.good if main else palette.raised
-        buttons.append(boxed(face, look, padding, fill, palette.outline, key))
-    return row(buttons, gap)
+        chips.append(boxed(face, look, padding, fill, palette.outline if fits else palette.hover, tag))
+    return column((row(chips[n : n + across], gap) for n in range(0, len(chips), across)), gap)
 
 
 def _frames(review: Review, width: int, look: Look) -> Block:

@@ -9,7 +9,7 @@ import pytest
 from patience_app.errors import PatienceError
 from patience_app.session.guard import OPEN_FOR
 from patience_app.speech.audio import RATE
-from patience_app.study.consent import consent_text
+from patience_app.study.consent import our_terms, read_screen_text
 from patience_app.study.record import Record
 from patience_app.study.visit import Condition, Consent, next_number
 from tests.support.speech import wait_for
@@ -39,7 +39,7 @@ def test_nothing_is_kept_or_sent_before_consent(start):
 
 def test_consent_the_plan_and_the_sign_of_recording(s):
     visit = s.visit()
-    assert (visit.plan, visit.consent) == (PLAN, Consent(consent_text(PLAN.condition, None), "voice"))
+    assert (visit.plan, visit.consent) == (PLAN, Consent(our_terms(PLAN.condition), "voice"))
     assert s.view.sharing.on and s.view.sharing.text == "Recording"
     s.say("menu")
     assert s.view.sharing.on
@@ -176,12 +176,12 @@ def test_a_busy_newer_or_damaged_record_is_refused_and_left_alone(s):
 
 
 def test_consent_text_fits_the_condition_or_comes_from_a_file(tmp_path):
-    assert "person" in consent_text(Condition.TOLD, None)
-    assert "person" not in consent_text(Condition.NOT_TOLD, None)
+    assert "person" in our_terms(Condition.TOLD)
+    assert "person" not in our_terms(Condition.NOT_TOLD)
     file = tmp_path / "consent.txt"
     file.write_bytes("\ufeffWe record.\r\n\r\nYou may stop.\r\n".encode())
-    assert consent_text(Condition.TOLD, file) == "We record.\nYou may stop."
+    assert read_screen_text(file) == "We record.\nYou may stop."
     for unfit in (b"", b"word " * 1000, b"\xff\xfe"):
         file.write_bytes(unfit)
         with pytest.raises(PatienceError, match=r"consent\.txt"):
-            consent_text(Condition.TOLD, file)
+            read_screen_text(file)

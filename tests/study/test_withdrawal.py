@@ -4,8 +4,11 @@ from click.testing import CliRunner
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.storage import backups, profiles
+from patience_app.storage.corrections import Correction
 from patience_app.study import enrolment
 from patience_app.study.participants import participants
+from patience_app.transcripts.collection import open_study
+from tests.support.pilot import NOTE, make_pilot, repair_the_slip
 
 
 def patience(*arguments, answer=None):
@@ -54,6 +57,24 @@ def test_withdrawal_erases_every_copy_and_nothing_of_anyone_else(start, home, tm
     assert kept.exists() and reused.exists()
     with profiles.open_profile("Staying") as profile:
         assert profile.lessons_with_word("plonkit")
+
+
+def test_withdrawal_erases_details_notes_and_repairs_and_leaves_only_a_number(home):
+    make_pilot(commands=2, study="Mrs Smith")
+    patience("study", "details", "P1", "town=Zwolle")
+    with open_study("Mrs Smith", writable=True, reviewer="Quentin") as pilot:
+        repair_the_slip(pilot).correct(Correction("zwibble"))
+    assert all(traces(home, text) for text in ("Zwolle", NOTE, "Quentin", "zwibble"))
+
+    assert "never told" in patience("study", "withdraw", "P1", "--yes").output
+    assert traces(home, "Zwolle", NOTE, "Quentin", "zwibble") == []
+    assert "Withdrawn from Mrs Smith: 1" in patience("study", "list").output
+    assert "who withdrew: 1." in patience("corpus", "--study", "mrs smith").output
+
+    assert "never told" not in patience("study", "withdraw", "P2", "--yes").output
+    assert "with nobody left: 2" in patience("study", "list").output and traces(home, "Smith") == []
+    (count,) = (file for file in (home / "participants").iterdir() if file.stat().st_size)
+    assert count.read_text() == "2\n" and count.stat().st_mtime < home.stat().st_mtime - 10**8
 
 
 def test_someone_who_returns_can_withdraw_without_being_recorded_again(start):

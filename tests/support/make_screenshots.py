@@ -11,7 +11,7 @@ from PIL import Image
 from patience_app.transcripts.collection import open_player
 from patience_app.transcripts.review import Review
 from patience_app.ui.look import Look
-from patience_app.ui.review_screen import draw_review
+from patience_app.ui.review_screen import Underway, draw_review
 from tests.support.corpus import make_profile
 from tests.support.study import Linked, console_picture
 from tests.support.tour import tour
@@ -30,7 +30,7 @@ def save_review():
     with open_player("Player") as collection:
         review, surface = Review(collection), pygame.Surface(WIDE, depth=32)
         review.go_to(1)
-        draw_review(surface, Look.of(collection.settings, WIDE), review, None, "")
+        draw_review(surface, Look.of(collection.settings, WIDE), review, Underway())
     save_surface("review", surface)
 
 

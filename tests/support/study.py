@@ -15,7 +15,6 @@ from patience_app.speech.events import SpeechBegan
 from patience_app.storage.profiles import open_profile
 from patience_app.study import enrolment
 from patience_app.study.carer_session import CarerSession
-from patience_app.study.consent import consent_text
 from patience_app.study.console import Console
 from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
 from patience_app.study.record import Record
@@ -39,7 +38,7 @@ class Linked(Sitting, ExitStack):
     Each sample of the room's sound is the time at which it was made, in hundredths of a second.
     """
 
-    def __init__(self, name="P1", plan=PLAN, deck=DECK, blank=True):
+    def __init__(self, name="P1", plan=PLAN, deck=DECK, blank=True, debriefing=None):
         ExitStack.__init__(self)
         self.now = self._tapped = 10.0
         self.sound, self._console = [], ExitStack()
@@ -49,7 +48,7 @@ class Linked(Sitting, ExitStack):
         if plan:
             self.participant = enrolment.admit(name, None)
             record = self.enter_context(Record(self.participant, writable=True))
-            self.session = StudySession(record, plan, consent_text(plan.condition, None), launch, **parts)
+            self.session = StudySession(record, plan, None, launch, debriefing=debriefing, **parts)
         else:
             self.session = CarerSession(open_profile(name), launch, **parts)
         self.enter_context(self.session)

@@ -1,0 +1,126 @@
+"""Keeping a participant's profile in step with the repairs to their record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from grammar_learner.examples import Example, Origin
+from patience_app.language.frames import action_frame
+from patience_app.speech.features import mfccs
+from patience_app.storage.corrections import Correction
+from patience_app.storage.games import Played
+from patience_app.storage.lessons import Entry
+from patience_app.storage.profile import Profile
+from patience_app.study.record import Record
+from patience_app.study.visit import NOT_MEANT, Said, Visit
+from patience_app.transcripts.clips import Clips
+
+_Placed = dict[int, tuple[Visit, Said]]
+
+
+class Reteaching:
+    """It compares the record before and after, so undoing a repair needs no rules of its own."""
+
+    def __init__(self, record: Record, profile: Profile) -> None:
+        self._record, self._profile = record, profile
+
+    def follow(self, before: Sequence[Visit], after: Sequence[Visit]) -> dict[int, int | None]:
+        """Returns, for each utterance that has changed, the lesson that stands for it now."""
+        old, new = _by_id(before), _by_id(after)
+        changed = [key for key in old | new if _said(old, key) != _said(new, key)]
+        entries = {entry.lesson: entry for entry in self._profile.entries()}
+        forgotten = [
+            (visit, said)
+            for visit, said in (side[key] for side in (old, new) for key in changed if key in side)
+            if said.lesson is not None and said.lesson not in entries
+        ]
+        lessons: dict[int, int | None] = {}
+        for key in changed:
+            visit, said = new.get(key) or old[key]
+            lesson = self._lesson_of(*old[key], entries) if key in old else None
+            # What the participant had the game forget stays forgotten, however it is cut up.
+            gone = next(
+                (one.lesson for at, one in forgotten if at.id == visit.id and _overlap(one, said)), None
+            )
+            wanted = key in new and _teaches(said)
+            if lesson is not None and not (wanted and _basis(old[key][1]) == _basis(said)):
+                self._profile.correct(lesson, Correction())  # This drops the model that learned from it.
+                self._profile.remove_lesson(lesson)
+                lesson = None
+            if lesson is None and wanted and gone is None:
+                lesson = self._teach(visit, said)
+            if lesson is not None:
+                by = next((edit.by for edit in reversed(said.edits) if edit.what == "corrected"), "")
+                self._profile.correct(lesson, replace(said.correction, by=by))
+            lessons[key] = gone if lesson is None else lesson
+        return lessons
+
+    def _teach(self, visit: Visit, said: Said) -> int:
+        assert said.asked
+        clips = Clips(self._record, visit)
+        audio = clips.clip(said) if clips.has(said) else None
+        example = Example(
+            replace(said.utterance, sound=mfccs(audio) if audio else None),
+            action_frame(*said.asked),
+            Origin.ACCEPTED if said.guessed else Origin.CONFIRMED,
+        )
+        return self._profile.add_lesson(example, audio, self._logged(visit, said))
+
+    def _lesson_of(self, visit: Visit, said: Said, entries: dict[int, Entry]) -> int | None:
+        if said.lesson is None:  # A doubtful lesson may have been stored after the record last looked.
+            logged = self._logged(visit, said)
+            found = [entry for entry in entries.values() if logged is not None and entry.move == logged]
+        else:
+            found = [entries[said.lesson]] if said.lesson in entries else []
+        # A profile that was restored, or deleted and made again, has given old ids to other lessons.
+        return next((entry.lesson for entry in found if _came_from(said, entry)), None)
+
+    def _logged(self, visit: Visit, said: Said) -> int | None:
+        """The profile's own id for the move that it is paired with."""
+        if not (moved := said.moved) or moved.undone:
+            return None
+        game = visit.games[moved.game]
+        place = [one.id for one in visit.moves if one.game == moved.game and not one.undone].index(moved.id)
+        for played, ids in self._history:
+            if played.deck == game.deck and tuple(played.moves)[: len(game.moves)] == tuple(game.moves):
+                return ids[place]
+        return None
+
+    @cached_property
+    def _history(self) -> list[Played]:
+        return self._profile.history()
+
+
+def _by_id(visits: Sequence[Visit]) -> _Placed:
+    return {said.id: (visit, said) for visit in visits for said in visit.said}
+
+
+def _said(placed: _Placed, key: int) -> Said | None:
+    return placed[key][1] if key in placed else None
+
+
+def _teaches(said: Said) -> bool:
+    undone = said.moved is not None and said.moved.undone
+    return said.asked is not None and not (undone or said.excluded or said.mark in NOT_MEANT)
+
+
+def _basis(said: Said) -> tuple[object, ...]:
+    """All that a lesson is made from, but for its correction."""
+    return said.utterance, said.began, said.ended, said.asked, said.guessed
+
+
+def _overlap(one: Said, other: Said) -> bool:
+    """Whether one is, or was, a part of the other. A cut's margin may lie over a mere neighbour."""
+    return one.id == other.id or any(
+        outer.began < (inner.began + inner.ended) / 2 < outer.ended
+        for outer, inner in ((one, other), (other, one))
+    )
+
+
+def _came_from(said: Said, entry: Entry) -> bool:
+    """A command that the learner played is stored without the words around it."""
+    if entry.utterance == said.utterance:
+        return True
+    heard = {word for guess in said.utterance.hypotheses for word in guess.words}
+    same_move = said.asked is not None and entry.frame == action_frame(*said.asked)
+    return same_move and heard.issuperset(entry.utterance.words)

@@ -1,0 +1,139 @@
+"""A study of two participants, in which the wizard made one slip. It is written straight into the records.
+
+    make_pilot()
+    with open_study("Pilot", writable=True, reviewer="Ann") as pilot:
+        repair_the_slip(pilot)
+        pilot.retrain()
+
+The words are made up by rule, and each is recorded as a short hum.
+"""
+
+from itertools import count
+
+import numpy as np
+
+from grammar_learner.examples import Example
+from patience_app.game.appeal import is_pointless
+from patience_app.game.deals import numbered_game
+from patience_app.game.moves import DEAL, FOUNDATION
+from patience_app.language.frames import action_frame
+from patience_app.language.wording import RANK_NAMES, card_name
+from patience_app.speech.audio import RATE, to_audio
+from patience_app.study.enrolment import admit, open_profile_of
+from patience_app.study.entries import Entries
+from patience_app.study.record import Record
+from patience_app.study.visit import Condition, Consent, Plan
+from patience_app.transcripts import repairs
+from patience_app.understanding.decision import Action, Decision
+from tests.support.corpus import heard
+
+TALK = "is there any tea"  # P1 says it just after their first command, and it gets that command's move.
+NOTE = "Looks at the door"
+WORD, PAUSE = 0.3, 1.0  # Seconds.
+_MOST_DEALS = 12  # In a row. Then the game is given up.
+
+
+def make_pilot(commands=60, visits=1, study="Pilot"):
+    """P1 was not told and names cards in full. P2 was told, and is terse. `commands` is for each visit."""
+    for name, condition, words_for, age in (
+        ("P1", Condition.NOT_TOLD, _in_full, "67"),
+        ("P2", Condition.TOLD, _tersely, "54"),
+    ):
+        participant = admit(name, study)
+        with Record(participant, writable=True) as record, open_profile_of(participant) as profile:
+            record.set_details({"age": age})
+            for number in range(1, visits + 1):
+                with record.writing(), profile.atomic():
+                    visit = _Visit(record, profile, Plan(number, condition, seed=1))
+                    visit.play(commands, words_for, slip=(name, number) == ("P1", 1))
+
+
+def the_slip(collection):
+    """The command that has no move, and the talk that has it."""
+    return collection.speakers[0].with_excluded[:2]
+
+
+def repair_the_slip(collection):
+    """Returns the command, now with its move."""
+    command, talk = the_slip(collection)
+    made = next(one.made for one in repairs.pairings(collection, command) if one.asked_by is talk)
+    return repairs.pair(collection, command, made)
+
+
+def hum(words):
+    time = np.arange(round(WORD * RATE)) / RATE
+    swell = np.sin(np.pi * time / WORD) ** 2
+    pitches = [110 + sum(word.encode()) % 200 for word in words.split()]
+    return b"".join(to_audio(0.3 * swell * np.sin(2 * np.pi * pitch * time)) for pitch in pitches)
+
+
+class _Visit:
+    def __init__(self, record, profile, plan):
+        self.entries = Entries(record, plan, Consent("We record.", "mouse"))
+        self.profile, self.sample, self.deals = profile, 0, count(100 * plan.number)
+
+    @property
+    def now(self):
+        return self.sample / RATE
+
+    def play(self, commands, words_for, slip):
+        game = None
+        for n in range(commands):
+            if game is None or _is_stuck(game):
+                game = numbered_game(next(self.deals), 1)
+                self.entries.deal(self.now, game)
+            move = _next_move(game.table)
+            said, words = self.say(game, words_for(game.table, move))
+            if slip and n == 0:
+                said, words = self.say(game, TALK)
+                self.entries.note(self.now, NOTE, said)
+            self.entries.moved(self.now + 0.5, game, move, "wizard", said)
+            frame, game = action_frame(game.table, move), game.play(move)
+            self.profile.save_game(game)
+            logged = self.profile.log_move(move, frame, "wizard")
+            lesson = self.profile.add_lesson(Example(heard(words), frame), move=logged)
+            self.entries.explain(said, None, None, lesson)
+        self.record(bytes(2 * round(PAUSE * RATE)))
+        self.entries.close()
+
+    def say(self, game, words):
+        self.record(bytes(2 * round(PAUSE * RATE)))
+        began = self.now
+        self.record(hum(words))
+        return self.entries.said(began, self.now, game, heard(words), Decision(Action.IGNORE, (), ())), words
+
+    def record(self, audio):
+        self.entries.audio(self.sample, audio)
+        self.sample += len(audio) // 2
+
+
+def _next_move(table):
+    useful = (
+        move
+        for move in table.legal_moves()
+        if move.card and not is_pointless(table, move) and table.foundation_top(move.card.suit) != move.card
+    )
+    return next(useful, DEAL)
+
+
+def _is_stuck(game):
+    dealing = len(game.moves) >= _MOST_DEALS and set(game.moves[-_MOST_DEALS:]) == {DEAL}
+    return dealing or game.table.obstacle(_next_move(game.table))
+
+
+def _in_full(table, move):
+    if move.card is None:
+        return "next card"
+    target = None if move.to == FOUNDATION else table.target(move)
+    place = "up" if move.to == FOUNDATION else f"on the {card_name(target)}" if target else "in the space"
+    return f"put the {card_name(move.card)} {place}"
+
+
+def _tersely(table, move):
+    def name(card):
+        return f"{'red' if card.red else 'black'} {RANK_NAMES[card.rank - 1]}"
+
+    if move.card is None:
+        return "flip"
+    target = None if move.to == FOUNDATION else table.target(move)
+    return f"{name(move.card)} " + ("home" if move.to == FOUNDATION else name(target) if target else "gap")
