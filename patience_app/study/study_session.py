@@ -140,6 +140,7 @@ class StudySession(SharedSession):
         """The visit is over: there is no way back to the table from here."""
         self._owes_debrief = self._app.closed = False
         self._pause(_DEBRIEF)
+        self._shared.moved_on()
         self._note_debrief("shown")
 
     def _keep_data(self) -> None:

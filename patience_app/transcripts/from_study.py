@@ -16,7 +16,7 @@ from patience_app.transcripts.speakers import Flattened, Recording, Span, Speake
 def study_speaker(
     record: Record, visits: Sequence[Visit], speaker: str, store: Callable[[str, Correction], None]
 ) -> Speaker:
-    everything, recordings, games = [], [], []
+    everything, recordings, games, notes = [], [], [], []
     for visit in visits:
         clips, kept = Clips(record, visit), {}
         for said in visit.said:
@@ -45,6 +45,7 @@ def study_speaker(
             spans = [Span(*span, kept[said]) for said, span in clips.spans.items() if said in kept]
             gaps = sorted([*visit.gaps, *clips.silenced], key=lambda gap: gap.began)
             recordings.append(Recording(f"{speaker}-r{visit.id:03}", clips.whole, spans, visit.moves, gaps))
+        notes += [note for note in visit.notes if note.said is None or note.said in kept]
         games += list(_games(visit, kept))
     return Speaker(
         speaker,
@@ -54,7 +55,7 @@ def study_speaker(
         recordings,
         games,
         record.details(),
-        [note for visit in visits for note in visit.notes],
+        notes,
         everything,
     )
 

@@ -1,6 +1,7 @@
 """Finding utterances by their words, or by anything else that is known of them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from grammar_learner.examples import split_words
 from patience_app.language.wording import describe
@@ -26,5 +27,6 @@ def _facts(speaker: Speaker, spoken: Spoken) -> Iterator[str]:
     yield from (state for state, holds in states.items() if holds)
 
 
+@lru_cache(maxsize=50_000)
 def _plain(text: str) -> str:
     return " " + " ".join(split_words(text))

@@ -124,7 +124,7 @@ class Speaker:
     games: Sequence[Flattened]
     # The researcher's own, such as an age. A name is lower-case ASCII letters, digits and "_".
     details: Mapping[str, str] = field(default_factory=dict)
-    notes: Sequence[Note] = ()  # All of the wizard's, those on single utterances too.
+    notes: Sequence[Note] = ()  # The wizard's, on visits and on the utterances in `spoken`.
     with_excluded: Sequence[Spoken] = ()  # For review. Those that were excluded belong in no export.
 
     @property

@@ -108,7 +108,7 @@ def _story(option: Pairing | None, spoken: Spoken) -> str:
         return "" if spoken.move else "as it is now"
     parts = ["as it is now"] if option.current else []
     if option.made is None:
-        return ", ".join([*parts, "not made"])
+        return ", ".join([*parts, "legal then, but not made"])
     parts.append(f"{abs(option.after):.1f} s {'later' if option.after >= 0 else 'earlier'}")
     if option.made.undone:
         parts.append("undone")

@@ -36,6 +36,7 @@ TRANSCRIPT, SEARCH, WAVEFORM = "transcript", "search", "waveform"
 _TAG_MEANINGS = {slot.tag: slot.name.replace("_", " ").replace("empty", " empty") for slot in MOVECARD.slots}
 _TAG_MEANINGS |= {DEALCARD.tag: "deal", OUTSIDE: "no slot"}
 _MOST_EDITS = 4
+_TAGS_ACROSS = 3  # Always, so that a tag stays put from one utterance to the next.
 _MOST_ORACLES = 8
 _MOST_WORDS = 24  # In view at once.
 _SIDE = 0.42  # The share of the width that the table and the frames take.
@@ -236,8 +237,7 @@ def _tags(look: Look, review: Review, width: int) -> Block:
     padding = look.px(0.4), look.px(0.25)
     label_width = text_width("I_TCE ", size, bold=True)
     least = label_width + max(text_width(text, size) for text in _TAG_MEANINGS.values()) + 2 * padding[0]
-    across = max(2, (width + gap) // (least + gap))
-    each = max(least, (width + gap) // across - gap)
+    each = max(least, (width + gap) // _TAGS_ACROSS - gap)
     current, chips = review.annotation.tags[review.word : review.word + 1], []
     for tag in TAGS:
         chosen, fits = tag in current, tag in fitting_tags(review.spoken.frame)
@@ -246,7 +246,7 @@ def _tags(look: Look, review: Review, width: int) -> Block:
         face = widened(row([label, line(_TAG_MEANINGS[tag], size, ink)]), each - 2 * padding[0])
         fill = palette.accent if chosen else palette.raised if fits else palette.panel
         chips.append(boxed(face, look, padding, fill, palette.outline if fits else palette.hover, tag))
-    return column((row(chips[n : n + across], gap) for n in range(0, len(chips), across)), gap)
+    return column((row(chips[n : n + _TAGS_ACROSS], gap) for n in range(0, len(chips), _TAGS_ACROSS)), gap)
 
 
 def _frames(review: Review, width: int, look: Look) -> Block:

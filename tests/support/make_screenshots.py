@@ -8,11 +8,14 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from patience_app.transcripts.collection import open_player
+from patience_app.speech.audio import BYTES_PER_SECOND
+from patience_app.study.record import Record
+from patience_app.transcripts.collection import open_study
 from patience_app.transcripts.review import Review
 from patience_app.ui.look import Look
 from patience_app.ui.review_screen import Underway, draw_review
-from tests.support.corpus import make_profile
+from tests.support.corpus import make_participant
+from tests.support.speech import trimmed
 from tests.support.study import Linked, console_picture
 from tests.support.tour import tour
 from tests.support.window import drawn
@@ -26,10 +29,21 @@ def save(name, view, size):
 
 
 def save_review():
-    make_profile("Player")
-    with open_player("Player") as collection:
+    participant = make_participant("P03")
+    with Record(participant, writable=True) as record, record.writing():
+        # Synthetic speech, where the tests are content with noise.
+        audio = bytearray(10 * BYTES_PER_SECOND)
+        for second, phrase in ((5.5, "next card"), (8, "red five on black six")):
+            start, speech = round(second * BYTES_PER_SECOND), trimmed(phrase)
+            audio[start : start + len(speech)] = speech
+        record.db.execute("DELETE FROM audio")
+        record.db.execute(
+            "INSERT INTO audio VALUES (NULL, 1, 0, ?)", [bytes(audio) + bytes(BYTES_PER_SECOND)]
+        )
+    with open_study("Pilot", writable=True, reviewer="R1") as collection:
         review, surface = Review(collection), pygame.Surface(WIDE, depth=32)
-        review.go_to(1)
+        review.go_to(3)
+        review.accept()
         draw_review(surface, Look.of(collection.settings, WIDE), review, Underway())
     save_surface("review", surface)
 

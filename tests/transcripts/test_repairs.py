@@ -7,6 +7,7 @@ import pytest
 from grammar_learner.examples import Example, Hypothesis, Utterance
 from grammar_learner.packing import unpack
 from patience_app.errors import PatienceError
+from patience_app.exports.formats import WRITERS, export_to
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import open_profile, read_profile
@@ -16,7 +17,8 @@ from patience_app.transcripts import repairs
 from patience_app.transcripts.collection import open_player, open_study
 from patience_app.transcripts.cutting import cut_guesses, cut_transcript
 from patience_app.transcripts.review import Review
-from tests.support.corpus import json_lines, make_profile, run
+from patience_app.transcripts.summary import summarise
+from tests.support.corpus import json_lines, make_profile
 from tests.support.pilot import NOTE, TALK, WORD, hum, make_pilot, repair_the_slip, the_slip
 from tests.support.study import Linked
 
@@ -58,10 +60,12 @@ def as_recorded():
         return [db.execute(f"SELECT {query}").fetchall() for query in (*queries, "* FROM audio")]
 
 
-def export(format_name, folder):
-    result = run("export", "--study", "Pilot", "--format", format_name, folder / format_name)
-    assert result.exit_code == 0, result.output
-    return folder / format_name
+def export(folder, *formats):
+    """From what was stored, into a folder for each format."""
+    with open_study("Pilot", "P1") as collection:
+        for name in formats:
+            export_to(collection, name, folder / name)
+    return [folder / name for name in formats]
 
 
 def test_a_repaired_pairing_reaches_the_exports_and_the_profile_and_its_model(made, tmp_path):
@@ -78,9 +82,10 @@ def test_a_repaired_pairing_reaches_the_exports_and_the_profile_and_its_model(ma
             newest.lesson
         )
         assert profile.lessons()[newest.lesson].utterance.sound is not None
-    conll = (export("conll", tmp_path) / "commands.conll").read_text()
+    export(tmp_path, "conll", "replay")
+    conll = (tmp_path / "conll" / "commands.conll").read_text()
     assert f"# id = {command.id}" in conll and "tea" not in conll
-    first = json_lines(export("replay", tmp_path) / "p1.jsonl")[1]
+    first = json_lines(tmp_path / "replay" / "p1.jsonl")[1]
     assert (first["id"], first["move"]) == (command.id, str(command.move))
 
 
@@ -111,13 +116,13 @@ def test_an_excluded_utterance_is_in_no_export_as_words_or_as_sound(made, tmp_pa
     with reviewing() as pilot:
         talk = repairs.exclude(pilot, the_slip(pilot)[1])
         assert hum(TALK) in talk.audio() and pilot.speakers[0].excluded == [talk]
+        assert not pilot.speakers[0].notes and "excluded in review: 1." in summarise(pilot)
     assert TALK not in taught()
-    for format_name in ("conll", "textgrid", "kaldi", "audiofolder", "replay"):
-        content = b"".join(f.read_bytes() for f in export(format_name, tmp_path).rglob("*") if f.is_file())
+    for folder in export(tmp_path, *WRITERS):
+        content = b"".join(f.read_bytes() for f in folder.rglob("*") if f.is_file())
         assert b"any tea" not in content and talk.id.encode() not in content and hum("tea") not in content
-        assert format_name == "conll" or hum("put the") in content
+        assert folder.name == "conll" or hum("put the") in content
     assert '"excluded"' in (tmp_path / "textgrid" / "p1-r001.TextGrid").read_text()
-    assert "excluded in review: 1." in run("corpus", "--study", "Pilot").output
 
 
 def test_a_trim_is_exact_in_the_export_and_in_the_lesson(made, tmp_path):
@@ -127,7 +132,7 @@ def test_a_trim_is_exact_in_the_export_and_in_the_lesson(made, tmp_path):
         assert repairs.trim(pilot, talk, start, start + 2 * WORD).audio() == hum("is there")
     with read_profile("P1") as profile:
         assert profile.audio(profile.lesson_ids()[-1]) == hum("is there")
-    with wave.open(str(export("audiofolder", tmp_path) / "audio" / "000002.wav")) as file:
+    with wave.open(str(export(tmp_path, "audiofolder")[0] / "audio" / "000002.wav")) as file:
         assert file.readframes(10**6) == hum("is there")
 
 
