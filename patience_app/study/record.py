@@ -37,6 +37,8 @@ from patience_app.study.visit import (
 )
 from patience_app.understanding.decision import Action, Decision
 
+_Tables = dict[tuple[int, str], Table]  # By a game's id and the moves made in it.
+
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
@@ -47,6 +49,7 @@ class Record:
 
     def __init__(self, participant: Participant, writable: bool = False) -> None:
         self.participant, self.writable, path = participant, writable, participant.database
+        self._tables: _Tables = {}  # A review reads the visits again after each change.
         with record_faults(path), ExitStack() as opened:
             if writable:
                 opened.callback(participant.lock().close)
@@ -120,7 +123,7 @@ class Record:
 
     def _visit(self, row: dict[str, Any]) -> Visit:
         visit, number = row["id"], row["number"]
-        games = _Games(self._rows("id, deck, draw, number", "games", visit))
+        games = _Games(self._rows("id, deck, draw, number", "games", visit), self._tables)
         made = tuple(
             Moved(key, time, *games.at(game, history), parse_move(move), made_by, said, bool(undone))
             for key, time, game, history, move, made_by, said, undone in self._rows(
@@ -243,14 +246,17 @@ def _migrated(file: Database) -> Database:
 
 
 class _Games:
-    def __init__(self, rows: list[Any]) -> None:
+    def __init__(self, rows: list[Any], known: _Tables) -> None:
+        self._known = known
         self._places = {key: place for place, (key, *_) in enumerate(rows)}
         self._latest = [Game.dealt(parse_deck(deck), draw, number) for _, deck, draw, number in rows]
 
     def at(self, game: int, history: str) -> tuple[int, Table]:
         """A game's place in the visit, and its table after these moves."""
         place = self._places[game]
-        return place, self._after(place, tuple(map(parse_move, history.split()))).table
+        if (game, history) not in self._known:
+            self._known[game, history] = self._after(place, tuple(map(parse_move, history.split()))).table
+        return place, self._known[game, history]
 
     def as_left(self, moves: tuple[Moved, ...]) -> tuple[Game, ...]:
         return tuple(

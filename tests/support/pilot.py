@@ -30,7 +30,6 @@ from tests.support.corpus import heard
 TALK = "is there any tea"  # P1 says it just after their first command, and it gets that command's move.
 NOTE = "Looks at the door"
 WORD, PAUSE = 0.3, 1.0  # Seconds.
-_MOST_DEALS = 12  # In a row. Then the game is given up.
 
 
 def make_pilot(commands=60, visits=1, study="Pilot"):
@@ -79,10 +78,10 @@ class _Visit:
     def play(self, commands, words_for, slip):
         game = None
         for n in range(commands):
-            if game is None or _is_stuck(game):
+            if game is None or not _next_move(game):
                 game = numbered_game(next(self.deals), 1)
                 self.entries.deal(self.now, game)
-            move = _next_move(game.table)
+            move = _next_move(game)
             said, words = self.say(game, words_for(game.table, move))
             if slip and n == 0:
                 said, words = self.say(game, TALK)
@@ -107,18 +106,17 @@ class _Visit:
         self.sample += len(audio) // 2
 
 
-def _next_move(table):
-    useful = (
+def _next_move(game):
+    """None once every useful move only leads back to an earlier table."""
+    table, seen = game.table, set(game.tables)
+    useful = [
         move
         for move in table.legal_moves()
-        if move.card and not is_pointless(table, move) and table.foundation_top(move.card.suit) != move.card
-    )
-    return next(useful, DEAL)
-
-
-def _is_stuck(game):
-    dealing = len(game.moves) >= _MOST_DEALS and set(game.moves[-_MOST_DEALS:]) == {DEAL}
-    return dealing or game.table.obstacle(_next_move(game.table))
+        if not (
+            move.card and (is_pointless(table, move) or table.foundation_top(move.card.suit) == move.card)
+        )
+    ]
+    return next((move for move in sorted(useful, key=DEAL.__eq__) if table.play(move) not in seen), None)
 
 
 def _in_full(table, move):
