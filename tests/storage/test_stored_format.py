@@ -10,7 +10,7 @@ from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utteran
 from grammar_learner.frames import Frame
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
-from patience_app.storage import database
+from patience_app.storage import database, schema
 from patience_app.storage.backups import recover_profile, restore_profile
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged
@@ -49,7 +49,7 @@ def test_the_games_of_the_first_format_carry_on(home):
     folder = install(home, GAMES, "Ann")
     game, left = numbered_game(8, 1).play_all([DEAL] * 4).undo(), numbered_game(7, 3).play_all([DEAL] * 2)
     assert glimpse("Ann") == ({"language": "nl"}, game)
-    for opener, version in ((read_profile, 1), (open_profile, 2)):
+    for opener, version in ((read_profile, 1), (open_profile, schema.VERSION)):
         with opener("Ann") as profile:
             assert (profile.load_game(), profile.previous_game()) == (game, left)
             assert profile.statistics() == Statistics(2, 1, 0, 1, 109)
