@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from grammar_learner.examples import Example, Origin
 from patience_app.language.frames import action_frame
@@ -12,7 +13,7 @@ from patience_app.storage.games import Played
 from patience_app.storage.lessons import Entry
 from patience_app.storage.profile import Profile
 from patience_app.study.record import Record
-from patience_app.study.visit import NOT_MEANT, Said, Visit
+from patience_app.study.visit import NOT_MEANT, Moved, Said, Visit
 from patience_app.transcripts.clips import Clips
 
 _Placed = dict[int, tuple[Visit, Said]]
@@ -43,9 +44,10 @@ class Reteaching:
                 (one.lesson for at, one in forgotten if at.id == visit.id and _overlap(one, said)), None
             )
             wanted = key in new and _teaches(said)
-            if lesson is not None and not (wanted and _basis(old[key][1]) == _basis(said)):
-                self._profile.correct(lesson, Correction())  # This drops the model that learned from it.
-                self._profile.remove_lesson(lesson)
+            if key in old and not (wanted and _basis(old[key][1]) == _basis(said)):
+                for wrong in filter(None, [lesson, *self._further_lessons(*old[key], entries)]):
+                    self._profile.correct(wrong, Correction())  # This drops the model that learned from it.
+                    self._profile.remove_lesson(wrong)
                 lesson = None
             if lesson is None and wanted and gone is None:
                 lesson = self._teach(visit, said)
@@ -64,20 +66,29 @@ class Reteaching:
             action_frame(*said.asked),
             Origin.ACCEPTED if said.guessed else Origin.CONFIRMED,
         )
-        return self._profile.add_lesson(example, audio, self._logged(visit, said))
+        return self._profile.add_lesson(example, audio, self._logged(visit, said.moved))
 
     def _lesson_of(self, visit: Visit, said: Said, entries: dict[int, Entry]) -> int | None:
         if said.lesson is None:  # A doubtful lesson may have been stored after the record last looked.
-            logged = self._logged(visit, said)
+            logged = self._logged(visit, said.moved)
             found = [entry for entry in entries.values() if logged is not None and entry.move == logged]
         else:
             found = [entries[said.lesson]] if said.lesson in entries else []
         # A profile that was restored, or deleted and made again, has given old ids to other lessons.
         return next((entry.lesson for entry in found if _came_from(said, entry)), None)
 
-    def _logged(self, visit: Visit, said: Said) -> int | None:
-        """The profile's own id for the move that it is paired with."""
-        if not (moved := said.moved) or moved.undone:
+    def _further_lessons(self, visit: Visit, said: Said, entries: dict[int, Entry]) -> list[int]:
+        """The learner may have played several commands from it. The record pairs it only with the first."""
+        if not (first := said.moved) or first.by != "learner":
+            return []
+        later = (moved for moved in visit.moves if moved.id > first.id)
+        further = takewhile(lambda moved: moved.by == "learner" and moved.said is None, later)
+        logged = {self._logged(visit, moved) for moved in further} - {None}
+        return [key for key, entry in entries.items() if entry.move in logged and _has_words_of(said, entry)]
+
+    def _logged(self, visit: Visit, moved: Moved | None) -> int | None:
+        """The profile's own id for a move that stood."""
+        if moved is None or moved.undone:
             return None
         game = visit.games[moved.game]
         place = [one.id for one in visit.moves if one.game == moved.game and not one.undone].index(moved.id)
@@ -121,6 +132,10 @@ def _came_from(said: Said, entry: Entry) -> bool:
     """A command that the learner played is stored without the words around it."""
     if entry.utterance == said.utterance:
         return True
-    heard = {word for guess in said.utterance.hypotheses for word in guess.words}
-    same_move = said.asked is not None and entry.frame == action_frame(*said.asked)
-    return same_move and heard.issuperset(entry.utterance.words)
+    return said.asked is not None and entry.frame == action_frame(*said.asked) and _has_words_of(said, entry)
+
+
+def _has_words_of(said: Said, entry: Entry) -> bool:
+    return {word for guess in said.utterance.hypotheses for word in guess.words}.issuperset(
+        entry.utterance.words
+    )

@@ -109,14 +109,15 @@ class _Visit:
 def _next_move(game):
     """None once every useful move only leads back to an earlier table."""
     table, seen = game.table, set(game.tables)
-    useful = [
-        move
-        for move in table.legal_moves()
-        if not (
-            move.card and (is_pointless(table, move) or table.foundation_top(move.card.suit) == move.card)
-        )
-    ]
+    useful = [move for move in table.legal_moves() if _is_useful(table, move)]
     return next((move for move in sorted(useful, key=DEAL.__eq__) if table.play(move) not in seen), None)
+
+
+def _is_useful(table, move):
+    if move.card is None or move.to == FOUNDATION or move.card in table.waste:
+        return True
+    column = table.column_of(move.card)
+    return column and table.column(column)[1][0] == move.card and not is_pointless(table, move)
 
 
 def _in_full(table, move):

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from grammar_learner.examples import Example, Hypothesis, Utterance
+from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.packing import unpack
 from patience_app.errors import PatienceError
 from patience_app.exports.formats import WRITERS, export_to
@@ -234,18 +234,14 @@ def test_forgotten_words_stay_forgotten_however_they_are_repaired(made):
     assert len(taught()) == 3
 
 
-def test_the_lesson_of_a_command_that_the_learner_played_is_found_too():
+def test_the_lessons_that_the_learner_drew_from_an_utterance_go_with_it():
     with Linked(blank=False) as s:
         s.agree().wizard("h")
-        s.say("deal no the ace of spades to the foundation", "the five")
+        s.say("ace of spades up and ten of spades on jack of diamonds", "the five")
         s.move("5H>3")
-        assert s.moves == ["AS>F", "5H>3"]
-    with open_profile("P1") as profile:  # As when a doubtful lesson is borne out later.
-        doubtful = s.visit().said[1]
-        profile.add_lesson(
-            Example(doubtful.utterance, doubtful.moved.frame), move=profile.history()[0].logged[1]
-        )
-    assert len(taught()) == 2 and not any("deal" in words for words in taught())
+        assert s.moves == ["AS>F", "TS>5", "5H>3"]
+    assert s.visit().said[1].lesson is None  # It was doubtful then, and was borne out only on closing.
+    assert taught() == ["ace of spades up", "ten of spades on jack of diamonds", "the five"]
     with open_study(None, "P1", writable=True) as collection:
         for spoken in collection.speakers[0].spoken:
             repairs.exclude(collection, spoken)
