@@ -2,21 +2,30 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
+from gettext import NullTranslations
 from pathlib import Path
 
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import ANY, Concept
 from grammar_learner.starter import Pattern, Starter
-from patience_app.errors import PatienceError
+from patience_app.language.catalogue import read_catalogue
+from patience_app.language.controls import ANSWERS
 from patience_app.language.frames import DEALCARD, MOVECARD
-from patience_app.language.pack_files import LANGUAGES, PACKS, PackFile, Place
 from patience_app.language.phrasebook import Phrasebook, read_phrasebook
+from patience_app.pack_files import PACKS, PackFile, Place, pack_folder
 
 MOST_WEIGHT = 100
 _SECTIONS = {"words", "patterns", "parts", "phrases", "fillers", "talk", "sounds_like"}
 _SLOTS = {slot.name: slot.concept for slot in MOVECARD.slots}
+
+_PLAIN_CARDS = (
+    "{END_value}",
+    "({END_value} {END_suit}|{END_suit} {END_value})",
+    "({END_value} {END_suit:groups}|{END_suit:groups} {END_value})",
+)
+_PLAIN_PLACES = ("{to_foundation:*}", "{to_columnempty:*}", "{to_column:*} {to_column}")
 
 Phrases = dict[str, list[str]]
 
@@ -27,34 +36,40 @@ class Language:
     starter: Starter
     controls: dict[str, tuple[str, ...]]
     phrasebook: Phrasebook
+    messages: NullTranslations = field(repr=False)
 
 
-@cache
 def load_language(code: str) -> Language:
-    if code not in LANGUAGES:
-        raise PatienceError(f"There is no language pack for {code!r}. Choose from {', '.join(LANGUAGES)}.")
-    return read_pack(PACKS / code)
+    return _read_once(pack_folder(code))
 
 
 def read_pack(folder: Path) -> Language:
     starter = _starter(PackFile(folder / "starter.toml"))
     controls = _controls(PackFile(folder / "controls.toml"))
-    phrasebook = read_phrasebook(PackFile(folder / "wording.toml"), controls)
-    return Language(folder.name, starter, controls, phrasebook)
+    phrasebook = read_phrasebook(PackFile(folder / "wording.toml", needed=False), controls)
+    if not phrasebook.small_words:
+        phrasebook = replace(phrasebook, small_words=frozenset(starter.fillers))
+    return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder))
+
+
+_read_once = cache(read_pack)
 
 
 def _controls(file: PackFile) -> dict[str, tuple[str, ...]]:
-    """Every pack has the controls of the English one."""
-    needed = set(PackFile(PACKS / "en" / "controls.toml").data)
-    controls = _phrases(file, file.data, (), needed)
-    if missing := sorted(needed - controls.keys()):
+    """A button that the pack does not name keeps its English label, so a pack outlives new buttons."""
+    english = PackFile(PACKS / "en" / "controls.toml").data
+    controls = _phrases(file, file.data, (), set(english))
+    if missing := [name for name in ANSWERS if name not in controls]:
         raise file.fault((), f'There is no {missing[0]!r}. Add a line such as {missing[0]} = ["..."].')
     meant: dict[Words, str] = {}
     for name, phrases in controls.items():
         for phrase in phrases:
             if (other := meant.setdefault(split_words(phrase), name)) != name:
                 raise file.fault((name, phrase), f"{phrase[:40]!r} already asks for {other!r}. Change one.")
-    return {name: tuple(phrases) for name, phrases in controls.items()}
+    for name in english.keys() - controls.keys():
+        free = [phrase for phrase in english[name] if split_words(phrase) not in meant]
+        controls[name] = free or english[name]
+    return {name: tuple(controls[name]) for name in english}
 
 
 def _starter(file: PackFile) -> Starter:
@@ -73,19 +88,31 @@ def _starter(file: PackFile) -> Starter:
     patterns = pack.get("patterns", [])
     if not isinstance(patterns, list):
         raise file.fault(("patterns",), "Begin each pattern with [[patterns]], in double brackets.")
+    fillers = _words(file, pack.get("fillers", []), ("fillers",))
     return Starter(
         words=words,
         patterns=[
             _pattern(file, pattern, ("patterns",) * n, parts, words) for n, pattern in enumerate(patterns, 1)
-        ],
+        ]
+        or _plain_patterns(words, fillers),
         phrases=_lowered(_phrases(file, pack.get("phrases", {}), ("phrases",), {DEALCARD.name})),
-        fillers=_words(file, pack.get("fillers", []), ("fillers",)),
+        fillers=fillers,
         talk=_words(file, pack.get("talk", []), ("talk",)),
         sounds_like={
             word: _words(file, others, ("sounds_like", word))
             for word, others in file.table(pack.get("sounds_like", {}), ("sounds_like",)).items()
         },
     )
+
+
+def _plain_patterns(words: dict[str, Phrases], fillers: list[str]) -> list[Pattern]:
+    """For a pack that gives only words: the card, perhaps a filler, and then the place."""
+    texts = (
+        f"{card.replace('END', 'from')} ({'|'.join(fillers)}|) {place}"
+        for card in _PLAIN_CARDS
+        for place in (card.replace("END", "to"), *_PLAIN_PLACES)
+    )
+    return [Pattern(MOVECARD.name, text) for text in texts if not _flaw(text, words)]
 
 
 def _pattern(

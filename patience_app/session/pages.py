@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from grammar_learner.examples import Utterance
+from patience_app.messages import tr
 from patience_app.session.guard import OPEN_FOR, Guard
 from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
 
@@ -37,6 +38,7 @@ class Page:
     items: Sequence[Item] = ()
     extras: tuple[Extra, ...] = ()
     rows: Sequence[tuple[str, str]] = ()
+    unlisted: Sequence[Item] = ()  # Short cuts for the voice, to what buttons reach in more steps.
     # The control of the button that leaves. If no item has it, one is added that goes back.
     way_out: str = "back"
     field: Field | None = None
@@ -47,6 +49,8 @@ class Page:
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
+    spoken: str = ""  # As in `Screen`.
+    outdated: Callable[[], bool] | None = None  # For a page that changes with nothing being pressed.
 
 
 @dataclass
@@ -103,6 +107,8 @@ class Pages:
 
     @property
     def page(self) -> Page:
+        if self._page and self._page.outdated and self._page.outdated():
+            self.refresh()
         self._page = self._page or self._stack[-1].make()
         return self._page
 
@@ -112,7 +118,7 @@ class Pages:
 
     def items(self) -> list[Item]:
         """Every button of the page. Those on other sheets can be spoken too."""
-        return [*self.page.items, *self._ways_on()]
+        return [*self.page.unlisted, *self.page.items, *self._ways_on()]
 
     def shown_items(self) -> list[Item]:
         sheets = self._item_sheets()
@@ -123,13 +129,16 @@ class Pages:
         rows = tuple(page.rows[sheet * MOST_ROWS :][:MOST_ROWS])
         return Screen(
             page.name,
-            page.title if sheets == 1 else f"{page.title} ({sheet + 1} of {sheets})",
+            page.title
+            if sheets == 1
+            else tr("{title} ({page} of {pages})", title=page.title, page=sheet + 1, pages=sheets),
             page.text,
             tuple(
                 Button(item.key, item.label or label(item.key), item.value, n if page.numbered else None)
                 for n, item in enumerate(self.shown_items(), 1)
             ),
             (*page.extras, Rows(rows)) if rows else page.extras,
+            page.spoken,
         )
 
     def _ways_on(self) -> list[Item]:

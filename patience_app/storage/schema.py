@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 3
+VERSION = 4
 
 migrations = Migrations("patience")
 
@@ -61,6 +61,26 @@ def games_to_return_to(db: Database) -> None:
 
 
 @migrations()
+def sessions_and_what_commands_meant(db: Database) -> None:
+    for statement in (
+        f"CREATE TABLE sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW}, kind TEXT NOT NULL)",
+        # Made afresh for AUTOINCREMENT, now that commands are amended and forgotten by their ids.
+        f"""CREATE TABLE new_commands (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW}, understood TEXT NOT NULL,
+            frame TEXT, slots TEXT, taken_frame TEXT, taken_slots TEXT,
+            is_move INTEGER NOT NULL DEFAULT 1, part TEXT NOT NULL DEFAULT 'play',
+            session INTEGER REFERENCES sessions, lesson INTEGER REFERENCES lessons ON DELETE CASCADE)""",
+        "INSERT INTO new_commands (id, at, understood) SELECT id, at, understood FROM commands",
+        "DROP TABLE commands",
+        "ALTER TABLE new_commands RENAME TO commands",
+        "CREATE INDEX lesson_commands ON commands (lesson) WHERE lesson IS NOT NULL",
+        "CREATE INDEX session_commands ON commands (session) WHERE session IS NOT NULL",
+        "PRAGMA user_version = 3",
+    ):
+        db.execute(statement)
+
+
+@migrations()
 def who_corrected(db: Database) -> None:
     db.execute("ALTER TABLE corrections ADD COLUMN made_by TEXT")
-    db.execute("PRAGMA user_version = 3")
+    db.execute("PRAGMA user_version = 4")

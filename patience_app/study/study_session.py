@@ -63,7 +63,13 @@ class StudySession(SharedSession):
             new_game(draw, True, rng)
         first = launch.game or new_game(draw, True, rng)
         launch = replace(
-            launch, language=plan.language, draw=draw, game=first, welcome=False, worded=plan.wording
+            launch,
+            language=plan.language,
+            draw=draw,
+            game=first,
+            welcome=False,
+            series=True,
+            worded=plan.wording,
         )
         super().__init__(
             open_profile_of(record.participant), launch, link, listener, Charge.WIZARD, clock, rng

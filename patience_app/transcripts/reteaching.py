@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from grammar_learner.examples import Example, Origin
+from grammar_learner.sound.features import mfccs
 from patience_app.language.frames import action_frame
-from patience_app.speech.features import mfccs
 from patience_app.storage.corrections import Correction
 from patience_app.storage.games import Played
 from patience_app.storage.lessons import Entry

@@ -22,6 +22,7 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage import database
 from patience_app.storage import profile as profile_module
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import create_profile, open_profile, profile_names, read_profile
 from patience_app.storage.roster import glimpse
@@ -111,11 +112,11 @@ def test_a_block_that_meets_the_limit_half_way_is_kept_whole_but_for_a_part_that
         with profile.atomic():
             first = profile.add_lesson(lesson("small"))
             with pytest.raises(KeyError), profile.atomic():
-                profile.log_command("wrong")
+                profile.log_command(Attempt(Outcome.WRONG))
                 second = profile.add_lesson(lesson("large"), noise(1))
                 assert "disk is full" in profile.unsaved
                 raise KeyError(second)
-            profile.log_command("played")
+            profile.log_command(Attempt(Outcome.PLAYED))
     with read_profile("Ann") as profile:
         assert (profile.lesson_ids(), profile.commands()) == ([first], ["played"])
 
@@ -175,7 +176,7 @@ def test_an_old_format_opens_on_a_full_disk_and_is_backed_up_and_migrated_later(
         game = play(profile, profile.return_to_previous_game(), DEAL)
     profile.close()
     assert glimpse("Ann")[1] == game
-    assert sorted(map(database.check, folder.backups())) == [1, 2]
+    assert sorted(map(database.check, folder.backups())) == [1, 3]
 
 
 def test_forgetting_says_that_the_words_are_still_there_until_they_are_gone(home):

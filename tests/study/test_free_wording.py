@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from patience_app.ui import marks
+from patience_app.session import narration
+from patience_app.ui import badges
 from tests.support.study import PLAN
 from tests.support.window import drawn
 
@@ -16,9 +17,9 @@ WORDING = re.compile(
 
 def all_that_is_shown(s, monkeypatch):
     """After each thing that makes the game speak of a move: what the view holds, and what is drawn."""
-    labels, text_image = [], marks.text_image
+    labels, text_image = [], badges.text_image
     monkeypatch.setattr(
-        marks, "text_image", lambda text, *rest: labels.append(text) or text_image(text, *rest)
+        badges, "text_image", lambda text, *rest: labels.append(text) or text_image(text, *rest)
     )
 
     def hint():
@@ -50,6 +51,8 @@ def all_that_is_shown(s, monkeypatch):
         pieces = drawn(view)[0].pieces
         assert view.reply.text or view.screen
         held = [view.reply.text, *(choice.wording for choice in view.choices)]
+        if view.choices:
+            held.append(narration.lit(replace(view, focus=view.choices[0].move)))
         # The help says what "new game" and "restart" do. Those are no moves.
         shown = [piece.text for piece in pieces if piece.text not in ("Deal new cards",)]
         yield name, " ".join([*held, *labels, *shown])

@@ -1,5 +1,6 @@
 """A visit to every screen of a real session, for the manual's pictures and the tests of layout."""
 
+import time
 from dataclasses import replace
 from random import Random
 
@@ -7,32 +8,42 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
 from patience_app.language import wording
-from patience_app.session.launch import Launch
+from patience_app.session.launch import Computer, Launch
+from patience_app.session.rounds import CHECKS
 from patience_app.session.session import Session
 from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles
+from tests.support.sitting import StandInListener
 
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
 LISTENING = MicrophoneSign(True, "Listening: USB headset", 0.5)
+UNKNOWN_WORDS = ("shuffle that one across", "that one there", "give us another")
 
 
-def tour():
+def tour(language="en", visit=lambda name, session: None):
     """Views by name. It makes profiles, so PATIENCE_HOME must be a folder of its own."""
     game = numbered_game(DEAL_NUMBER, 1)
     solution = solve(game.table, 20_000)
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")
-    launch = Launch(game=game, background=False)
-    with Session(profiles.open_profile("Player"), launch, rng=Random(1), clock=lambda: 0.0) as session:
-        stops = _stops(session, solution)
-        return {name: replace(session.view, microphone=LISTENING) for name in stops}
+    launch = Launch(
+        game=game, language=language, background=False, computer=Computer(None, lambda change: True)
+    )
+    with Session(
+        profiles.open_profile("Player"), launch, listener=StandInListener, rng=Random(1), clock=lambda: 0.0
+    ) as session:
+        views = {}
+        for name in _stops(session, solution):
+            visit(name, session)
+            views[name] = replace(session.view, microphone=LISTENING)
+        return views
 
 
 def _stops(session, solution):
     yield "welcome"
     session.press("start")
-    session.type("shuffle that one across")
+    session.type(UNKNOWN_WORDS[0])
     yield "waiting"
     session.press("cancel")
     moves = iter(solution)
@@ -54,8 +65,8 @@ def _stops(session, solution):
         session.tick()
     yield "hint"
     session.move(next(moves))
-    session.step(1)
-    session.step(1)
+    session.keys.step(1)
+    session.keys.step(1)
     yield "focus"
     for move in moves:
         session.move(move)
@@ -83,30 +94,53 @@ def _say(session, move):
 
 def _pages(session):
     routes = (
-        *("menu", "help", "restart", "quit", "guide", "new_game,choose_deal"),
-        *("settings,rules", "settings,look", "settings,scanning", "settings,voice,microphone"),
+        *("menu", "help", "how_to_play", "restart", "quit", "guide", "new_game,choose_deal"),
+        *(
+            "settings,rules",
+            "settings,look",
+            "settings,talking",
+            "settings,scanning",
+            "settings,voice,microphone",
+        ),
         "settings,voice,language",
+        *("settings,computer,move_window", "checks"),
         *("profiles,player Visitor,delete", "profiles,new_profile", "profiles,backups,1"),
-        *("words,meanings,3", "words,patterns", "words,forget_last", "words,forget_audio"),
+        *("words,meanings,ranks,meaning 5,4", "words,lessons,erase_lesson", "words,progress,sessions"),
+        *("words,patterns", "words,forget_last", "words,forget_audio"),
     )
     for route in routes:
         for key in route.split(","):
             before = session.view.screen
             session.press(key)
             assert session.view.screen != before, f"{key} opens nothing"
+            while key == "checks" and not session.view.screen.extras:
+                session.tick()
+                time.sleep(0.02)
             yield session.view.screen.name.replace("_", "-")
         if route == "guide":
-            session.press("teach_controls")
+            session.press("begin")
+            yield "guide-move"
+            session.press("check")
+            for turn in range(CHECKS):
+                shown = session.view.screen.extras[0]
+                session.type(UNKNOWN_WORDS[1] if turn == 3 else wording.describe(shown.table, shown.move))
             yield "guide-controls"
             session.press("pause_teaching")
             yield "guide-paused"
+            session.press("stop_teaching")
+            yield "guide-summary"
         while session.view.screen:
-            session.back()
-    session.type("give us another")
+            session.keys.back()
+    for key in ("settings", "look", "text_size", "how_to_play", "rule_by_rule", "more"):
+        session.press(key)
+    yield "rule"
+    for key in ("settings", "look", *["text_size"] * 4, "back", "back"):
+        session.press(key)
+    session.type(UNKNOWN_WORDS[2])
     session.move(DEAL)
     session.press("new_words")
     yield "new-words"
-    session.back()
+    session.keys.back()
     session.press("undo")
     session.press("cancel")
     session.press("sleep")
