@@ -17,7 +17,7 @@ from patience_app.game.appeal import is_pointless
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL, FOUNDATION
 from patience_app.language.frames import action_frame
-from patience_app.language.wording import RANK_NAMES, card_name
+from patience_app.language.wording import card_name, rank_name
 from patience_app.speech.audio import RATE, to_audio
 from patience_app.study.enrolment import admit, open_profile_of
 from patience_app.study.entries import Entries
@@ -130,7 +130,7 @@ def _in_full(table, move):
 
 def _tersely(table, move):
     def name(card):
-        return f"{'red' if card.red else 'black'} {RANK_NAMES[card.rank - 1]}"
+        return f"{'red' if card.red else 'black'} {rank_name(card.rank)}"
 
     if move.card is None:
         return "flip"
