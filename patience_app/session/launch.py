@@ -33,6 +33,7 @@ class Launch:
     first_language: str | None = None  # For a profile that has never been used, which then keeps it.
     series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
     computer: Computer | None = None  # Only for a player at their own game.
+    worded: bool = True  # Moves are put into words. A study's participant would copy those.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)

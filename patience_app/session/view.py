@@ -166,3 +166,4 @@ class View:
     deal_label: str = ""  # What to say for a deal. It goes on the stock when that is pointed out.
     seconds: int | None = None  # The time played, if the clock is on.
     score: int | None = None
+    worded: bool = True  # If not, nothing that is drawn or spoken may put a move into words.

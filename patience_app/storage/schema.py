@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 3
+VERSION = 4
 
 migrations = Migrations("patience")
 
@@ -78,3 +78,9 @@ def sessions_and_what_commands_meant(db: Database) -> None:
         "PRAGMA user_version = 3",
     ):
         db.execute(statement)
+
+
+@migrations()
+def who_corrected(db: Database) -> None:
+    db.execute("ALTER TABLE corrections ADD COLUMN made_by TEXT")
+    db.execute("PRAGMA user_version = 4")

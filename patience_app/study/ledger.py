@@ -14,6 +14,8 @@ from patience_app.language.frames import action_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard, join
 from patience_app.study.entries import Entries
+from patience_app.study.remarks import plain_line
+from patience_app.study.shared_listening import REACTION
 from patience_app.study.visit import Mark
 from patience_app.teaching.lessons import Lesson
 from patience_app.turns.events import Event, Moved, Started, Undone
@@ -21,6 +23,7 @@ from patience_app.turns.pairing import STALE_AFTER
 from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
+PASSED_OVER = 3.0  # Seconds. A repeat that waits this long before more is said was left unanswered.
 
 
 class Refused(PatienceError):
@@ -33,6 +36,7 @@ class Made:
     move: Move
     by: str
     logged: int | None  # Its id in the profile.
+    time: float
     guessed: bool = False  # Nobody said which utterance it was for.
     undone: bool = False
     row: int = 0  # In the record, if there is one.
@@ -50,10 +54,20 @@ class Exchange:
     mark: Mark | None = None
     lesson: Lesson | None = None
     row: int = 0
+    noted: bool = False
 
     @property
     def stands(self) -> bool:
         return self.made is not None and not self.made.undone
+
+    def reads_as(self, move: Move) -> bool:
+        return self.guess.moves[:1] == (move,)
+
+    def may_mean(self, move: Move) -> bool:
+        return self.guess.action is not Action.EXECUTE or self.reads_as(move)
+
+    def echoes(self, other: "Exchange") -> bool:
+        return self.heard.utterance.words == other.heard.utterance.words
 
     @property
     def outcome(self) -> str:
@@ -63,7 +77,7 @@ class Exchange:
             parts.append(f"{wording.describe(made.before.table, made.move)} ({who})")
         elif self.guess.control:
             parts.append(f"button: {self.guess.control.replace('_', ' ')}")
-        return ", ".join(parts)
+        return ", ".join([*parts, "with a note"] if self.noted else parts)
 
 
 class Ledger:
@@ -73,6 +87,7 @@ class Ledger:
         self.turns: deque[Exchange] = deque(maxlen=REMEMBERED_TURNS)
         self.game = player.dialogue.game
         self.table_number = 0  # Rises with each change of the table.
+        self.notes: int | None = None  # How many the wizard has written, once there is a record for them.
         self._player, self._clock = player, clock
         self._ids = count(1)
         self._events: deque[Event] = deque()
@@ -82,10 +97,10 @@ class Ledger:
         self._seconds: Callable[[float], float] = float
 
     def record_in(self, entries: Entries, seconds: Callable[[float], float]) -> None:
-        self._entries, self._seconds = entries, seconds
+        self._entries, self._seconds, self.notes = entries, seconds, 0
         entries.deal(0.0, self.game)
 
-    def note(self, kind: str, detail: str = "") -> None:
+    def log(self, kind: str, detail: str = "") -> None:
         if self._entries:
             self._entries.event(self._now(), kind, detail)
 
@@ -119,9 +134,8 @@ class Ledger:
                     self._undone()
                 case Moved(before, move, maker, logged):
                     self.game = before.play(move)
-                    self._made(
-                        Made(before, move, maker if maker == "auto" else by, logged, guessed), asked_by
-                    )
+                    who = maker if maker == "auto" else by
+                    self._made(Made(before, move, who, logged, self._clock(), guessed), asked_by)
                     asked_by = None  # The record pairs an utterance with one move, its first.
             self.table_number += isinstance(event, Started | Undone | Moved)
 
@@ -140,9 +154,31 @@ class Ledger:
 
     def likeliest(self, move: Move) -> Exchange | None:
         """The first that the learner read as this move, since the wizard may be behind; else the latest."""
-        waiting = self.waiting()
-        read_so = (turn for turn in waiting if not turn.made and turn.guess.moves[:1] == (move,))
+        waiting = self._without_stale_repeats(self.waiting(), move)
+        read_so = (turn for turn in waiting if not turn.made and turn.reads_as(move))
         return next(read_so, waiting[-1] if waiting else None)
+
+    def _without_stale_repeats(self, waiting: list[Exchange], move: Move) -> list[Exchange]:
+        """People repeat themselves until something happens, so one move may have answered several turns."""
+        answered = next((turn for turn in reversed(self.turns) if turn.stands), None)
+        if answered is None or answered.made is None:
+            return waiting
+        made = answered.made
+
+        def is_stale(repeat: Exchange) -> bool:
+            impatient = repeat.heard.began < made.time + REACTION  # They had not yet seen the move.
+            if move != made.move:
+                return impatient and not repeat.reads_as(move)
+            since = made.time if impatient else repeat.heard.ended + PASSED_OVER
+            return any(
+                later.heard.began >= since
+                and later.may_mean(move)
+                and (impatient or not later.echoes(repeat))
+                for later in waiting[waiting.index(repeat) + 1 :]
+            )
+
+        repeats = [turn for turn in waiting if turn.echoes(answered) or turn.reads_as(made.move)]
+        return [turn for turn in waiting if not (turn in repeats and is_stale(turn))]
 
     def find(self, said: int | None) -> Exchange:
         """None is the latest that worked no button."""
@@ -169,7 +205,17 @@ class Ledger:
         self._unpair(turn)
         if mark is Mark.TALK:
             self._player.tutor.lessons.overhear(turn.heard.utterance)
-        self.note("mark", mark.value)
+        self.log("mark", mark.value)
+
+    def add_note(self, text: str, said: int | None) -> None:
+        """One about an utterance that is no longer remembered is kept all the same."""
+        if not self._entries or self.notes is None:
+            raise Refused("Nothing is being recorded, so the note was not kept.")
+        turn = next((turn for turn in self.turns if turn.id == said), None)
+        self._entries.note(self._now(), plain_line(text), turn.row if turn else None)
+        self.notes += 1
+        if turn:
+            turn.noted = True
 
     def join(self, tail: Exchange) -> None:
         place = self.turns.index(tail)
@@ -180,10 +226,11 @@ class Ledger:
         self._unpair(head)
         self._unpair(tail)
         self.turns.remove(tail)
+        head.noted |= tail.noted
         words, tags = head.guess.words + tail.guess.words, head.guess.tags + tail.guess.tags
         head.heard, head.guess = join(head.heard, tail.heard), Decision(Action.IGNORE, words, tags)
         if self._entries:
-            self._entries.drop(tail.row)
+            self._entries.drop(tail.row, head.row)
         if made and not made.undone:
             self._pair(head, made)
         self._save(head)
@@ -212,7 +259,7 @@ class Ledger:
                 self._save(turn)
         if self._entries:
             self._entries.undone(made.row)
-        self.note("undo", str(made.move))
+        self.log("undo", str(made.move))
 
     def _made(self, made: Made, asked_by: Exchange | None) -> None:
         self._standing.append(made)
@@ -236,7 +283,7 @@ class Ledger:
             turn.mark = None
         if lesson is None and made.by != "learner":
             # A study has consent to keep everything. Otherwise words that merely came last may be talk.
-            vouched = bool(self._entries) or not made.guessed or turn.guess.moves[:1] == (made.move,)
+            vouched = bool(self._entries) or not made.guessed or turn.reads_as(made.move)
             frame, heard = action_frame(made.before.table, made.move), turn.heard
             turn.lesson = self._player.dialogue.pairing.pair(
                 heard.utterance, heard.audio or None, frame, made.logged, vouched

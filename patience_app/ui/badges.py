@@ -75,6 +75,8 @@ def draw_badge(
 def draw_deal_label(
     surface: Surface, look: Look, layout: TableLayout, rect: Rect, fill: str, label: str
 ) -> None:
+    if not label:
+        return
     shapes.box(surface, rect, layout.px(0.12), fill, look.palette.dark, layout.px(0.025))
     size = fitting_size(label, layout.px(0.26), True, rect.width - layout.px(0.1))
     shapes.centre(surface, text_image(label, size, look.palette.dark, True), rect.center)

@@ -187,7 +187,7 @@ def _game_line(view: View) -> str:
     moves, number = len(view.game.moves), view.game.number
     parts = (
         view.player,
-        "" if number is None else tr("Deal {number}", number=number),
+        "" if number is None or not view.worded else tr("Deal {number}", number=number),
         tr_plural("{count} move", "{count} moves", moves),
     )
     return " · ".join(part for part in parts if part)
