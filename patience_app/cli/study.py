@@ -20,6 +20,7 @@ from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
 from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
+from patience_app.speech.synthesiser import Synthesiser
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
 from patience_app.study.carer_session import CarerSession
@@ -144,7 +145,14 @@ def study(
             with Record(participant, writable=True) as record:
                 record.set_details(facts)
                 session = StudySession(
-                    record, plan, terms, launch, link, _listener(model), debriefing=debriefing
+                    record,
+                    plan,
+                    terms,
+                    launch,
+                    link,
+                    _listener(model),
+                    debriefing=debriefing,
+                    voice=Synthesiser(),
                 )
                 with session:
                     click.echo(f"{participant.pseudonym}, {described(plan)}.")
@@ -176,7 +184,9 @@ def share(
     name = current_profile() if profile is None else profile
     with (
         GameEnd(host, port) as link,
-        CarerSession(open_profile(name), Launch(blank, lang), link, _listener(model)) as session,
+        CarerSession(
+            open_profile(name), Launch(blank, lang), link, _listener(model), voice=Synthesiser()
+        ) as session,
     ):
         _invite(link)
         run(session)

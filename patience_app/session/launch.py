@@ -31,13 +31,19 @@ class Launch:
     unaided: bool = False  # Nothing moves or opens by itself, so that a script can play.
     background: bool = True  # Retrain in another process.
     first_language: str | None = None  # For a profile that has never been used, which then keeps it.
+    speech: str | None = None
     series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
     computer: Computer | None = None  # Only for a player at their own game.
     worded: bool = True  # Moves are put into words. A study's participant would copy those.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)
-        return replace(own, language=self.language or own.language, draw=self.draw or own.draw)
+        return replace(
+            own,
+            language=self.language or own.language,
+            draw=self.draw or own.draw,
+            speech=self.speech or own.speech,
+        )
 
     def first_game(self, saved: Game | None, settings: Settings, rng: Random) -> Game:
         if saved and (saved.table.won or self.draw not in (None, saved.table.draw)):

@@ -3,12 +3,14 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import Protocol
 
 from patience_app.errors import PatienceError
 from patience_app.messages import tr
 
 _USUAL_LETTER = 0.07  # Seconds, at the usual rate.
+_MOST_STOPS = 25
 
 
 class Voice(Protocol):
@@ -46,18 +48,19 @@ class SpeechDispatcher:
 
     def __init__(self) -> None:
         self._client: subprocess.Popen[bytes] | None = None
-        self._earlier: list[subprocess.Popen[bytes]] = []
         self._began = self._usual = self._until = 0.0
 
     def begin(self, text: str, language: str, rate: int) -> str:
-        self._earlier = [one for one in (*self._earlier, self._client) if one and one.poll() is None]
+        self.stop()
         self._began, self._usual = time.monotonic(), len(text) * _USUAL_LETTER * 2 ** (-rate / 70)
-        self._until = 0.0
-        command = ["spd-say", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
-        command += ["--wait"] if text else []
+        command = ["spd-say", "--wait", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
         try:
             self._client = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Out of Ctrl-C's reach.
             )
             assert self._client.stdin
             # Other users can read a command's arguments. The space keeps the line from being a command.
@@ -79,8 +82,15 @@ class SpeechDispatcher:
         return self._client is not None or now < self._until
 
     def stop(self) -> None:
-        """An empty message takes the place of ours, and leaves a screen reader's alone."""
-        self.begin("", "en", 0)
+        """It is asked again until the client ends, since a message that has not begun cannot be stopped."""
+        client, self._client, self._until = self._client, None, 0.0
+        for _ in range(_MOST_STOPS):
+            if client is None or client.poll() is not None:
+                return
+            subprocess.run(["spd-say", "-S"], capture_output=True, timeout=5)
+            with suppress(subprocess.TimeoutExpired):
+                client.wait(0.2)
+        raise TimeoutError
 
 
 class Prism:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from patience_app.messages import tr
 from patience_app.session.launch import Launch
+from patience_app.session.narrator import Speaks
 from patience_app.session.view import Notice, Sharing
 from patience_app.storage.profile import Profile
 from patience_app.study.consent import carer_page
@@ -24,9 +25,10 @@ class CarerSession(SharedSession):
         link: GameEnd,
         listener: Callable[[str, str | None], Tappable],
         clock: Callable[[], float] = time.monotonic,
+        voice: Speaks | None = None,
     ) -> None:
         self._agreed: bool | None = None  # None until the player has answered.
-        super().__init__(profile, launch, link, listener, Charge.LEARNER, clock)
+        super().__init__(profile, launch, link, listener, Charge.LEARNER, clock, voice=voice)
         self._app.withheld = frozenset({"profiles"})
         self._by_hand(self._bar_the_table)
 

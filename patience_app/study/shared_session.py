@@ -12,6 +12,7 @@ from msgspec.structs import replace as replace_fields
 from grammar_learner.examples import Utterance
 from patience_app.game.cards import format_deck
 from patience_app.session.launch import Launch
+from patience_app.session.narrator import Speaks
 from patience_app.session.session import Session
 from patience_app.session.view import Notice, Sharing, View
 from patience_app.speech.heard import Heard
@@ -41,6 +42,7 @@ class SharedSession(Session, ABC):
         charge: Charge,
         clock: Callable[[], float],
         rng: Random | None = None,
+        voice: Speaks | None = None,
     ) -> None:
         self._link, self._connected = link, False
         self._live_since: float | None = None  # None while nothing may leave the game.
@@ -50,7 +52,7 @@ class SharedSession(Session, ABC):
             self._listener = TappedListener(listener(language, device), self._tap, self._wizard_acts)
             return self._listener
 
-        super().__init__(profile, launch, listener=listen, clock=clock, rng=rng)
+        super().__init__(profile, launch, listener=listen, voice=voice, clock=clock, rng=rng)
         app = self._app
         self._conversation = self._shared = SharedConversation(app, self._wizard_acts, self._may_teach)
         self._turns = TurnTaking(self._shared, app.player.settings.pause, self._witness)

@@ -14,6 +14,7 @@ from patience_app.game.moves import Move
 from patience_app.language.controls import ANYWHERE
 from patience_app.messages import tr
 from patience_app.session.launch import Launch
+from patience_app.session.narrator import Speaks
 from patience_app.session.pages import Item, Page
 from patience_app.session.view import Notice, Sharing, View
 from patience_app.study.consent import consent_page, debrief_page, our_terms, paused_page
@@ -46,6 +47,7 @@ class StudySession(SharedSession):
         listener: Callable[[str, str | None], Tappable],
         clock: Callable[[], float] = time.monotonic,
         debriefing: Debriefing | None = None,
+        voice: Speaks | None = None,
     ) -> None:
         """`terms` is the researcher's own consent text, if there is one."""
         self.withdrew = False
@@ -70,9 +72,17 @@ class StudySession(SharedSession):
             welcome=False,
             series=True,
             worded=plan.wording,
+            speech="full" if plan.speech else "off",
         )
         super().__init__(
-            open_profile_of(record.participant), launch, link, listener, Charge.WIZARD, clock, rng
+            open_profile_of(record.participant),
+            launch,
+            link,
+            listener,
+            Charge.WIZARD,
+            clock,
+            rng,
+            voice if plan.speech else None,
         )
         self._app.extras = lambda: [] if self._stopped else [Item("pause_recording", self._pause)]
         self._by_hand(self._bar_the_table)

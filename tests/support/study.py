@@ -38,13 +38,13 @@ class Linked(Sitting, ExitStack):
     Each sample of the room's sound is the time at which it was made, in hundredths of a second.
     """
 
-    def __init__(self, name="P1", plan=PLAN, deck=DECK, blank=True, debriefing=None):
+    def __init__(self, name="P1", plan=PLAN, deck=DECK, blank=True, debriefing=None, voice=None):
         ExitStack.__init__(self)
         self.now = self._tapped = 10.0
         self.sound, self._console = [], ExitStack()
         self.link = self.enter_context(GameEnd(port=0))
         launch = Launch(blank, game=deck and Game.dealt(deck), welcome=False, background=False)
-        parts = {"link": self.link, "listener": self._listen, "clock": lambda: self.now}
+        parts = {"link": self.link, "listener": self._listen, "clock": lambda: self.now, "voice": voice}
         if plan:
             self.participant = enrolment.admit(name, None)
             record = self.enter_context(Record(self.participant, writable=True))
@@ -60,7 +60,7 @@ class Linked(Sitting, ExitStack):
     close = ExitStack.close
 
     def _listen(self, language, device):
-        self.listener = TappableStandIn(language, device)
+        self.listener = TappableStandIn(language, device, lambda: self.now)
         return self.listener
 
     def report(self, *events):

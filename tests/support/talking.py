@@ -27,7 +27,7 @@ def espeak(text, voice="en-us", words_a_minute=145):
 
 
 class Transcript:
-    """What has been handed to the voice, line by line, once it has been spoken to the end."""
+    """What has been handed to the voice, line by line, once it has ended."""
 
     def __init__(self, folder):
         self._said, self._asked = folder / "said", folder / "asked"
@@ -45,16 +45,17 @@ class Transcript:
 
 @contextmanager
 def speech_server(monkeypatch, headset=False):
-    """Speech Dispatcher, playing into the virtual microphone as a loudspeaker would, or else apart from it."""
+    """Speech Dispatcher, playing into the virtual microphone as a loudspeaker would, or apart from it."""
     need_tools("speech-dispatcher", "spd-say")
     if headset:
         subprocess.check_output(["pactl", "load-module", "module-null-sink", "sink_name=ears", "norewinds=1"])
     with tempfile.TemporaryDirectory(prefix="spd.") as name:  # A socket's path must be short.
         folder = Path(name)
-        client = folder / "spd-say"
+        client, real = folder / "spd-say", shutil.which("spd-say")
         client.write_text(
-            f'#!/bin/sh\nread -r text\necho "$text" >>{name}/asked\n'
-            f'echo "$text" | timeout 300 {shutil.which("spd-say")} "$@" && '
+            f'#!/bin/sh\n[ "$1" = -S ] && echo >>{name}/asked && exec {real} -S\n'
+            f'read -r text\necho "$text" >>{name}/asked\n'
+            f'echo "$text" | timeout 300 {real} "$@" && '
             f'echo "$text" >>{name}/said\n'
         )
         client.chmod(0o755)

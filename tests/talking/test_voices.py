@@ -49,12 +49,19 @@ def _moments_of_sound():
 
 @pytest.mark.parametrize("cut_off_by", ["a new message", "stop", "killing another client"])
 def test_nothing_sounds_once_it_says_that_it_has_finished(aloud, cut_off_by):
-    voice, endless, short = Synthesiser(), "Harten vijf op schoppen zes. " * 9, "!-!QUIT --rate, and so on."
+    voice, endless, short = (
+        Synthesiser(),
+        "Harten vijf op schoppen zes. " * 9,
+        "!-!QUIT is not a command. " * 3,
+    )
     with _moments_of_sound() as moments:
         if cut_off_by == "killing another client":
-            with subprocess.Popen([shutil.which("spd-say", path=os.defpath), "--wait", endless]) as other:
+            with subprocess.Popen(
+                [shutil.which("spd-say", path=os.defpath), "--wait", "Queen of hearts"]
+            ) as other:
                 wait_for(lambda: moments)
                 other.kill()
+            wait_for(lambda: time.monotonic() - moments[-1] > 1)
         else:
             voice.say(endless, "nl", -50)
             wait_for(lambda: moments)
@@ -65,7 +72,7 @@ def test_nothing_sounds_once_it_says_that_it_has_finished(aloud, cut_off_by):
         time.sleep(0.7)
     voice.close()
     assert (len(moments), voice.trouble) == (sounded, "")
-    assert (short in aloud.lines) == (cut_off_by != "stop")
+    assert (short.strip() in aloud.lines) == (cut_off_by != "stop") and sounded < 200
 
 
 @pytest.mark.parametrize("installed", [True, False])
@@ -122,10 +129,10 @@ def test_prism_passes_over_a_reader_that_cannot_tell_when_it_has_finished():
 
 def _after_silent_messages():
     guard = EchoGuard()
-    for time in (-20, -10):
-        guard.begin(time, "Deal.")
-        guard.end(time + 2)
-        guard.sift(Level(time + 5, 0.0, False))
+    for began in (-20, -10):
+        guard.begin(began, "Deal.")
+        guard.end(began + 2)
+        guard.sift(Level(began + 5, 0.0, False))
     return guard
 
 
