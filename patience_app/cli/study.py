@@ -1,25 +1,38 @@
 """`patience study` and `patience share`: the games that a console can follow."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import click
 
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
+from patience_app.cli.participants import (
+    COMMANDS,
+    carry_out_withdrawal,
+    debrief_text_option,
+    described,
+    is_owed_debrief,
+)
 from patience_app.cli.wizard import port_option
-from patience_app.errors import PatienceError
 from patience_app.game.cards import parse_deck
 from patience_app.game.game import Game
 from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
+from patience_app.speech.synthesiser import Synthesiser
 from patience_app.storage.profiles import current_profile, open_profile
 from patience_app.study import enrolment
 from patience_app.study.carer_session import CarerSession
-from patience_app.study.consent import consent_text
+from patience_app.study.consent import read_screen_text
+from patience_app.study.debrief import Debriefing
 from patience_app.study.link import LOOPBACK, PORT, GameEnd
-from patience_app.study.participants import Participant, find_participant, participant_called, participants
+from patience_app.study.participants import (
+    Participant,
+    find_participant,
+)
 from patience_app.study.record import Record
+from patience_app.study.remarks import read_details
 from patience_app.study.study_session import StudySession
 from patience_app.study.visit import Condition, Plan, Visit, next_number
 
@@ -32,7 +45,7 @@ _host_option = click.option(
 )
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, commands=COMMANDS)
 @click.option("--participant", "pseudonym", metavar="PSEUDONYM", help="Who plays. Never a real name.")
 @click.option(
     "--study", "name", metavar="NAME", help="The study that a new participant joins.  [default: Study]"
@@ -64,6 +77,21 @@ _host_option = click.option(
     metavar="FILE",
     help="Your own consent text.  [default: as on their last visit]",
 )
+@click.option(
+    "--debrief", is_flag=True, help="This is their last visit: as they leave, tell them of the wizard."
+)
+@debrief_text_option
+@click.option(
+    "--detail",
+    "details",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Keep this with their record. Repeat it for more.",
+)
+@click.option(
+    "--wording", is_flag=True, help="Put moves into words, as in ordinary play. They may copy these."
+)
+@click.option("--speech", is_flag=True, help="Read aloud what the participant's screen says.")
 @blank_option
 @lang_option
 @model_option
@@ -80,6 +108,11 @@ def study(
     draw: int | None,
     deck: str | None,
     consent: Path | None,
+    debrief: bool,
+    debrief_text: Path | None,
+    details: tuple[str, ...],
+    wording: bool,
+    speech: bool,
     blank: bool,
     lang: str | None,
     model: Path | None,
@@ -94,7 +127,15 @@ def study(
     pseudonym = click.prompt("Pseudonym") if pseudonym is None else pseudonym
     known = find_participant(pseudonym)
     earlier = _visits(known) if known else []
-    plan = _plan(earlier, condition, visit, seed, lang)
+    if known and _knows_of_wizard(known):
+        if condition == Condition.NOT_TOLD:
+            raise click.UsageError(
+                "They have been debriefed, so they know of the wizard. Give --condition told."
+            )
+        condition = Condition.TOLD
+    plan = replace(_plan(earlier, condition, visit, seed, lang), wording=wording, speech=speech)
+    debriefing = Debriefing(debrief, read_screen_text(debrief_text) if debrief_text else None)
+    facts = read_details(details)
     terms, session = _terms(earlier, plan.condition, consent), None
     draw = draw or next((game.table.draw for last in earlier[-1:] for game in last.games), 1)
     launch = Launch(blank, draw=draw, game=None if deck is None else Game.dealt(parse_deck(deck), draw))
@@ -102,51 +143,29 @@ def study(
         participant = enrolment.admit(pseudonym, name)
         try:
             with Record(participant, writable=True) as record:
-                session = StudySession(record, plan, terms, launch, link, _listener(model))
+                record.set_details(facts)
+                session = StudySession(
+                    record,
+                    plan,
+                    terms,
+                    launch,
+                    link,
+                    _listener(model),
+                    debriefing=debriefing,
+                    voice=Synthesiser(),
+                )
                 with session:
-                    click.echo(f"{participant.pseudonym}, visit {plan.number}, {plan.condition}.")
+                    click.echo(f"{participant.pseudonym}, {described(plan)}.")
                     _invite(link)
                     run(session)
         finally:
             if session and session.withdrew:
-                _withdraw(participant)
+                carry_out_withdrawal(participant)
             elif not known and not _visits(participant):
-                enrolment.withdraw(participant)
+                enrolment.erase(participant)
                 click.echo("No consent was given, so nothing was kept.")
-
-
-@study.command("list")
-def list_participants() -> None:
-    """Show every participant, with their visits."""
-    for participant in participants():
-        click.echo(f"{participant.pseudonym} ({participant.study})")
-        try:
-            visits = _visits(participant)
-        except PatienceError as error:
-            click.echo(f"  {error}")
-            continue
-        for visit in visits:
-            click.echo(
-                f"  visit {visit.plan.number}, {visit.started.astimezone():%Y-%m-%d %H:%M}, "
-                f"{visit.plan.condition}, seed {visit.plan.seed}: {visit.seconds / 60:.1f} min, "
-                f"utterances {len(visit.said)}, gaps {len(visit.gaps)}"
-                + ("" if visit.closed else ", not closed")
-            )
-    if not participants():
-        click.echo("There are no participants. `patience study --participant PSEUDONYM` enrols one.")
-
-
-@study.command()
-@click.argument("pseudonym")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
-def withdraw(pseudonym: str, yes: bool) -> None:
-    """Erase a participant: their recordings, their profile and every backup of it."""
-    participant = participant_called(pseudonym)
-    if not yes:
-        click.confirm(
-            f"Erase {participant.pseudonym}'s recordings, profile and backups for good?", abort=True
-        )
-    _withdraw(participant)
+            elif is_owed_debrief(participant):
+                click.echo("They have not been told of the wizard. On their last visit, give --debrief.")
 
 
 @click.command()
@@ -165,7 +184,9 @@ def share(
     name = current_profile() if profile is None else profile
     with (
         GameEnd(host, port) as link,
-        CarerSession(open_profile(name), Launch(blank, lang), link, _listener(model)) as session,
+        CarerSession(
+            open_profile(name), Launch(blank, lang), link, _listener(model), voice=Synthesiser()
+        ) as session,
     ):
         _invite(link)
         run(session)
@@ -185,19 +206,25 @@ def _plan(
     )
 
 
-def _terms(visits: list[Visit], condition: Condition, file: Path | None) -> str:
+def _terms(visits: list[Visit], condition: Condition, file: Path | None) -> str | None:
     """A researcher's own text must never give way to ours unnoticed."""
-    last = visits[-1] if visits else None
-    if file or not last or last.consent.text == consent_text(last.plan.condition, None):
-        return consent_text(condition, file)
-    if condition is not last.plan.condition:
+    if file:
+        return read_screen_text(file)
+    if not visits or not visits[-1].consent.own:
+        return None
+    if condition is not visits[-1].plan.condition:
         raise click.UsageError("Their consent text was your own. Give --consent for the new condition.")
-    return last.consent.text
+    return visits[-1].consent.text
 
 
 def _visits(participant: Participant) -> list[Visit]:
     with Record(participant) as record:
         return record.visits()
+
+
+def _knows_of_wizard(participant: Participant) -> bool:
+    with Record(participant) as record:
+        return bool(record.debriefs())
 
 
 def _listener(model: Path | None) -> Callable[[str, str | None], Listener]:
@@ -212,10 +239,3 @@ def _invite(link: GameEnd) -> None:
         f"Open the console with: patience wizard{host}{'' if link.port == PORT else f' --port {link.port}'}"
     )
     click.echo(f"Pairing code: {link.code}")
-
-
-def _withdraw(participant: Participant) -> None:
-    pseudonym, left = participant.pseudonym, enrolment.withdraw(participant)
-    click.echo(f"Erased {pseudonym}'s recordings, profile and backups.")
-    if left:
-        raise PatienceError("\n".join(["These copies are left for you to see to:", *left]))

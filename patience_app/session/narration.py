@@ -26,6 +26,9 @@ def news(before: View | None, now: View, full: bool) -> str:
 
 def lit(view: View) -> str:
     """What the switch or Enter would take."""
+    if isinstance(view.focus, Move) and not view.worded:
+        numbers = [str(choice.number) for choice in view.choices if choice.move == view.focus]
+        return _sentences(numbers or [tr("The marked move")])
     if isinstance(view.focus, Move):
         return _sentences([describe(view.game.table, view.focus)])
     buttons = view.screen.buttons if view.screen else view.toolbar
@@ -52,7 +55,11 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
         if table.foundations != before.game.table.foundations and not _was_told(before, now):
             yield tell(table, "tell_foundations", {})[0]
         yield from _turned_up(before.game, now.game, full)
-    if now.choices and not (before and (before.choices, before.reply) == (now.choices, now.reply)):
+    if (
+        now.choices
+        and now.worded
+        and not (before and (before.choices, before.reply) == (now.choices, now.reply))
+    ):
         named = [(choice.number, choice.wording) for choice in now.choices]
         yield from [named[0][1]] if len(named) == 1 else (f"{n}: {text}" for n, text in named)
 

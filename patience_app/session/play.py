@@ -27,7 +27,8 @@ Say = Callable[[str, Tone], None]
 class Play:
     """It follows the dialogue's events, so it is right whoever has made a move."""
 
-    def __init__(self, player: Player, say: Say, clock: Callable[[], float]) -> None:
+    def __init__(self, player: Player, say: Say, clock: Callable[[], float], worded: bool) -> None:
+        self._worded = worded
         self._player, self._dialogue, self._say, self._clock = player, player.dialogue, say, clock
         self._dialogue.followers.append(self._follow)
         self.take_stock()
@@ -44,6 +45,9 @@ class Play:
 
     def _follow(self, event: Event) -> None:
         match event:
+            case Undone() | Started() if not self._worded:
+                self.take_stock()
+                self._say(tr("Undone.") if isinstance(event, Undone) else tr("A new game."), Tone.PLAIN)
             case Moved(before, move, by):
                 # A card just brought down from its foundation must not fly straight back.
                 self.take_stock(by == "redo" or _comes_down(before.table, move))
@@ -63,7 +67,9 @@ class Play:
     def _tell_of(self, moved: Moved) -> None:
         text = wording.describe(moved.before.table, moved.move)
         moves = moved.said.decision.moves if moved.said and moved.by == "voice" else ()
-        if moved.by == "redo":
+        if not self._worded:
+            text = tr("Redone.") if moved.by == "redo" else tr("Done.")
+        elif moved.by == "redo":
             text = tr("Redone: {move}", move=text)
         elif len(moves) > 1 and set(moves) == {DEAL}:
             text = tr_plural("Dealt once", "Dealt {count} times", len(moves))
@@ -93,8 +99,10 @@ class Play:
         elif decision.action is Action.ASK:
             one = len(decision.moves) == 1
             self._say(tr("Did you mean this move?") if one else tr("Which move? Say its number."), Tone.ASKED)
-        elif decision.action in (Action.REFUSE, Action.TELL):
-            self._say(decision.text, Tone.REFUSED if decision.action is Action.REFUSE else Tone.PLAIN)
+        elif decision.action is Action.REFUSE:
+            self._refuse(decision.text)
+        elif decision.action is Action.TELL:
+            self._say(decision.text, Tone.PLAIN)
         elif decision.shape in (Shape.MUSING, Shape.CALLED_OFF):
             if not self.choices():
                 self._say(tr("Nothing moved."), Tone.PLAIN)
@@ -110,11 +118,14 @@ class Play:
     def make(self, move: Move, by: str, picked: bool = False) -> None:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
         if self.table.obstacle(move):
-            self._say(wording.explain(self.table, move), Tone.REFUSED)
+            self._refuse(wording.explain(self.table, move))
         elif picked:
             self._dialogue.choose(move, by_voice=by == "voice")
         else:
             self._dialogue.play(move, by)
+
+    def _refuse(self, reason: str) -> None:
+        self._say(reason if self._worded else tr("The rules do not allow that just now."), Tone.REFUSED)
 
     def undo(self, retracted: bool = False) -> None:
         if self.game.moves:
@@ -132,6 +143,8 @@ class Play:
 
     def choices(self) -> tuple[Choice, ...]:
         moves = self._dialogue.listed or self._dialogue.question
+        if not self._worded:
+            return tuple(Choice(n, move, "") for n, move in enumerate(moves, 1))
         return tuple(Choice(n, move, wording.describe(self.table, move)) for n, move in enumerate(moves, 1))
 
     @property
@@ -173,7 +186,9 @@ class Play:
         if self._coming_hint and self._coming_hint.done():
             hint, self._coming_hint = self._coming_hint.result(), None
             self._dialogue.hint = hint
-            if hint and (words := words_for(self._dialogue, hint)):
+            if hint and not self._worded:
+                self._say(tr("Try the move that is marked."), Tone.PLAIN)
+            elif hint and (words := words_for(self._dialogue, hint)):
                 self._say(tr("Try saying “{words}”.", words=words), Tone.PLAIN)
             elif hint:
                 self._say(tr("Try this move: {move}.", move=wording.describe(self.table, hint)), Tone.PLAIN)

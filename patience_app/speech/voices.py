@@ -2,10 +2,15 @@
 
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from typing import Protocol
 
 from patience_app.errors import PatienceError
 from patience_app.messages import tr
+
+_USUAL_LETTER = 0.07  # Seconds, at the usual rate.
+_MOST_STOPS = 25
 
 
 class Voice(Protocol):
@@ -36,18 +41,26 @@ def no_voice() -> str:
 
 
 class SpeechDispatcher:
-    """Through its own client, since Prism cannot tell when it has finished."""
+    """Through its own client, since Prism cannot tell when it has finished.
+
+    A client is never killed. The server would then report each message's end to the client after it.
+    """
 
     def __init__(self) -> None:
         self._client: subprocess.Popen[bytes] | None = None
+        self._began = self._usual = self._until = 0.0
 
     def begin(self, text: str, language: str, rate: int) -> str:
-        self._hang_up()
-        command = ["spd-say", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
-        command += ["--wait"] if text else []
+        self.stop()
+        self._began, self._usual = time.monotonic(), len(text) * _USUAL_LETTER * 2 ** (-rate / 70)
+        command = ["spd-say", "--wait", "--pipe-mode", f"--language={language}", f"--rate={rate}"]
         try:
             self._client = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Out of Ctrl-C's reach.
             )
             assert self._client.stdin
             # Other users can read a command's arguments. The space keeps the line from being a command.
@@ -58,19 +71,26 @@ class SpeechDispatcher:
         return ""
 
     def is_speaking(self) -> bool:
-        if self._client and self._client.poll():
-            self._client = None
-            raise PatienceError(no_voice())
-        return self._client is not None and self._client.returncode is None
+        now = time.monotonic()
+        if self._client and self._client.poll() is not None:
+            failed, self._client = self._client.returncode, None
+            if failed:
+                raise PatienceError(no_voice())
+            # An end that comes too soon was another's, as after some other program's client was killed.
+            if now - self._began < self._usual / 2:
+                self._until = self._began + self._usual * 2
+        return self._client is not None or now < self._until
 
     def stop(self) -> None:
-        """An empty message takes the place of ours, and leaves a screen reader's alone."""
-        self.begin("", "en", 0)
-
-    def _hang_up(self) -> None:
-        if self._client:
-            self._client.kill()
-            self._client.wait()
+        """It is asked again until the client ends, since a message that has not begun cannot be stopped."""
+        client, self._client, self._until = self._client, None, 0.0
+        for _ in range(_MOST_STOPS):
+            if client is None or client.poll() is not None:
+                return
+            subprocess.run(["spd-say", "-S"], capture_output=True, timeout=5)
+            with suppress(subprocess.TimeoutExpired):
+                client.wait(0.2)
+        raise TimeoutError
 
 
 class Prism:

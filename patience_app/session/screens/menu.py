@@ -113,6 +113,8 @@ def _help_page(app: App) -> Page:
     offered = [*TABLE_CONTROLS, *(item.key for item in named_settings(app) if item.key in _EFFECTS)]
     names = [name for name in offered if name not in app.withheld]
     controls = [(f"“{app.phrase(name)}”", tr(_EFFECTS[name])) for name in names]
+    if not app.launch.worded:
+        return Page("help", tr("What you can say"), tr("Say moves your own way."), rows=controls)
     return Page(
         "help",
         tr("What you can say"),
