@@ -1,4 +1,4 @@
-"""Draw a chart as SVG or PDF. This is the only module that needs the `plots` extra."""
+"""Draw a chart as SVG or PDF."""
 
 import io
 import textwrap

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from grammar_learner.evaluation import tables
@@ -32,16 +31,11 @@ _LEARNERS = {
     Method.WEAK: "Learns from words and actions alone, and sees no tags.",
 }
 MARK = '<meta name="generator" content="grammar_learner">'
-NO_PLOTS = "Plots need matplotlib. Install it, or this package's `plots` extra, and write the report again."
 
 
 class Picture(NamedTuple):
     svg: str
     caption: str
-
-
-def can_plot() -> bool:
-    return find_spec("matplotlib") is not None
 
 
 def report_page(comparison: Comparison, pictures: Mapping[str, Picture]) -> str:
@@ -74,8 +68,6 @@ def _opening(comparison: Comparison) -> Iterator[str]:
 def _results(comparison: Comparison, pictures: Mapping[str, Picture]) -> Iterator[str]:
     figures = {name: _figure(name, picture) for name, picture in pictures.items()}
     prefixes = figures.pop("prefixes", "")
-    if not pictures:
-        yield f"<p>{NO_PLOTS}</p>"
     if curves := tables.curve_tables(comparison):
         yield from ["<h2>Learning curves</h2>", *figures.values(), _folded("The curves as tables", curves)]
     yield "<h2>Scores at the end of each curve</h2>" if curves else "<h2>Scores</h2>"

@@ -15,7 +15,6 @@ from grammar_learner.evaluation import experiments, tables
 from grammar_learner.evaluation.comparison import Comparison
 from grammar_learner.evaluation.corpus import Corpus, CorpusError
 from grammar_learner.evaluation.learners import BASELINE, Method
-from grammar_learner.evaluation.report import NO_PLOTS, can_plot
 from patience_app.cli.options import model_option
 from patience_app.corpora.sources import open_corpus, open_pair
 from patience_app.errors import PatienceError
@@ -143,8 +142,7 @@ def evaluate(
     click.echo(json.dumps(comparison.as_json()) if as_json else _summary(comparison))
     if report:
         _, *others = write_results(comparison, report)
-        wrote = f"Wrote {report / PAGE}, and beside it {', '.join(others)}."
-        click.echo(wrote if can_plot() else f"{wrote} {NO_PLOTS}", err=True)
+        click.echo(f"Wrote {report / PAGE}, and beside it {', '.join(others)}.", err=True)
 
 
 def _study(study: str | None, participant: str | None, lang: str | None, report: Path | None) -> Corpus:

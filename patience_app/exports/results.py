@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from grammar_learner.evaluation.comparison import Comparison
 from grammar_learner.evaluation.figures import FIGURES, curve_charts, prefix_chart
-from grammar_learner.evaluation.report import MARK, Picture, can_plot, report_page
+from grammar_learner.evaluation.report import MARK, Picture, report_page
 from grammar_learner.evaluation.sheets import SHEETS, sheets
 from patience_app.errors import PatienceError
 from patience_app.storage.files import private_folder
@@ -43,7 +43,7 @@ def write_results(comparison: Comparison, folder: Path) -> list[str]:
         draft = Path(scratch)
         for name, sheet in sheets(comparison).items():
             write_csv(draft / f"{name}.csv", *sheet)
-        pictures = _draw(comparison, draft) if can_plot() else {}
+        pictures = _draw(comparison, draft)
         (draft / PAGE).write_text(report_page(comparison, pictures), encoding="utf-8", errors="replace")
         written = []
         for name in (PAGE, *_BESIDE):

@@ -101,7 +101,7 @@ def _staging(home: Path) -> Iterator[Path]:
 
 
 def _fetch(
-    address: str, sha256: str, target: Path, failure: Callable[[str], str]
+    address: str, sha256: str | None, target: Path, failure: Callable[[str], str]
 ) -> Generator[float, None, None]:
     digest = hashlib.sha256()
     yield 0.0
@@ -119,7 +119,9 @@ def _fetch(
                 yield min(file.tell() / size, 1.0) if size else 0.0
     except requests.RequestException as error:
         raise Interrupted(failure(_network_fault(error))) from error
-    if digest.hexdigest() != sha256:
+    if not sha256 and not all(step.url.startswith("https:") for step in [*reply.history, reply]):
+        raise PatienceError(failure(tr("It has no known checksum, and did not come by HTTPS.")))
+    if sha256 and digest.hexdigest() != sha256:
         raise PatienceError(failure(tr("Its checksum is wrong.")))
     yield 1.0
 

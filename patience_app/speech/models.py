@@ -7,6 +7,7 @@ from pathlib import Path
 from patience_app.errors import PatienceError
 from patience_app.folders import model_folder
 from patience_app.messages import tr
+from patience_app.pack_files import about
 from patience_app.speech.trial import looks_like_model
 
 MAKERS_SITE = "https://alphacephei.com/vosk/models"
@@ -15,7 +16,7 @@ MAKERS_SITE = "https://alphacephei.com/vosk/models"
 @dataclass(frozen=True)
 class SpeechModel:
     name: str
-    sha256: str
+    sha256: str | None  # Without one, HTTPS and the archive's own checksums have to do.
 
     @property
     def address(self) -> str:
@@ -27,18 +28,9 @@ class SpeechModel:
         return model_folder(self.name)
 
 
-MODELS = {
-    "en": SpeechModel(
-        "vosk-model-small-en-us-0.15", "30f26242c4eb449f948e42cb302dd7a686cb29a3423a8367f99ff41780942498"
-    ),
-    "nl": SpeechModel(
-        "vosk-model-small-nl-0.22", "039811c3b829de64e4f123a9f684a53784005b212a346ac0b899dc7efce2ed0a"
-    ),
-}
-
-
 def language_model(language: str) -> SpeechModel:
-    if language not in MODELS:
+    _, name, sha256 = about(language)
+    if name is None:
         raise PatienceError(
             tr(
                 'No speech model is known for "{language}". '
@@ -46,7 +38,7 @@ def language_model(language: str) -> SpeechModel:
                 language=language,
             )
         )
-    return MODELS[language]
+    return SpeechModel(name, sha256)
 
 
 def chosen_folder(given: Path | None) -> Path | None:

@@ -1,5 +1,7 @@
 """The real program, in a real window, hearing synthetic speech through a real capture device."""
 
+import pytest
+
 from patience_app.game.cards import format_deck
 from patience_app.storage.profiles import profile_names, read_profile
 from patience_app.turns.joining import BREATH
@@ -60,6 +62,7 @@ def test_a_command_that_is_corrected_aloud_is_one_line_and_one_move(desk):
     assert _moves() == ["5H>6", "deal", "deal"]
 
 
+@pytest.mark.slow
 def test_voice_alone_goes_from_first_launch_to_a_win_a_changed_setting_and_quitting(desk):
     program = desk.start("--deck", format_deck(EASY_DECK))
     # Without --trace nothing says when it can hear, so the player repeats themselves.

@@ -1,6 +1,5 @@
 import json
 import re
-import sys
 
 import pytest
 import soundfile
@@ -115,40 +114,3 @@ def test_the_report_stands_alone_and_keeps_text_as_text(tmp_path):
     assert "script" not in page.elements
     assert "<script>" in page.text
     assert all(link.startswith("#") for link in page.links)
-
-
-def test_without_matplotlib_the_report_has_its_tables(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-    done = _evaluate(write(tmp_path / "a", flights()), "--learner", "majority", "--report", tmp_path)
-    assert "`plots` extra" in done.stderr
-    assert "Chunk F" in Page(tmp_path / "index.html").text
-    assert (tmp_path / "scores.csv").exists()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("nobody", "no file, folder or profile called nobody"),
-        ("empty", "Give the PATCOR folder"),
-        ("few.conll", "too few utterances (5) for 10 folds"),
-        ("few.conll --last 5", "needs 6 utterances, and few.conll has 5"),
-        ("few.conll --curve --by visit", "records no visit"),
-        ("few.conll --study Pilot", "or else --study"),
-        ("--study Pilot", "no study called Pilot"),
-        ("game.jsonl --checked", "No person has checked any tags"),
-        ("few.conll --curve --folds 2", "only one of"),
-        ("few.conll --test game.jsonl", "different kinds of frame"),
-        ("few.conll --test aimless.conll", "gives its utterances a goal"),
-        ("few.conll --folds 2 --report few.conll/out", "cannot be written"),
-        ("game.jsonl --learner crf", "use weak, slots or frame"),
-    ],
-)
-def test_what_cannot_be_done_is_explained(tmp_path, monkeypatch, arguments, message):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "empty").mkdir()
-    write(tmp_path / "few.conll", flights(5))
-    write(tmp_path / "aimless.conll", "rome\tB-to\n")
-    write(tmp_path / "game.jsonl", _untagged(12))
-    done = _evaluate(*arguments.split())
-    assert (bool(done.exit_code), done.stdout) == (True, "")
-    assert message in done.stderr

@@ -196,7 +196,7 @@ def test_the_report_has_its_figures_and_tables_and_each_counts_the_unchecked_tag
 
 
 def test_a_report_replaces_an_earlier_one_and_nothing_else(made, tmp_path, monkeypatch):
-    monkeypatch.setattr("patience_app.exports.results.can_plot", lambda: False)
+    monkeypatch.setattr("patience_app.exports.results._draw", lambda *_: {})
     arguments = ("evaluate", made[0] / "conll", *QUICK, "--report", tmp_path)
     mine = write(tmp_path / "scores.csv", "mine")
     assert "no part of a report" in run(*arguments).stderr

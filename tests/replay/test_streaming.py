@@ -3,6 +3,7 @@
 import json
 from contextlib import closing
 
+import pytest
 import soundfile
 import soxr
 from click.testing import CliRunner
@@ -72,6 +73,7 @@ def test_each_stretch_gives_one_line_and_the_table_is_put_right(tmp_path, model_
         assert not any("tea" in lesson.utterance.words for lesson in profile.lessons().values())
 
 
+@pytest.mark.slow
 def test_a_real_voice_is_learned_and_survives_a_new_headset_and_a_carer(model_folder, with_encoder):
     """It is one test, since teaching takes most of the time. The English model has none of these words."""
     script, hearing = read_replay(shared("replays/people/arabic-1.jsonl")), Hearing(model_folder)

@@ -3,7 +3,6 @@ from datetime import date
 import pytest
 
 from patience_app.game.deals import Difficulty, deal_of_the_day, winnable_deals
-from patience_app.session.standing import standing
 from tests.support.sitting import EASY_DECK, deck_showing
 
 
@@ -19,13 +18,16 @@ def pass_time(s, seconds):
 
 
 def told(s):
-    return standing(s.session._app.player)
+    s.press("statistics")
+    text = s.view.screen.text
+    s.press("back")
+    return text
 
 
 def test_the_clock_runs_from_the_first_move_and_only_at_the_table(sit):
     s = sit()
     assert (s.view.seconds, s.view.score) == (None, None)
-    assert "say “settings” and then “rules”" in told(s)
+    assert told(s) == ""
     choose(s, "rules", "clock", "score")
     pass_time(s, 5)
     s.move("AS>F")

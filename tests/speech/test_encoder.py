@@ -21,7 +21,7 @@ from patience_app.speech.encoder import Encoder
 from patience_app.speech.events import ModelState, ModelStatus
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.listener import Listener
-from patience_app.speech.models import MODELS
+from patience_app.speech.models import language_model
 from patience_app.speech.shared_encoder import FILE, cached_file, find_encoder, loaded_encoder
 from tests.support.speech import clip, need_tools, wait_for
 from tests.support.speech_model import ModelSite
@@ -38,7 +38,7 @@ def hub(encoder_folder, tmp_path, monkeypatch):
 
 @pytest.fixture
 def installed_model(hub, model_folder):
-    shutil.copytree(model_folder, MODELS["en"].folder)
+    shutil.copytree(model_folder, language_model("en").folder)
 
 
 def run(*arguments):
@@ -141,7 +141,7 @@ def test_download_skips_what_is_given_as_a_folder(hub, model_folder, encoder_fol
     assert (result.exit_code, hub.requests) == (1, [])
     assert "Still missing: the speech encoder." in result.output
     assert (run("download").exit_code, find_encoder()) == (0, cached_file())
-    assert not MODELS["en"].folder.exists()
+    assert not language_model("en").folder.exists()
 
 
 def test_a_game_fetches_the_encoder_quietly_unless_it_was_given_a_model(hub, installed_model, model_folder):

@@ -11,15 +11,16 @@ from contextlib import closing
 import pytest
 
 from patience_app.errors import PatienceError
+from patience_app.pack_files import own_packs
 from patience_app.speech import download, listener, trial
 from patience_app.speech.events import ModelState, ModelStatus
 from patience_app.speech.heard import OPEN
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.models import MODELS, SpeechModel, find_model
+from patience_app.speech.models import SpeechModel, find_model, language_model
 from tests.support.speech import clip, wait_for
 from tests.support.speech_model import ModelSite
 
-NAME = MODELS["en"].name
+NAME = language_model("en").name
 
 
 @pytest.fixture
@@ -62,14 +63,14 @@ def assert_installs_nothing(model, complaint):
 
 
 def test_tests_cannot_reach_the_real_site():
-    assert all(model.address.startswith("http://127.0.0.1:") for model in MODELS.values())
+    assert all(model.address.startswith("http://127.0.0.1:") for model in map(language_model, ["en", "nl"]))
 
 
 def test_the_option_wins_over_the_environment_and_that_over_the_installed_model(site, tmp_path, monkeypatch):
     with pytest.raises(PatienceError, match="Run `patience download --lang nl`"):
         find_model("nl")
-    MODELS["nl"].folder.mkdir(parents=True)
-    assert find_model("nl") == MODELS["nl"].folder
+    language_model("nl").folder.mkdir(parents=True)
+    assert find_model("nl") == language_model("nl").folder
     monkeypatch.setenv("PATIENCE_MODEL", str(tmp_path / "environment"))
     assert find_model("nl") == tmp_path / "environment"
     assert find_model("nl", tmp_path / "option") == tmp_path / "option"
@@ -127,7 +128,7 @@ def test_a_model_with_no_run_time_grammar_is_heard_by_the_open_recogniser_alone(
 
 def test_a_first_run_retries_shows_progress_and_replaces_a_half_unpacked_model(site, archive, monkeypatch):
     model = offer(site, archive)
-    monkeypatch.setitem(MODELS, "en", model)
+    monkeypatch.setattr(listener, "language_model", lambda _: model)
     monkeypatch.setattr(listener, "FIRST_RETRY", 0.1)
     (model.folder / "am").mkdir(parents=True)
     abandoned = model.folder.with_name(".download-old")
@@ -157,14 +158,22 @@ def test_a_first_run_retries_shows_progress_and_replaces_a_half_unpacked_model(s
     assert not site.requests
 
 
-@pytest.mark.parametrize("language", MODELS)
+@pytest.mark.parametrize("language", ["en", "nl"])
 def test_a_wrong_download_installs_nothing(site, language):
     site.archive = b"<html>Sign in to use this network</html>"
-    assert_installs_nothing(MODELS[language], "checksum is wrong")
+    assert_installs_nothing(language_model(language), "checksum is wrong")
+
+
+def test_an_added_languages_model_with_no_checksum_must_come_by_https(site, archive):
+    (folder := own_packs() / "de").mkdir(parents=True)
+    (folder / "language.toml").write_text('model = "vosk-model-small-de-0.15"')
+    site.archive = archive
+    assert_installs_nothing(language_model("de"), "did not come by HTTPS")
+    assert "/vosk-model-small-de-0.15.zip" in str(site.requests)
 
 
 def test_a_missing_download_installs_nothing(site):
-    assert_installs_nothing(MODELS["en"], "error 404")
+    assert_installs_nothing(language_model("en"), "error 404")
 
 
 @pytest.mark.parametrize("hangs", [False, True])
@@ -206,4 +215,4 @@ def test_an_abandoned_download_leaves_nothing(site):
 def test_a_cache_that_cannot_be_written_is_explained(site, tmp_path):
     (tmp_path / "cache").write_text("a file in the way")
     with pytest.raises(PatienceError, match="Cannot save the speech model"):
-        list(download.install(MODELS["en"]))
+        list(download.install(language_model("en")))

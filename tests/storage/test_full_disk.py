@@ -20,7 +20,7 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
-from patience_app.storage import database
+from patience_app.storage import database, schema
 from patience_app.storage import profile as profile_module
 from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.corrections import Correction
@@ -176,7 +176,7 @@ def test_an_old_format_opens_on_a_full_disk_and_is_backed_up_and_migrated_later(
         game = play(profile, profile.return_to_previous_game(), DEAL)
     profile.close()
     assert glimpse("Ann")[1] == game
-    assert sorted(map(database.check, folder.backups())) == [1, 3]
+    assert sorted(map(database.check, folder.backups())) == [1, schema.VERSION]
 
 
 def test_forgetting_says_that_the_words_are_still_there_until_they_are_gone(home):

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import kaldiio
 import numpy as np
+import pytest
 from praatio import textgrid
 
 from patience_app.exports.formats import WRITERS
@@ -97,6 +98,7 @@ def visit():
         return record.visits()[-1]
 
 
+@pytest.mark.slow
 def test_a_study_from_consent_to_playing_with_no_wizard(desk, model_folder, monkeypatch, tmp_path):
     with Lab(desk, "--blank", "--deck", format_deck(EASY_DECK)) as lab:
         lab.open_console(monkeypatch, tmp_path / "ears.raw")

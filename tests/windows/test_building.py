@@ -6,8 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from patience_app.errors import PatienceError
+from patience_app.pack_files import packs
 from patience_app.speech.download import install
-from patience_app.speech.models import MODELS, SpeechModel, find_model
+from patience_app.speech.models import SpeechModel, find_model, language_model
 from patience_app.speech.shared_encoder import find_encoder
 from patience_app.speech.trial import check_model
 from tools.installer import build
@@ -18,29 +19,29 @@ from tools.installer.wine import BuildError
 @pytest.fixture
 def bundle(tmp_path, monkeypatch, encoder_folder):
     """Both languages, as the frozen game would find them. The models are only marks."""
-    for language in MODELS:
+    for language in packs():
         (tmp_path / language / "am").mkdir(parents=True)
         (tmp_path / language / "am" / "final.mdl").write_text(language)
-    folders = {language: tmp_path / language for language in MODELS}
+    folders = {language: tmp_path / language for language in packs()}
     build.add_models(tmp_path / "runtime" / "models", folders, build.obtain_encoder(encoder_folder))
     monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path / "runtime"), raising=False)
     return tmp_path / "runtime"
 
 
 def test_the_game_finds_each_bundled_model(bundle):
-    assert [(find_model(language) / "am" / "final.mdl").read_text() for language in MODELS] == list(MODELS)
+    assert [(find_model(language) / "am" / "final.mdl").read_text() for language in packs()] == list(packs())
     assert find_encoder().is_relative_to(bundle)
 
 
 def test_a_damaged_bundled_model_is_mended_without_a_terminal(bundle):
-    for attempt in (lambda: check_model(find_model("en")), lambda: list(install(MODELS["en"]))):
+    for attempt in (lambda: check_model(find_model("en")), lambda: list(install(language_model("en")))):
         with pytest.raises(PatienceError, match=r"nstall Patience again") as refusal:
             attempt()
         assert "--model" not in str(refusal.value)
 
 
 def test_a_model_that_is_not_given_is_fetched(model_folder, monkeypatch):
-    monkeypatch.setitem(MODELS, "nl", SpeechModel("absent", "0"))
+    monkeypatch.setattr("tools.installer.build.language_model", lambda _: SpeechModel("absent", "0"))
     assert build.obtain_models([f"EN={model_folder}"]) == {"en": model_folder}
     with pytest.raises(PatienceError, match=r"error 404.*absent\.zip"):
         build.obtain_models([f"en={model_folder}", "nl"])

@@ -14,9 +14,10 @@ import platformdirs
 
 from patience_app.cli.download import follow
 from patience_app.errors import PatienceError
+from patience_app.pack_files import packs
 from patience_app.speech import shared_encoder
 from patience_app.speech.download import install, install_encoder
-from patience_app.speech.models import MODELS, model_within
+from patience_app.speech.models import language_model, model_within
 from patience_app.speech.trial import check_model
 from patience_app.storage.database import lock
 from patience_app.storage.faults import ProfileInUse
@@ -78,10 +79,10 @@ def build(
 def obtain_models(choices: Sequence[str]) -> dict[str, Path]:
     """Each choice is a language, with or without `=FOLDER`. With none, it is every language."""
     folders: dict[str, Path | None] = {}
-    for choice in choices or MODELS:
+    for choice in choices or packs():
         language, given, folder = choice.partition("=")
-        if language.lower() not in MODELS or (given and not folder):
-            raise BuildError(f'"{choice}" is not LANG or LANG=DIR, where LANG is {" or ".join(MODELS)}.')
+        if language.lower() not in packs() or (given and not folder):
+            raise BuildError(f'"{choice}" is not LANG or LANG=DIR, where LANG is {" or ".join(packs())}.')
         folders[language.lower()] = model_within(Path(folder).expanduser()) if folder else None
     for path in filter(None, folders.values()):
         check_model(path)
@@ -99,13 +100,13 @@ def obtain_encoder(folder: Path | None) -> Path:
 def add_models(target: Path, models: Mapping[str, Path], encoder: Path) -> None:
     """Under the names by which the game looks for them."""
     for language, folder in models.items():
-        shutil.copytree(folder, target / MODELS[language].name, copy_function=shutil.copyfile)
+        shutil.copytree(folder, target / language_model(language).name, copy_function=shutil.copyfile)
     (target / shared_encoder.FOLDER).mkdir()
     shutil.copyfile(encoder, target / shared_encoder.FOLDER / shared_encoder.FILE)
 
 
 def _fetched(language: str) -> Path:
-    model = MODELS[language]
+    model = language_model(language)
     try:
         check_model(model.folder)
     except PatienceError:
