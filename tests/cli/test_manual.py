@@ -11,7 +11,7 @@ from patience_app.language.pack import load_language
 
 ROOT = Path(__file__).resolve().parents[2]
 README, DOCS = ROOT / "README.md", ROOT / "docs"
-PAGES = {path: path.read_text(encoding="utf-8") for path in (README, *sorted(DOCS.glob("*.md")))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (README, *sorted(DOCS.rglob("*.md")))}
 
 
 def _commands(command=main, name="patience"):
@@ -28,7 +28,7 @@ def _has(page, text):
 
 
 def _links(path):
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", PAGES[path]):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", path.read_text(encoding="utf-8")):
         file, _, anchor = link.partition("#")
         yield (path.parent / file).resolve() if file else path, anchor
 
@@ -41,7 +41,8 @@ def _anchors(path):
 @pytest.mark.parametrize("language", ["en", "nl"])
 def test_the_manual_has_every_spoken_control(language):
     phrases = [phrase for phrases in load_language(language).controls.values() for phrase in phrases]
-    assert [phrase for phrase in phrases if f"`{phrase}`" not in PAGES[DOCS / "controls.md"]] == []
+    page = PAGES[DOCS / "reference" / "controls.md"]
+    assert [phrase for phrase in phrases if f"`{phrase}`" not in page] == []
 
 
 def test_the_manual_has_every_command_with_its_options_on_a_page_that_names_it():
@@ -72,7 +73,7 @@ def test_the_manual_has_every_environment_variable_that_a_user_may_set():
 
 
 def test_every_link_leads_somewhere():
-    links = [(path.name, *link) for path in PAGES for link in _links(path)]
+    links = [(path.name, *link) for path in (*PAGES, ROOT / "CHANGELOG.md") for link in _links(path)]
     assert [link for link in links if not (link[1].exists() and link[2] in _anchors(link[1]))] == []
 
 

@@ -21,7 +21,7 @@ from grammar_learner.sound.audio import RATE
 from grammar_learner.training import train
 from tests.support.speech import unavailable
 
-PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "research" / "library.md").read_text(encoding="utf-8")
 CODE, PRINTED = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)[:2]
 ALONE = "\nimport sys\nassert not {'patience_app', 'vosk'} & set(sys.modules)"
 ON, OFF = (Frame.of("lamp", state=state) for state in ("on", "off"))

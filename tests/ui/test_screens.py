@@ -159,7 +159,9 @@ def test_a_win_moves_and_then_comes_to_rest(views):
 
 def test_the_manual_has_a_picture_of_every_screen(views):
     pictured = set(
-        re.findall(r"images/([\w-]+)\.png", (ROOT / "docs" / "screens.md").read_text(encoding="utf-8"))
+        re.findall(
+            r"images/([\w-]+)\.png", (ROOT / "docs" / "reference" / "screens.md").read_text(encoding="utf-8")
+        )
     )
     assert pictured >= set(views)
     assert pictured <= {path.stem for path in (ROOT / "docs" / "images").iterdir()}
