@@ -2,7 +2,7 @@
 
     python -m benchmarks.curves
 
-prints the table of docs/evaluation.md, and draws its picture again.
+prints the table of docs/research/figures.md, and draws its picture again.
 """
 
 from pathlib import Path

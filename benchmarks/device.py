@@ -1,4 +1,4 @@
-"""How the bed of docs/library.md does on takes that it was not taught, and on talk that it must ignore.
+"""How the bed of docs/research/library.md does on takes that it was not taught, and on talk to ignore.
 
     python -m benchmarks.device [--longer] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
 

@@ -3,7 +3,7 @@
     python -m benchmarks.learning [--blank] [--without PART] [--confidences FILE] REPLAY...
 
 The replays need their answer keys. Audio needs PATIENCE_MODEL, and is streamed.
- docs/figures.md defines the figures.
+ docs/research/figures.md defines the figures.
 """
 
 import json

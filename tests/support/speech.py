@@ -63,4 +63,4 @@ def unavailable(reason):
 
 def need_tools(*tools):
     if missing := [tool for tool in tools if not shutil.which(tool)]:
-        unavailable(f"Needs {', '.join(missing)}: see docs/hearing.md for the packages")
+        unavailable(f"Needs {', '.join(missing)}: see docs/reference/developing.md for the packages")

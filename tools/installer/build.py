@@ -1,4 +1,7 @@
-"""Build the Windows installer, on Linux: `uv run python -m tools.installer.build`. See docs/installer.md."""
+"""Build the Windows installer, on Linux: `uv run python -m tools.installer.build`.
+
+See docs/reference/developing.md.
+"""
 
 import json
 import os
@@ -162,7 +165,9 @@ def main(models: Sequence[str], encoder: Path | None, output: Path, cache: Path,
     """Build the Windows installer."""
     try:
         if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-            raise BuildError(f"It needs {', '.join(missing)}. docs/installer.md says what to install.")
+            raise BuildError(
+                f"It needs {', '.join(missing)}. docs/reference/developing.md says what to install."
+            )
         build(obtain_models(models), obtain_encoder(encoder), output, cache.resolve(), quick)
     except ProfileInUse as error:
         raise click.ClickException(f"Another build is using {cache}. Wait, or give --cache.") from error
