@@ -3,11 +3,14 @@
 import json
 import time
 
+import numpy as np
 import pytest
+from scipy.signal import correlate
 
+from patience_app.speech.audio import to_samples
 from patience_app.storage.profiles import read_profile
-from tests.support.speech import wait_for
-from tests.support.talking import speech_server
+from tests.support.speech import clip, wait_for
+from tests.support.talking import espeak, speech_server
 from tests.support.unsighted import UnsightedPlayer
 
 DEAL = "422"  # A short one for a player with no foresight.
@@ -61,10 +64,18 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     assert len([d for d in decisions if d["rule"] != "tail"]) <= len(commands)
     with read_profile("Player") as profile:
         assert profile.statistics().won == 1
-        lessons = [lesson.utterance.words for lesson in profile.lessons().values()]
-    print(len(commands), "commands;", len(lessons), "lessons")
-    # Each lesson is of an utterance that drew a decision, and there were no more of those than commands.
-    assert lessons and set(lessons) <= {tuple(d["heard"].split()) for d in decisions}
+        recordings = [profile.audio(lesson) for lesson in profile.lessons()]
+    moves = [words for words in commands if " of " in words or words == "next card"]
+    assert len(moves) / 2 < len(recordings) <= len(moves)
+    # Each is one of the player's commands, in order, which the game's voice would not pass for.
+    remaining = iter(moves)
+    assert all(any(_sounds_like(audio, words) for words in remaining) for audio in recordings)
+    assert not _sounds_like(espeak(moves[0]), moves[0])
+
+
+def _sounds_like(audio, words):
+    heard, said = to_samples(audio), to_samples(clip(words))
+    return correlate(heard, said).max() > 0.5 * np.linalg.norm(heard) * np.linalg.norm(said)
 
 
 @pytest.mark.slow
