@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 4
+VERSION = 3
 
 migrations = Migrations("patience")
 
@@ -61,7 +61,7 @@ def games_to_return_to(db: Database) -> None:
 
 
 @migrations()
-def sessions_and_what_commands_meant(db: Database) -> None:
+def sessions_meanings_and_correctors(db: Database) -> None:
     for statement in (
         f"CREATE TABLE sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, {_NOW}, kind TEXT NOT NULL)",
         # Made afresh for AUTOINCREMENT, now that commands are amended and forgotten by their ids.
@@ -75,12 +75,7 @@ def sessions_and_what_commands_meant(db: Database) -> None:
         "ALTER TABLE new_commands RENAME TO commands",
         "CREATE INDEX lesson_commands ON commands (lesson) WHERE lesson IS NOT NULL",
         "CREATE INDEX session_commands ON commands (session) WHERE session IS NOT NULL",
+        "ALTER TABLE corrections ADD COLUMN made_by TEXT",
         "PRAGMA user_version = 3",
     ):
         db.execute(statement)
-
-
-@migrations()
-def who_corrected(db: Database) -> None:
-    db.execute("ALTER TABLE corrections ADD COLUMN made_by TEXT")
-    db.execute("PRAGMA user_version = 4")
