@@ -181,9 +181,17 @@ class Record:
                 edits=tuple(edits[row["id"]]),
             )
             if revision := revisions.get(said.id):
-                yield _revised(said, revision, by_id)
+                yield replace(_revised(said, revision, by_id), widest=self._widest(said))
             elif row["split_from"] is None:
                 yield said
+
+    def _widest(self, recorded: Said) -> tuple[float, float]:
+        began, ended = self.db.execute(
+            "SELECT min(began), max(ended) FROM revisions JOIN repairs ON id = repair "
+            "WHERE utterance = ? AND undone_by IS NULL",
+            [recorded.id],
+        ).fetchone()
+        return min(began, recorded.began), max(ended, recorded.ended)
 
     def _edits(self) -> dict[int, list[Edit]]:
         edits = defaultdict(list)

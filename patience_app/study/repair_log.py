@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from patience_app.storage.lessons import hypotheses_text, to_json
+from grammar_learner.examples import Utterance
+from patience_app.storage.lessons import hypotheses_text, read_hypotheses, to_json
 from patience_app.study.record import Record, timestamp
 from patience_app.study.visit import Said
 
@@ -64,3 +65,12 @@ class RepairLog:
     def set_lesson(self, said: int, lesson: int | None) -> None:
         """The one in the profile that stands for this utterance from now on."""
         self._db.execute("UPDATE utterances SET lesson = ? WHERE id = ?", [lesson, said])
+
+    def set_aside(self, moved: int, command: Utterance) -> None:
+        """The part of an utterance that asked for this move. Only the game could tell where it lay."""
+        self._db.execute("REPLACE INTO set_aside VALUES (?, ?)", [moved, hypotheses_text(command)])
+
+    def take_back(self, moved: int) -> Utterance | None:
+        row = self._db.execute("SELECT hypotheses FROM set_aside WHERE move = ?", [moved]).fetchone()
+        self._db.execute("DELETE FROM set_aside WHERE move = ?", [moved])
+        return Utterance(read_hypotheses(row[0])) if row else None

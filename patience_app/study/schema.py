@@ -74,6 +74,8 @@ def repairs_notes_and_details(db: Database) -> None:
             move INTEGER REFERENCES moves, mark TEXT, meant TEXT, vouched INTEGER NOT NULL DEFAULT 0,
             cut INTEGER NOT NULL DEFAULT 0, excluded INTEGER NOT NULL DEFAULT 0,
             joined_to INTEGER REFERENCES utterances, PRIMARY KEY (utterance, repair))""",
+        # One of several commands in an utterance, while a repair has its lesson out of the profile.
+        "CREATE TABLE set_aside (move INTEGER PRIMARY KEY REFERENCES moves, hypotheses TEXT NOT NULL)",
         """INSERT INTO repairs (id, made_by, what) SELECT utterance, '', 'corrected' FROM corrections
             WHERE coalesce(transcript, tags) IS NOT NULL""",
         """INSERT INTO revisions (utterance, repair, transcript, tags, began, ended, hypotheses, move, mark)

@@ -1,7 +1,7 @@
 """What a study keeps of one visit, as plain values. Times are seconds into the visit's continuous audio."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
@@ -113,6 +113,8 @@ class Said:
     meant: Move | None = None  # What it asked for, if that move was never made. It is then paired with none.
     vouched: bool = False  # A reviewer chose its move.
     cut: bool = False  # A reviewer set its times, so its audio has no margins beyond them.
+    # The earliest and the latest that it has ever reached, once it has been repaired.
+    widest: tuple[float, float] | None = field(default=None, compare=False)
     excluded: bool = False
     joined_to: int | None = None  # It has become part of that utterance, and is no longer among the visit's.
     edits: tuple[Edit, ...] = ()

@@ -1,5 +1,6 @@
 """Where each utterance lies in its visit's audio."""
 
+import math
 from functools import cached_property
 
 from grammar_learner.examples import TYPED
@@ -37,7 +38,13 @@ class Clips:
 
     @cached_property
     def silenced(self) -> list[Gap]:
-        return [Gap(*self.spans[said.id], "excluded") for said in self.recorded if said.excluded]
+        """What was trimmed off an excluded utterance goes with it, as far as its neighbours."""
+        spans, gaps = [(0.0, 0.0), *self.spans.values(), (math.inf, math.inf)], []
+        for said, before, after in zip(self.recorded, spans, spans[2:], strict=False):
+            if said.excluded:
+                began, ended = said.widest or (said.began, said.ended)
+                gaps.append(Gap(max(before[1], began - MARGIN), min(after[0], ended + MARGIN), "excluded"))
+        return gaps
 
     def clip(self, said: Said) -> bytes:
         """An excluded utterance's own is whole, for the reviewer to hear."""

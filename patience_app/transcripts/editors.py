@@ -73,7 +73,8 @@ class StudyEditor:
 
     def __init__(self, record: Record, profile: Profile, speaker: str, by: str) -> None:
         self.record, self.profile, self.changed = record, profile, False
-        self._id, self._log, self._reteaching = speaker, RepairLog(record, by), Reteaching(record, profile)
+        self._id, self._log = speaker, RepairLog(record, by)
+        self._reteaching = Reteaching(record, self._log, profile)
         self._undone: list[int] = []
         self._show(record.visits())
 

@@ -13,8 +13,10 @@ from patience_app.storage.games import Played
 from patience_app.storage.lessons import Entry
 from patience_app.storage.profile import Profile
 from patience_app.study.record import Record
+from patience_app.study.repair_log import RepairLog
 from patience_app.study.visit import NOT_MEANT, Moved, Said, Visit
 from patience_app.transcripts.clips import Clips
+from patience_app.understanding.decision import Action
 
 _Placed = dict[int, tuple[Visit, Said]]
 
@@ -22,8 +24,8 @@ _Placed = dict[int, tuple[Visit, Said]]
 class Reteaching:
     """It compares the record before and after, so undoing a repair needs no rules of its own."""
 
-    def __init__(self, record: Record, profile: Profile) -> None:
-        self._record, self._profile = record, profile
+    def __init__(self, record: Record, log: RepairLog, profile: Profile) -> None:
+        self._record, self._log, self._profile = record, log, profile
 
     def follow(self, before: Sequence[Visit], after: Sequence[Visit]) -> dict[int, int | None]:
         """Returns, for each utterance that has changed, the lesson that stands for it now."""
@@ -45,13 +47,16 @@ class Reteaching:
             )
             wanted = key in new and _teaches(said)
             if key in old and not (wanted and _basis(old[key][1]) == _basis(said)):
-                for wrong in filter(None, [lesson, *self._further_lessons(*old[key], entries)]):
+                for wrong in filter(None, {lesson, *self._set_aside(*old[key], entries)}):
                     self._profile.correct(wrong, Correction())  # This drops the model that learned from it.
                     self._profile.remove_lesson(wrong)
                 lesson = None
-            if lesson is None and wanted and gone is None:
+            several = _several_moves(visit, said)
+            if wanted and several:  # Its words, corrected or not, are more than any one move's.
+                lesson = self._teach_again(visit, several) or lesson
+            elif wanted and lesson is None and gone is None:
                 lesson = self._teach(visit, said)
-            if lesson is not None:
+            if lesson is not None and not several:
                 by = next((edit.by for edit in reversed(said.edits) if edit.what == "corrected"), "")
                 self._profile.correct(lesson, replace(said.correction, by=by))
             lessons[key] = gone if lesson is None else lesson
@@ -77,14 +82,27 @@ class Reteaching:
         # A profile that was restored, or deleted and made again, has given old ids to other lessons.
         return next((entry.lesson for entry in found if _came_from(said, entry)), None)
 
-    def _further_lessons(self, visit: Visit, said: Said, entries: dict[int, Entry]) -> list[int]:
-        """The learner may have played several commands from it. The record pairs it only with the first."""
-        if not (first := said.moved) or first.by != "learner":
-            return []
-        later = (moved for moved in visit.moves if moved.id > first.id)
-        further = takewhile(lambda moved: moved.by == "learner" and moved.said is None, later)
-        logged = {self._logged(visit, moved) for moved in further} - {None}
-        return [key for key, entry in entries.items() if entry.move in logged and _has_words_of(said, entry)]
+    def _set_aside(self, visit: Visit, said: Said, entries: dict[int, Entry]) -> list[int]:
+        """Returns the lessons of its several commands, whose words the record keeps from now on."""
+        lessons = []
+        for moved in _several_moves(visit, said):
+            logged = self._logged(visit, moved)
+            for key, entry in entries.items():
+                if logged is not None and entry.move == logged and _has_words_of(said, entry):
+                    self._log.set_aside(moved.id, entry.utterance)
+                    lessons.append(key)
+        return lessons
+
+    def _teach_again(self, visit: Visit, moves: Sequence[Moved]) -> int | None:
+        """Returns the first move's lesson, if that had been set aside."""
+        lessons = {
+            moved.id: self._profile.add_lesson(
+                Example(command, moved.frame, Origin.ACCEPTED), move=self._logged(visit, moved)
+            )
+            for moved in moves
+            if (command := self._log.take_back(moved.id))
+        }
+        return lessons.get(moves[0].id)
 
     def _logged(self, visit: Visit, moved: Moved | None) -> int | None:
         """The profile's own id for a move that stood."""
@@ -113,6 +131,17 @@ def _said(placed: _Placed, key: int) -> Said | None:
 def _teaches(said: Said) -> bool:
     undone = said.moved is not None and said.moved.undone
     return said.asked is not None and not (undone or said.excluded or said.mark in NOT_MEANT)
+
+
+def _several_moves(visit: Visit, said: Said) -> list[Moved]:
+    """All that the learner played from it, if it heard several commands. It is paired only with the first."""
+    first, guess = said.moved, said.guess
+    recut = any(edit.what in ("split", "joined") for edit in said.edits)
+    if not (first and said.guessed and guess.action is Action.EXECUTE and len(guess.moves) > 1) or recut:
+        return []
+    later = (moved for moved in visit.moves if moved.id > first.id and moved.by != "auto")
+    further = takewhile(lambda moved: moved.by == "learner" and moved.said is None, later)
+    return [first, *further][: len(guess.moves)]
 
 
 def _basis(said: Said) -> tuple[object, ...]:

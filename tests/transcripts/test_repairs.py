@@ -290,3 +290,48 @@ def test_guesses_are_cut_where_they_line_up_with_the_words():
     assert [" ".join(g.words) for g in head.hypotheses] == ["ace up", "a sub", "a s up", "ace"]
     assert [len(g.words) for g in tail.hypotheses] == [3, 3, 3, 0]
     assert cut_transcript("Five-on-six, please", 1) == ("five", "on six please")
+
+
+def test_an_utterance_that_was_trimmed_before_it_was_excluded_is_silenced_whole(made, tmp_path):
+    with reviewing() as pilot:
+        talk = the_slip(pilot)[1]
+        start = repairs.bounds(pilot, talk)[0] + 0.25
+        repairs.exclude(pilot, repairs.trim(pilot, talk, start + WORD, start + 2 * WORD))
+    sound = (export(tmp_path, "kaldi")[0] / "wav" / "p1-r001.wav").read_bytes()
+    assert hum("is") not in sound and hum("tea") not in sound and hum("put the") in sound
+
+
+def test_excluding_one_part_of_a_split_leaves_the_other_its_sound(pilot):
+    talk = the_slip(pilot)[1]
+    head, tail = repairs.split(pilot, talk, repairs.bounds(pilot, talk)[0] + 0.25 + 2 * WORD)
+    repairs.exclude(pilot, head)
+    whole = pilot.speakers[0].recordings[0].audio()
+    assert hum("any tea") in pilot.find(tail.id).audio() and hum("any tea") in whole
+    assert hum("is") not in whole
+
+
+@pytest.fixture
+def two_commands():
+    """A review of one utterance, from which the learner played two moves."""
+    with Linked(blank=False) as s:
+        s.agree().wizard("h")
+        s.say("ace of spades up and ten of spades on jack of diamonds")
+    with open_study(None, "P1", writable=True) as collection:
+        yield collection
+
+
+def test_both_lessons_of_two_commands_come_back_with_their_utterance(two_commands):
+    before, [spoken] = lessons(), two_commands.speakers[0].spoken
+    editor = two_commands.editor_of(spoken.id)
+    repairs.exclude(two_commands, spoken)
+    for step, expected in ((editor.undo, before), (editor.redo, []), (editor.undo, before)):
+        step()
+        assert lessons() == expected
+    repairs.trim(two_commands, spoken, end=repairs.bounds(two_commands, spoken)[1] - 0.1)
+    assert lessons() == before and len(before) == 2
+
+
+def test_checking_two_commands_does_not_teach_all_their_words_as_the_first_move(two_commands):
+    before = lessons()
+    Review(two_commands).accept()
+    assert lessons() == before
