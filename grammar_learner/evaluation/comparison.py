@@ -79,7 +79,11 @@ class Comparison:
     @cached_property
     def _items(self) -> list[Item]:
         tested = (one.item for one in self.results[0].predictions)
-        return list({id(item): item for item in (*self.experiment.corpus.items, *tested)}.values())
+        splits = self.experiment.splits
+        # A separate test may hold some of the corpus again, which was then left out of training.
+        apart = len(splits) == 1 and not splits[0].curve
+        others = splits[0].training if apart else self.experiment.corpus.items
+        return list({id(item): item for item in (*others, *tested)}.values())
 
     @cached_property
     def unchecked_note(self) -> str:

@@ -57,7 +57,8 @@ def _blocks(text: str, path: Path) -> Iterator[Block]:
         line = cased.lower()
         fields = [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
         note = _NOTE.fullmatch(cased)
-        key = note[1].lower().replace("intent", "goal") if note else ""
+        key = note[1].lower() if note else ""
+        key = "goal" if key == "intent" else key
         if rows and (not fields or fields[0] == "-docstart-" or key in ("goal", "speaker")):
             yield _block(first, notes, rows)
             # A speaker goes on until another is named.

@@ -136,7 +136,18 @@ def held_out(corpus: Corpus, test: Corpus, by: str = "") -> Experiment:
             f"Only one of {corpus.name} and {test.name} gives its utterances a goal. "
             'Give both of them "# goal = ..." lines, or neither.'
         )
-    splits, notes = [Split(corpus.items, test.items)], [f"{test.name}: {note}" for note in test.notes]
+    # A study's ids name the same utterances in every export of it.
+    tested = {(item.speaker, item.id) for item in test.items if item.id and corpus.is_study and test.is_study}
+    training = [item for item in corpus.items if (item.speaker, item.id) not in tested]
+    if not training:
+        raise CorpusError(
+            f"All of {corpus.name} is in {test.name}, so nothing is left to train on. "
+            "Test on other utterances, or use cross-validation."
+        )
+    notes = [f"{test.name}: {note}" for note in test.notes]
+    if shared := len(corpus.items) - len(training):
+        notes.append(f"Left out of training, since they are in the test: {shared:,}.")
+    splits = [Split(training, test.items)]
     return Experiment(corpus, f"tested on {test.name}", splits, notes=notes).split_by(by, test.items)
 
 

@@ -32,6 +32,12 @@ class Record(NamedTuple):
     def get(self, key: str) -> str:
         return " ".join(self.fields.get(key, "").split())
 
+    @property
+    def groups(self) -> list[str]:
+        """The fields that results can be split by."""
+        named = (key for key in self.fields if key in ("visit", "condition") or key.startswith(DETAIL))
+        return sorted(filter(self.get, named))
+
     def says(self, key: str, value: str) -> bool:
         return value in self.get(key).lower().split()
 
@@ -55,7 +61,8 @@ def records_corpus(name: str, records: Iterable[Record], notes: Sequence[str] = 
     notes = list(notes)
     if left_out:
         notes.append(f"Commands left out: {', '.join(f'{n:,} {why}' for why, n in left_out.items())}.")
-    items = [_item(record) for record in commands]
+    spellings: dict[tuple[str, str], str] = {}
+    items = [_item(_spelt_as_before(record, spellings)) for record in commands]
     if unheard := sum(record.says("transcript_by", "machine") for record in commands):
         notes.append(
             f"The words of {unheard:,} of the {len(items):,} commands are the recogniser's, unchecked."
@@ -83,6 +90,15 @@ def _spoken_order(record: Record) -> tuple[str, int, str]:
     )
 
 
+def _spelt_as_before(record: Record, spellings: dict[tuple[str, str], str]) -> Record:
+    """Or "Dutch" and "dutch" would be two groups, and "P1" and "p1" two speakers."""
+    same = {
+        key: spellings.setdefault((key, name_key(record.get(key))), record.get(key))
+        for key in ("speaker", *record.groups)
+    }
+    return record._replace(fields={**record.fields, **same})
+
+
 def _item(record: Record) -> Item:
     try:
         example = Example(
@@ -91,7 +107,6 @@ def _item(record: Record) -> Item:
         meanings = meanings_on(parse_table(record.get("table"))) if record.get("table") else None
     except PatienceError as error:
         raise PatienceError(f"{record.place}: {error}") from error
-    groups = [key for key in record.fields if key in ("visit", "condition") or key.startswith(DETAIL)]
     # What was typed is a person's too, but no recogniser heard it.
     transcribed = record.says("transcript_by", "person") and (
         record.get("heard") or record.says("input", "spoken")
@@ -102,7 +117,7 @@ def _item(record: Record) -> Item:
         record.get("speaker"),
         record.get("id"),
         example.tags is None or not record.says("tags_by", "machine"),
-        {key: record.get(key) for key in sorted(groups) if record.get(key)},
+        {key: record.get(key) for key in record.groups},
         Transcribed(record.words, words_in(record.get("heard"))) if transcribed else None,
     )
 

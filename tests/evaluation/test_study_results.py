@@ -225,3 +225,25 @@ def test_details_notes_and_repairs_reach_every_export(tmp_path, name):
     assert all(word in texts for word in ("coughed", "paired", "Rae"))
     assert _rows(tmp_path / "out" / "wizard-notes.csv")[0]["note"] == "'=tired"
     assert _items(tmp_path / "out")[0].groups["participant_age"] == "71"
+
+
+def test_a_name_or_a_group_that_was_typed_in_another_case_is_the_same_one(made, tmp_path):
+    text = (made[0] / "audiofolder" / "metadata.jsonl").read_text("utf-8")
+    shutil.copy(made[0] / "audiofolder" / "unrecorded.jsonl", tmp_path)
+    for old, new in (('"told"', '"Told"'), ('"P1"', '"p1"')):
+        text = new.join(text.rsplit(old, 3))
+    write(tmp_path / "metadata.jsonl", text)
+    assert _items(tmp_path) == made[1].items
+
+
+def test_a_detail_keeps_its_name_in_a_conll_file(made, tmp_path):
+    text = (made[0] / "conll" / "commands.conll").read_text("utf-8")
+    write(tmp_path / "commands.conll", text.replace("# condition =", "# participant_intention ="))
+    assert "participant_intention" in _items(tmp_path)[0].groups
+
+
+def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_path):
+    run("export", "--participant", ODD, "--format", "conll", tmp_path / "one")
+    run("evaluate", pilot / "conll", *QUICK, "--test", tmp_path / "one", "--report", tmp_path / "out")
+    assert {row["training"] for row in _rows(tmp_path / "out" / "predictions.csv")} == {"26"}
+    assert "nothing is left to train on" in run("evaluate", pilot / "conll", "--test", pilot / "kaldi").stderr
