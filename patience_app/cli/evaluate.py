@@ -16,13 +16,15 @@ from grammar_learner.evaluation.comparison import Comparison
 from grammar_learner.evaluation.corpus import Corpus, CorpusError
 from grammar_learner.evaluation.learners import BASELINE, Method
 from patience_app.cli.options import model_option
-from patience_app.corpora.sources import open_corpus, open_pair
+from patience_app.corpora.sources import names_a_profile, open_corpus, open_pair
 from patience_app.errors import PatienceError
 from patience_app.exports.corpus import study_corpus
 from patience_app.exports.results import PAGE, prepare_folder, write_results
 from patience_app.pack_files import packs
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
+from patience_app.storage.profiles import read_profile
+from patience_app.study.enrolment import participants_with
 from patience_app.transcripts.collection import open_study
 
 _SLOTS_SHOWN = 12
@@ -107,6 +109,8 @@ def evaluate(
     try:
         if report:
             prepare_folder(report)  # Find out now, not after the work.
+            for name in filter(names_a_profile, filter(None, [source, test])):
+                _note_report(name, report)
         if source is None:
             corpora = [_study(study, participant, lang, report)]
             corpora += [] if test is None else [open_corpus(test, hearing)]
@@ -153,6 +157,12 @@ def _study(study: str | None, participant: str | None, lang: str | None, report:
             for one in collection.participants:
                 one.note_export(report)
         return corpus
+
+
+def _note_report(name: str, report: Path) -> None:
+    with read_profile(name) as profile:
+        for participant in participants_with(profile):
+            participant.note_export(report)
 
 
 def _checked_part(corpus: Corpus) -> Corpus:

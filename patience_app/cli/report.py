@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from patience_app.storage.faults import explained
 from patience_app.storage.files import private_folder, replacing
 from patience_app.storage.names import file_stem
 from patience_app.storage.profiles import current_profile, profile_folder, read_profile
+from patience_app.study.enrolment import participants_with
 from patience_app.tables import write_csv
 from patience_app.teaching.tutor import Tutor
 
@@ -49,6 +51,8 @@ def report(profile: str | None, out: Path | None, audio: bool, csv: Path | None,
         with closing(Tutor(opened, language)) as tutor:
             tutor.catch_up_to_read()
             found = gather(tutor, audio)
+        for participant, place in product(participants_with(opened), filter(None, [out, csv])):
+            participant.note_export(place)
     # None of the files takes its place until all are written.
     with explained(out), ExitStack() as drafts:
         drafts.enter_context(replacing(out)).write_text(page(found), encoding="utf-8", errors="replace")

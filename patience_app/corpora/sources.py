@@ -26,12 +26,16 @@ from patience_app.storage.names import name_key
 from patience_app.storage.profiles import profile_names
 
 
+def names_a_profile(source: str) -> bool:
+    """A file or folder of that name comes first."""
+    return not os.path.exists(source) and name_key(source) in map(name_key, profile_names())  # noqa: PTH110
+
+
 def open_corpus(source: str, hearing: Callable[[], Hearing], listen: bool = False) -> Corpus:
-    """A file or folder of that name comes before a profile."""
     path = Path(source)
+    if names_a_profile(source):
+        return profile_corpus(source)
     if not os.path.exists(source):  # noqa: PTH110 - unlike Path.exists, it accepts any text at all.
-        if name_key(source) in map(name_key, profile_names()):
-            return profile_corpus(source)
         raise PatienceError(
             f"There is no file, folder or profile called {source}. "
             "Check the path, or see `patience profiles list`."

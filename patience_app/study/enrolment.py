@@ -41,6 +41,12 @@ def profile_name_of(participant: Participant) -> str | None:
     return next((folder.name for folder in _profiles_of(participant)), None)
 
 
+def participants_with(profile: Profile) -> list[Participant]:
+    """The one whose profile this is, if there is one."""
+    token = profile.settings().get(backups.TRACKED_AS)
+    return [one for one in participants() if one.token == token]
+
+
 def open_profile_of(participant: Participant) -> Profile:
     """An ordinary profile, at first named by the pseudonym. It is made if they have none."""
     if (name := profile_name_of(participant)) is None:
@@ -74,7 +80,10 @@ def erase(participant: Participant) -> list[str]:
     The folder that knows the token goes last, so a withdrawal that is cut short can be run again.
     """
     token = participant.token
-    left = [f"Delete the export in {place}, and export the rest again." for place in participant.exports()]
+    left = [
+        f"Delete the export or report {place}. If others are in it, make it again."
+        for place in participant.exports()
+    ]
     with closing(participant.lock()):
         own = list(_profiles_of(participant))
         for folder in own:

@@ -12,11 +12,10 @@ from grammar_learner.learner import Learner
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
 from patience_app.session.settings import Settings
-from patience_app.storage.backups import TRACKED_AS
 from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import open_profile, profile_folder, read_profile, throwaway_profile
-from patience_app.study.enrolment import profile_name_of
+from patience_app.study.enrolment import participants_with, profile_name_of
 from patience_app.study.participants import Participant, find_participant, participants
 from patience_app.study.record import Record
 from patience_app.study.remarks import remark
@@ -92,8 +91,7 @@ def open_player(
     collection, name = Collection(language), profile_folder(name).name
     with open_profile(name) if writable else read_profile(name) as profile:
         collection.add(ProfileEditor(profile, collection.id_for(name), _signature(reviewer)))
-        token = profile.settings().get(TRACKED_AS)
-        collection.participants += [one for one in participants() if one.token == token]
+        collection.participants += participants_with(profile)
         yield collection
 
 

@@ -128,3 +128,14 @@ def test_a_pseudonym_is_only_text(home):
 
 def test_a_first_visit_needs_its_condition():
     assert "--condition" in patience("study", "--participant", "P1").output and participants() == []
+
+
+def test_a_withdrawal_names_the_reports_that_were_made_from_their_profile(tmp_path, monkeypatch):
+    monkeypatch.setattr("patience_app.exports.results._draw", lambda *_: {})
+    make_pilot(commands=4)
+    page, tables, scores = (str(tmp_path / name) for name in ("page.html", "tables", "scores"))
+    patience("report", "--profile", "P1", "--out", page, "--csv", tables)
+    patience("evaluate", "p1", "--folds", "2", "--jobs", "1", "--report", scores)
+    left = patience("study", "withdraw", "P1", "--yes").stderr
+    assert all(place in left for place in (page, tables, scores))
+    assert patience("study", "withdraw", "P2", "--yes").exit_code == 0
