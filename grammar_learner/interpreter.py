@@ -60,6 +60,8 @@ class Interpreter:
     ) -> Verdict:
         """A command that is not `possible` just now still competes, so that it is not taken for another."""
         utterance, sure = _utterance(said), SURE_ENOUGH[Caution(caution)]
+        if isinstance(possible, Frame):
+            raise TypeError("`possible` is a list of frames. Put this one in brackets.")
         allowed = set(self.commands if possible is None else map(_command, possible))
         if untaught := allowed.difference(self.commands):
             raise ValueError(f"{untaught.pop()} was never taught. Teach it, or leave it out of `possible`.")

@@ -41,6 +41,9 @@ _COSINES = _cosine_transform()
 
 def mfccs(audio: bytes) -> NDArray[np.float32]:
     """A row of mel cepstra, c0 first, for each whole 10 ms. Each value fits a float16 exactly."""
+    given = memoryview(audio)
+    if given.format not in ("B", "h", "<h") or given.nbytes % 2:  # Floats would be read as loud noise.
+        raise ValueError("Audio is 16 kHz mono 16-bit bytes. Convert samples with sound.audio.to_audio.")
     samples = to_samples(audio)
     emphasised = np.append(samples[:1], samples[1:] - 0.97 * samples[:-1])
     padded = np.pad(emphasised, (0, len(_WINDOW)))

@@ -8,6 +8,7 @@ from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.menu import menu_items
+from patience_app.study.remarks import plain_line
 from patience_app.study.visit import Condition
 
 LONGEST_CONSENT = 800  # Characters that can still be read in the smallest window.
@@ -32,7 +33,7 @@ def read_screen_text(file: Path) -> str:
             text = stream.read(100 * LONGEST_CONSENT)
     except (OSError, UnicodeError) as error:
         raise PatienceError(f"Cannot read {file} ({error}). Give a text file saved as UTF-8.") from error
-    text = "\n".join(filter(None, map(str.strip, text.splitlines())))
+    text = "\n".join(filter(None, map(plain_line, text.splitlines())))
     if not 0 < len(text) <= LONGEST_CONSENT:
         raise PatienceError(
             f"{file} must hold from 1 to {LONGEST_CONSENT} characters, to fit the screen. "

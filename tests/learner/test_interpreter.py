@@ -18,6 +18,7 @@ from grammar_learner.learner import Learner
 from grammar_learner.packing import pack
 from grammar_learner.ranking import Candidate
 from grammar_learner.sound.audio import RATE
+from grammar_learner.sound.features import mfccs
 from grammar_learner.training import train
 from tests.support.speech import unavailable
 
@@ -106,6 +107,9 @@ def test_a_damaged_model_is_refused(tmp_path, bedroom, bed):
         (lambda bed: bed.decide(SAID), "taught from sound"),
         (lambda bed: bed.decide(SAID, [ON]), "never taught"),
         (lambda bed: bed.decide(SAID, caution="rash"), "not a valid Caution"),
+        (lambda bed: bed.decide(SAID, possible=ON), "a list of frames"),
+        (lambda bed: mfccs(np.zeros(RATE, np.float32)), "to_audio"),
+        (lambda bed: mfccs(b"odd"), "16-bit"),
     ],
 )
 def test_misuse_of_the_interpreter_is_named(bed, misuse, message):

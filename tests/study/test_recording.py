@@ -181,6 +181,8 @@ def test_consent_text_fits_the_condition_or_comes_from_a_file(tmp_path):
     file = tmp_path / "consent.txt"
     file.write_bytes("\ufeffWe record.\r\n\r\nYou may stop.\r\n".encode())
     assert read_screen_text(file) == "We record.\nYou may stop."
+    file.write_text("You\xa0may\tstop.\0", encoding="utf-8")  # The first would never wrap, nor the last draw.
+    assert read_screen_text(file) == "You may stop."
     for unfit in (b"", b"word " * 1000, b"\xff\xfe"):
         file.write_bytes(unfit)
         with pytest.raises(PatienceError, match=r"consent\.txt"):
