@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grammar_learner.evaluation.chunks import PREFIXED, tagged_words
 from grammar_learner.evaluation.corpus import MOST_WORDS, NAME, Corpus, CorpusError, Item, frame_of
+from grammar_learner.evaluation.text_files import read_text
 from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
 
@@ -34,16 +35,7 @@ def conll_corpus(name: str, blocks: Sequence[Block]) -> Corpus:
 
 
 def read_blocks(path: Path) -> list[Block]:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise CorpusError(f"{path} is over {MOST_BYTES // 1_000_000} MB. Evaluate a part of it.")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise CorpusError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise CorpusError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
-    return list(_blocks(text, path))
+    return list(_blocks(read_text(path, MOST_BYTES), path))
 
 
 def _blocks(text: str, path: Path) -> Iterator[Block]:

@@ -34,10 +34,6 @@ def f_score(cases: Iterable[Sets]) -> float:
     return pooled([_f_share(*case) for case in cases])
 
 
-def tag_accuracy(cases: Iterable[Taggings]) -> float:
-    return pooled([_tag_share(*case) for case in cases])
-
-
 def chunk_f(cases: Iterable[Taggings]) -> float:
     return pooled([_chunk_share(*case) for case in cases])
 

@@ -1,6 +1,5 @@
 """Read back what `patience export` wrote, also after it has been edited in another tool."""
 
-import codecs
 import json
 from bisect import bisect_left
 from collections import defaultdict
@@ -10,6 +9,7 @@ from typing import Any
 
 from grammar_learner.evaluation.conll import Block, read_blocks
 from grammar_learner.evaluation.corpus import frame_label
+from grammar_learner.evaluation.text_files import read_text
 from patience_app.corpora.records import Record, transcript_words
 from patience_app.corpora.replays import commands
 from patience_app.corpora.table_text import table_text
@@ -144,14 +144,4 @@ def _texts(line: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _text(path: Path) -> str:
-    """Praat saves UTF-16 once a file has an accent in it."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise PatienceError(f"{path} is over {MOST_BYTES // 1_000_000} MB. Evaluate a part of it.")
-        with path.open("rb") as file:
-            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.read_text(encoding="utf-16" if wide else "utf-8-sig")
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
-    except UnicodeError as error:
-        raise PatienceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    return read_text(path, MOST_BYTES)

@@ -2,7 +2,7 @@
 
 from grammar_learner.evaluation.corpus import Corpus
 from patience_app.corpora.records import Record, records_corpus
-from patience_app.exports.writing import absences, described
+from patience_app.exports.writing import described
 from patience_app.transcripts.collection import Collection
 
 
@@ -13,7 +13,7 @@ def study_corpus(collection: Collection, name: str) -> Corpus:
             annotation = collection.annotate(speaker, spoken)
             fields = described(collection, speaker, spoken, annotation)
             records.append(Record(spoken.id, fields, annotation.words, annotation.tags))
-    notes = absences(collection)
+    notes = collection.absences
     if silent := [speaker.name for speaker in collection.speakers if not speaker.commands]:
         notes.append(f"Left out, with no commands: {', '.join(silent)}.")
     return records_corpus(name, records, notes)

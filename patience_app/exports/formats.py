@@ -9,7 +9,6 @@ from patience_app.exports.folder import drafting
 from patience_app.exports.kaldi import write_kaldi
 from patience_app.exports.replay import write_replay
 from patience_app.exports.textgrid import write_textgrid
-from patience_app.exports.writing import absences
 from patience_app.tables import write_csv
 from patience_app.transcripts.collection import Collection
 
@@ -34,7 +33,7 @@ def export_to(collection: Collection, format_name: str, folder: Path) -> list[st
         for participant in collection.participants:
             participant.note_export(folder)
         remarks = WRITERS[format_name](collection, draft, folder)
-        return [*remarks, *_write_notes(collection, draft), *absences(collection)]
+        return [*remarks, *_write_notes(collection, draft), *collection.absences]
 
 
 def _write_notes(collection: Collection, draft: Path) -> list[str]:

@@ -82,12 +82,3 @@ def described(
         "corrected_by": " | ".join(spoken.corrected_by),
         "table": table_text(spoken.table) if spoken.table else "",
     }
-
-
-def absences(collection: Collection) -> list[str]:
-    """What the study had, and no export or score has."""
-    counts = {
-        "Participants who withdrew": collection.withdrawn,
-        "Utterances excluded in review": sum(len(speaker.excluded) for speaker in collection.speakers),
-    }
-    return [f"{what}: {count}." for what, count in counts.items() if count]

@@ -5,8 +5,8 @@ from datetime import date
 from math import ceil, floor, log10
 from xml.etree.ElementTree import Element
 
+from grammar_learner.markup import tag
 from patience_app.report.findings import interval
-from patience_app.report.markup import tag
 from patience_app.teaching.progress import Tally
 
 WIDTH, HEIGHT = 760, 250

@@ -6,9 +6,9 @@ from datetime import date
 from math import sqrt
 
 from patience_app.language.pack import Language
-from patience_app.storage.commands import Attempt, Logged, Part, Session
+from patience_app.storage.commands import Attempt, Kind, Logged, Part, Session
 from patience_app.teaching.encoding import stored_audio
-from patience_app.teaching.progress import Reliability, Tally, recordings_of, reliabilities
+from patience_app.teaching.progress import Reliability, Tally, checked, recordings_of, reliabilities
 from patience_app.teaching.senses import Sense, sense_name
 from patience_app.teaching.tutor import Tutor
 
@@ -33,6 +33,11 @@ class Findings:
     @property
     def moves(self) -> list[Logged]:
         return [one for one in self.commands if one.attempt.is_move]
+
+    @property
+    def checks(self) -> list[tuple[date, Tally]]:
+        """One for each guided session, even if nothing was checked in it."""
+        return [(one.at.date(), checked(one.commands)) for one in self.sessions if one.kind is Kind.GUIDED]
 
     @property
     def days(self) -> dict[date, Tally]:

@@ -4,14 +4,13 @@ import io
 import wave
 from base64 import b64encode
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element
 
+from grammar_learner.markup import Content, document, table, tag
 from patience_app.report import charts
 from patience_app.report.findings import Findings, interval
-from patience_app.report.markup import Content, table, tag
 from patience_app.session.curve import learning_curve
 from patience_app.speech.audio import RATE
-from patience_app.storage.commands import Kind
 from patience_app.teaching.progress import (
     FEWEST_FOR_A_SHARE,
     LATEST,
@@ -27,7 +26,6 @@ from patience_app.teaching.senses import Group
 MOST_PATTERNS, MOST_WORDS = 12, 5
 
 _OUTCOMES = ("Understood at once", "Asked", "Missed", "Wrong")
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; media-src data:"
 _METHOD = {
     "What is measured": (
         "How well this game understands this player. It changes as the game learns, and with the "
@@ -94,17 +92,9 @@ polyline.play { stroke-dasharray: 5 4 }
 
 
 def page(found: Findings) -> str:
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", f"{found.name}: progress in Patience"),
-        tag("style", _STYLE),
-    )
     sections = (_summary, _over_time, _meanings, _patterns, _method)
-    body = tag("body", *(part for section in sections for part in section(found)))
-    return f"<!DOCTYPE html>\n{tostring(tag('html', head, body, lang='en'), 'unicode', method='html')}\n"
+    body = (part for section in sections for part in section(found))
+    return document(f"{found.name}: progress in Patience", _STYLE, body)
 
 
 def _summary(found: Findings) -> Iterator[Element]:
@@ -116,7 +106,7 @@ def _summary(found: Findings) -> Iterator[Element]:
         f"own words. This page holds the player's words, and {sound}.",
         class_="quiet",
     )
-    guided = [(one.at.date(), checked(one.commands)) for one in found.sessions if one.kind is Kind.GUIDED]
+    guided = found.checks
     checks = [one for one in guided if one[1].share is not None] or [one for one in guided if one[1].total]
     days = sorted({one.at.date() for one in found.commands})
     facts = {
@@ -138,8 +128,7 @@ def _over_time(found: Findings) -> Iterator[Element]:
     if not found.moves and not found.sessions:
         return
     yield tag("h2", "Progress")
-    checks = [(one.at.date(), checked(one.commands)) for one in found.sessions if one.kind is Kind.GUIDED]
-    if (chart := charts.by_date(checks, list(found.days.items()))) is not None:
+    if (chart := charts.by_date(found.checks, list(found.days.items()))) is not None:
         legend = "Understood at once. ● A guided session's check, with its 95% interval. □ A day of play."
         yield tag("figure", chart, tag("figcaption", legend))
     if curve := learning_curve([one.attempt.outcome for one in found.moves]):

@@ -4,7 +4,7 @@ import getpass
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -44,6 +44,15 @@ class Collection:
         [first, *others] = self._editors.values()
         return Settings() if others or self.participants else Settings.from_stored(first.profile.settings())
 
+    @property
+    def absences(self) -> list[str]:
+        """What the study had, and no export or score has."""
+        counts = {
+            "Participants who withdrew": self.withdrawn,
+            "Utterances excluded in review": sum(len(speaker.excluded) for speaker in self.speakers),
+        }
+        return [f"{what}: {count}." for what, count in counts.items() if count]
+
     def add(self, editor: Editor) -> None:
         self._editors[editor.speaker.id] = editor
 
@@ -56,10 +65,8 @@ class Collection:
 
     def annotate(self, speaker: Speaker, spoken: Spoken) -> Annotation:
         if speaker.id not in self._learners:
-            # A profile that is only open to read cannot keep a newer model, but it serves all the same.
             with closing(self._tutor(speaker)) as tutor:
-                with suppress(PatienceError):
-                    tutor.catch_up()
+                tutor.catch_up_to_read()
                 self._learners[speaker.id] = tutor.learner
         return annotate(spoken, self._learners[speaker.id])
 

@@ -149,14 +149,8 @@ def _counts(speakers: Sequence[Speaker], commands: _Annotated) -> str:
 
 
 def _left_out(collection: Collection) -> str:
-    counts = {
-        "Participants who withdrew": collection.withdrawn,
-        "Utterances excluded in review": sum(len(speaker.excluded) for speaker in collection.speakers),
-        "Utterances repaired": sum(
-            bool(one.repairs) for speaker in collection.speakers for one in speaker.spoken
-        ),
-    }
-    return " ".join(f"{what}: {count}." for what, count in counts.items() if count)
+    repaired = sum(bool(one.repairs) for speaker in collection.speakers for one in speaker.spoken)
+    return " ".join([*collection.absences, *([f"Utterances repaired: {repaired}."] if repaired else [])])
 
 
 def _vocabulary(commands: _Annotated) -> Counter[str]:

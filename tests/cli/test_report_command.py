@@ -1,10 +1,8 @@
-import csv
 import io
 import sqlite3
 import wave
 from base64 import b64decode
 from contextlib import closing
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
@@ -16,33 +14,15 @@ from patience_app.report.findings import interval
 from patience_app.storage.commands import Attempt, Kind, Outcome, Part
 from patience_app.storage.profiles import create_profile, open_profile, profile_folder
 from patience_app.teaching.progress import Tally
+from tests.support.corpora import Page, csv_rows
 from tests.support.stored import contents, lesson, noise
 
 NAME = "<b>Zoë & Al/../x"
 HOSTILE = "=1+1 <script>alert(1)</script>"
 
 
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.attributes, self.text = [], [], ""
-        self.feed(Path(path).read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.attributes += attributes
-
-    def handle_data(self, data):
-        self.text += data + " "
-
-
 def _report(*arguments, name=NAME):
     return CliRunner().invoke(main, ["report", "--profile", name, *arguments])
-
-
-def _sheet(name):
-    with Path("tables", name).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture(autouse=True)
@@ -77,22 +57,24 @@ def test_the_page_has_each_session_and_word_as_text_and_needs_nothing_else(three
     for text in (NAME, HOSTILE, "2026-03-07: 3 of 10, 30%", "2026-03-14: 9 of 12, 75%", "2 of 3 (too few)"):
         assert text in page.text
     assert "undo (9)" in page.text  # Of the last twenty.
-    assert (page.tags.count("svg"), page.tags.count("circle")) == (2, 2)
-    assert not {"script", "b", "link", "img", "audio"} & set(page.tags)
-    assert not {"src", "href"} & dict(page.attributes).keys()
-    assert [(row["time"][:10], row["understood"], row["checked"]) for row in _sheet("sessions.csv")] == [
+    assert (page.elements.count("svg"), page.elements.count("circle")) == (2, 2)
+    assert not {"script", "b", "link", "img", "audio"} & set(page.elements)
+    assert not page.links
+    assert [
+        (row["time"][:10], row["understood"], row["checked"]) for row in csv_rows("tables/sessions.csv")
+    ] == [
         ("2026-03-07", "3", "10"),
         ("2026-03-14", "9", "12"),
         ("2026-03-21", "2", "3"),
     ]
-    assert [row["says"] for row in _sheet("words.csv") if row["says"]] == [f"'{HOSTILE}"]
-    assert len(_sheet("commands.csv")) == 25
+    assert [row["says"] for row in csv_rows("tables/words.csv") if row["says"]] == [f"'{HOSTILE}"]
+    assert len(csv_rows("tables/commands.csv")) == 25
     assert contents(home) == before
 
 
 def test_audio_is_there_only_when_asked_for(three_weeks):
     assert "holds the player's voice" in _report("--out", "page.html", "--audio").output
-    source = dict(Page("page.html").attributes)["src"]
+    source = Page("page.html").links[-1]
     with wave.open(io.BytesIO(b64decode(source.removeprefix("data:audio/wav;base64,")))) as sound:
         assert (sound.getframerate(), sound.readframes(10**6)) == (16_000, noise(1))
 

@@ -9,7 +9,7 @@ from seqeval.metrics.sequence_labeling import get_entities
 from grammar_learner.evaluation.chunks import Spelling, chunks
 from grammar_learner.evaluation.corpus import Guess
 from grammar_learner.evaluation.incremental import Incremental, Timing, course, length_classes
-from grammar_learner.evaluation.measures import Outcome, Scores, chunk_f, tag_accuracy
+from grammar_learner.evaluation.measures import Outcome, Scores, chunk_f
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 
@@ -70,7 +70,10 @@ def test_chunk_f_and_tag_accuracy_agree_with_seqeval(sentences):
     cases = list(zip(truths, guesses, strict=True))
     assert [(label, start, end - 1) for label, start, end in chunks(truths[0])] == get_entities(truths[0])
     assert chunk_f(cases) == pytest.approx(f1_score(truths, guesses))
-    assert tag_accuracy(cases) == pytest.approx(accuracy_score(truths, guesses))
+    scores = Scores.of(
+        [_outcome("a " * len(t), Frame(""), [_guess(" ".join(g))], " ".join(t)) for t, g in cases]
+    )
+    assert scores.tag_accuracy == pytest.approx(accuracy_score(truths, guesses))
 
 
 @given(st.lists(TAGS))

@@ -1,6 +1,5 @@
 """From a study, or any export of it, to scores, figures and tables."""
 
-import csv
 import json
 import re
 import shutil
@@ -16,7 +15,7 @@ from patience_app.exports.formats import WRITERS, export_to
 from patience_app.study.participants import find_participant
 from patience_app.study.visit import Condition, Edit, Note
 from patience_app.transcripts.collection import open_study
-from tests.support.corpora import Page, write
+from tests.support.corpora import Page, csv_rows, write
 from tests.support.corpus import make_participant, make_profile, run
 from tests.support.scripted_study import scripted_participant
 
@@ -54,11 +53,6 @@ def _json(*arguments):
 
 def _items(path):
     return open_corpus(str(path), pytest.fail).items
-
-
-def _rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_a_study_has_a_curve_for_each_participant_and_says_what_it_did(pilot):
@@ -181,15 +175,17 @@ def test_the_report_has_its_figures_and_tables_and_each_counts_the_unchecked_tag
         assert name != "curves-memory" or {"P1", ODD, "baseline (mean)"} <= set(texts)
         assert (tmp_path / f"{name}.pdf").read_bytes().startswith(b"%PDF")
     for name in ("scores", "speakers", "means", "curves", "predictions", "confusions"):
-        assert any(int(row["unchecked_tags"]) for row in _rows(tmp_path / f"{name}.csv"))
+        assert any(int(row["unchecked_tags"]) for row in csv_rows(tmp_path / f"{name}.csv"))
 
-    predictions = [row for row in _rows(tmp_path / "predictions.csv") if row["learner"] == "memory"]
+    predictions = [row for row in csv_rows(tmp_path / "predictions.csv") if row["learner"] == "memory"]
     assert [row["speaker"] for row in predictions] == [f"'{ODD}"] * 4 + ["P1"] * 8
     scores = {
-        r["measure"]: float(r["score"]) for r in _rows(tmp_path / "scores.csv") if r["learner"] == "memory"
+        r["measure"]: float(r["score"]) for r in csv_rows(tmp_path / "scores.csv") if r["learner"] == "memory"
     }
     assert scores["frame_correctness"] == sum(int(row["frame_right"]) for row in predictions) / 12
-    tags = [r for r in _rows(tmp_path / "confusions.csv") if (r["learner"], r["kind"]) == ("memory", "tag")]
+    tags = [
+        r for r in csv_rows(tmp_path / "confusions.csv") if (r["learner"], r["kind"]) == ("memory", "tag")
+    ]
     right = sum(int(row["count"]) for row in tags if row["wanted"] == row["found"])
     assert scores["tag_accuracy"] == right / sum(len(row["words"].split()) for row in predictions)
     assert str(tmp_path) in find_participant("P1").exports()
@@ -223,7 +219,7 @@ def test_details_notes_and_repairs_reach_every_export(tmp_path, name):
         if path.is_file() and path.suffix != ".wav"
     )
     assert all(word in texts for word in ("coughed", "paired", "Rae"))
-    assert _rows(tmp_path / "out" / "wizard-notes.csv")[0]["note"] == "'=tired"
+    assert csv_rows(tmp_path / "out" / "wizard-notes.csv")[0]["note"] == "'=tired"
     assert _items(tmp_path / "out")[0].groups["participant_age"] == "71"
 
 
@@ -245,5 +241,10 @@ def test_a_detail_keeps_its_name_in_a_conll_file(made, tmp_path):
 def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_path):
     run("export", "--participant", ODD, "--format", "conll", tmp_path / "one")
     run("evaluate", pilot / "conll", *QUICK, "--test", tmp_path / "one", "--report", tmp_path / "out")
-    assert {row["training"] for row in _rows(tmp_path / "out" / "predictions.csv")} == {"26"}
+    assert {row["training"] for row in csv_rows(tmp_path / "out" / "predictions.csv")} == {"26"}
     assert "nothing is left to train on" in run("evaluate", pilot / "conll", "--test", pilot / "kaldi").stderr
+
+
+def test_a_conll_file_is_read_as_a_spreadsheet_saves_unicode_text(made, tmp_path):
+    (tmp_path / "commands.conll").write_text((made[0] / "conll/commands.conll").read_text("utf-8"), "utf-16")
+    assert _items(tmp_path / "commands.conll") == made[1].items

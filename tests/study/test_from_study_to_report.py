@@ -1,13 +1,11 @@
 """From two participants' records, through the repair of a wizard's slip, to a report with their curves."""
 
-import csv
-
 from defusedxml import ElementTree
 
 from patience_app.study.enrolment import open_profile_of
 from patience_app.study.participants import find_participant
 from patience_app.transcripts.collection import open_study
-from tests.support.corpora import Page
+from tests.support.corpora import Page, csv_rows
 from tests.support.corpus import run
 from tests.support.pilot import TALK, make_pilot, repair_the_slip
 
@@ -17,8 +15,7 @@ def _report(folder):
         "evaluate", "--study", "Pilot", "--jobs", 1, "--learner", "crf", "--last", 10, "--report", folder
     )
     assert done.exit_code == 0, done.stderr
-    with (folder / "curves.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    return csv_rows(folder / "curves.csv")
 
 
 def _exported(folder):

@@ -1,8 +1,10 @@
 """Small corpora of each kind, written to order."""
 
+import csv
 import json
 import random
 from html.parser import HTMLParser
+from pathlib import Path
 
 from benchmarks.players import PLAIN, as_lines
 from patience_app.replay.scripted import scripted_games
@@ -35,13 +37,18 @@ def write(path, content):
     return path
 
 
+def csv_rows(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 class Page(HTMLParser):
     """What is in a report."""
 
     def __init__(self, path):
         super().__init__()
         self.elements, self.links, self.text = [], [], ""
-        self.feed(path.read_text(encoding="utf-8"))
+        self.feed(Path(path).read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attrs):
         self.elements.append(tag)
