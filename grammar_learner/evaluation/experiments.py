@@ -136,7 +136,16 @@ def held_out(corpus: Corpus, test: Corpus, by: str = "") -> Experiment:
             f"Only one of {corpus.name} and {test.name} gives its utterances a goal. "
             'Give both of them "# goal = ..." lines, or neither.'
         )
-    # A study's ids name the same utterances in every export of it.
+    training, overlap = _apart_from(corpus, test)
+    notes = [*(f"{test.name}: {note}" for note in test.notes), *overlap]
+    splits = [Split(training, test.items)]
+    return Experiment(corpus, f"tested on {test.name}", splits, notes=notes).split_by(by, test.items)
+
+
+def _apart_from(corpus: Corpus, test: Corpus) -> tuple[Sequence[Item], list[str]]:
+    """What to train on, and any note on that. A study's ids name the same utterances in every export."""
+    if corpus.items == test.items:  # Nobody does this by accident.
+        return corpus.items, ["The test is the training set, so the scores say nothing of new utterances."]
     tested = {(item.speaker, item.id) for item in test.items if item.id and corpus.is_study and test.is_study}
     training = [item for item in corpus.items if (item.speaker, item.id) not in tested]
     if not training:
@@ -144,11 +153,8 @@ def held_out(corpus: Corpus, test: Corpus, by: str = "") -> Experiment:
             f"All of {corpus.name} is in {test.name}, so nothing is left to train on. "
             "Test on other utterances, or use cross-validation."
         )
-    notes = [f"{test.name}: {note}" for note in test.notes]
-    if shared := len(corpus.items) - len(training):
-        notes.append(f"Left out of training, since they are in the test: {shared:,}.")
-    splits = [Split(training, test.items)]
-    return Experiment(corpus, f"tested on {test.name}", splits, notes=notes).split_by(by, test.items)
+    shared = len(corpus.items) - len(training)
+    return training, [f"Left out of training, since they are in the test: {shared:,}."] if shared else []
 
 
 def learning_curves(

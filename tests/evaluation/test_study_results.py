@@ -242,7 +242,11 @@ def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_pa
     run("export", "--participant", ODD, "--format", "conll", tmp_path / "one")
     run("evaluate", pilot / "conll", *QUICK, "--test", tmp_path / "one", "--report", tmp_path / "out")
     assert {row["training"] for row in csv_rows(tmp_path / "out" / "predictions.csv")} == {"26"}
-    assert "nothing is left to train on" in run("evaluate", pilot / "conll", "--test", pilot / "kaldi").stderr
+    assert (
+        "nothing is left to train on" in run("evaluate", tmp_path / "one", "--test", pilot / "kaldi").stderr
+    )
+    itself = _json(tmp_path / "one", *QUICK, "--test", tmp_path / "one")
+    assert "The test is the training set" in " ".join(itself["notes"])
 
 
 def test_a_conll_file_is_read_as_a_spreadsheet_saves_unicode_text(made, tmp_path):
