@@ -194,3 +194,25 @@ def test_an_answer_that_is_taken_back_leaves_no_session(s):
     assert (s.profile.sessions(), s.profile.command_log()) == ([], [])
     s.say("wibble")
     assert [len(session.commands) for session in s.profile.sessions()] == [1]
+
+
+def test_spoken_answers_can_be_kept_before_the_check_so_that_it_measures_what_was_taught(sit, monkeypatch):
+    monkeypatch.setattr("patience_app.session.rounds.CHECKS", 3)
+    s = sit(blank=True)
+    s.say("teach my words", "begin")
+    while shown := _extra(s, ShownMove):
+        s.say(_backwards(shown))
+    assert s.view.screen.title == "Keep your answers first?"
+    s.say("new words", "keep them all", "yes keep it for good")
+    while shown := _extra(s, ShownMove):
+        s.say(_backwards(shown))
+    s.say("stop teaching")
+    assert s.view.screen.text.startswith("I understood 3 of 3")
+
+
+def test_any_sound_goes_on_to_the_check_and_keeps_nothing(sit):
+    s = sit(blank=True)
+    s.say("teach my words", "begin", "skip", "wibble wobble", "flim flam", "zig zag", "check my words")
+    assert s.view.screen.title == "Keep your answers first?"
+    s.say("mwah")
+    assert (_extra(s, Progress).label, s.lessons) == ("Check 1 of 12", [])

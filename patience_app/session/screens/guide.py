@@ -33,6 +33,7 @@ from patience_app.understanding.understand import understand
 
 LONGEST_CONTROL = 5  # Words. More is talk.
 LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be answering.
+FEW_IN_DOUBT = 2  # Answers. With more, a check would mostly count the questions that they draw.
 
 
 def practise(app: App, sense: Sense) -> None:
@@ -46,7 +47,7 @@ class Guide:
         self._app, self._tutor, self._practising = app, app.player.tutor, practising
         self._session: int | None = None  # There is none until something is answered.
         self._recorded: list[tuple[Round, list[Lesson]]] = []
-        self._controls_asked = False
+        self._controls_asked = self._before_check = False
         self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
         self._asked_at, self._paused = app.clock(), False
         self._round = (
@@ -60,6 +61,8 @@ class Guide:
             return Page("guide", title, text, items, way_out="stop_teaching", on_speech=lambda *_: None)
         if self._round.stage is Stage.OPENING:
             return self._opening_page()
+        if self._before_check and (keeping := self._keeping_page()):
+            return keeping
         prompt = self._round.prompt
         return self._summary_page() if prompt is None else self._prompt_page(prompt)
 
@@ -77,6 +80,26 @@ class Guide:
             way_out="stop_teaching",
             # A player whose words are all still unknown must be able to get past it.
             on_speech=lambda *_: self._pause() if self._is_left else self._begin(),
+            recording=True,
+            numbered=False,
+        )
+
+    def _keeping_page(self) -> Page | None:
+        in_doubt = sum(
+            one.prompted and bool(one.example.frame.filled) for one in self._tutor.lessons.doubtful
+        )
+        if in_doubt <= FEW_IN_DOUBT or not (link := new_words_link(self._app)):
+            self._before_check = False
+            return None
+        go_on = partial(self._go_to, self._round)
+        return Page(
+            "guide",
+            tr("Keep your answers first?"),
+            tr("Until they are kept under New words, I ask about them, and the check will score low."),
+            [*link, Item("check", go_on), self._stop_item],
+            unlisted=[Item("skip", go_on)],
+            way_out="stop_teaching",
+            on_speech=lambda *_: self._pause() if self._is_left else go_on(),
             recording=True,
             numbered=False,
         )
@@ -235,6 +258,7 @@ class Guide:
         elif now.prompt is None and now.stage is Stage.CHECK and not self._controls_asked:
             now = rounds.controls(self._tutor)
         self._controls_asked |= now.stage is Stage.CONTROLS
+        self._before_check = now.stage is Stage.CHECK and self._round.stage is not Stage.CHECK and not now.at
         self._round = now
         self._resume()
 
