@@ -17,7 +17,7 @@ from patience_app.study.visit import Condition, Edit, Note
 from patience_app.transcripts.collection import open_study
 from tests.support.corpora import Page, csv_rows, write
 from tests.support.corpus import make_participant, make_profile, run
-from tests.support.scripted_study import scripted_participant
+from tests.support.pilot import scripted_participant
 
 ODD = "=Zoë <b>"
 UNCHECKED = "No person has checked the tags of 4 of the 12 test utterances (14 of all 38)."

@@ -1,4 +1,4 @@
-"""A study of two participants, in which the wizard made one slip. It is written straight into the records.
+"""Studies that are written straight into the records. In the pilot, the wizard made one slip.
 
     make_pilot()
     with open_study("Pilot", writable=True, reviewer="Ann") as pilot:
@@ -15,15 +15,19 @@ import numpy as np
 from grammar_learner.examples import Example
 from patience_app.game.appeal import is_pointless
 from patience_app.game.deals import numbered_game
+from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import card_name, rank_name
+from patience_app.replay.scripted import scripted_games
 from patience_app.speech.audio import RATE, to_audio
+from patience_app.storage.corrections import Correction
 from patience_app.study.enrolment import admit, open_profile_of
 from patience_app.study.entries import Entries
 from patience_app.study.record import Record
 from patience_app.study.visit import Condition, Consent, Plan
 from patience_app.transcripts import repairs
+from patience_app.transcripts.collection import open_study
 from patience_app.understanding.decision import Action, Decision
 from tests.support.corpus import heard
 
@@ -43,8 +47,32 @@ def make_pilot(commands=60, visits=1, study="Pilot"):
             record.set_details({"age": age})
             for number in range(1, visits + 1):
                 with record.writing(), profile.atomic():
-                    visit = _Visit(record, profile, Plan(number, condition, seed=1))
-                    visit.play(commands, words_for, slip=(name, number) == ("P1", 1))
+                    visit = _Visit(record, Plan(number, condition, seed=1))
+                    _play(visit, profile, commands, words_for, slip=(name, number) == ("P1", 1))
+
+
+def scripted_participant(pseudonym, style, condition, visits, checked_every=2):
+    """`visits` has each one's number of commands. A person corrects some, where "of" was heard as "off"."""
+    corrections = []
+    with Record(admit(pseudonym, "Pilot"), writable=True) as record, record.writing():
+        for number, commands in enumerate(visits, 1):
+            visit, n = _Visit(record, Plan(number, condition, 7)), 0
+            for step in scripted_games([style], commands, seed=number + len(pseudonym)):
+                if isinstance(step, Game):
+                    visit.entries.deal(visit.now, game := step)
+                elif (turn := step.turn).move:
+                    said = None
+                    if turn.said:
+                        checked, n = n % checked_every == 0, n + 1
+                        words = turn.said.replace(" of ", " off ") if checked else turn.said
+                        said = visit.say(game, words, recorded=n <= commands - 2)  # Some have no audio.
+                        corrections.append(Correction(turn.said, turn.tags) if checked else None)
+                    game = visit.move(game, turn.move, said)
+            visit.close(recorded=False)
+    with open_study(None, pseudonym, writable=True) as collection:
+        for spoken, correction in zip(collection.speakers[0].spoken, corrections, strict=True):
+            if correction:
+                spoken.correct(correction)
 
 
 def the_slip(collection):
@@ -67,43 +95,49 @@ def hum(words):
 
 
 class _Visit:
-    def __init__(self, record, profile, plan):
-        self.entries = Entries(record, plan, Consent("We record.", "mouse"))
-        self.profile, self.sample, self.deals = profile, 0, count(100 * plan.number)
+    def __init__(self, record, plan):
+        self.entries, self.plan, self.sample = Entries(record, plan, Consent("We record.", "mouse")), plan, 0
 
     @property
     def now(self):
         return self.sample / RATE
 
-    def play(self, commands, words_for, slip):
-        game = None
-        for n in range(commands):
-            if game is None or not _next_move(game):
-                game = numbered_game(next(self.deals), 1)
-                self.entries.deal(self.now, game)
-            move = _next_move(game)
-            said, words = self.say(game, words_for(game.table, move))
-            if slip and n == 0:
-                said, words = self.say(game, TALK)
-                self.entries.note(self.now, NOTE, said)
-            self.entries.moved(self.now + 0.5, game, move, "wizard", said)
-            frame, game = action_frame(game.table, move), game.play(move)
-            self.profile.save_game(game)
-            logged = self.profile.log_move(move, frame, "wizard")
-            lesson = self.profile.add_lesson(Example(heard(words), frame), move=logged)
-            self.entries.explain(said, None, None, lesson)
-        self.record(bytes(2 * round(PAUSE * RATE)))
+    def say(self, game, words, recorded=True):
+        self._pass(bytes(2 * round(PAUSE * RATE)), recorded)
+        began = self.now
+        self._pass(hum(words), recorded)
+        return self.entries.said(began, self.now, game, heard(words), Decision(Action.IGNORE, (), ()))
+
+    def move(self, game, move, said):
+        self.entries.moved(self.now + 0.5, game, move, "wizard" if said else "participant", said)
+        return game.play(move)
+
+    def close(self, recorded=True):
+        self._pass(bytes(2 * round(PAUSE * RATE)), recorded)
         self.entries.close()
 
-    def say(self, game, words):
-        self.record(bytes(2 * round(PAUSE * RATE)))
-        began = self.now
-        self.record(hum(words))
-        return self.entries.said(began, self.now, game, heard(words), Decision(Action.IGNORE, (), ())), words
-
-    def record(self, audio):
-        self.entries.audio(self.sample, audio)
+    def _pass(self, audio, recorded):
+        if recorded:
+            self.entries.audio(self.sample, audio)
         self.sample += len(audio) // 2
+
+
+def _play(visit, profile, commands, words_for, slip):
+    game, deals = None, count(100 * visit.plan.number)
+    for n in range(commands):
+        if game is None or not _next_move(game):
+            game = numbered_game(next(deals), 1)
+            visit.entries.deal(visit.now, game)
+        move = _next_move(game)
+        said = visit.say(game, words := words_for(game.table, move))
+        if slip and n == 0:
+            said = visit.say(game, words := TALK)
+            visit.entries.note(visit.now, NOTE, said)
+        frame, game = action_frame(game.table, move), visit.move(game, move, said)
+        profile.save_game(game)
+        logged = profile.log_move(move, frame, "wizard")
+        visit.entries.explain(said, None, None, profile.add_lesson(Example(heard(words), frame), move=logged))
+    visit.close()
 
 
 def _next_move(game):
