@@ -4,7 +4,7 @@ import getpass
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -12,11 +12,10 @@ from grammar_learner.learner import Learner
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
 from patience_app.session.settings import Settings
-from patience_app.storage.backups import TRACKED_AS
 from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import open_profile, profile_folder, read_profile, throwaway_profile
-from patience_app.study.enrolment import profile_name_of
+from patience_app.study.enrolment import participants_with, profile_name_of
 from patience_app.study.participants import Participant, find_participant, participants
 from patience_app.study.record import Record
 from patience_app.study.remarks import remark
@@ -45,6 +44,15 @@ class Collection:
         [first, *others] = self._editors.values()
         return Settings() if others or self.participants else Settings.from_stored(first.profile.settings())
 
+    @property
+    def absences(self) -> list[str]:
+        """What the study had, and no export or score has."""
+        counts = {
+            "Participants who withdrew": self.withdrawn,
+            "Utterances excluded in review": sum(len(speaker.excluded) for speaker in self.speakers),
+        }
+        return [f"{what}: {count}." for what, count in counts.items() if count]
+
     def add(self, editor: Editor) -> None:
         self._editors[editor.speaker.id] = editor
 
@@ -57,10 +65,8 @@ class Collection:
 
     def annotate(self, speaker: Speaker, spoken: Spoken) -> Annotation:
         if speaker.id not in self._learners:
-            # A profile that is only open to read cannot keep a newer model, but it serves all the same.
             with closing(self._tutor(speaker)) as tutor:
-                with suppress(PatienceError):
-                    tutor.catch_up()
+                tutor.catch_up_to_read()
                 self._learners[speaker.id] = tutor.learner
         return annotate(spoken, self._learners[speaker.id])
 
@@ -92,8 +98,7 @@ def open_player(
     collection, name = Collection(language), profile_folder(name).name
     with open_profile(name) if writable else read_profile(name) as profile:
         collection.add(ProfileEditor(profile, collection.id_for(name), _signature(reviewer)))
-        token = profile.settings().get(TRACKED_AS)
-        collection.participants += [one for one in participants() if one.token == token]
+        collection.participants += participants_with(profile)
         yield collection
 
 
