@@ -104,6 +104,10 @@ def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool
     # The ranking forgives stray words, so a further command may well not change the joined reading.
     if played.is_whole and alone.about_a_move and not _RANKS.isdisjoint(alone.tags):
         return False
+    # Its place was named in full, so another after a pause is the next command, partly misheard.
+    placed = any(phrase_of(tag) == "to" and tag not in _RANKS for tag in played.tags)
+    if placed and not (in_one_breath or still_means(both, played)):
+        return False
     if in_one_breath and both.shape is Shape.MUSING and not played.is_whole:
         return True  # As in "the seven ... is in the way".
     tags = both.tags[len(head.utterance.words) :]

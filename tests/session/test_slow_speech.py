@@ -156,3 +156,8 @@ def test_a_tail_is_still_no_command_after_a_hesitation(sit):
     _name_only_the_card(s)
     s.speak("ten of spades", 1.0, "hmm", 1.0, "on the jack of diamonds", 4.0)
     assert (s.moves, s.view.choices) == (["TS>5"], ())
+
+
+def test_the_next_command_with_its_card_unheard_takes_back_no_finished_move(s):
+    s.speak("ace of spades to the foundation", 2.5, "to column seven", 4.0)
+    assert s.moves == ["AS>F"]
