@@ -57,6 +57,14 @@ def about(code: str) -> About:
     return About(**{"name": code} | given)
 
 
+def language_name(code: str) -> str:
+    """A faulty pack is still listed. Choosing it says what is wrong."""
+    try:
+        return about(code).name
+    except PatienceError:
+        return code
+
+
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     try:
         if path.stat().st_size > most_bytes:

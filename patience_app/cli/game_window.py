@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -80,7 +81,8 @@ def _play(name: str, start: Start, faults: Showing) -> None:
         language = next((code for code in computers_languages() if code in packs()), "en")
         launch, stored = replace(launch, first_language=language), {"language": language}
     settings = launch.settings(stored)
-    use_catalogue(read_catalogue(pack_folder(settings.language)))
+    with suppress(PatienceError):  # The session says what is wrong with it.
+        use_catalogue(read_catalogue(pack_folder(settings.language)))
     game = launch.first_game(saved, settings, Random(seed))
     sign = MicrophoneSign(status=tr("Starting"))
     first = View(game, settings, name, asleep=start.resting, microphone=sign)

@@ -7,7 +7,7 @@ from random import Random
 from patience_app.game.game import Game
 from patience_app.language.pack import load_language
 from patience_app.messages import tr, use_catalogue
-from patience_app.pack_files import about
+from patience_app.pack_files import about, language_name
 from patience_app.session.guard import CODE
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening
@@ -89,8 +89,9 @@ class App:
         self.say("")
 
     def change(self, settings: Settings) -> None:
-        use_catalogue(load_language(settings.language).messages)  # A faulty pack must change nothing.
         if settings.language != self.player.settings.language:
+            about(settings.language)  # A faulty pack must change nothing.
+            use_catalogue(load_language(settings.language).messages)
             self.say("")
         self.last_heard_with = None
         self.listening.tune(settings.language, settings.microphone)
@@ -110,7 +111,7 @@ class App:
             self.say(
                 tr(
                     "{language} has no speech model yet. `patience doctor --lang {code}` says why.",
-                    language=about(now.language).name,
+                    language=language_name(now.language),
                     code=now.language,
                 )
                 if no_model

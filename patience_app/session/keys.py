@@ -75,7 +75,7 @@ class Keys:
         """Call it for every frame while scanning. The light waits for the game to finish speaking."""
         app, settings = self._app, self._app.player.settings
         pace = max(app.pages.page.least_pace if app.pages else 0.0, settings.pace)
-        if app.narrator.speaking:
+        if app.narrator.holds_the_light:
             self._focus.linger()
         if self._focus.is_due(app.clock(), inf if settings.two_switches else pace):
             self.step(1)
@@ -117,8 +117,7 @@ class Keys:
 
     def _count_press(self) -> None:
         self._idle_presses += 1
-        pages = self._app.pages
-        needed = PRESSES_AT_WELCOME if pages and pages.page.name == "welcome" else PRESSES_ELSEWHERE
+        needed = PRESSES_AT_WELCOME if self._app.pages.greeting else PRESSES_ELSEWHERE
         if (left := needed - self._idle_presses) <= 0:
             self.start_scanning()
         elif left <= 2:

@@ -55,6 +55,8 @@ class Listening:
         self._level = 0.0
         self._echo = EchoGuard()
         self._sounding = False
+        self._clock = clock
+        self._latest_audio = (-inf, 0.0)  # Its end on the audio clock, and when it was first seen.
         self._microphone: MicrophoneStatus | None = None
         self._model: ModelStatus | None = None
 
@@ -89,11 +91,19 @@ class Listening:
         """The game has nothing more to say. A recording is left to finish."""
         if self.playback.goes_on():
             return
-        if self._sounding and self._listener:
-            self._echo.end(self._listener.time)
+        if self._sounding:
+            self._echo.end(self._audio_now())
         self._sounding = False
 
+    def _audio_now(self) -> float:
+        """Sound that a stalled microphone has yet to hand over counts too, since the game's may be in it."""
+        if self._listener and self._listener.time != self._latest_audio[0]:
+            self._latest_audio = self._listener.time, self._clock()
+        end, seen = self._latest_audio
+        return end + self._clock() - seen
+
     def poll(self, hush_phrases: Collection[Words], hush: Callable[[], None]) -> list[Event]:
+        self._audio_now()
         events = []
         for reported in self._listener.poll() if self._listener else ():
             if interrupting := self._echo.interrupts(reported, hush_phrases):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from grammar_learner.examples import split_words
 from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item
@@ -41,7 +42,7 @@ def named_settings(app: App) -> list[Item]:
         label = app.player.label(name)
         for value, word in OFFERED[name].items():
             items.append(Item(f"{name} {value}", partial(choose, name, value), label=f"{label} {tr(word)}"))
-        if name != "speech" and " " in label:
+        if name != "speech" and len(split_words(label)) > 1:
             items.append(Item(name, partial(choose, name, True)))
     return items
 

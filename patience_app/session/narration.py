@@ -14,12 +14,15 @@ from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, T
 def news(before: View | None, now: View, full: bool) -> str:
     """With no view before, it is all that a newcomer needs."""
     parts = [*_reply(before, now, full)]
-    if now.screen:
+    if now.screen and now.screen.spoken and now.settings.speech == "off":
+        earlier = before and before.screen and before.screen.spoken
+        parts += [] if earlier == now.screen.spoken else [now.screen.spoken]
+    elif now.screen:
         parts += _screen(before.screen if before else None, now.screen, full)
     elif not now.asleep:
         parts += _table(before, now, full)
-    for sign, earlier in ((now.notice, before and before.notice), (now.sharing, before and before.sharing)):
-        if sign and not (earlier and earlier.text == sign.text):
+    for sign, was in ((now.notice, before and before.notice), (now.sharing, before and before.sharing)):
+        if sign and not (was and was.text == sign.text):
             parts.append(sign.text)
     return _sentences(parts)
 
@@ -44,13 +47,16 @@ def _reply(before: View | None, now: View, full: bool) -> Iterator[str]:
 
 def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
     table = now.game.table
-    if before is None or before.asleep or _is_another(before.game, now.game):
+    if before is None or before.asleep or _is_another(before, now):
         tops = [card for number in COLUMNS if (card := table.top(number))]
         briefly = not (full or now.game.moves)
         yield tr("Face up: {cards}.", cards=card_names(tops)) if briefly else tell(table, "tell_table", {})[0]
     else:
-        if before.screen and before.reply == now.reply:
+        unanswered = before.reply == now.reply or not now.reply.text
+        if before.screen and unanswered:
             yield tr("Back at the table.")
+        elif before.reply != now.reply and unanswered and before.game == now.game:
+            yield tr("Nothing moved.")
         # Cards that go up by themselves have no reply.
         if table.foundations != before.game.table.foundations and not _was_told(before, now):
             yield tell(table, "tell_foundations", {})[0]
@@ -64,8 +70,11 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
         yield from [named[0][1]] if len(named) == 1 else (f"{n}: {text}" for n, text in named)
 
 
-def _is_another(before: Game, now: Game) -> bool:
-    return before.deck != now.deck or (not now.moves and not now.undone and bool(before.moves))
+def _is_another(before: View, now: View) -> bool:
+    """A game of the same cards is known by moves that came or went without being played or undone."""
+    gained = len(now.game.moves) - len(before.game.moves)
+    unplayed = gained > 0 and before.reply != now.reply and now.reply.tone is Tone.PLAIN
+    return before.game.deck != now.game.deck or unplayed or (gained < 0 and not now.game.undone)
 
 
 def _was_told(before: View, now: View) -> bool:
@@ -81,6 +90,8 @@ def _turned_up(earlier: Game, game: Game, full: bool) -> Iterator[str]:
         yield card_name(table.waste[-1])
     elif table.waste[-1:] != before.waste[-1:] and (table.waste or (full and not dealt)):
         yield tell(table, "tell_waste", {})[0]
+    if full and dealt and (fanned := table.waste[-table.draw : -1]):
+        yield tr("Under it: {cards}.", cards=card_names(fanned[::-1]))
     if full and dealt and not table.stock:
         yield tr("That was the last of the stock.")
 
@@ -105,9 +116,6 @@ def _screen(before: Screen | None, screen: Screen, full: bool) -> Iterator[str]:
 
 
 def _lines(screen: Screen, full: bool) -> Iterator[str]:
-    if screen.spoken:
-        yield screen.spoken
-        return
     yield screen.title
     yield screen.text
     for extra in screen.extras:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from grammar_learner.examples import split_words
+from patience_app.messages import tr
 from patience_app.session import narration
 from patience_app.session.listening import Listening
 from patience_app.session.settings import Settings
@@ -39,6 +40,11 @@ class Narrator:
     def speaking(self) -> bool:
         return self._voice is not None and self._voice.speaking
 
+    @property
+    def holds_the_light(self) -> bool:
+        """Scanning must not pass anything that it cannot name."""
+        return self.speaking or (self.is_on and self._listening.playback.playing)
+
     def trouble(self, settings: Settings) -> str:
         return self._voice.trouble if self._voice and settings.speech != "off" else ""
 
@@ -59,34 +65,44 @@ class Narrator:
             self._listening.sound_ends()
         return self._listening.poll([split_words(phrase) for phrase in hush_phrases], self.hush)
 
-    def follow(self, view: View, now: float, player_is_speaking: bool) -> None:
-        """Call it for every frame."""
+    def follow(self, view: View, now: float, player_is_speaking: bool, way_back: str) -> None:
+        """Call it for every frame. `way_back` is the phrase that turns speech on."""
         told, settings = self._told, view.settings
         # A new player may be unable to see the welcome, and has not yet had the chance to say so.
         if not self._voice or (settings.speech == "off" and not (view.screen and view.screen.spoken)):
-            self.hush()
+            if told and told.settings.speech != "off":
+                self._say(tr("Speech is off. To hear me again, say “{phrase}”.", phrase=way_back), settings)
+            elif told:
+                self.hush()
             self._told = None
             return
         if self._listening.playback.playing:
+            self.hush()
             return
         acted = self._again or told is None or _place(told) != _place(view)
         if not acted and (self.speaking or _unprompted(told) == _unprompted(view)):
             return
         self._waiting_since = now if self._waiting_since is None else self._waiting_since
-        if player_is_speaking and now - self._waiting_since < LONGEST_WAIT:
+        # A press would take what is lit, and not what was last named.
+        stepped = told is not None and told.reply == view.reply and view.focus not in (None, told.focus)
+        if player_is_speaking and not stepped and now - self._waiting_since < LONGEST_WAIT:
             return
-        if told and told.settings.speech == "off" and not view.screen:
-            told = None  # Of the table, they have been told nothing yet.
+        if told and told.settings.speech == "off" and settings.speech != "off":
+            told = None  # They have been told next to nothing yet.
         text = self._last if self._again else narration.news(told, view, settings.speech == "full")
         self._last = text or self._last
         if view.focus is not None and (text or not told or told.focus != view.focus):
             text = f"{text} {narration.lit(view)}".strip()
         self._told, self._again, self._waiting_since = view, False, None
         if text:
-            self._listening.sound_begins(text)
-            self._voice.say(text, settings.language, settings.speech_rate)
+            self._say(text, settings)
         elif acted:
             self.hush()
+
+    def _say(self, text: str, settings: Settings) -> None:
+        if self._voice:
+            self._listening.sound_begins(text)
+            self._voice.say(text, settings.language, settings.speech_rate)
 
 
 def _place(view: View) -> object:

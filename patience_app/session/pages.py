@@ -49,7 +49,7 @@ class Page:
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
-    spoken: str = ""  # As in `Screen`.
+    greeting: str = ""  # Said after its title even with speech off, and on every page opened from it.
     outdated: Callable[[], bool] | None = None  # For a page that changes with nothing being pressed.
 
 
@@ -58,6 +58,7 @@ class _Visit:
     name: str
     make: Callable[[], Page]
     guard: Guard | None
+    greets: bool
     sheet: int = 0  # Which part of a long page is shown.
 
 
@@ -80,7 +81,8 @@ class Pages:
             del self._stack[names.index(page.name) :]
         # Such a question never lies in wait beneath another page.
         self._stack = [visit for visit in self._stack if not visit.guard]
-        self._stack.append(_Visit(page.name, make, Guard(self._clock()) if page.guard else None))
+        guard = Guard(self._clock()) if page.guard else None
+        self._stack.append(_Visit(page.name, make, guard, bool(page.greeting)))
         self._page = page
 
     def back(self) -> None:
@@ -113,6 +115,13 @@ class Pages:
         return self._page
 
     @property
+    def greeting(self) -> str:
+        """That of the first page, in the present language."""
+        if not (self._stack and self._stack[0].greets):
+            return ""
+        return (self.page if len(self._stack) == 1 else self._stack[0].make()).greeting
+
+    @property
     def place(self) -> str:
         return f"{self.page.name} {self._sheet()}" if self else ""
 
@@ -127,6 +136,7 @@ class Pages:
     def screen(self, label: Callable[[str], str]) -> Screen:
         page, sheet, sheets = self.page, self._sheet(), self._sheets()
         rows = tuple(page.rows[sheet * MOST_ROWS :][:MOST_ROWS])
+        greeting = self.greeting
         return Screen(
             page.name,
             page.title
@@ -138,7 +148,7 @@ class Pages:
                 for n, item in enumerate(self.shown_items(), 1)
             ),
             (*page.extras, Rows(rows)) if rows else page.extras,
-            page.spoken,
+            greeting and f"{page.title}. {greeting}",
         )
 
     def _ways_on(self) -> list[Item]:

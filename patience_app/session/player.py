@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from random import Random
 
 from grammar_learner.examples import split_words
@@ -29,6 +29,13 @@ class Player:
         if launch.first_language and saved is None and not profile.settings():
             profile.set_setting("language", launch.first_language)
         self.settings = launch.settings(profile.settings())
+        self.pack_fault = ""  # Why the player's own language is not in use.
+        try:
+            load_language(self.settings.language)
+        except PatienceError as error:
+            if launch.language:
+                raise
+            self.settings, self.pack_fault = replace(self.settings, language="en"), str(error)
         game = launch.first_game(saved, self.settings, rng)
         self.stopwatch = Stopwatch(profile, saved, clock)
         if game is not saved:
@@ -61,7 +68,7 @@ class Player:
         before, self.settings = self.settings, settings
         self.dialogue.caution, self.dialogue.left_handed = settings.caution, settings.left_handed
         if (settings.language, settings.left_handed) != (before.language, before.left_handed):
-            earlier = self.tutor
+            earlier, self.pack_fault = self.tutor, ""
             earlier.close()
             self.tutor = self._new_tutor()
             self.tutor.inherit(earlier)

@@ -131,7 +131,7 @@ class Session:
         if not self._queue and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._turns.so_far(listening.partial))
         self._scan()
-        self._app.narrator.follow(self.view, self._app.clock(), self.holding)
+        self._app.narrator.follow(self.view, self._app.clock(), self.holding, self._app.phrase("talk_to_me"))
         if self._on_listening and self._expected and listening.microphone.listening:
             self._on_listening()
             self._on_listening = None

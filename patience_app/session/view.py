@@ -90,7 +90,7 @@ class Screen:
     text: str = ""
     buttons: tuple[Button, ...] = ()
     extras: tuple[Extra, ...] = ()
-    spoken: str = ""  # Said aloud in place of all the rest, even with speech off.
+    spoken: str = ""  # Said aloud while speech is off, to a player who may not have found it yet.
 
 
 @dataclass(frozen=True)

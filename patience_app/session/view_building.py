@@ -42,5 +42,5 @@ def notice(app: App, fault: str, caption: str) -> Notice | None:
     # A missing microphone may be no news, while a dead end always is.
     if stuck:
         return Notice(tr("No useful move is left. Undo, restart or start a new game."))
-    mute = app.narrator.trouble(app.player.settings)
-    return app.listening.notice or (Notice(mute) if mute else None)
+    lack = app.narrator.trouble(app.player.settings) or app.player.pack_fault
+    return app.listening.notice or (Notice(lack) if lack else None)

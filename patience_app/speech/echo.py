@@ -27,6 +27,9 @@ TAIL = 0.3  # Seconds that sound may still take to reach the microphone, once a 
 ONSET = 1.0  # Seconds within which a loudspeaker would have been heard.
 UNHEARD = 2  # Messages in a row that show that there is no loudspeaker.
 ALIKE = 80  # Per cent, by spelling, between words heard and some of the words spoken.
+PROOF = 1.25  # Seconds. No voice pauses for so long within a message.
+REST = 1.5  # Seconds within which more words may be the rest of a command.
+_OUTLASTS = 0.2  # Seconds past the game's sound that only a person would go on for.
 _TELLING = 0.5  # Seconds. A shorter message may have been cut off before it sounded.
 
 
@@ -46,6 +49,8 @@ class EchoGuard:
         self._sounds: deque[_Sound] = deque(maxlen=16)
         self._unheard = 0
         self._opened = inf  # The utterance under way.
+        self._lost_until = -inf  # The end of the player's words that were dropped with the game's.
+        self._on_trial: Heard | None = None  # On a headset, words that the game is saying too.
 
     def begin(self, time: float, text: str | None) -> None:
         self.end(time)
@@ -75,8 +80,13 @@ class EchoGuard:
         match event:
             case SpeechBegan(time):
                 self._opened = time
+                self._end_trial()
             case MicrophoneStatus():
-                self._unheard = 0
+                self._unheard, self._on_trial = 0, None
+                for sound in self._sounds:  # Nothing may have been listening.
+                    sound.counted = True
+            case Level(time, _, False) if self._on_trial and time >= self._on_trial.ended + PROOF:
+                return self._end_trial(time) or event
             case Level(time, _, speaking):
                 over = self._over(self._opened, time) if speaking else []
                 self._take_note(over, time)
@@ -84,14 +94,41 @@ class EchoGuard:
             case Partial(_, time):
                 over = self._over(self._opened, time)
                 return None if over and not self._is_private(over) else event
-            case Lull(heard) if interrupting or self._is_echo(heard):
+            case Lull(heard) if interrupting or self._is_echo(heard) or self._is_rest(heard):
                 return None
             case Heard(ended=ended) if interrupting:
                 return NothingHeard(ended)
             case Heard(ended=ended) if self._is_echo(event):
-                self._unheard = 0
+                self._drop(event)
+                return NothingHeard(ended)
+            case Heard(ended=ended) if self._is_rest(event):
+                self._lost_until = -inf
                 return NothingHeard(ended)
         return event
+
+    def _drop(self, heard: Heard) -> None:
+        over = self._over(heard.began, heard.ended)
+        if self._is_private(over) and all(heard.began - sound.began >= ONSET for sound in over):
+            self._on_trial = heard
+            return
+        self._unheard = 0
+        if all(heard.ended > sound.ended + _OUTLASTS for sound in over):
+            self._lost_until = heard.ended
+
+    def _end_trial(self, silent_until: float = -inf) -> Heard | None:
+        """The words were the player's if the game then spoke on and the microphone stayed silent."""
+        heard, self._on_trial = self._on_trial, None
+        if heard is None:
+            return None
+        over = self._over(heard.began, heard.ended)
+        if any(heard.ended < silent_until <= sound.ended - TAIL for sound in over):
+            return heard
+        self._unheard = 0
+        return None
+
+    def _is_rest(self, heard: Heard) -> bool:
+        """Half a command could mean another move."""
+        return heard.began - self._lost_until < REST
 
     def _over(self, began: float, ended: float) -> list[_Sound]:
         return [sound for sound in self._sounds if began < sound.ended and ended > sound.began]

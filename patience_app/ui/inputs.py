@@ -40,6 +40,7 @@ class Inputs:
         self._session, self._scene = session, scene
         self._keys_down: set[int] = set()
         self._held_since: float | None = None
+        self._held_before = False  # The press that has just ended could have become a hold.
         self._pointed_at = -inf
         self._let_go: dict[tuple[str, int], float] = {}  # When each key and mouse button last came up.
         self._key_was_command = False  # Then the text that the key also makes is not typed.
@@ -51,7 +52,14 @@ class Inputs:
             else (0, 0)
         )
         if self._bounces(event, now):
+            # It is no press, but it may now stay down, and a key would then repeat.
+            self._held_since = now if self._held_before else None
+            if event.type == pygame.KEYDOWN:
+                self._keys_down.add(event.key)
+                self._key_was_command = True
             return
+        if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
+            self._held_before = self._held_since is not None
         match event.type:
             case pygame.KEYDOWN:
                 self._key_down(event, now)
@@ -95,6 +103,8 @@ class Inputs:
             self._let_go[contact] = now
         if event.type not in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             return False
+        if getattr(event, "key", None) in self._keys_down:
+            return False  # It is repeating.
         view, gap = self._session.view, now - self._let_go.get(contact, -inf)
         if view.settings.switch:
             return gap < view.settings.bounce

@@ -1,6 +1,7 @@
 """A language that a user adds, in a folder of their own."""
 
 import re
+from contextlib import closing
 
 import pytest
 
@@ -116,3 +117,26 @@ def test_only_a_profile_that_was_never_used_takes_the_computers_language():
 
     assert [language("New", first_language="nl"), language("New")] == ["nl", "nl"]
     assert [language("Old"), language("Old", first_language="nl")] == ["en", "en"]
+
+
+def test_a_pack_that_cannot_say_its_name_stops_no_other_language(german, s):
+    (german / "language.toml").write_text("name = Deutsch")
+    s.press("settings", "voice", "language", "language de")
+    assert (s.screen, s.view.settings.language) == ("language", "en")
+    assert "language.toml, line 1" in s.view.notice.text
+    s.press("language nl")
+    assert s.view.settings.language == "nl"
+
+
+def test_a_player_whose_pack_has_been_broken_plays_in_english_until_it_is_mended(german):
+    first = Sitting()
+    first.profile.set_setting("language", "de")
+    first.close()
+    (german / "controls.toml").write_text("yes = ja")
+    with closing(Sitting()) as s:
+        assert "controls.toml, line 1" in s.view.notice.text
+        s.say("deal")
+        assert s.moves == ["deal"]
+    (german / "controls.toml").write_text(CONTROLS, encoding="utf-8")
+    with closing(Sitting()) as s:
+        assert s.listener.language == "de"

@@ -1,11 +1,16 @@
 """What the game says, and that it does not listen to it."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from grammar_learner.examples import Utterance
+from patience_app.game.game import Game
+from patience_app.session import playback
+from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Partial, SpeechBegan
 from patience_app.speech.heard import Heard
-from tests.support.sitting import EASY_DECK, Sitting
+from tests.support.sitting import DECK, EASY_DECK, LISTENING, Sitting
 from tests.support.talking import StandInVoice
 
 
@@ -193,6 +198,7 @@ def test_a_missing_voice_is_a_notice_only_for_someone_who_wants_speech(start):
         ("smaller text", "text_size", 100),
         ("high contrast", "high_contrast", True),
         ("sound on", "sound", True),
+        ("left handed", "left_handed", True),
         ("speak more slowly please", "speech_rate", -25),
         ("speech off", "speech", "off"),
         ("keep audio off", "keeps_audio", True),
@@ -202,3 +208,129 @@ def test_a_missing_voice_is_a_notice_only_for_someone_who_wants_speech(start):
 def test_settings_are_named_from_the_table(s, words, name, value):
     s.ask(words)
     assert (getattr(s.view.settings, name), s.screen, s.moves) == (value, None, [])
+
+
+def test_leaving_a_screen_or_a_question_is_never_silent(s):
+    s.ask("menu")
+    assert s.ask("back") == "Back at the table."
+    s.ask("show moves")
+    assert s.ask("cancel") == "Nothing moved."
+
+
+def test_a_screen_opened_from_the_welcome_says_where_the_player_is(start):
+    s = start(welcome=True)
+    s.listen()
+    assert s.ask("language").startswith("Language. To hear everything, say “talk to me”")
+    assert "2: Nederlands." in s.ask("talk to me")
+    assert "1: Start playing." in s.ask("back")
+
+
+def test_two_presses_are_enough_wherever_it_says_so(start):
+    s = start(welcome=True)
+    assert "press a switch twice" in s.listen() and "press a switch twice" in s.ask("microphone")
+    s.session.keys.switch()
+    s.session.keys.switch()
+    assert s.view.settings.switch
+
+
+def test_turning_speech_off_says_how_to_have_it_back(s):
+    s.speak("speech off", 1.0)
+    s.over_it("talk to me", 0.5)
+    assert s.listen() == "Speech is off. To hear me again, say “talk to me”."
+    assert s.ask("deal") == ""
+
+
+def test_with_three_cards_dealt_it_names_all_that_can_be_seen(start):
+    s = start(game=Game.dealt(DECK, 3))
+    s.ask("talk to me")
+    assert s.ask("deal") == (
+        "Deal. The seven of spades is on the waste. Under it: seven of hearts, seven of diamonds."
+    )
+
+
+def test_going_back_to_a_game_with_the_same_cards_reads_the_table(s):
+    s.move("5H>3", "4S>3")
+    s.press("restart", "yes")
+    s.listen()
+    assert "Column 3: six of spades down to four of spades." in s.ask("previous game")
+
+
+def test_the_light_is_named_as_it_moves_even_while_the_television_talks(s):
+    s.session.keys.start_scanning()
+    s.listen()
+    first = s.view.focus
+    while s.view.focus == first:
+        s.now += 0.25
+        s.report(Level(s.now, 0.5, True))
+    assert s.voice.said == ["Four of spades on five of hearts."]
+
+
+def test_a_recording_silences_it_and_holds_the_light(s, monkeypatch):
+    monkeypatch.setattr(playback, "PlayingProcess", lambda audio: Mock(finished=False))
+    s.session.keys.start_scanning()
+    s.wait(0.25)
+    first = s.view.focus
+    s.session._app.listening.play(bytes(BYTES_PER_SECOND * 20))
+    s.wait(0.25)
+    assert not s.voice.speaking
+    s.wait(4)
+    assert s.view.focus == first
+
+
+def test_its_voice_is_not_obeyed_when_a_stalled_microphone_catches_up(start):
+    s = start()
+    s.ask("talk to me")
+    stalled = s.now
+    s.listener._clock = lambda: stalled
+    s.press("redo")
+    for _ in range(12):
+        s.now += 0.25
+        s.session.tick()
+    s.listener._clock = lambda: s.now
+    s.report(Heard(s.spoken("deal"), bytes(3200), stalled + 0.6, stalled + 1.5))
+    s.wait(4)
+    assert s.moves == []
+
+
+def test_messages_spoken_with_no_microphone_do_not_pass_for_a_headset(start):
+    s = start()
+    s.session.type("talk to me")
+    for _ in range(2):
+        s.press("redo")
+        for _ in range(80):
+            s.now += 0.25
+            s.session.tick()
+    s.report(LISTENING)
+    s.speak(1.0, "read the table", 0.75)
+    s.over_it("next card", 2.0)
+    assert s.moves == []
+
+
+def test_the_rest_of_a_command_begun_over_a_loudspeaker_is_not_played_alone(start):
+    s = start()
+    s.speak("talk to me", 1.0)
+    s.wait(s.voice._until - s.now - 0.25)
+    began = s.now
+    s.wait(1.5)
+    s.report(Heard(s.spoken("empty the nine goes on the"), bytes(3200), began, s.now))
+    s.speak(0.75, "ten of spades", 4.0)
+    assert s.moves == []
+    s.say("ten of spades")
+    assert s.moves == ["TS>5"]
+
+
+def test_on_a_headset_a_button_can_be_named_while_the_buttons_are_read(s):
+    s.ask("deal")
+    s.speak("menu", 0.75)
+    s.over_it("settings", 2.0)
+    s.wait(1.0)
+    assert s.screen == "settings"
+
+
+def test_a_headset_unplugged_in_mid_message_lets_nothing_through(s):
+    s.ask("deal")
+    s.speak("menu", 0.75)
+    s.over_it("settings", 2.0)
+    s.over_it("teach my words", 0.0)
+    s.listen()
+    assert s.screen == "menu"

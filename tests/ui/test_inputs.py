@@ -112,3 +112,19 @@ def test_a_switch_that_is_held_and_bounces_on_release_is_one_press(gap, bounce, 
         for clock.now, event in ((1.0, key(pygame.K_SPACE)), (1.8, up), (1.8 + gap, key(pygame.K_SPACE))):
             inputs.handle(event, clock.now, 1.0)
         assert session.view.game.moves == (DEAL,) * deals
+
+
+def test_a_switch_that_bounces_as_it_closes_and_is_then_held_is_one_press():
+    profile, clock = throwaway_profile(), SimpleNamespace(now=0.0)
+    for name in ("switch", "two_switches"):
+        profile.set_setting(name, True)
+    launch = Launch(game=Game.dealt(deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False)
+    with Session(profile, launch, clock=lambda: clock.now) as session:
+        session.tick()
+        inputs = Inputs(session, drawn(session.view, SIZE)[0])
+        down, up = key(pygame.K_RETURN), Event(pygame.KEYUP, key=pygame.K_RETURN)
+        for clock.now, event in ((1.0, down), (1.01, up), (1.02, down), (1.52, down), (1.58, down)):
+            inputs.handle(event, clock.now, 1.0)
+        assert session.view.game.moves == (DEAL,)
+        inputs.tick(1.1 + HOLD_TO_SCAN)
+        assert not session.view.settings.two_switches

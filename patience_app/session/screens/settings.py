@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from patience_app.messages import tr
-from patience_app.pack_files import about, packs
+from patience_app.pack_files import language_name, packs
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.computer import computer_page
@@ -43,7 +43,7 @@ def microphone_link(app: App) -> Item:
 
 def language_link(app: App) -> Item:
     """A list, since one stray word must not leave the game listening for another language."""
-    return app.link("language", _language_page, about(app.player.settings.language).name)
+    return app.link("language", _language_page, language_name(app.player.settings.language))
 
 
 def _settings(app: App, *names: str) -> list[Item]:
@@ -106,7 +106,7 @@ def _language_page(app: App) -> Page:
             f"language {code}",
             partial(choose, code),
             tr("chosen") if code == chosen else "",
-            about(code).name,
+            language_name(code),
         )
         for code in packs()
     ]

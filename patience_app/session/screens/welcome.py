@@ -31,10 +31,7 @@ def _welcome_page(app: App) -> Page:
         leave()
 
     # It is short, since nothing can be said over a loudspeaker.
-    spoken = tr(
-        "Welcome to Patience. To hear everything, say “{phrase}”, or press a switch twice.",
-        phrase=app.phrase("talk_to_me"),
-    )
+    greeting = tr("To hear everything, say “{phrase}”, or press a switch twice.", phrase=app.phrase("talk_to_me"))
     return Page(
         "welcome",
         tr("Welcome to Patience"),
@@ -49,5 +46,5 @@ def _welcome_page(app: App) -> Page:
         ],
         (Meter(),),
         way_out="start",
-        spoken=spoken,
+        greeting=greeting,
     )
