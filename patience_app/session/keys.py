@@ -72,11 +72,9 @@ class Keys:
     # Switches
 
     def scan(self) -> None:
-        """Call it for every frame while scanning. The light waits for the game to finish speaking."""
+        """Call it for every frame while scanning."""
         app, settings = self._app, self._app.player.settings
         pace = max(app.pages.page.least_pace if app.pages else 0.0, settings.pace)
-        if app.narrator.holds_the_light:
-            self._focus.linger()
         if self._focus.is_due(app.clock(), inf if settings.two_switches else pace):
             self.step(1)
 

@@ -130,8 +130,7 @@ class Session:
         self._settle()
         if not self._queue and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._turns.so_far(listening.partial))
-        self._scan()
-        self._app.narrator.follow(self.view, self._app.clock(), self.holding, self._app.phrase("talk_to_me"))
+        self._scan_and_speak()
         if self._on_listening and self._expected and listening.microphone.listening:
             self._on_listening()
             self._on_listening = None
@@ -188,11 +187,19 @@ class Session:
         if not (app.launch.unaided or app.pages or self._queue or self._turns.held):
             app.play.move_by_itself()
 
-    def _scan(self) -> None:
-        if self._app.player.settings.switch:
+    def _scan_and_speak(self) -> None:
+        app = self._app
+        # Through a loudspeaker, the game's voice would cost the rest of the command.
+        if app.narrator.is_on and self._turns.mid_command:
+            self._focus.linger()
+            return
+        if app.narrator.holds_the_light:
+            self._focus.linger()
+        if app.player.settings.switch:
             self.keys.scan()
         elif self._sound_scanning.is_on:
             self._sound_scanning.scan(self._speaking)
+        app.narrator.follow(self.view, app.clock(), self.holding, app.phrase("talk_to_me"))
 
     @property
     def _scanning(self) -> bool:

@@ -101,7 +101,9 @@ class Settings:
         return cls(**values)
 
     def shown(self, name: str) -> str:
-        return tr(OFFERED[name][getattr(self, name)])
+        word = OFFERED[name][getattr(self, name)]
+        whole, point, fraction = word.partition(".")
+        return tr("{whole}.{fraction}", whole=whole, fraction=fraction) if point else tr(word)
 
     def stepped(self, name: str) -> Self:
         """With one setting at its next value; after the last comes the first."""

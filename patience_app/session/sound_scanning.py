@@ -30,8 +30,6 @@ class SoundScanning:
     def scan(self, speaking: bool) -> None:
         """The light stands still while the sound is being made."""
         app = self._app
-        if app.narrator.holds_the_light:
-            self._focus.linger()
         if self._focus.is_due(app.clock(), inf if speaking else max(PACE, app.player.settings.pace)):
             self._focus.step(1)
 

@@ -68,6 +68,7 @@ class _Held:
     wait: float  # Seconds of silence before it is acted on.
     at_a_lull: bool = False  # It need not even wait for its piece to close.
     warily: bool = False  # It waits only because this speaker lately changed their mind.
+    about_a_move: bool = False  # As it seemed when it was heard.
     answered: bool = False  # It was undone with a "no", and is kept only for a correction to follow.
 
 
@@ -84,6 +85,11 @@ class TurnTaking:
     @property
     def held(self) -> Heard | None:
         return self._held.heard if self._held and not self._held.answered else None
+
+    @property
+    def mid_command(self) -> bool:
+        """What is held would be acted on alone if the rest of it were lost."""
+        return self._held is not None and self._held.about_a_move and not self._held.answered
 
     @property
     def acted_early(self) -> bool:
@@ -214,6 +220,9 @@ class TurnTaking:
 
     def _weigh(self, heard: Heard) -> _Held:
         decision = self._hearer.glance(heard.utterance)
+        return replace(self._timed(heard, decision), about_a_move=decision.about_a_move)
+
+    def _timed(self, heard: Heard, decision: Decision) -> _Held:
         shape = decision.shape
         if decision.action in (Action.CONTROL, Action.TELL):
             # "I'll undo" may be about to go on with "your jacket".

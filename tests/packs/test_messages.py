@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from string import Formatter
@@ -134,3 +135,11 @@ def test_each_move_of_a_game_is_played_by_the_words_that_describe_it(language):
         assert split_words(words_for(s.session._app.player.dialogue, move)) == split_words(described)
         s.session.move(move)
     s.close()
+
+
+def test_dutch_has_its_own_decimals_and_suggests_a_dutch_name():
+    with closing(Sitting(language="nl")) as s:
+        s.press("settings", "scanning")
+        assert [button.value for button in s.view.screen.buttons[1:3]] == ["1,5 s", "0,3 s"]
+        s.press("profiles", "new_profile")
+        assert s.view.screen.extras[0].text == "Speler"

@@ -334,3 +334,21 @@ def test_a_headset_unplugged_in_mid_message_lets_nothing_through(s):
     s.over_it("teach my words", 0.0)
     s.listen()
     assert s.screen == "menu"
+
+
+@pytest.mark.parametrize("scanning", [False, True])
+def test_it_never_talks_over_the_second_half_of_a_command(s, scanning):
+    if scanning:
+        s.session.keys.start_scanning()
+        s.listen()
+    else:
+        s.press("redo")  # Its answer is due just as the player begins.
+    s.report(Level(s.now, 0.5, True))
+    s.speak("four of spades", 2.75)
+    for _ in range(4):
+        s.now += 0.25
+        s.report(Level(s.now, 0.5, True))
+    assert s.voice.said == []
+    s.report(Heard(s.spoken("to the foundation"), bytes(3200), s.now - 1.0, s.now))
+    s.wait(4)
+    assert (s.moves, s.actions[-1]) == ([], "refuse")

@@ -155,7 +155,8 @@ def _is_free(name: str) -> bool:
     return name_key(name) not in map(name_key, profiles.profile_names())
 
 
-def _free_name(stem: str = profiles.DEFAULT_NAME) -> str:
+def _free_name(stem: str = "") -> str:
+    stem = stem or tr("Player")
     return next(filter(_is_free, (stem if n == 1 else f"{stem} {n}" for n in count(1))))
 
 

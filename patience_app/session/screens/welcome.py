@@ -31,7 +31,9 @@ def _welcome_page(app: App) -> Page:
         leave()
 
     # It is short, since nothing can be said over a loudspeaker.
-    greeting = tr("To hear everything, say “{phrase}”, or press a switch twice.", phrase=app.phrase("talk_to_me"))
+    greeting = tr(
+        "To hear everything, say “{phrase}”, or press a switch twice.", phrase=app.phrase("talk_to_me")
+    )
     return Page(
         "welcome",
         tr("Welcome to Patience"),
