@@ -1,6 +1,7 @@
 """The real program on a virtual screen: at login, twice over, with early clicks, and when it cannot start."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ from patience_app.computer.placement import Area, Placement
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, parse_move
+from patience_app.pack_files import PACKS, own_packs
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.view import View
@@ -286,3 +288,14 @@ def test_giving_up_on_restarts_is_shown_unless_it_is_traced(monkeypatch):
         with pytest.raises(SystemExit, match="1"):
             faults.give_up_restarting(["play", "--lang=en", *options])
     assert shown == ["Patience keeps crashing"]
+
+
+def test_a_faulty_catalogue_of_the_players_own_does_not_stop_the_start(desk):
+    shutil.copytree(PACKS / "nl", own_packs() / "nl")
+    (own_packs() / "nl" / "messages.po").write_text("Not a catalogue")
+    with open_profile("Player") as profile:
+        profile.set_setting("language", "nl")
+    program = desk.start("play", "--trace")
+    assert program.next_line() == LISTENING
+    program.stop()
+    assert stored()[0]["language"] == "nl"
