@@ -13,7 +13,7 @@ from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, T
 
 def news(before: View | None, now: View, full: bool) -> str:
     """With no view before, it is all that a newcomer needs."""
-    parts = [*_reply(before, now, full)]
+    parts = [*_taken_back(before, now), *_reply(before, now, full)]
     if now.screen and now.screen.spoken and now.settings.speech == "off":
         earlier = before and before.screen and before.screen.spoken
         parts += [] if earlier == now.screen.spoken else [now.screen.spoken]
@@ -37,6 +37,16 @@ def lit(view: View) -> str:
     buttons = view.screen.buttons if view.screen else view.toolbar
     named = [_button(button, numbered=False) for button in buttons if button.key == view.focus]
     return _sentences([tr("Buttons")] if view.focus == TOOLBAR else named)
+
+
+def _taken_back(before: View | None, now: View) -> Iterator[str]:
+    """A correction undoes a move, and then has a reply of its own."""
+    if before is None or before.game is now.game or not now.worded or _is_another(before, now):
+        return
+    was, moves = list(before.game.moves), list(now.game.moves)
+    while was != moves[: len(was)]:
+        move = was.pop()
+        yield tr("Undone: {move}", move=describe(before.game.tables[len(was)], move))
 
 
 def _reply(before: View | None, now: View, full: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ import pytest
 
 from grammar_learner.examples import Utterance
 from patience_app.game.game import Game
-from patience_app.session import playback
+from patience_app.session import narration, playback
 from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Partial, SpeechBegan
 from patience_app.speech.heard import Heard
@@ -352,3 +352,24 @@ def test_it_never_talks_over_the_second_half_of_a_command(s, scanning):
     s.report(Heard(s.spoken("to the foundation"), bytes(3200), s.now - 1.0, s.now))
     s.wait(4)
     assert (s.moves, s.actions[-1]) == ([], "refuse")
+
+
+def test_a_move_that_a_correction_takes_back_is_told_too(start):
+    s = start()
+    s.ask("talk to me")
+    s.speak("ace of spades to the foundation", 0.25)
+    before = s.view
+    s.session._app.play.undo(retracted=True)
+    s.move("TS>7")
+    assert narration.news(before, s.view, True).startswith(
+        "Undone: ace of spades to the foundation. The ten of spades can't"
+    )
+
+
+def test_each_move_of_several_undone_at_once_is_told(s):
+    s.move("AS>F", "TS>5")
+    s.listen()
+    assert s.ask("undo undo") == (
+        "Undone: ten of spades on jack of diamonds. Undone: ace of spades to the foundation. "
+        "The foundations are empty."
+    )
