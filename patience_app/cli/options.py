@@ -14,7 +14,7 @@ blank_option = click.option(
 lang_option = click.option(
     "--lang",
     type=click.Choice(list(packs()), case_sensitive=False),
-    help="Starter vocabulary and speech model.  [default: the profile's, at first en]",
+    help="Starter vocabulary and speech model.  [default: the profile's]",
 )
 _vosk_option = click.option(
     "--model",
