@@ -307,5 +307,5 @@ class Pairing:
 
 
 def _audio(said: Said, fit: Fit | None) -> bytes | None:
-    """The audio of the whole utterance would not match a part of its words."""
-    return said.audio if fit is None or fit.command.words == said.utterance.words else None
+    """The audio of the whole utterance would not match a part of its words. Respelling does no harm."""
+    return said.audio if fit is None or len(fit.command.words) == len(said.utterance.words) else None

@@ -208,3 +208,9 @@ def test_every_kind_of_legal_move_can_be_played_by_voice(sit):
         if len(seen) == 7:
             break
     assert len(seen) == 7
+
+
+def test_a_lesson_keeps_its_recording_when_a_misheard_word_was_respelled(s):
+    s.say("for of spades on five of hearts")
+    assert s.lessons == ["four of spades on five of hearts"]
+    assert all(s.profile.audio(lesson) for lesson in s.profile.lessons())

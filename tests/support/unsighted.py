@@ -1,6 +1,7 @@
 """A player who knows of the table only what they have been told, in the game's own sentences."""
 
 import re
+from copy import deepcopy
 
 RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 CARD = rf"(?:{'|'.join(RANKS)}) of (?:clubs|diamonds|hearts|spades)"
@@ -20,6 +21,7 @@ class UnsightedPlayer:
         self.columns = {n: [] for n in range(1, 8)}
         self.hidden = {n: n - 1 for n in self.columns}
         self.up, self.waste, self.won = set(), None, False
+        self._earlier = []  # What they knew before each card was moved.
 
     def hears(self, text):
         for sentence in re.split(r"(?<=[.?!]) ", text.lower()):
@@ -30,11 +32,14 @@ class UnsightedPlayer:
                 self.hidden[int(found[2])] -= 1
             elif found := re.fullmatch(rf"the ({CARD}) is on the waste\.", sentence):
                 self.waste = found[1]
+            elif re.match(f"undone: {CARD}", sentence):
+                self.columns, self.hidden, self.up, self.waste = self._earlier.pop()
             elif sentence in ("the waste is empty.", "turn the waste over."):
                 self.waste = None
             elif found := re.fullmatch(
                 rf"({CARD}) (?:to the foundation|on ({CARD})|to column (\d))\.", sentence
             ):
+                self._earlier.append(deepcopy((self.columns, self.hidden, self.up, self.waste)))
                 run = self._lift(found[1])
                 if found[2] or found[3]:
                     self.columns[int(found[3] or self._column_of(found[2]))] += run

@@ -61,7 +61,7 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     program.stop()
 
     decisions = [json.loads(line) for line in iter(program._lines.get, None)]
-    assert len([d for d in decisions if d["rule"] != "tail"]) <= len(commands)
+    assert len([d for d in decisions if d["rule"] not in ("tail", "taken-back")]) <= len(commands)
     with read_profile("Player") as profile:
         assert profile.statistics().won == 1
         recordings = [profile.audio(lesson) for lesson in profile.lessons()]

@@ -16,8 +16,8 @@ def settings_page(app: App) -> Page:
         app.link("rules", _rules_page),
         app.link("voice", _voice_page),
         app.link("look", _look_page),
-        app.link("talking", _talking_page),
         app.link("scanning", partial(_scanning_page, pace_before=app.player.settings.pace)),
+        app.link("talking", _talking_page),
         app.link("computer", computer_page),
     ]
     return Page("settings", tr("Settings"), items=items)
