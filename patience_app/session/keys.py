@@ -115,7 +115,7 @@ class Keys:
 
     def _count_press(self) -> None:
         self._idle_presses += 1
-        needed = PRESSES_AT_WELCOME if self._app.pages.greeting else PRESSES_ELSEWHERE
+        needed = PRESSES_AT_WELCOME if self._app.pages.is_open("welcome") else PRESSES_ELSEWHERE
         if (left := needed - self._idle_presses) <= 0:
             self.start_scanning()
         elif left <= 2:

@@ -85,6 +85,10 @@ class Pages:
         self._stack.append(_Visit(page.name, make, guard, bool(page.greeting)))
         self._page = page
 
+    def is_open(self, name: str) -> bool:
+        """On top, or beneath another page."""
+        return any(visit.name == name for visit in self._stack)
+
     def back(self) -> None:
         del self._stack[-1:]
         self.refresh()
