@@ -98,6 +98,11 @@ def desk(microphone, model_folder, tmp_path):
         yield desk
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The longest test goes first, or one worker would be left to finish it alone."""
     items.sort(key=lambda item: item.name != "test_strangers_talk_does_no_harm")
+    # Of the slow tests, one worker takes those under Wine, and the other these, which last about as long.
+    for item in items:
+        if item.get_closest_marker("slow") and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("aloud"))

@@ -110,9 +110,8 @@ class App:
         finally:
             self.say(
                 tr(
-                    "{language} has no speech model yet. `patience doctor --lang {code}` says why.",
+                    "{language} has no speech model yet. Connect to the internet, and choose it again.",
                     language=language_name(now.language),
-                    code=now.language,
                 )
                 if no_model
                 else tr("No sound came from that microphone, so the one before is back."),

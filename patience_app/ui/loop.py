@@ -23,7 +23,7 @@ from patience_app.ui.window import density, open_window, show
 from patience_app.understanding.understand import Understood
 
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
-MISHAP = tr_later("Something went wrong, but you can play on. `patience doctor` says where the log is.")
+MISHAP = tr_later("Something went wrong, but you can play on.")
 
 _BUSY_RATE, _STILL_RATE, _RESTING_RATE = 60, 30, 10  # Turns of the loop in a second.
 _RESTS_AFTER = 2.0  # Seconds with no speech, input or move.
