@@ -38,6 +38,10 @@ class Language:
     phrasebook: Phrasebook
     messages: NullTranslations = field(repr=False)
 
+    def phrase(self, control: str) -> str:
+        """What to say for it, to quote in a sentence."""
+        return self.controls[control][0]
+
 
 def load_language(code: str) -> Language:
     return _read_once(pack_folder(code))

@@ -119,8 +119,7 @@ class App:
             )
 
     def phrase(self, control: str) -> str:
-        """What to say for it, to quote in a sentence."""
-        return self.player.language.controls[control][0]
+        return self.player.language.phrase(control)
 
     def start(self, game: Game) -> None:
         left = self.play.game

@@ -48,14 +48,13 @@ class Conversation:
 
     def control_phrases(self) -> list[Words]:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""
-        table = self._app.player.phrases((*TABLE_CONTROLS, *ANSWERS, "correction"))
-        rare = {item.key for item in named_settings(self._app)}  # They would only be heard in other words.
-        rare -= {item.key for item in self._app.pages.items()} if self._app.pages else set()
-        controls = (
-            table
-            if self._at_table
-            else {name: said for name, said in self.offer().controls if name not in rare}
-        )
+        app = self._app
+        if self._at_table:
+            controls = app.player.phrases((*TABLE_CONTROLS, *ANSWERS, "correction"))
+        else:
+            rare = {item.key for item in named_settings(app)}  # They would only be heard in other words.
+            rare -= {item.key for item in app.pages.items()} if app.pages else set()
+            controls = {name: said for name, said in self.offer().controls if name not in rare}
         return [split_words(phrase) for phrases in controls.values() for phrase in phrases]
 
     def glance(self, utterance: Utterance) -> Decision:
@@ -79,7 +78,7 @@ class Conversation:
     def markers(self) -> list[Words]:
         language, kinds = self._app.player.language, {Marker.REPAIR, Marker.CALL_OFF}
         listed = [words for words, marked in language.phrasebook.markers.items() if marked & kinds]
-        return [split_words(language.controls["no"][0]), *listed]
+        return [split_words(language.phrase("no")), *listed]
 
     def has_rival(self, move: Move) -> bool:
         others = (other for other in self._app.play.moves if other.card and move.card and other != move)

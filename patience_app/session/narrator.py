@@ -1,9 +1,9 @@
 """When to speak: never over the player, at once after anything that they do, and otherwise in turn."""
 
-from collections.abc import Sequence
+from functools import cache
 from typing import Protocol
 
-from grammar_learner.examples import split_words
+from grammar_learner.examples import Words, split_words
 from patience_app.messages import tr
 from patience_app.session import narration
 from patience_app.session.listening import Listening
@@ -59,11 +59,11 @@ class Narrator:
         if self._voice:
             self._voice.close()
 
-    def poll(self, hush_phrases: Sequence[str]) -> list[Event]:
+    def poll(self, hush_phrases: tuple[str, ...]) -> list[Event]:
         """What the microphone has heard, without the game's own voice, which the phrases stop."""
         if not self.speaking:
             self._listening.sound_ends()
-        return self._listening.poll([split_words(phrase) for phrase in hush_phrases], self.hush)
+        return self._listening.poll(_as_words(hush_phrases), self.hush)
 
     def follow(self, view: View, now: float, player_is_speaking: bool, way_back: str) -> None:
         """Call it for every frame. `way_back` is the phrase that turns speech on."""
@@ -103,6 +103,12 @@ class Narrator:
         if self._voice:
             self._listening.sound_begins(text)
             self._voice.say(text, settings.language, settings.speech_rate)
+
+
+@cache
+def _as_words(phrases: tuple[str, ...]) -> tuple[Words, ...]:
+    """They are wanted at every frame."""
+    return tuple(map(split_words, phrases))
 
 
 def _place(view: View) -> object:

@@ -110,7 +110,7 @@ class Play:
             self._say(
                 tr(
                     "Not understood. If that was a move, make it or say “{phrase}”.",
-                    phrase=self._show_moves_phrase,
+                    phrase=self._player.language.phrase("show_moves"),
                 ),
                 Tone.PLAIN,
             )
@@ -165,12 +165,11 @@ class Play:
     def dismiss(self) -> None:
         self._dialogue.dismiss()
         waiting = self._dialogue.pairing.waiting
-        text = tr("If you meant another move, make it or say “{phrase}”.", phrase=self._show_moves_phrase)
+        text = tr(
+            "If you meant another move, make it or say “{phrase}”.",
+            phrase=self._player.language.phrase("show_moves"),
+        )
         self._say(text if waiting else "", Tone.PLAIN)
-
-    @property
-    def _show_moves_phrase(self) -> str:
-        return self._player.language.controls["show_moves"][0]
 
     # Help with the cards
 

@@ -106,9 +106,9 @@ def sense_name(sense: Sense, language: Language) -> str:
         case Group.PLACES, "waste":
             return tr("the waste card")
         case Group.PLACES, column:
-            return tr("column {number}", number=language.controls[column][0])
+            return tr("column {number}", number=language.phrase(column))
         case _, "deal":
             return tr("deal")
         case _, number if number in NUMBERS:
-            return tr("number {number}", number=language.controls[number][0])
+            return tr("number {number}", number=language.phrase(number))
     return language.controls.get(sense.value, [sense.value.replace("_", " ")])[0]

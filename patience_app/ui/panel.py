@@ -7,7 +7,7 @@ from itertools import groupby
 from pygame import Rect, Surface
 
 from patience_app.game.score import Scoring
-from patience_app.messages import tr, tr_later, tr_plural
+from patience_app.messages import capitalised, tr, tr_later, tr_plural
 from patience_app.session.view import TOOLBAR, Button, Transcript, View
 from patience_app.ui import shapes, widgets
 from patience_app.ui.blocks import (
@@ -159,7 +159,7 @@ def _choices(look: Look, view: View, attention: Attention, width: int) -> Block:
     small = look.scaled(0.9) if len(view.choices) > 3 else look
     rows = []
     for choice in view.choices:
-        button = Button("", choice.wording.capitalize(), number=choice.number)
+        button = Button("", capitalised(choice.wording), number=choice.number)
         face = widgets.button_face(small, button, attention.focus == choice.number, width)
         rows.append(widgets.pressable(small, choice.number, attention, face))
     return column(rows, small.px(0.4))
