@@ -27,4 +27,5 @@ TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWH
 MOVE_PHRASES = ("deal", "again", "deal_until", "all_up", "play_it", "take_hint", "other_one")
 QUESTIONS = ("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table")
 ANSWERS_BY_DESCRIPTION = ("leftmost", "rightmost", "last", "described")
+SWITCH_SOUND = "switch_sound"  # The lessons of this control are takes of the sound that works as a switch.
 REGRET = "regret"  # Such as "oops", which is an undo only just after a move.

@@ -12,6 +12,7 @@ from patience_app.session.guard import CODE
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening
 from patience_app.session.narrator import Narrator, Speaks
+from patience_app.session.own_sounds import own_words
 from patience_app.session.pages import Item, Page, Pages
 from patience_app.session.play import Play
 from patience_app.session.player import Player
@@ -192,7 +193,11 @@ class App:
         self.asleep = True
         self.play.dismiss()
         self.player.dialogue.dismiss()  # The first may only have closed a question about the words.
-        self.say(tr("Asleep. Say “{phrase}”, or make one sound three times.", phrase=self.phrase("wake")))
+        self.say(
+            tr("Asleep. Say “{phrase}”, or one of your own words twice.", phrase=self.phrase("wake"))
+            if own_words(self.player)
+            else tr("Asleep. Say “{phrase}”.", phrase=self.phrase("wake"))
+        )
 
     def wake(self) -> None:
         self.asleep = False

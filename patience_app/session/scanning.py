@@ -11,11 +11,13 @@ _BEFORE_THE_MOVES = ("finish", "new_game")  # These are on the toolbar only when
 def stops(app: App, view: View, by_sound: bool, toolbar_open: bool) -> tuple[object, list[Target]]:
     """The place that the player is in, and what can be taken there. A new place starts at its first stop."""
     if view.screen:
-        return app.pages.place, [button.key for button in view.screen.buttons]
+        # One sound, however often it is made, agrees to nothing that cannot be taken back.
+        barred = "yes" if by_sound and app.pages.guard else None
+        return app.pages.place, [button.key for button in view.screen.buttons if button.key != barred]
     keys: list[Target] = [button.key for button in view.toolbar]
     if by_sound:
         # Someone who only says it again, louder, must not move a card.
-        return "sound", keys[:1] if view.asleep else ["menu"]
+        return "sound", ["menu"]
     if view.asleep or app.player.dialogue.asked_control:
         return "answers", keys
     if not view.settings.switch:

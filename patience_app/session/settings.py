@@ -55,7 +55,8 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "pace": {seconds: f"{seconds:g} s" for seconds in (0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)},
     "bounce": {seconds: f"{seconds:g} s" for seconds in (0.1, 0.3, 0.5, 1.0, 2.0)},
 }
-_FREE: Mapping[str, type] = {"microphone": str, "welcomed": bool}  # These take any value of their type.
+# These take any value of their type.
+_FREE: Mapping[str, type] = {"microphone": str, "welcomed": bool, "tried_waking": bool}
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Settings:
     pace: float = 1.5  # Seconds that scanning rests on each item.
     bounce: float = 0.3  # Seconds after the switch is pressed or let go in which it does not count.
     welcomed: bool = False
+    tried_waking: bool = False  # The wake phrase has been understood in this voice.
     difficulty: Difficulty = Difficulty.MIXED  # Of winnable deals.
     clock: bool = False
     score: Scoring = Scoring.OFF

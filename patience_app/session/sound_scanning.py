@@ -1,4 +1,4 @@
-"""Scanning by sound: which speech works the sound switch, and what the switch then does."""
+"""Working the game with one sound of the player's own, which wakes it and takes the button that is lit."""
 
 from math import inf
 
@@ -6,26 +6,29 @@ from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation
 from patience_app.session.focus import Focus
-from patience_app.session.sound_switch import SoundSwitch
+from patience_app.session.own_sounds import Twice, is_among, may_be_waking, switch_takes
 from patience_app.session.view import Tone
 from patience_app.speech.heard import Heard
 from patience_app.turns.turn_taking import TurnTaking
 from patience_app.understanding.decision import Action
 
 PACE = 3.0  # Seconds on each button at least, since a sound is slower to make than a press.
+LASTS = 60.0  # Seconds without a use.
 
 
 class SoundScanning:
     def __init__(self, app: App, focus: Focus) -> None:
         self._app, self._focus = app, focus
-        self._switch = SoundSwitch()
+        self._twice = Twice()
+        self._used_at = -inf
 
     @property
     def is_on(self) -> bool:
-        return self._switch.is_on(self._app.clock())
+        return self._app.clock() - self._used_at < LASTS
 
     def reset(self) -> None:
-        self._switch.reset()
+        """The player has got through some other way."""
+        self._twice, self._used_at = Twice(), -inf
 
     def scan(self, speaking: bool) -> None:
         """The light stands still while the sound is being made."""
@@ -35,36 +38,32 @@ class SoundScanning:
 
     def takes(self, piece: Heard, conversation: Conversation, turns: TurnTaking) -> bool:
         """True if the piece has worked the switch, and so is no part of a command."""
-        app, was_on = self._app, self.is_on
+        app, said = self._app, piece.utterance
         recording = not app.asleep and app.pages and app.pages.page.recording
-        if recording or turns.acted_early or conversation.glance(piece.utterance).action is not Action.IGNORE:
-            self.reset()
-            if was_on:
+        if recording or turns.acted_early or conversation.glance(said).action is not Action.IGNORE:
+            if self.is_on:
                 self._focus.hide()
+            self.reset()
             return False
-        if not self._switch.hear(piece, app.clock()):
+        own = may_be_waking(app.player, said) if app.asleep else is_among(said, switch_takes(app.player))
+        if not (own if self.is_on else self._twice.hear(piece, own)):
             return False
         turns.nothing_heard()
         turns.drop()
-        self._press(conversation, was_on)
+        self._press(conversation)
         return True
 
-    def _press(self, conversation: Conversation, was_on: bool) -> None:
+    def _press(self, conversation: Conversation) -> None:
         app, target = self._app, self._focus.target
         if app.asleep:
             self.reset()
             app.wake()
-        elif not was_on:
-            app.say(
-                tr("I can't make that out. Make the same sound again to take the button that is lit."),
-                Tone.ASKED,
-            )
-        elif app.pages.guard and target == "yes":
-            app.agree_by_steps(True)
-            if app.pages.guard:
-                app.say(tr("Once more, to be sure."), Tone.ASKED)
+            return
+        if not self.is_on:
+            app.say(tr("Make your sound again to take the button that is lit."), Tone.ASKED)
         elif isinstance(target, str):
             conversation.moved_on()
             conversation.press(target, "voice")
+        self._used_at = -inf if app.asleep else app.clock()
         self._focus.hide()
         app.pages.refresh()

@@ -122,8 +122,9 @@ def test_a_sentence_is_not_kept_as_a_control_word(s):
     assert "too long" in s.view.reply.text
 
 
-def test_a_player_who_cannot_say_carry_on_goes_on_with_any_one_sound(s):
-    s.say("teach my words", "begin", "take a break", "mwah", "mwah", "mwah")
+def test_a_player_who_cannot_say_carry_on_goes_on_with_their_chosen_sound(s):
+    s.say("settings", "one switch", "sound as a switch", "mwah", "mwah", "mwah", "yes keep it for good")
+    s.say("teach my words", "begin", "take a break", "mwah", "mwah")
     s.until(lambda: s.wait(1) or s.view.focus == "resume_teaching")
     s.speak("mwah")
     assert _extra(s, ShownMove)
@@ -187,9 +188,14 @@ def test_a_few_checks_give_a_count_and_name_what_failed_and_are_kept_with_their_
     assert abs(datetime.now(UTC) - session.at) < timedelta(hours=1)
 
 
+def test_the_same_word_for_three_prompts_pauses_it(s):
+    s.say("teach my words", "check my words", *["hello"] * 3)
+    assert (s.view.screen.title, s.profile.sessions()) == ("Teaching is paused", [])
+
+
 def test_an_answer_that_is_taken_back_leaves_no_session(s):
     s.say("teach my words", "check my words", "is that the door")
-    assert len(s.profile.sessions()) == 1
+    assert s.profile.sessions() == []  # It may be anybody, until a button shows that the player is there.
     s.say("record that again")
     assert (s.profile.sessions(), s.profile.command_log()) == ([], [])
     s.say("wibble")

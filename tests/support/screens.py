@@ -18,6 +18,7 @@ AT_HOME = (
     *("new_game", "new_game,choose_deal"),
     *("guide", "guide,begin", "guide,check", "guide,teach_controls", "guide,begin,pause_teaching"),
     *("settings", "settings,rules", "settings,look", "settings,talking", "settings,scanning"),
+    *("settings,scanning,switch_sound", "settings,scanning,switch_sound,'mwah','mwah','mwah'"),
     *("settings,voice", "settings,voice,microphone", "settings,voice,language"),
     "settings,voice,keeps_audio,keeps_audio",
     *("settings,computer", "settings,computer,move_window"),

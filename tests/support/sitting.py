@@ -124,10 +124,10 @@ class Sitting:
         self.listener.events += events
         self.session.tick()
 
-    def wait(self, seconds):
+    def wait(self, seconds, step=0.25):
         end = self.now + seconds
         while self.now < end:
-            self.now = min(end, self.now + 0.25)
+            self.now = min(end, self.now + step)
             self.report(Level(self.now, 0.0, False))
 
     def spoken(self, text):

@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import subprocess
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -25,6 +28,15 @@ def trimmed(phrase):
     samples = to_samples(clip(phrase))
     loud = np.flatnonzero(np.abs(samples) > 0.01)
     return to_audio(samples[loud[0] : loud[-1]])
+
+
+def espoken(text, pace=150, voice="en"):
+    """In eSpeak's voice, at so many words a minute, with a little silence around it."""
+    need_tools("espeak-ng")
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "said.wav")
+        subprocess.run(["espeak-ng", "-v", voice, "-s", str(pace), "-w", file, text], check=True)
+        return silence(0.3) + read_audio(file) + silence(0.1)
 
 
 def silence(seconds):

@@ -32,16 +32,16 @@ def turns(replay):
 
 
 @cache
-def _hearing():
+def hearing():
     """It listens for every control at once, which is the worst case for talk."""
-    hearing, language = Hearing(obtain_model()), load_language("en")
+    ears, language = Hearing(obtain_model()), load_language("en")
     controls = [split_words(phrase) for phrases in language.controls.values() for phrase in phrases]
-    hearing.expect([*Tutor(throwaway_profile(), language).phrases(), *controls])
-    return hearing
+    ears.expect([*Tutor(throwaway_profile(), language).phrases(), *controls])
+    return ears
 
 
 def recognised(audio):
-    return _hearing().hear(audio), audio
+    return hearing().hear(audio), audio
 
 
 @cache

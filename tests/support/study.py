@@ -65,7 +65,7 @@ class Linked(Sitting, ExitStack):
 
     def report(self, *events):
         while self._tapped < self.now - 0.001:
-            block = np.full(RATE // 40, round(self._tapped * 100), "<i2")
+            block = np.full(RATE // 40, round(self._tapped * 100) % 2**15, "<i2")
             self.listener.receive(self._tapped, block.tobytes())
             self._tapped += 1 / 40
         super().report(*events)

@@ -224,7 +224,7 @@ def test_rewording_teaches_a_move(s):
     assert s.actions[-1] == "ignore"
     s.say("deal", "twist")
     assert s.actions[-1] == "ask"
-    s.say("okay", "twist")
+    s.say("yes", "twist")
     assert s.moves == ["deal"] * 4
 
 
@@ -347,10 +347,10 @@ def test_a_misheard_rank_beside_its_suit_is_no_stray_word(s):
     assert (decision.action, list(map(str, decision.moves))) == ("execute", ["AS>F"])
 
 
-def test_a_remark_that_is_met_with_okay_is_not_stored(s):
+def test_a_remark_that_is_met_with_yeah_is_not_stored(s):
     s.say("my pin number five six seven eight")
     assert s.view.choices
-    s.say("okay")
+    s.say("yeah")
     s.wait(60)
     s.say("deal")
     assert "pin" not in str(s.stored())

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import partial
 
 from grammar_learner.examples import Example, Origin, Utterance, split_words
-from grammar_learner.frames import Frame
 from patience_app.language import wording
 from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.messages import capitalised, tr
 from patience_app.session import rounds
+from patience_app.session.answers import Answers
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.rounds import Prompt, Round, Stage
@@ -21,7 +21,7 @@ from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.sessions import advice, outcome_rows, score
 from patience_app.session.view import Progress, Rows, ShownMove, Tone
 from patience_app.speech.likeness import said_again
-from patience_app.storage.commands import Attempt, Kind, Logged
+from patience_app.storage.commands import Attempt, Kind
 from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.progress import Tally, checked
 from patience_app.teaching.senses import GUIDED_CONTROLS, Sense
@@ -45,7 +45,7 @@ class Guide:
 
     def __init__(self, app: App, practising: Sense | None = None) -> None:
         self._app, self._tutor, self._practising = app, app.player.tutor, practising
-        self._session: int | None = None  # There is none until something is answered.
+        self._answers = Answers(self._tutor, Kind.PRACTICE if practising else Kind.GUIDED)
         self._recorded: list[tuple[Round, list[Lesson]]] = []
         self._controls_asked = self._before_check = False
         self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
@@ -55,6 +55,19 @@ class Guide:
         )
 
     def page(self) -> Page:
+        page = self._page()
+
+        def press(item: Item) -> None:
+            self._answers.attend()
+            item.action()
+
+        shown, unlisted = (
+            [replace(item, action=partial(press, item)) for item in items]
+            for items in (page.items, page.unlisted)
+        )
+        return replace(page, items=shown, unlisted=unlisted)
+
+    def _page(self) -> Page:
         if self._paused:
             items = [Item("resume_teaching", self._resume), *self._other_rounds("check"), self._stop_item]
             title, text = tr("Teaching is paused"), tr("Nothing that is said now is learned or kept.")
@@ -85,8 +98,9 @@ class Guide:
         )
 
     def _keeping_page(self) -> Page | None:
+        answers = {lesson for _, lessons in self._recorded for lesson in lessons}
         in_doubt = sum(
-            one.prompted and bool(one.example.frame.filled) for one in self._tutor.lessons.doubtful
+            one in answers and bool(one.example.frame.filled) for one in self._tutor.lessons.doubtful
         )
         if in_doubt <= FEW_IN_DOUBT or not (link := new_words_link(self._app)):
             self._before_check = False
@@ -133,7 +147,7 @@ class Guide:
         )
 
     def _summary_page(self) -> Page:
-        app, commands = self._app, self._commands()
+        app, commands = self._app, self._answers.commands
         tally = checked(commands)
         what_next, weakest = advice(app, commands, self._practising)
         way_out = Item("back" if self._practising else "start", self._leave)
@@ -185,7 +199,7 @@ class Guide:
             app.say(tr("That was too long, so it was not kept."), Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
-        lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL, prompted=True)
+        lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL)
         lessons, first = [lesson], self._first_take
         if self._round.stage is Stage.CONTROLS and not self._is_stock(str(prompt), utterance):
             if not (first and said_again(first.example.utterance, utterance)):
@@ -194,16 +208,13 @@ class Guide:
                 app.say(again, Tone.ASKED)
                 return
             lessons.insert(0, first)
-        self._log(lesson, self._try_out(prompt, lesson.example))
-        repeated = [] if frame.filled else [*lessons[:-1], *self._earlier_takes(utterance, frame)]
-        for one in lessons:
-            self._tutor.learn(one)
-        if repeated:
-            self._tutor.vouch(dict.fromkeys([*repeated, lesson]))
+        self._answers.add(lessons, replace(self._try_out(prompt, lesson.example), part=self._round.part))
         self._recorded.append((self._round, lessons))
         words = " ".join(utterance.words)
         app.say(tr("Got it: “{words}”.", words=words) if words else tr("Got it: a sound."), Tone.PLAYED)
         self._go_to(replace(self._round, at=self._round.at + 1))
+        if self._answers.are_one_word:
+            self._pause()
 
     def _try_out(self, prompt: Prompt, answer: Example) -> Attempt:
         """What would have happened in a game. The learner is not told the answer until afterwards."""
@@ -217,22 +228,6 @@ class Guide:
         job = partial(understand, self._tutor, situation, answer.utterance, player.settings.caution)
         return judged(app.runner(job).decision, answer.frame, situation.table)
 
-    def _log(self, lesson: Lesson, attempt: Attempt) -> None:
-        profile = self._tutor.profile
-        with profile.atomic():
-            session = profile.begin_session(Kind.PRACTICE if self._practising else Kind.GUIDED, self._session)
-            lesson.command = profile.log_command(replace(attempt, part=self._round.part, session=session))
-        self._session = session
-
-    def _commands(self) -> tuple[Logged, ...]:
-        return self._tutor.profile.session_log(self._session) if self._session else ()
-
-    def _earlier_takes(self, utterance: Utterance, frame: Frame) -> list[Lesson]:
-        answers = (
-            lesson for _, lessons in self._recorded for lesson in lessons if lesson.example.frame == frame
-        )
-        return [lesson for lesson in answers if said_again(lesson.example.utterance, utterance)]
-
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._app.player.language.controls[control])
 
@@ -240,7 +235,7 @@ class Guide:
         self._app.ask_to_wait(tr("Forgetting…"))
         earlier, lessons = self._recorded.pop()
         self._go_to(earlier)
-        self._tutor.forget(lessons)
+        self._answers.erase(lessons)
         self._app.say(tr("That recording is erased. Say it again."))
 
     # From one prompt to the next
@@ -271,7 +266,7 @@ class Guide:
 
     def _stop(self) -> None:
         """Whatever has been measured is shown first."""
-        if checked(self._commands()).total:
+        if checked(self._answers.commands).total:
             self._go_to(Round(Stage.SUMMARY))
             return
         self._leave()

@@ -1,5 +1,7 @@
 """The menu, and the short pages behind it."""
 
+from functools import partial
+
 from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
 from patience_app.messages import tr, tr_later
 from patience_app.session.app import App
@@ -13,6 +15,7 @@ from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
 from patience_app.session.screens.rules import how_to_play_page
 from patience_app.session.screens.settings import settings_page
+from patience_app.session.screens.switch_sound import go_to_sleep
 from patience_app.session.screens.words import words_page
 from patience_app.session.standing import standing
 from patience_app.session.view import Rows
@@ -63,7 +66,7 @@ def menu_items(app: App) -> list[Item]:
         app.link("profiles", profiles_page, app.player.profile.name),
         app.link("words", words_page),
         app.link("statistics", _statistics_page),
-        Item("sleep", app.sleep),
+        Item("sleep", partial(go_to_sleep, app)),
         Item("previous_game", app.return_to_previous_game),
         app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
         *checks_link(app),
@@ -96,7 +99,9 @@ def quit_page(app: App) -> Page:
         tr("Your new words will be lost unless you keep them.") if new_words else "",
         tr("It takes hands to open it again."),
     ]
-    rest = [Item("sleep", app.sleep, tr("rest instead"))] if "sleep" not in app.withheld else []
+    rest = (
+        [Item("sleep", partial(go_to_sleep, app), tr("rest instead"))] if "sleep" not in app.withheld else []
+    )
     return app.guarded(
         "quit",
         tr("Quit Patience?"),

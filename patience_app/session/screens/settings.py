@@ -8,6 +8,7 @@ from patience_app.pack_files import language_name, packs
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.computer import computer_page
+from patience_app.session.screens.switch_sound import switch_sound_link
 from patience_app.session.view import Meter
 
 
@@ -92,7 +93,7 @@ def _scanning_page(app: App, pace_before: float) -> Page:
         if app.player.settings.two_switches
         else tr("Moves and buttons light up in turn. Any key or click takes the one that is lit.")
     )
-    items = _settings(app, "switch", "pace", "bounce", "two_switches")
+    items = [*_settings(app, "switch", "pace", "bounce", "two_switches"), switch_sound_link(app)]
     return Page("scanning", tr("One switch"), text, items, least_pace=pace_before)
 
 
