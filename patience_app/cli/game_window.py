@@ -20,6 +20,7 @@ from patience_app.messages import tr, use_catalogue
 from patience_app.pack_files import pack_folder, packs
 from patience_app.session.launch import Computer, Launch
 from patience_app.session.view import MicrophoneSign, View
+from patience_app.storage.early_moves import EarlyMoves
 from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.roster import current_profile, glimpse
 from patience_app.ui.opening import Opening
@@ -63,6 +64,7 @@ def open_game(start: Start, faults: Showing) -> None:
     except ProfileInUse as error:
         from patience_app.computer.knocking import knock
 
+        EarlyMoves(name, None).clear()  # The game that is open has the say.
         # Logging in must not wake a game, or put a fault in front of one.
         if start.resting:
             faults.foreseen = False
@@ -83,6 +85,10 @@ def _play(name: str, start: Start, faults: Showing) -> None:
     settings = launch.settings(stored)
     with suppress(PatienceError):  # The session says what is wrong with it.
         use_catalogue(read_catalogue(pack_folder(settings.language)))
+    early, made = EarlyMoves(name, saved), []
+    # A deal that is asked for takes the place of these, as it does of the saved game.
+    if (left := early.left()) and launch.game is None and launch.draw in (None, left[0].table.draw):
+        launch, made = replace(launch, game=None if left[0] is saved else left[0]), left[1]
     game = launch.first_game(saved, settings, Random(seed))
     sign = MicrophoneSign(status=tr("Starting"))
     first = View(game, settings, name, asleep=start.resting, microphone=sign)
@@ -90,7 +96,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
     playable = not (greeting or settings.switch or start.guided or start.resting)
     place = in_sight(placement.remembered())
     with open_window("Patience", place, settings.full_screen) as window:
-        opening = Opening(window, first, playable)
+        opening = Opening(window, first, playable, early.keep, made)
         opening.play_during(lambda: [import_module(f"patience_app.{module}") for module in _THE_REST])
 
         from patience_app.cli import guardian
@@ -117,6 +123,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
                 if start.guided and session.view.screen is None:
                     session.press("guide")
                 loop.follow(opening)
+                early.clear()
                 if start.resting:
                     loop.rest()
                 elif guardian.was_asleep():

@@ -44,6 +44,10 @@ class Focus:
         """Give the present target a full turn again."""
         self._since = None
 
+    def stay_on(self, target: Target | None) -> None:
+        """Or on nothing, if it is no longer on offer."""
+        self._go_to(target if target in self._targets else None)
+
     def hide(self) -> None:
         self._go_to(None)
 

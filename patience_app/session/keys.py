@@ -9,7 +9,7 @@ from patience_app.messages import tr, tr_plural
 from patience_app.session import buttons, scanning
 from patience_app.session.app import App
 from patience_app.session.focus import Focus, Target
-from patience_app.session.view import TOOLBAR, View
+from patience_app.session.view import ONWARD, TOOLBAR, View
 
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
@@ -30,7 +30,6 @@ class Keys:
         self._app, self._focus = app, focus
         self._take, self._in_turn, self._show = take, in_turn, show
         self._idle_presses = 0
-        self._pressed_at = self._stepped_at = -inf
         self._toolbar_open = False
 
     def offer(self, view: View, by_sound: bool) -> None:
@@ -40,6 +39,13 @@ class Keys:
     def forget_presses(self) -> None:
         """The presses so far were a hand's, or were not in a row."""
         self._idle_presses = 0
+
+    def ask_to_aim(self, pointer: bool) -> None:
+        """For a press that did not count, since it was only the last one over again."""
+        text = tr("Move the pointer, then click.") if pointer else tr("Choose with Tab, then press Enter.")
+        if self._app.reply.text != text:
+            self._app.say(text)
+            self._show()
 
     # Keyboard
 
@@ -57,8 +63,11 @@ class Keys:
             self._focus.step(by)
 
     def activate(self) -> None:
-        if self._focus.target is not None:
-            self._take(self._focus.target, "keyboard")
+        if (target := self._focus.target) is not None:
+            place = self._app.pages.place
+            self._take(target, "keyboard")
+            if self._app.pages.place != place:
+                self._focus.stay_on(target if target in ONWARD else None)
         elif self._app.pages and (field := self._app.pages.page.field):
             self._in_turn(field.submit)
         else:
@@ -80,16 +89,13 @@ class Keys:
 
     def switch(self, second: bool = False) -> None:
         """With two switches, the `second` moves the light."""
-        settings, now = self._app.player.settings, self._app.clock()
+        settings = self._app.player.settings
         if not settings.switch:
             self._count_press()
         elif second and settings.two_switches:
-            before, self._stepped_at = self._stepped_at, now
-            if now - before >= settings.bounce:
-                self.step(1)
+            self.step(1)
         else:
-            before, self._pressed_at = self._pressed_at, now
-            if self._focus.target is not None and now - before >= settings.bounce:
+            if self._focus.target is not None:
                 self._take_by_switch(self._focus.target)
             self._focus.linger()
             if not self._app.player.settings.switch:

@@ -11,6 +11,10 @@ from patience_app.session.settings import Settings
 
 MOST_BUTTONS = 8  # What fits on one screen at 800x600 with text at 200%.
 TOOLBAR = "toolbar"  # As the focus: all its buttons, behind one stop of the scan.
+ONWARD = (
+    "more",
+    "back",
+)  # These only turn pages, so they can be pressed again where they lead.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The console's window: the player's table, with what they said beside it."""
 
 import time
+from collections.abc import Callable
 
 import pygame
 from pygame import Event, Rect, Surface
@@ -15,6 +16,7 @@ from patience_app.ui.console_panel import LINE, NOTE, ending_sign, key_bar, note
 from patience_app.ui.line_editor import LineEditor, is_shortcut
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks
+from patience_app.ui.presses import DOWN, STEPPING, TYPING, Meaning, Press, Presses
 from patience_app.ui.shapes import Point, box
 from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.widgets import paint_meter
@@ -99,18 +101,25 @@ def _paint(surface: Surface, pieces: tuple[Piece, ...]) -> None:
 
 
 class ConsoleInputs:
-    def __init__(self, console: Console, scene: ConsoleScene) -> None:
+    def __init__(
+        self, console: Console, scene: ConsoleScene, clock: Callable[[], float] = time.monotonic
+    ) -> None:
         self._console, self._scene = console, scene
-        self._held: set[int] = set()
+        self._clock, self._presses = clock, Presses()
         self._opening = False  # The key that opened a note is still to arrive as text.
         self._selecting = False
 
     def handle(self, event: Event, scale: float = 1.0) -> None:
-        if event.type == pygame.KEYUP:
-            self._held.discard(event.key)
-        elif event.type == pygame.KEYDOWN:
-            again = event.key in self._held
-            self._held.add(event.key)
+        point = (
+            (round(event.pos[0] * scale), round(event.pos[1] * scale)) if hasattr(event, "pos") else (0, 0)
+        )
+        now = self._clock()
+        self._presses.follow(event, now)
+        press = self._presses.judge(event, now, self._meaning(event, point)) if event.type in DOWN else None
+        if press in (Press.DOUBLED, Press.UNAIMED):
+            return
+        if event.type == pygame.KEYDOWN:
+            again = press is Press.HELD
             self._opening &= again
             if self._scene.note:
                 self._write(self._scene.note, event)
@@ -119,7 +128,18 @@ class ConsoleInputs:
         elif event.type == pygame.TEXTINPUT and self._scene.note and not self._opening:
             self._write(self._scene.note, event)
         elif hasattr(event, "pos"):
-            self._mouse(event, (round(event.pos[0] * scale), round(event.pos[1] * scale)))
+            self._mouse(event, point)
+
+    def _meaning(self, event: Event, point: Point) -> Meaning:
+        scene = self._scene
+        if event.type == pygame.KEYDOWN:
+            if scene.note:
+                return TYPING
+            return STEPPING if event.key in (pygame.K_UP, pygame.K_DOWN) else Meaning()
+        if (target := scene.target_at(point)) is None and scene.table:
+            return scene.table.hand.meaning(scene.table.layout, point, "console", Settings.bounce)
+        # The lines scroll under a pointer that waits for the next, and choosing one changes nothing.
+        return STEPPING if target == NOTE or str(target).startswith(LINE) else Meaning(target, "console")
 
     def _write(self, note: LineEditor, event: Event) -> None:
         scene, key = self._scene, getattr(event, "key", None)
@@ -169,7 +189,7 @@ class ConsoleInputs:
             table.hand.press(table.layout, point)
         elif table and event.type == pygame.MOUSEMOTION:
             table.hand.drag(table.layout, point)
-        elif table and left and (move := table.hand.release(table.layout, time.monotonic())):
+        elif table and left and (move := table.hand.release(table.layout, self._clock())):
             console.move(move)
 
 

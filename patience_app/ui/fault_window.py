@@ -9,11 +9,11 @@ from patience_app.messages import tr
 from patience_app.session.settings import Settings
 from patience_app.ui.blocks import Block, column, fitted, paragraph
 from patience_app.ui.look import Look
+from patience_app.ui.presses import DOWN, Meaning, Press, Presses
 from patience_app.ui.window import density, has_display, open_window
 
 _TEXT_SIZE = 150  # Per cent. The player's own choice may be in what cannot be read.
 _UNHEEDED = 0.7  # Seconds in which a press is taken to have been meant for the table.
-_PRESSES = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN)
 
 
 def show_until_closed(title: str, text: str, seconds: float) -> None:
@@ -21,16 +21,17 @@ def show_until_closed(title: str, text: str, seconds: float) -> None:
     if not has_display() or pygame.display.get_driver() in ("offscreen", "dummy"):
         return
     with open_window(title) as window:
-        began, events = time.monotonic(), [pygame.Event(pygame.WINDOWEXPOSED)]
+        began, event, presses = time.monotonic(), pygame.Event(pygame.WINDOWEXPOSED), Presses()
         pygame.key.set_repeat()  # A switch that is still held down is no new press.
         while (shown := time.monotonic() - began) < seconds:
-            kinds = {event.type for event in events}
-            if kinds & {pygame.QUIT, pygame.WINDOWCLOSE, *(_PRESSES if shown > _UNHEEDED else ())}:
+            presses.follow(event, shown)
+            meant = event.type in DOWN and presses.judge(event, shown, Meaning()) is Press.MEANT
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or (meant and shown > _UNHEEDED):
                 return
-            if kinds & {pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED}:
+            if event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
                 draw(window.get_surface(), title, text, density(window))
                 window.flip()
-            events = [pygame.event.wait(200)]
+            event = pygame.event.wait(200)
 
 
 def draw(surface: Surface, title: str, text: str, density: float = 1.0) -> None:

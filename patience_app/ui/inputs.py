@@ -1,5 +1,6 @@
 """The mouse, the keyboard and the switch, turned into calls on the session."""
 
+from collections.abc import Callable
 from math import inf
 
 import pygame
@@ -8,11 +9,11 @@ from pygame import Event
 from patience_app.game.moves import DEAL
 from patience_app.session.session import Session
 from patience_app.session.view import TextField
-from patience_app.ui.scene import Scene
+from patience_app.ui.presses import DOWN, MODIFIERS, STEPPING, TYPING, Meaning, Press, Presses
+from patience_app.ui.scene import Scene, place_of
 from patience_app.ui.shapes import Point
 
 HOLD_TO_SCAN = 3.0  # Seconds.
-_CONTACT_BOUNCE = 0.08  # Seconds.
 _LONGEST_LINE = 200
 
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_GUI
@@ -25,24 +26,37 @@ _WITH_CONTROL = {
 }
 _FUNCTION_KEYS = {pygame.K_F1: "help", pygame.K_F10: "menu"}
 _STEPS = {pygame.K_TAB: 1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1, pygame.K_LEFT: -1, pygame.K_UP: -1}
-# People hold these down in the ordinary way, and press them to reach other keys or windows.
-_MODIFIERS = {
-    *(pygame.K_LSHIFT, pygame.K_RSHIFT, pygame.K_LCTRL, pygame.K_RCTRL, pygame.K_CAPSLOCK),
-    *(pygame.K_LALT, pygame.K_RALT, pygame.K_LGUI, pygame.K_RGUI, pygame.K_MODE),
-}
-_TAKING = {("key", key) for key in (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)}
-_STEPPING = {pygame.K_SPACE, pygame.K_1, *_STEPS}  # What the first socket of a switch box usually sends.
+_ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+_WHEEL = (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN)
+_SECOND_SWITCH = {pygame.K_SPACE, pygame.K_1, *_STEPS}  # What the first socket of a switch box usually sends.
 _REPEATING = {pygame.K_BACKSPACE, *_STEPS}
 
 
+def _is_shortcut(event: Event) -> bool:
+    """AltGr arrives as Ctrl with Alt, and types a letter."""
+    return bool(event.mod & _SHORTCUT and not event.mod & pygame.KMOD_ALT)
+
+
+def _is_second(event: Event) -> bool:
+    return bool(
+        event.key in _SECOND_SWITCH if event.type == pygame.KEYDOWN else event.button != pygame.BUTTON_LEFT
+    )
+
+
 class Inputs:
-    def __init__(self, session: Session, scene: Scene) -> None:
+    def __init__(
+        self,
+        session: Session,
+        scene: Scene,
+        presses: Presses | None = None,
+        for_window: Callable[[Event], bool] = lambda _: False,
+    ) -> None:
+        """`for_window` is offered each press first, and says whether it has used it."""
         self._session, self._scene = session, scene
-        self._keys_down: set[int] = set()
+        self._presses, self._for_window = presses or Presses(), for_window
         self._held_since: float | None = None
-        self._held_before = False  # The press that has just ended could have become a hold.
         self._pointed_at = -inf
-        self._let_go: dict[tuple[str, int], float] = {}  # When each key and mouse button last came up.
+        self._is_pointer = False  # It was aimed and then clicked. A switch leaves the pointer where it lies.
         self._key_was_command = False  # Then the text that the key also makes is not typed.
 
     def handle(self, event: Event, now: float, density: float) -> None:
@@ -51,33 +65,19 @@ class Inputs:
             if hasattr(event, "pos")
             else (0, 0)
         )
-        if self._bounces(event, now):
-            # It is no press, but it may now stay down, and a key would then repeat.
-            self._held_since = now if self._held_before else None
-            if event.type == pygame.KEYDOWN:
-                self._keys_down.add(event.key)
-                self._key_was_command = True
+        if event.type in DOWN:
+            if getattr(event, "button", None) not in _WHEEL:
+                self._press(event, point, now)
             return
-        if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
-            self._held_before = self._held_since is not None
+        self._presses.follow(event, now)
         match event.type:
-            case pygame.KEYDOWN:
-                self._key_down(event, now)
             case pygame.KEYUP:
-                self._keys_down.discard(event.key)
                 self._held_since, self._key_was_command = None, False
             case pygame.TEXTINPUT if not (self._key_was_command or self._session.view.settings.switch):
                 field = self._field()
                 self._write(("" if field and field.suggested else self._line()) + event.text)
-            case pygame.MOUSEBUTTONDOWN if event.button not in (
-                pygame.BUTTON_WHEELUP,
-                pygame.BUTTON_WHEELDOWN,
-            ):
-                # A switch leaves the pointer where it lies. A hand that has just aimed is only hesitating.
-                self._held_since = now if now - self._pointed_at >= HOLD_TO_SCAN else None
-                self._click(point, event.button)
             case pygame.MOUSEMOTION:
-                self._held_since, self._pointed_at = None, now
+                self._held_since, self._pointed_at, self._is_pointer = None, now, False
                 self._session.keys.forget_presses()  # A switch leaves the pointer where it lies.
                 self._point(point)
             case pygame.MOUSEBUTTONUP:
@@ -96,34 +96,77 @@ class Inputs:
                 self._scene.table.hand.let_go()
                 self._session.keys.start_scanning()
 
-    def _bounces(self, event: Event, now: float) -> bool:
-        """Whether a switch has closed again just after it was let go, however long it had been held."""
-        contact = ("key", event.key) if hasattr(event, "key") else ("button", getattr(event, "button", 0))
-        if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP):
-            self._let_go[contact] = now
-        if event.type not in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
-            return False
-        if getattr(event, "key", None) in self._keys_down:
-            return False  # It is repeating.
-        view, gap = self._session.view, now - self._let_go.get(contact, -inf)
+    def _press(self, event: Event, point: Point, now: float) -> None:
+        is_key, scanning = event.type == pygame.KEYDOWN, self._session.view.settings.switch
+        press = self._presses.judge(event, now, self._meaning(event, point))
+        if press is Press.HELD:
+            if not scanning and event.key in _REPEATING:
+                self._key_was_command = self._command(event)
+            return
+        if is_key:
+            ordinary = not scanning and (event.key in _REPEATING | MODIFIERS or event.mod & _SHORTCUT)
+            self._key_was_command = True
+        else:
+            ordinary = now - self._pointed_at < HOLD_TO_SCAN  # A hand that has just aimed is only hesitating.
+            self._is_pointer |= ordinary
+        # Even a press that does not count may now stay down.
+        self._held_since = None if ordinary else now
+        if press is Press.UNAIMED:
+            self._session.keys.ask_to_aim(pointer=not is_key)
+        if press is not Press.MEANT:
+            return
+        self._scene.clicked_at = None if is_key or scanning else point
+        if self._for_window(event):
+            self._held_since = None
+        elif scanning:
+            self._session.keys.switch(second=_is_second(event))
+        elif is_key:
+            self._key_was_command = event.key not in MODIFIERS and self._command(event)
+        else:
+            self._click(point, event.button)
+
+    def _meaning(self, event: Event, point: Point) -> Meaning:
+        view, table = self._session.view, self._scene.table
+        place, gap = place_of(view), view.settings.bounce
         if view.settings.switch:
-            return gap < view.settings.bounce
-        # Without scanning, quick presses are a hand's, but no hand is as quick as a contact.
-        takes_focus = view.focus is not None and contact in _TAKING and not self._line()
-        return takes_focus and gap < _CONTACT_BOUNCE
+            # A switch cannot aim. The light does, and on a question it starts at "no".
+            return Meaning(
+                gap=gap, switch="step" if view.settings.two_switches and _is_second(event) else "take"
+            )
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            target = self._scene.target_at(point)
+            if target is None and not view.screen:
+                return table.hand.meaning(table.layout, point, place, gap)
+            return Meaning(target, place, gap)
+        key, line, text = event.key, self._line(), getattr(event, "unicode", "")
+        if key in _STEPS:
+            return STEPPING
+        if key in _ENTER or (key == pygame.K_SPACE and not line):
+            # At the table the focus moves on to the next move, which Enter may take too.
+            return Meaning(view.focus if view.screen else None, place, gap)
+        if self._picks(text):
+            keys = [b.key for b in (view.screen.buttons if view.screen else ()) if str(b.number) == text]
+            return Meaning(keys[0] if keys else text, place, gap)
+        if text.isdigit() and not line and self._field() is None:
+            return Meaning(text, place, gap)  # The numbers may have gone with the last press.
+        typed = key == pygame.K_BACKSPACE or (text and text.isprintable() and not _is_shortcut(event))
+        return TYPING if typed else Meaning(gap=gap)
 
     def _click(self, point: Point, button: int) -> None:
         session, table = self._session, self._scene.table
-        target = self._scene.target_at(point)
-        if session.view.settings.switch or button != pygame.BUTTON_LEFT:
-            session.keys.switch(second=button != pygame.BUTTON_LEFT)
+        target, screen = self._scene.target_at(point), session.view.screen
+        if button != pygame.BUTTON_LEFT:
+            session.keys.switch()
         elif isinstance(target, str):
             table.hand.let_go()
             session.press(target)
         elif target is not None:
             table.hand.let_go()
             session.pick(target)
-        elif session.view.screen or not table.hand.press(table.layout, point):
+        elif screen is None:
+            table.hand.press(table.layout, point)
+        elif screen.name == "welcome" and not self._is_pointer:
+            # Anywhere else, idle clicks are those of a head pointer at rest.
             session.keys.switch()
 
     def _point(self, point: Point) -> None:
@@ -132,25 +175,11 @@ class Inputs:
         idle = scene.table.hand.offset is None and not self._session.view.settings.switch
         scene.hover = scene.target_at(point) if idle else None
 
-    def _key_down(self, event: Event, now: float) -> None:
-        repeated = event.key in self._keys_down
-        self._keys_down.add(event.key)
-        if self._session.view.settings.switch:
-            if not repeated:
-                self._held_since = now
-                self._session.keys.switch(second=event.key in _STEPPING)
-            self._key_was_command = True
-        elif event.key not in _MODIFIERS and (not repeated or event.key in _REPEATING):
-            ordinary = event.key in _REPEATING or event.mod & _SHORTCUT
-            self._held_since = None if ordinary else now
-            self._key_was_command = self._command(event)
-
     def _command(self, event: Event) -> bool:
         """Carries out a key, or returns False to leave it to be typed."""
         session, key, line = self._session, event.key, self._line()
         commanding = self._field() is None
-        # AltGr arrives as Ctrl with Alt, and types a letter.
-        if event.mod & _SHORTCUT and not event.mod & pygame.KMOD_ALT:
+        if _is_shortcut(event):
             if key == pygame.K_d:
                 session.move(DEAL, by="keyboard")
             elif key in _WITH_CONTROL:
@@ -163,12 +192,12 @@ class Inputs:
             self._write(line[:-1])
         elif key == pygame.K_ESCAPE:
             self._escape()
-        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) and commanding and line.strip():
+        elif key in _ENTER and commanding and line.strip():
             self._scene.typed = ""
             session.type(line)
-        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) or (key == pygame.K_SPACE and not line):
+        elif key in _ENTER or (key == pygame.K_SPACE and not line):
             session.keys.activate()
-        elif commanding and not line and event.unicode in self._numbers():
+        elif self._picks(event.unicode):
             session.pick(int(event.unicode))
         else:
             if commanding and not (line or event.unicode):
@@ -184,9 +213,10 @@ class Inputs:
         else:
             self._session.keys.back()
 
-    def _numbers(self) -> set[str]:
+    def _picks(self, text: str) -> bool:
         view = self._session.view
-        return {str(item.number) for item in (view.screen.buttons if view.screen else view.choices)}
+        numbers = {str(item.number) for item in (view.screen.buttons if view.screen else view.choices)}
+        return text in numbers and self._field() is None and not self._line()
 
     def _field(self) -> TextField | None:
         screen = self._session.view.screen

@@ -18,6 +18,7 @@ from patience_app.ui.background import in_background
 from patience_app.ui.inputs import Inputs
 from patience_app.ui.opening import PRESSES, REDRAW_EVENTS, Opening
 from patience_app.ui.placing import Placing
+from patience_app.ui.presses import Presses
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
 from patience_app.understanding.understand import Understood
@@ -27,7 +28,6 @@ MISHAP = tr_later("Something went wrong, but you can play on.")
 
 _BUSY_RATE, _STILL_RATE, _RESTING_RATE = 60, 30, 10  # Turns of the loop in a second.
 _RESTS_AFTER = 2.0  # Seconds with no speech, input or move.
-_DOWN, _UP = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN), (pygame.KEYUP, pygame.MOUSEBUTTONUP)
 _SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI
 
 _log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class Loop:
         self._stirred = time.monotonic()
         self._early_events: list[pygame.Event] = []
         self._resting = False  # Asleep since it started.
-        self._taken: tuple[int, int] | None = None  # A press that the loop has used, until it is let go.
+        self._presses = Presses()
         self._set_the_scene()
         session.draw_with(self._draw)
 
@@ -65,6 +65,7 @@ class Loop:
         if view.screen or view.settings.switch or not same_table:
             self._early_events = [event for event in self._early_events if event.type not in PRESSES]
         if same_table:
+            self._presses = opening.presses
             for move in opening.moves:
                 self._session.move(move)
             self._set_the_scene(opening.scene)  # A card may be in the hand.
@@ -100,7 +101,7 @@ class Loop:
     def _set_the_scene(self, scene: Scene | None = None) -> None:
         self._shown, self._shown_at = self._session.view, time.monotonic()
         self._scene = scene or Scene(self._shown, self._window.get_surface().size)
-        self._inputs = Inputs(self._session, self._scene)
+        self._inputs = Inputs(self._session, self._scene, self._presses, self._takes)
 
     def _turn(self) -> bool:
         """False once it is time to leave."""
@@ -138,8 +139,6 @@ class Loop:
         self._placing.notice(event)
         if self._watching:
             return not (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)
-        if event.type in PRESSES and self._takes(event):
-            return True
         if event.type == pygame.MOUSEBUTTONDOWN:
             # After a stall, clicks come in a bunch. Each must meet the table that the last one left.
             self._draw()
@@ -147,22 +146,17 @@ class Loop:
         return True
 
     def _takes(self, event: pygame.Event) -> bool:
-        """The presses that are for the window, with their repeats and their text."""
-        contact = getattr(event, "key", 0), getattr(event, "button", 0)
-        if self._taken == contact or (self._taken and event.type == pygame.TEXTINPUT):
-            self._taken = None if event.type in _UP else self._taken
-            return True
+        """The presses that are for the window."""
         view = self._session.view
         # While scanning, every key is the switch. A shortcut is on its way to another window.
-        if event.type not in _DOWN or view.settings.switch or getattr(event, "mod", 0) & _SHORTCUT:
+        if view.settings.switch or getattr(event, "mod", 0) & _SHORTCUT:
             return False
-        if contact[0] == pygame.K_F11:
+        if getattr(event, "key", None) == pygame.K_F11:
             self._session.step_setting("full_screen")
         elif self._resting and view.asleep:
             self.wake()
         else:
             return False
-        self._taken = contact
         return True
 
     def _draw(self) -> None:

@@ -2,16 +2,18 @@
 
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TypeVar
 
 import pygame
 
+from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.session.view import View
-from patience_app.ui.scene import Scene
+from patience_app.ui.presses import Press, Presses
+from patience_app.ui.scene import Scene, place_of
 from patience_app.ui.window import density, show
 
 T = TypeVar("T")
@@ -29,12 +31,21 @@ class Opening:
     The first press that needs the session, such as a key, ends the playing, so that nothing overtakes it.
     """
 
-    def __init__(self, window: pygame.Window, view: View, playable: bool) -> None:
-        self.first = view
+    def __init__(
+        self,
+        window: pygame.Window,
+        view: View,
+        playable: bool,
+        keep: Callable[[Game], bool],
+        made: Sequence[Move] = (),
+    ) -> None:
+        """A move is shown only once `keep` has made it safe. `made` are those that an earlier start kept."""
+        self.first, view = view, replace(view, game=view.game.play_all(made))
         self.scene = Scene(view, window.get_surface().size)
-        self.moves: list[Move] = []  # An illegal one is among them, for the session to say why.
+        self.presses = Presses()
+        self.moves = list(made)  # An illegal one is among them, for the session to say why.
         self.events: list[pygame.Event] = []
-        self._window, self._view, self._playing = window, view, playable
+        self._window, self._view, self._playing, self._keep = window, view, playable, keep
         self._drawn_at = -inf
         self._draw()
 
@@ -69,6 +80,8 @@ class Opening:
     def _plays(self, event: pygame.Event) -> bool:
         table, scale = self.scene.table, density(self._window)
         point = round(event.pos[0] * scale), round(event.pos[1] * scale)
+        now, view = time.monotonic(), self._view
+        self.presses.follow(event, now)
         if event.type == pygame.MOUSEMOTION:
             table.hand.drag(table.layout, point)
             return True
@@ -76,11 +89,16 @@ class Opening:
             return False
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._draw()  # Each click must meet the table that the last one left.
-            return table.layout.area.collidepoint(point) and table.hand.press(table.layout, point)
-        if move := table.hand.release(table.layout, time.monotonic()):
+            if not table.layout.area.collidepoint(point):
+                return False
+            meaning = table.hand.meaning(table.layout, point, place_of(view), view.settings.bounce)
+            if self.presses.judge(event, now, meaning) is Press.MEANT:
+                table.hand.press(table.layout, point)
+        elif move := table.hand.release(table.layout, now):
             self.moves.append(move)
-            if not self._view.game.table.obstacle(move):
-                self._view = replace(self._view, game=self._view.game.play(move))
+            if not view.game.table.obstacle(move):
+                self._playing = self._keep(game := view.game.play(move))
+                self._view = replace(view, game=game) if self._playing else view
         return True
 
     def _draw(self) -> None:

@@ -16,6 +16,7 @@ from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.line_editor import LineEditor, is_shortcut
 from patience_app.ui.look import Look
+from patience_app.ui.presses import STEPPING, TYPING, Meaning, Press, Presses
 from patience_app.ui.review_controls import OPTION, REPAIRS, Picker
 from patience_app.ui.review_screen import SEARCH, TRANSCRIPT, WAVEFORM, Underway, draw_review
 from patience_app.ui.waveform import Waveform
@@ -43,12 +44,18 @@ _WAKE_MILLISECONDS, _PLAYING_MILLISECONDS = 250, 30  # It wakes so that Ctrl-C i
 class Reviewer:
     """Turns events into changes to a review. It needs no window, only a surface."""
 
-    def __init__(self, review: Review, settings: Settings, play: Callable[[bytes], None]) -> None:
+    def __init__(
+        self,
+        review: Review,
+        settings: Settings,
+        play: Callable[[bytes], None],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self._review, self._settings, self._play = review, settings, play
         self._now = Underway()
         self._listening = False  # Once someone has listened, each utterance plays as it comes up.
         self._playing = 0.0, 0.0, 0.0  # When it began, from which time in the audio, and up to which.
-        self._held: int | None = None
+        self._clock, self._presses = clock, Presses()
         self._dragging: LineEditor | int | None = None  # A selection, or one end of the utterance.
         self._clicked = 0.0, (0, 0)
         self.pieces: tuple[Piece, ...] = ()
@@ -69,7 +76,7 @@ class Reviewer:
 
     def handle(self, event: Event, density: float = 1.0) -> bool:
         """True if anything may look different now."""
-        if not self._counts(event):
+        if not self._counts(event, density):
             return False
         self._now.notice, self._now.failed, spoken = "", False, self._review.spoken.id
         try:
@@ -98,31 +105,41 @@ class Reviewer:
     def _field(self) -> LineEditor | None:
         return self._now.draft or self._now.search
 
-    def _counts(self, event: Event) -> bool:
+    def _counts(self, event: Event, density: float) -> bool:
+        now = self._clock()
+        self._presses.follow(event, now)
         match event.type:
             case pygame.KEYDOWN:
                 # A key that is held down must not vouch for, or join, utterances that nobody saw.
-                again, self._held = event.key == self._held, event.key
-                return not again or event.key in _MAY_REPEAT or bool(self._field and event.key not in _ENTER)
-            case pygame.KEYUP if event.key == self._held:
-                self._held = None
+                typing = self._field and event.key not in _ENTER
+                meaning = TYPING if typing else STEPPING if event.key in _MAY_REPEAT else Meaning()
+                press = self._presses.judge(event, now, meaning)
+                return press is Press.MEANT or (press is Press.HELD and meaning in (TYPING, STEPPING))
             case pygame.TEXTINPUT:
                 return self._field is not None
             case pygame.MOUSEWHEEL:
                 return self._now.picker is not None
-            case pygame.MOUSEBUTTONDOWN:
-                return bool(event.button == pygame.BUTTON_LEFT)
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                target = self._target_at(event.pos[0] * density, event.pos[1] * density)
+                # A double click in a text selects a word.
+                quick = target in (TRANSCRIPT, SEARCH, *_PAGING.values())
+                meaning = Meaning(target, "review", STEPPING.gap if quick else Settings.bounce)
+                return self._presses.judge(event, now, meaning) is Press.MEANT
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONUP:
                 return self._dragging is not None
         return False
 
     # The mouse
 
+    def _target_at(self, x: float, y: float) -> Target | None:
+        return next(
+            (p.target for p in self.pieces if p.target is not None and p.rect.collidepoint(x, y)), None
+        )
+
     def _mouse(self, event: Event, x: float, y: float, density: float) -> None:
         dragging, now = self._dragging, self._now
         if event.type == pygame.MOUSEBUTTONDOWN:
-            hit = (p.target for p in self.pieces if p.target is not None and p.rect.collidepoint(x, y))
-            if (target := next(hit, None)) == WAVEFORM:
+            if (target := self._target_at(x, y)) == WAVEFORM:
                 self._click_waveform(x, density)
             elif target in (TRANSCRIPT, SEARCH):
                 self._click_text(target, x, event.pos)

@@ -54,6 +54,13 @@ def _style(look: Look) -> Style:
     return Style(look.pack.band, look.left_handed)
 
 
+def place_of(view: View) -> object:
+    """It changes whenever a press would come to answer something else."""
+    if view.screen:
+        return view.screen.name, view.screen.title
+    return view.asleep, view.choices, any(button.key == "yes" for button in view.toolbar)
+
+
 class Scene:
     def __init__(self, view: View, size: Point) -> None:
         look = Look.of(view.settings, size)
@@ -61,6 +68,8 @@ class Scene:
         self.pieces: tuple[Piece, ...] = ()  # All the text and buttons, as last laid out.
         self.typed = ""  # The command being typed.
         self.hover: Target | None = None
+        self.clicked_at: Point | None = None  # If the latest press was a click.
+        self._opened_at: Point | None = None
         self._view = view
         self._celebration: Celebration | None = None
         self._stage = Rect()  # What lies behind a screen.
@@ -114,6 +123,8 @@ class Scene:
     def _lay_out(self, size: Point, look: Look, view: View, now: float) -> None:
         bar, table_area, side = regions(look, size)
         table, screen = view.game.table, view.screen
+        if place_of(view) != place_of(self._view):
+            self._opened_at = self.clicked_at
         if screen is None:
             numbered = next((choice.number for choice in view.choices if choice.move == view.focus), None)
             attention = Attention(view.focus if isinstance(view.focus, str) else numbered, self.hover)
@@ -132,7 +143,7 @@ class Scene:
                 self.pieces += screens.sidebar(look, screen, attention, side)
                 self._panels.insert(0, side)
             else:
-                self.pieces += screens.dialog(look, screen, attention, self._stage)
+                self.pieces += screens.dialog(look, screen, attention, self._stage, self._opened_at)
             self.table.hand.let_go()
 
         self.table.show(table_area, table, _style(look))

@@ -1,5 +1,6 @@
 """Menus and prompts, and the strip beneath them that goes on showing what is heard."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -12,11 +13,23 @@ from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, line, painted, paragraph, row, widened
 from patience_app.ui.look import Look
 from patience_app.ui.pictures import illustrated
+from patience_app.ui.shapes import Point
 from patience_app.ui.text import ending, line_height, text_width
 from patience_app.ui.widgets import Attention
 
 
-def dialog(look: Look, screen: Screen, attention: Attention, area: Rect) -> tuple[Piece, ...]:
+def dialog(
+    look: Look, screen: Screen, attention: Attention, area: Rect, opened_at: Point | None
+) -> tuple[Piece, ...]:
+    """A question's "yes" changes places rather than lie under the pointer that opened it."""
+    pieces = _box(look, screen, attention, area)
+    if opened_at and any(p.target == "yes" and p.rect.collidepoint(opened_at) for p in pieces):
+        order = (screen.buttons[-1], *screen.buttons[:-1])
+        return _box(look, replace(screen, buttons=order), attention, area)
+    return pieces
+
+
+def _box(look: Look, screen: Screen, attention: Attention, area: Rect) -> tuple[Piece, ...]:
     """A box in the middle of the area: narrow where that will do, and wider before the text shrinks."""
     room = area.inflate(-area.width // 40, -area.height // 40)
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import pygame
 import pytest
@@ -75,7 +76,7 @@ def stored(name="Player"):
 
 
 def opened(window, session, act, shown=GAME):
-    opening = Opening(window, View(shown, session.view.settings), playable=True)
+    opening = Opening(window, View(shown, session.view.settings), True, lambda game: True)
     act()
     opening.play_during(lambda: None)
     loop = Loop(window, session)
@@ -104,11 +105,56 @@ def test_nothing_overtakes_a_key_that_had_to_wait_for_the_session(window, sessio
 
 
 def test_a_card_chosen_on_the_first_picture_is_still_in_the_hand(window, session):
-    move = parse_move("5H>3")
-    _, loop = opened(window, session, lambda: click(card_point(SIZE, GAME.table, move.card)))
-    click(place_point(SIZE, GAME.table, move))
+    move, start = parse_move("5H>3"), card_point(SIZE, GAME.table, parse_move("5H>3").card)
+    _, loop = opened(
+        window, session, lambda: pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=start, button=1))
+    )
+    for kind in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, pos=place_point(SIZE, GAME.table, move), button=1))
     run(loop, iter([None]))
     assert session.view.game.moves == (move,)
+
+
+def test_a_click_that_bounces_on_the_first_picture_and_again_after_it_deals_once(
+    window, session, monkeypatch
+):
+    monkeypatch.setattr("patience_app.ui.opening.Opening.play_during", lambda self, _: self._turn())
+    monkeypatch.setattr("time.monotonic", lambda: 100.0)
+    stock = card_point(SIZE, GAME.table, None)
+    _, loop = opened(window, session, lambda: (click(stock), click(stock)))
+    click(stock)
+    run(loop, iter([None]))
+    assert session.view.game.moves == (DEAL,)
+
+
+@pytest.mark.parametrize("options", [[], ["--deal=7"]])
+def test_a_move_on_the_first_picture_outlives_a_kill(options, monkeypatch):
+    with open_profile("Player") as profile:
+        profile.set_setting("welcomed", True)
+        profile.save_game(GAME.play(DEAL))
+    script = f"""
+import os, pygame
+from patience_app.cli.main import main
+from patience_app.ui.opening import Opening
+
+def killed(self, job):
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, pos=self.scene.table.layout.stock.center, button=1))
+    self._turn()
+    os.kill(os.getpid(), 9)
+
+Opening.play_during = killed
+main(["play", "--model=none", *{options}])
+"""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    assert subprocess.run([sys.executable, "-c", script], timeout=TIMEOUT).returncode in (-9, 9)
+    monkeypatch.setattr(Loop, "run", lambda *_: None)
+    pygame.display.quit()
+    for _ in range(2):  # It is made once only.
+        assert CliRunner().invoke(main, ["--model", "none"], catch_exceptions=False).exit_code == 0
+        with read_profile("Player") as profile:
+            game = profile.load_game()
+        assert (game.number, len(game.moves)) == ((7, 1) if options else (None, 2))
 
 
 def test_clicks_on_a_table_that_proves_to_be_another_are_not_played(window, session):
@@ -192,6 +238,8 @@ def test_f11_held_down_changes_full_screen_once_and_the_place_is_kept(window):
         key(pygame.K_F11, repeats=2)
         yield from until(lambda: window.size == pygame.display.get_desktop_sizes()[0])
         assert stored()[0]["full_screen"]
+        settled = time.monotonic() + 0.4  # Or it would be the same press.
+        yield from until(lambda: time.monotonic() > settled)
         key(pygame.K_F11)
         yield from until(lambda: window.size == SIZE)
 
@@ -233,7 +281,7 @@ def closed_by(desk, program, *press):
     wait_for(lambda: desk.pixels(150, 800)[:3] == ground)
     press_keys(desk, "mousemove", 800, 500)
     assert program.process.poll() is None
-    wait_for(lambda: desk.xdotool(*press) or program.process.poll() is not None)
+    wait_for(lambda: desk.xdotool(*press, "sleep", 0.4) or program.process.poll() is not None)
     return program.wait()
 
 

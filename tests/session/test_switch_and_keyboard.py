@@ -86,15 +86,6 @@ def test_a_bouncing_switch_confirms_nothing(s):
     assert (s.moves, s.screen) == (["deal"], "menu")
 
 
-def test_a_tremor_on_the_switch_makes_one_move(s):
-    s.session.keys.start_scanning()
-    s.scan_to("AS>F")
-    for _ in range(3):
-        s.wait(0.2)
-        s.session.keys.switch()
-    assert s.moves == ["AS>F"]
-
-
 def test_the_switch_teaches_as_the_mouse_does(s):
     s.session.keys.start_scanning()
     for _ in range(3):

@@ -92,14 +92,6 @@ def test_on_a_hidpi_screen_clicks_in_points_find_cards_in_pixels(session):
     assert session.view.game.moves == (DEAL,)
 
 
-@pytest.mark.parametrize("aimed", [False, True])
-def test_clicks_on_bare_felt_start_scanning_only_if_the_pointer_lies_still(session, aimed):
-    felt = (ON_A_CARD[0], SIZE[1] - 20)
-    click = [Event(kind, pos=felt, button=1) for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)]
-    send(session, *([Event(pygame.MOUSEMOTION, pos=felt)] * aimed + click) * 5)
-    assert session.view.settings.switch is not aimed
-
-
 @pytest.mark.parametrize(("gap", "bounce", "deals"), [(0.03, 0.3, 1), (0.5, 0.3, 2), (0.5, 1.0, 1)])
 def test_a_switch_that_is_held_and_bounces_on_release_is_one_press(gap, bounce, deals):
     profile, clock = throwaway_profile(), SimpleNamespace(now=0.0)

@@ -86,6 +86,8 @@ def test_a_button_and_a_numbered_move_can_be_clicked(desk, monkeypatch):
         desk.xdotool("mousemove", *button.rect.center, "click", 1)
         yield from until(lambda: session.view.choices)
         # The label of a move to a foundation lies in the middle of it.
+        settled = time.monotonic() + 0.5  # Nobody answers a question sooner.
+        yield from until(lambda: time.monotonic() > settled)
         desk.xdotool("mousemove", *place_point(SIZE, GAME.table, parse_move("AH>F")), "click", 1)
         yield from until(lambda: session.view.game.moves)
 

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, count
 
 import pygame
 import pytest
@@ -21,7 +21,9 @@ class Chair:
 
     def __init__(self, collection, size=SIZE, text_size=100, speaker=None):
         self.review, self.played = Review(collection), []
-        self.reviewer = Reviewer(self.review, Settings(text_size=text_size), speaker or self.played.append)
+        self.reviewer = Reviewer(
+            self.review, Settings(text_size=text_size), speaker or self.played.append, count().__next__
+        )
         self.surface = pygame.Surface(size, depth=32)
 
     def pieces(self):
@@ -36,6 +38,7 @@ class Chair:
 
     def click(self, *targets):
         for target in targets:
+            self.reviewer.handle(pygame.Event(pygame.MOUSEMOTION, pos=(0, 0)))
             self.reviewer.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=self.point(target), button=1))
 
     def press(self, *keys, release=True, mod=0):
@@ -210,7 +213,7 @@ def test_the_real_window_plays_corrects_and_retrains(desk, monkeypatch, tmp_path
     wait_for(lambda: speaker.exists() and noise(1)[:4000] in speaker.read_bytes(), "the audio")
     desk.xdotool("key", "Tab", "type", " top")
     desk.xdotool("key", "ctrl+shift+Left", "ctrl+x", "Home", "ctrl+v", "space", "End", "BackSpace")
-    desk.xdotool("key", "Return", "Return")
+    desk.xdotool("key", "Return", "sleep", 0.6, "key", "Return")
     wait_for(lambda: correction().tags, "the tags")
     desk.xdotool("key", "ctrl+q")
     assert program.wait() == 0, program.errors
