@@ -101,5 +101,15 @@ def test_the_wizards_notes_are_kept_and_typing_one_plays_nothing(s):
     assert write_note(s, "unsent").note.text == "unsent"
 
 
+def test_a_key_that_bounces_deals_once(s):
+    scene = console_picture(s.console.look(), SIZES[0])[0]
+    inputs = ConsoleInputs(s.console, scene, iter([1.0, 1.1, 1.13, 1.15]).__next__)
+    dealt = []
+    s.console.press = dealt.append
+    for kind in (pygame.KEYDOWN, pygame.KEYUP) * 2:
+        inputs.handle(pygame.Event(kind, key=pygame.K_d, mod=0, unicode="d"))
+    assert dealt == ["d"]
+
+
 def test_no_note_is_taken_before_consent(start):
     assert "w" not in start().seen.keys

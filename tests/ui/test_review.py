@@ -220,3 +220,11 @@ def test_the_real_window_plays_corrects_and_retrains(desk, monkeypatch, tmp_path
     assert correction().transcript == "top ace of spades up"
     with read_profile("Ann") as profile:
         assert profile.load_model()
+
+
+def test_an_enter_that_bounces_accepts_one_utterance(ann):
+    review = Review(ann)
+    reviewer, place = Reviewer(review, Settings(), len, iter([1.0, 1.1, 1.13, 1.15]).__next__), review.place
+    for kind in (pygame.KEYDOWN, pygame.KEYUP) * 2:
+        reviewer.handle(pygame.Event(kind, key=pygame.K_RETURN, mod=0))
+    assert review.total > place + 2 and review.place == place + 1

@@ -52,21 +52,28 @@ def test_every_legal_move_can_be_clicked_and_dragged(game):
         assert drag(hand, start, (end[0], end[1] - layout.px(0.5)), layout) == move
 
 
+# The five and the ace each have two places to go, so that one click only chooses them.
+TWO_WAYS = TableLayout(AREA, table_of("6S", "6C", "5H", "AD", "9D", "2S", "7D", stock="QD", waste="KS"))
+
+
+def clicks(hand, *names, now=0.0):
+    return [click(hand, on(name, TWO_WAYS), now, TWO_WAYS) for name in names]
+
+
 def test_a_wrong_target_is_reported_unless_it_could_be_moved_itself():
     hand = Hand()
-    click(hand, on("5H"))
-    assert click(hand, on("9D")) == parse_move("5H>5")
-    click(hand, on("5H"))
-    assert click(hand, on("AD")) is None
+    assert clicks(hand, "5H", "9D", "5H", "AD") == [None, parse_move("5H>5"), None, None]
     assert hand.chosen == parse_card("AD")
 
 
 def test_a_double_click_sends_a_card_up_and_a_slow_second_click_puts_it_down():
     hand = Hand()
-    click(hand, on("AD"), now=1.0)
-    assert click(hand, on("AD"), now=1.2) == parse_move("AD>F")
-    click(hand, on("AD"), now=2.0)
-    assert click(hand, on("AD"), now=3.0) is None
+    assert [clicks(hand, "AD", now=now)[0] for now in (1.0, 1.2, 2.0, 3.0)] == [
+        None,
+        parse_move("AD>F"),
+        None,
+        None,
+    ]
     assert hand.chosen is None
 
 
