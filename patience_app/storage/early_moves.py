@@ -1,28 +1,35 @@
 """Moves made on the first picture, before the profile is open. They wait in a file, in case of a kill."""
 
 import json
+import os
+import zlib
 from contextlib import suppress
 
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
-from patience_app.storage.files import write_text
-from patience_app.storage.roster import folder_of
+from patience_app.storage.files import private_folder, write_text
+from patience_app.storage.names import name_key
+from patience_app.storage.roster import folder_of, root
 
 _FILE = "early-moves.json"
 
 
 class EarlyMoves:
     def __init__(self, name: str, saved: Game | None) -> None:
+        # A new player has no folder yet.
+        homeless = root() / f"{zlib.crc32(name_key(name).encode()):08x}-{_FILE}"
         folder = folder_of(name)
-        self._file, self._saved = folder / _FILE if folder else None, saved
+        self._file, self._saved = (
+            folder / _FILE if folder and not os.access(homeless, os.F_OK) else homeless,
+            saved,
+        )
 
     def keep(self, game: Game) -> bool:
-        """False if there is nowhere to write it."""
-        if self._file is None:
-            return False
+        """False if it cannot be written."""
         try:
+            private_folder(self._file.parent)
             write_text(self._file, json.dumps({"saved": _written(self._saved), "game": _written(game)}))
         except OSError:
             return False
@@ -30,8 +37,6 @@ class EarlyMoves:
 
     def left(self) -> tuple[Game, list[Move]] | None:
         """What a killed start left: a game, and the moves in it that the profile still lacks."""
-        if self._file is None:
-            return None
         # As with a saved game, a spoilt one is not worth keeping the player out for.
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, PatienceError):
             kept, saved = json.loads(self._file.read_text(encoding="utf-8")), self._saved
@@ -46,9 +51,8 @@ class EarlyMoves:
         return None
 
     def clear(self) -> None:
-        if self._file:
-            with suppress(OSError):
-                self._file.unlink()
+        with suppress(OSError):
+            self._file.unlink()
 
 
 def _written(game: Game | None) -> list[object] | None:

@@ -21,12 +21,18 @@ from patience_app.ui.widgets import Attention
 def dialog(
     look: Look, screen: Screen, attention: Attention, area: Rect, opened_at: Point | None
 ) -> tuple[Piece, ...]:
-    """A question's "yes" changes places rather than lie under the pointer that opened it."""
+    """A question's "yes" keeps clear of the pointer that opened it: the box moves, or else the buttons do."""
     pieces = _box(look, screen, attention, area)
-    if opened_at and any(p.target == "yes" and p.rect.collidepoint(opened_at) for p in pieces):
-        order = (screen.buttons[-1], *screen.buttons[:-1])
-        return _box(look, replace(screen, buttons=order), attention, area)
-    return pieces
+    yes = next((piece.rect for piece in pieces if piece.target == "yes"), None)
+    if not (opened_at and yes and (near := yes.inflate(look.px(3), look.px(3))).collidepoint(opened_at)):
+        return pieces
+    whole = yes.unionall([piece.rect for piece in pieces])
+    for shift in sorted((opened_at[1] - near.bottom, opened_at[1] - near.top + 1), key=abs):
+        if area.contains(whole.move(0, shift)):
+            return Block(*area.size, pieces).at(0, shift)
+    if not yes.collidepoint(opened_at):
+        return pieces
+    return _box(look, replace(screen, buttons=(screen.buttons[-1], *screen.buttons[:-1])), attention, area)
 
 
 def _box(look: Look, screen: Screen, attention: Attention, area: Rect) -> tuple[Piece, ...]:

@@ -78,7 +78,7 @@ class Lab(ExitStack):
     def await_console(self):
         """Its keys do nothing until it has the table, so one is tried until the game answers."""
         before = self.watcher.contact.scene
-        wait_for(lambda: self.desk.xdotool("key", "u", "sleep", 0.2) or self.watcher.contact.scene != before)
+        wait_for(lambda: self.desk.xdotool("key", "u", "sleep", 0.5) or self.watcher.contact.scene != before)
 
     def play(self, phrase, *input):
         made = len(self.watcher.contact.scene.moves)
@@ -116,7 +116,7 @@ def test_a_study_from_consent_to_playing_with_no_wizard(desk, model_folder, monk
         desk.say("do you want tea for two")
         wait_for(lambda: not visit().said[-1].control)
         # The real console may take a moment longer to come back.
-        wait_for(lambda: desk.xdotool("key", "t", "sleep", 0.3) or visit().said[-1].mark)
+        wait_for(lambda: desk.xdotool("key", "t", "sleep", 0.5) or visit().said[-1].mark)
 
         for suit, move in (("hearts", "AH>F"), ("clubs", "AC>F"), ("diamonds", "AD>F")):
             lab.play(f"ace of {suit} to the foundation", *lab.clicks_for(move))

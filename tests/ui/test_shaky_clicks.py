@@ -149,7 +149,7 @@ def test_yes_never_appears_under_the_pointer_and_is_taken_once_aimed_at(hand):
     hand.scene.clicked_at = usual
     hand.s.press("restart")
     hand.draw()
-    assert hand.button("no").collidepoint(usual)
+    assert not hand.button("yes").inflate(30, 30).collidepoint(usual)
     hand.click(hand.button("yes").center)
     assert hand.s.moves == []
 
