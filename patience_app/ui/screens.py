@@ -1,5 +1,6 @@
 """Menus and prompts, and the strip beneath them that goes on showing what is heard."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -12,11 +13,29 @@ from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, line, painted, paragraph, row, widened
 from patience_app.ui.look import Look
 from patience_app.ui.pictures import illustrated
+from patience_app.ui.shapes import Point
 from patience_app.ui.text import ending, line_height, text_width
 from patience_app.ui.widgets import Attention
 
 
-def dialog(look: Look, screen: Screen, attention: Attention, area: Rect) -> tuple[Piece, ...]:
+def dialog(
+    look: Look, screen: Screen, attention: Attention, area: Rect, opened_at: Point | None
+) -> tuple[Piece, ...]:
+    """A question's "yes" keeps clear of the pointer that opened it: the box moves, or else the buttons do."""
+    pieces = _box(look, screen, attention, area)
+    yes = next((piece.rect for piece in pieces if piece.target == "yes"), None)
+    if not (opened_at and yes and (near := yes.inflate(look.px(3), look.px(3))).collidepoint(opened_at)):
+        return pieces
+    whole = yes.unionall([piece.rect for piece in pieces])
+    for shift in sorted((opened_at[1] - near.bottom, opened_at[1] - near.top + 1), key=abs):
+        if area.contains(whole.move(0, shift)):
+            return Block(*area.size, pieces).at(0, shift)
+    if not yes.collidepoint(opened_at):
+        return pieces
+    return _box(look, replace(screen, buttons=(screen.buttons[-1], *screen.buttons[:-1])), attention, area)
+
+
+def _box(look: Look, screen: Screen, attention: Attention, area: Rect) -> tuple[Piece, ...]:
     """A box in the middle of the area: narrow where that will do, and wider before the text shrinks."""
     room = area.inflate(-area.width // 40, -area.height // 40)
 
