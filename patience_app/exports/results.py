@@ -1,8 +1,10 @@
 """An evaluation's folder: the report, its figures and its tables."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,18 +24,32 @@ _BESIDE = [
 
 
 def prepare_folder(folder: Path) -> None:
-    """An earlier report may be replaced, but no other figure or table."""
+    """What an earlier report wrote may be replaced, and nothing else."""
     with _writing(folder):
-        page = private_folder(folder) / PAGE
-        earlier = page.is_file() and MARK.encode() in page.read_bytes()
-        if not earlier and (
-            taken := next((name for name in _BESIDE if os.path.lexists(folder / name)), None)
-        ):
-            raise PatienceError(
-                f"{folder / taken} already exists, and is no part of a report. Choose another folder."
-            )
+        ours = _earlier_report(private_folder(folder))
+        for name in (PAGE, *_BESIDE):
+            if name not in ours and os.path.lexists(folder / name):
+                raise PatienceError(
+                    f"{folder / name} already exists, and is no part of a report, or has been changed since. "
+                    "Move it, or choose another folder."
+                )
         with TemporaryDirectory(dir=folder, prefix="."):
             pass
+
+
+def _earlier_report(folder: Path) -> set[str]:
+    """Its page lists the files beside it, unless it is from a release that did not."""
+    page = (folder / PAGE).read_text("utf-8", "replace") if (folder / PAGE).is_file() else ""
+    if MARK not in page:
+        return set()
+    listed = re.search(r"<!-- Beside this page: (.*) -->", page)
+    prints = _fingerprints(folder)
+    return {PAGE, *(name for name in prints if not listed or prints[name] in listed[1].split())}
+
+
+def _fingerprints(folder: Path) -> dict[str, str]:
+    files = (folder / name for name in _BESIDE if (folder / name).is_file())
+    return {file.name: f"{file.name}:{sha256(file.read_bytes()).hexdigest()[:16]}" for file in files}
 
 
 def write_results(comparison: Comparison, folder: Path) -> list[str]:
@@ -44,7 +60,10 @@ def write_results(comparison: Comparison, folder: Path) -> list[str]:
         for name, sheet in sheets(comparison).items():
             write_csv(draft / f"{name}.csv", *sheet)
         pictures = _draw(comparison, draft)
-        (draft / PAGE).write_text(report_page(comparison, pictures), encoding="utf-8", errors="replace")
+        listing = f"<!-- Beside this page: {' '.join(_fingerprints(draft).values())} -->\n"
+        (draft / PAGE).write_text(
+            report_page(comparison, pictures) + listing, encoding="utf-8", errors="replace"
+        )
         written = []
         for name in (PAGE, *_BESIDE):
             if (draft / name).exists():

@@ -202,6 +202,17 @@ def test_a_report_replaces_an_earlier_one_and_nothing_else(made, tmp_path, monke
     assert (tmp_path / "curves.csv").exists()
     run(*arguments, "--folds", 2)
     assert [(tmp_path / name).exists() for name in ("curves.csv", "mine.csv")] == [False, True]
+    for name in ("curves.csv", "scores.csv", "index.html"):
+        mine = write(tmp_path / name, "mine")
+        assert f"{name} already exists" in run(*arguments).stderr
+        assert mine.read_text() == "mine"
+        mine.unlink()
+
+
+def test_somebodys_own_page_is_not_replaced_by_a_report(made, tmp_path):
+    mine = write(tmp_path / "index.html", "mine")
+    assert run("evaluate", made[0] / "conll", *QUICK, "--report", tmp_path).exit_code == 1
+    assert mine.read_text() == "mine"
 
 
 @pytest.mark.parametrize("name", WRITERS)
