@@ -58,6 +58,7 @@ class Phrasebook:
     counts: Mapping[str, int]
     repeats: Mapping[str, int]  # Such as "twice".
     expected: tuple[Words, ...]  # For the restricted recogniser, which hears only what it is told to expect.
+    exclamations: tuple[Words, ...]  # Such as "oh no", which may be about the card that has turned up.
     ways: tuple[Way, ...]
     allowed_with: Mapping[str, frozenset[str]]
     examples: Mapping[str, str]  # To show in the help.
@@ -141,7 +142,17 @@ def read_phrasebook(file: PackFile, controls: Collection[str]) -> Phrasebook:
     pack = file.table(
         file.data,
         (),
-        {"expected", "markers", "same_as", "heard_as", "small_words", "counts", "repeats", *sections},
+        {
+            "expected",
+            "exclamations",
+            "markers",
+            "same_as",
+            "heard_as",
+            "small_words",
+            "counts",
+            "repeats",
+            *sections,
+        },
     )
 
     def part(name: str, keys: set[str]) -> dict[str, object]:
@@ -189,6 +200,7 @@ def read_phrasebook(file: PackFile, controls: Collection[str]) -> Phrasebook:
         numbers("counts"),
         numbers("repeats"),
         tuple(phrase for phrase, _ in _ways(file, pack.get("expected", []), ("expected",))),
+        tuple(phrase for phrase, _ in _ways(file, pack.get("exclamations", []), ("exclamations",))),
         tuple(ways),
         allowed,
         examples,

@@ -150,6 +150,8 @@ def _step(read: Decision, fit: Fit, sure: float) -> Decision:
 
     sure = SURE_ENOUGH[Caution.CAREFUL] if fit.strange_voice and fit.by_sound else sure
     trusted = fit.confirmed or (fit.chance >= sure and fit.grounded)
+    if fit.exclaimed:
+        return replace(so(Action.ASK, "exclamation"), control="undo")
     if fit.shown_as and not fit.confirmed:
         if isinstance(control := fit.shown_as[0], str):
             return replace(so(Action.ASK, "shown-before"), control=control)

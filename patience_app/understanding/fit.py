@@ -27,6 +27,7 @@ class Fit:
     unexplained: Words = ()  # Clear words that the meaning has no place for.
     shown_as: tuple[Move | str, ...] = ()  # What these very words were lately shown to mean instead.
     confirmed: bool = False  # The player has said, of these very words, that this is what they mean.
+    exclaimed: bool = False  # It may be an undo, or only dismay at a card.
     takes_back: bool = False
     finished: float = 1.0
     strange_voice: bool = False  # A carer's, or the player's with a cold or a new headset.

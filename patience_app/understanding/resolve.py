@@ -10,6 +10,7 @@ from patience_app.game.places import comes_from, goes_to
 from patience_app.language import wording
 from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, NUMBERS, QUESTIONS, REGRET
 from patience_app.language.frames import DEALCARD, action_frame, control_frame
+from patience_app.language.phrasebook import is_only
 from patience_app.language.telling import tell
 from patience_app.messages import capitalised, tr
 from patience_app.teaching.tutor import Tutor
@@ -36,6 +37,23 @@ def resolve(tutor: Tutor, situation: Situation, reading: Reading) -> Resolved:
 
 
 def fit_of(tutor: Tutor, situation: Situation, command: Command) -> Fit:
+    fit = _meaning(tutor, situation, command)
+    return replace(fit, exclaimed=True) if _is_exclamation(tutor, situation, fit) else fit
+
+
+def _is_exclamation(tutor: Tutor, situation: Situation, fit: Fit) -> bool:
+    """Of a dealt card, any refusal but the plain "no" may be one, such as "no thanks"."""
+    answers = situation.options or "yes" in dict(situation.offer.controls)
+    if not situation.offer.moves or fit.control not in ("undo", "no") or (answers and fit.control == "no"):
+        return False
+    words = fit.command.utterance.words
+    if situation.last == DEAL and fit.control == "no" and fit.command.kind != MOVE:
+        return " ".join(words) != tutor.language.phrase("no")
+    padded = tutor.vocabulary.padded(words)
+    return any(is_only(phrase, words, padded) for phrase in tutor.vocabulary.phrasebook.exclamations)
+
+
+def _meaning(tutor: Tutor, situation: Situation, command: Command) -> Fit:
     if command.kind != MOVE:
         stock = _phrase(situation, command) if _is_still_stock(tutor, command) else Fit(command, chance=0.0)
         return replace(stock, strange_voice=tutor.learner.is_strange_voice(command.utterance))

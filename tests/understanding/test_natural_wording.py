@@ -186,11 +186,11 @@ def test_references_follow_the_last_turn_and_teach_nothing(s):
     assert s.lessons == ["deal", "ace up"]
 
 
-def test_oh_no_undoes_only_just_after_a_move_and_talk_does_not_stop_a_no(s):
-    s.say("ace up", "oh no", "no", "five on six", "what a pity", "no", "deal")
+def test_oops_undoes_only_just_after_a_move_and_talk_does_not_stop_a_no(s):
+    s.say("ace up", "oops", "no", "five on six", "what a pity", "no", "deal")
     assert s.moves == ["deal"]
     s.wait(60)
-    s.say("oh no")
+    s.say("oops")
     assert s.moves == ["deal"]
 
 
