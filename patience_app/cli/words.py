@@ -38,7 +38,8 @@ def words(
                 _forget_word(tutor, forget)
             if forget_last:
                 last = tutor.forget_last()
-                click.echo("There is no lesson to forget." if last is None else f"Forgot: {' '.join(last)}")
+                said = language.obscenities.masked(" ".join(last or ()))
+                click.echo("There is no lesson to forget." if last is None else f"Forgot: {said}")
             if forget_audio:
                 tutor.forget_audio()
                 click.echo("Erased all stored audio.")
@@ -47,13 +48,15 @@ def words(
 
 
 def _forget_word(tutor: Tutor, text: str) -> None:
-    found = split_words(text)
+    obscenities = tutor.language.obscenities
+    found = split_words(obscenities.unmasked(text))
     if len(found) != 1:
         raise PatienceError(f"{text[:40]!r} is not one word. Forget one word at a time.")
+    shown = obscenities.masked(found[0])
     if not tutor.profile.lessons_with_word(found[0]):
-        raise PatienceError(f"No lesson has the word {found[0]!r}. `patience words` lists the words learned.")
+        raise PatienceError(f"No lesson has the word {shown!r}. `patience words` lists the words learned.")
     tutor.forget_word(found[0])
-    click.echo(f"Forgot every lesson with {found[0]!r}.")
+    click.echo(f"Forgot every lesson with {shown!r}.")
 
 
 def _show(tutor: Tutor) -> None:
@@ -64,7 +67,8 @@ def _show(tutor: Tutor) -> None:
         return
     known = [one for one in reliabilities(tutor).values() if one.words or one.tally.total]
     listed = {word for one in known for said in one.words for word in said.split()}
-    others = [one for one in meanings if one[0] not in listed]
+    mask = tutor.language.obscenities.masked
+    others = [(mask(word), meaning, count) for word, meaning, count in meanings if word not in listed]
     width = max((len(word) for word, _, _ in others), default=0)
     sections = {
         **{
@@ -72,7 +76,7 @@ def _show(tutor: Tutor) -> None:
             for group in Group
         },
         "Other words": [f"{count:5}  {word:{width}}  {meaning}" for word, meaning, count in others],
-        "Sentence patterns": [f"{count:5}  {pattern}" for pattern, count in tutor.patterns()],
+        "Sentence patterns": [f"{count:5}  {mask(pattern)}" for pattern, count in tutor.patterns()],
         "Commands so far, and the share played with no question": [
             f"{count:5}  {share:4.0%}  {'#' * round(share * BAR)}" for count, share in curve
         ],
@@ -84,7 +88,7 @@ def _table(tutor: Tutor, known: list[Reliability]) -> list[str]:
     rows = [
         (
             sense_name(one.sense, tutor.language),
-            ", ".join(said or "(a sound)" for said in one.words),
+            ", ".join(tutor.language.obscenities.masked(said) or "(a sound)" for said in one.words),
             f"{one.tally.right} of {one.tally.total}" if one.tally.total else "not tried",
             one.mistakes(tutor.language),
         )

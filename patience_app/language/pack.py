@@ -13,6 +13,7 @@ from grammar_learner.starter import Pattern, Starter
 from patience_app.language.catalogue import read_catalogue
 from patience_app.language.controls import ANSWERS
 from patience_app.language.frames import DEALCARD, MOVECARD
+from patience_app.language.obscenities import Obscenities, read_obscenities
 from patience_app.language.phrasebook import Phrasebook, read_phrasebook
 from patience_app.pack_files import PACKS, PackFile, Place, pack_folder
 
@@ -37,6 +38,7 @@ class Language:
     controls: dict[str, tuple[str, ...]]
     phrasebook: Phrasebook
     messages: NullTranslations = field(repr=False)
+    obscenities: Obscenities = field(repr=False)
 
     def phrase(self, control: str) -> str:
         """What to say for it, to quote in a sentence."""
@@ -53,7 +55,13 @@ def read_pack(folder: Path) -> Language:
     phrasebook = read_phrasebook(PackFile(folder / "wording.toml", needed=False), controls)
     if not phrasebook.small_words:
         phrasebook = replace(phrasebook, small_words=frozenset(starter.fillers))
-    return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder))
+    # One language's obscenity may be another's word for "end".
+    named = (
+        said for table in (controls, starter.phrases, *starter.words.values()) for said in table.values()
+    )
+    innocent = {*starter.fillers, *split_words(" ".join(phrase for said in named for phrase in said))}
+    obscenities = read_obscenities(folder, innocent)
+    return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder), obscenities)
 
 
 _read_once = cache(read_pack)

@@ -1,7 +1,7 @@
 """All that a report says of a player, as plain values."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from math import sqrt
 
@@ -56,6 +56,7 @@ def gather(tutor: Tutor, with_audio: bool) -> Findings:
         sound = (stored_audio(profile, one.lesson) for one in recordings_of(known, lessons))
         if known.words and (latest := next(filter(None, sound), None)):
             recordings[sense] = latest
+    mask = tutor.language.obscenities.masked
     return Findings(
         profile.name,
         date.today(),
@@ -63,8 +64,8 @@ def gather(tutor: Tutor, with_audio: bool) -> Findings:
         len(lessons),
         profile.command_log(),
         profile.sessions(),
-        meanings,
-        tutor.patterns(),
+        {sense: replace(known, words=[*map(mask, known.words)]) for sense, known in meanings.items()},
+        [(mask(pattern), times) for pattern, times in tutor.patterns()],
         recordings if with_audio else None,
     )
 

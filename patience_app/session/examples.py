@@ -14,7 +14,8 @@ from patience_app.understanding.decision import Action
 
 def words_for(dialogue: Dialogue, move: Move) -> str | None:
     """The player's own if possible. None if the game would not yet understand any."""
-    for text in dict.fromkeys(_candidates(dialogue, move)):
+    mask = dialogue.tutor.language.obscenities.masked
+    for text in dict.fromkeys(text for text in _candidates(dialogue, move) if mask(text) == text):
         heard = Utterance(tuple(Hypothesis(split_words(text), source) for source in (OPEN, RESTRICTED)))
         for utterance in (Utterance.typed(text), heard):
             decision = dialogue.glance(utterance)

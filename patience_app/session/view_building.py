@@ -1,38 +1,57 @@
-"""Work out what the window shows."""
+"""Work out what the window shows. The voice tells only that, so obscenities are masked here for both."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
-from patience_app.session.view import Button, Notice, Screen, Transcript, View
+from patience_app.session.view import Button, Extra, Notice, Rows, Screen, Transcript, View
 from patience_app.speech.heard import Heard
 
 
 def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcript | None) -> View:
     """All but the parts that follow the microphone, the focus and faults."""
     player, waiting = app.player, app.player.dialogue.pairing.waiting
+    mask = player.language.obscenities.masked
     return View(
         app.play.game,
         player.settings,
         name,
-        screen,
+        _masked_screen(screen, mask) if screen else None,
         tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(app)),
         app.play.choices(),
         player.dialogue.hint,
         asleep=app.asleep,
-        transcript=transcript,
-        waiting=(" ".join(waiting.words) or tr("(a sound)")) if waiting else "",
-        reply=app.reply,
+        transcript=transcript and replace(transcript, words=tuple(map(mask, transcript.words))),
+        waiting=(mask(" ".join(waiting.words)) or tr("(a sound)")) if waiting else "",
+        reply=replace(app.reply, text=mask(app.reply.text)),
         closed=app.closed,
-        deal_label=player.deal_label if app.launch.worded else "",
+        deal_label=mask(player.deal_label) if app.launch.worded else "",
         seconds=player.stopwatch.seconds if player.settings.clock else None,
         score=player.score,
         worded=app.launch.worded,
     )
 
 
+def _masked_screen(screen: Screen, mask: Callable[[str], str]) -> Screen:
+    def masked(extra: Extra) -> Extra:
+        if not isinstance(extra, Rows):
+            return extra
+        return replace(extra, rows=tuple((mask(first), mask(second)) for first, second in extra.rows))
+
+    return replace(
+        screen,
+        title=mask(screen.title),
+        text=mask(screen.text),
+        buttons=tuple(replace(one, label=mask(one.label), value=mask(one.value)) for one in screen.buttons),
+        extras=tuple(map(masked, screen.extras)),
+    )
+
+
 def unfinished_words(app: App, held: Heard | None) -> str:
     words = (held.utterance.words if held else ()) + app.listening.partial.words
-    return "" if app.asleep else " ".join(words)
+    return "" if app.asleep else app.player.language.obscenities.masked(" ".join(words))
 
 
 def notice(app: App, fault: str, caption: str) -> Notice | None:

@@ -181,8 +181,10 @@ class _Naming:
         self._name, self._edited = name[:LONGEST_NAME], True
 
     def _hear(self, utterance: Utterance, audio: bytes | None) -> None:
-        if utterance.words and UNKNOWN not in utterance.words:
-            self._edit(" ".join(word.capitalize() for word in utterance.words))
+        name = " ".join(word.capitalize() for word in utterance.words)
+        decent = self._app.player.language.obscenities.masked(name) == name
+        if name and decent and UNKNOWN not in utterance.words:
+            self._edit(name)
             self._overheard = self._name if audio else ""
 
     def _suggest(self) -> None:
