@@ -11,6 +11,7 @@ from patience_app.session.curve import learning_curve
 from patience_app.session.listening import Listening
 from patience_app.session.playback import OVERDUE
 from patience_app.session.view import Rows, ShownMove
+from patience_app.speech.echo_delay import LATEST
 from patience_app.speech.events import Lull
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Listener
@@ -219,7 +220,7 @@ def test_a_real_microphone_hears_the_loudspeaker_and_the_game_does_not(microphon
         until(lambda: listening.microphone.listening)
         listening.play(clip("red five on black six"))
         until(lambda: words(heard) and not listening.playback.playing)
-        microphone.say(0.5, "next card")
+        microphone.say(LATEST + 1, "next card")  # One short recording does not tell how late it arrives.
         until(lambda: len(words(heard)) > 1)
     assert "five" in words(heard)[0]
     assert (words(let_through), listening.playback.trouble) == (words(heard)[1:], "")
