@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Self
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:  # These plain values are of use without the wait for numpy.
     from numpy.typing import NDArray
 
 Words = tuple[str, ...]
+Span = tuple[float, float]  # Seconds into some audio: a start and an end.
 
 TYPED = "typed"
 RESTRICTED = "restricted"  # A recogniser that knows only the expected phrases. Any other source is open.
@@ -34,6 +36,16 @@ class Hypothesis:
     words: Words
     source: str = TYPED
     weight: float = 1.0
+    # When each word was said, if that is known. It is not stored.
+    times: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def timed(self) -> bool:
+        return len(self.times) == len(self.words)
+
+    def only(self, places: Sequence[int]) -> Self:
+        times = tuple(self.times[i] for i in places) if self.timed else ()
+        return replace(self, words=tuple(self.words[i] for i in places), times=times)
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,14 @@ class Utterance:
 
     def best(self, source: str) -> Hypothesis | None:
         return next((guess for guess in self.hypotheses if guess.source == source), None)
+
+    def shifted(self, seconds: float) -> Self:
+        """With its words timed that much later."""
+        guesses = (
+            replace(guess, times=tuple((start + seconds, end + seconds) for start, end in guess.times))
+            for guess in self.hypotheses
+        )
+        return replace(self, hypotheses=tuple(guesses))
 
 
 class Origin(StrEnum):

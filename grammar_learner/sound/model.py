@@ -21,6 +21,7 @@ SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent 
 SCORING = 0.6  # And less again in a verdict than in an alignment, since its errors run through a word.
 KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
 OWN_VOICE, HALF_KNOWN_AT = 0.68, 1.2  # The least familiarity of the speaker, and the examples for half of it.
+PLAINLY, PLAIN_VOICE = 0.07, 0.7  # Other voices lie about that least, so to be sure takes this more, or this.
 _ENCODED = "encoded "
 
 
@@ -68,9 +69,17 @@ class Sounds:
 
     def is_strange_voice(self, utterance: Utterance) -> bool:
         """Somebody else, or the speaker with a cold or another microphone."""
-        steps, examples = steps_in(utterance, encoded=False), len(self.paths)
-        least = OWN_VOICE * examples / (examples + HALF_KNOWN_AT)
-        return steps is not None and self.codebook.familiarity(steps) < least
+        steps = steps_in(utterance, encoded=False)
+        return steps is not None and self.codebook.familiarity(steps) < self._least_familiarity
+
+    def is_own_voice(self, utterance: Utterance) -> bool:
+        """Plainly the speaker. A voice may be neither this nor strange."""
+        steps, least = steps_in(utterance, encoded=False), min(self._least_familiarity + PLAINLY, PLAIN_VOICE)
+        return steps is not None and self.codebook.familiarity(steps) >= least
+
+    @property
+    def _least_familiarity(self) -> float:
+        return OWN_VOICE * len(self.paths) / (len(self.paths) + HALF_KNOWN_AT)
 
     def _score(self, numbering: Numbering, steps: Singles, frames: Coded) -> Floats:
         grammar, scores = grammar_of(numbering), np.zeros((2, len(frames.variants)))

@@ -1,7 +1,6 @@
 """A stretch of speech with the guesses at its words, and how two such pieces join."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grammar_learner.examples import Hypothesis, Utterance, Words
+from patience_app.speech.audio import BYTES_PER_SECOND
 
 OPEN = "open"  # The recogniser that knows the whole language.
 ALTERNATIVES = 5  # The most guesses kept from each.
@@ -26,18 +26,33 @@ class Heard:
 
 
 def best_guesses(source: str, guesses: Iterable[tuple[Words, float]]) -> tuple[Hypothesis, ...]:
-    """The heaviest few, with repeats merged and weights that sum to 1."""
-    weights: dict[Words, float] = defaultdict(float)
-    for words, weight in guesses:
-        weights[words] += weight
-    kept = sorted(weights, key=lambda words: -weights[words])[:ALTERNATIVES]
-    total = sum(weights[words] for words in kept)
-    return tuple(Hypothesis(words, source, weights[words] / total) for words in kept)
+    return heaviest(Hypothesis(words, source, weight) for words, weight in guesses)
+
+
+def heaviest(guesses: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
+    """The best few of one source, with repeats merged and weights that sum to 1."""
+    merged: dict[Words, Hypothesis] = {}
+    for guess in guesses:
+        same = merged.get(guess.words)
+        merged[guess.words] = replace(same, weight=same.weight + guess.weight) if same else guess
+    kept = sorted(merged.values(), key=lambda guess: -guess.weight)[:ALTERNATIVES]
+    total = sum(guess.weight for guess in kept)
+    return tuple(replace(guess, weight=guess.weight / total) for guess in kept)
+
+
+def narrowed(utterance: Utterance, places: Iterable[Sequence[int]]) -> Utterance:
+    """Only the words at these places of each guess, without sound. The transcript still comes first."""
+    parts = [guess.only(kept) for guess, kept in zip(utterance.hypotheses, places, strict=True)]
+    cut = [
+        guess for source in utterance.sources for guess in heaviest(p for p in parts if p.source == source)
+    ]
+    cut.sort(key=lambda guess: (guess.source, guess.words) != (parts[0].source, parts[0].words))
+    return Utterance(tuple(cut))
 
 
 def join(first: Heard, second: Heard) -> Heard:
     """The two pieces as one utterance, without the pause between them."""
-    head, tail = first.utterance, second.utterance
+    head, tail = first.utterance, second.utterance.shifted(len(first.audio) / BYTES_PER_SECOND)
     sound, encoded = _end_to_end(head.sound, tail.sound), _end_to_end(head.encoded, tail.encoded)
     utterance = replace(join_words(head, tail), sound=sound, encoded=encoded)
     return Heard(
@@ -48,13 +63,10 @@ def join(first: Heard, second: Heard) -> Heard:
 def join_words(head: Utterance, tail: Utterance) -> Utterance:
     hypotheses: list[Hypothesis] = []
     for source in dict.fromkeys(guess.source for guess in head.hypotheses + tail.hypotheses):
-        hypotheses += best_guesses(
-            source,
-            (
-                (start.words + end.words, start.weight * end.weight)
-                for start in _guesses(head, source)
-                for end in _guesses(tail, source)
-            ),
+        hypotheses += heaviest(
+            Hypothesis(start.words + end.words, source, start.weight * end.weight, start.times + end.times)
+            for start in _guesses(head, source)
+            for end in _guesses(tail, source)
         )
     return Utterance(tuple(hypotheses))
 
@@ -66,5 +78,5 @@ def _end_to_end(head: NDArray[Any] | None, tail: NDArray[Any] | None) -> NDArray
 def _guesses(utterance: Utterance, source: str) -> list[Hypothesis]:
     """Where a source missed one piece, the transcript stands in, so that no guess is half a command."""
     return [guess for guess in utterance.hypotheses if guess.source == source] or [
-        Hypothesis(utterance.words)
+        replace(utterance.hypotheses[0], weight=1.0) if utterance.hypotheses else Hypothesis(())
     ]

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from grammar_learner.examples import Utterance, Words
+from grammar_learner.examples import Span, Utterance, Words
 from grammar_learner.sound.features import mfccs
-from patience_app.speech.audio import RATE, to_samples
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
 from patience_app.speech.encoder import Encoder
-from patience_app.speech.recognisers import Recognisers, Span
+from patience_app.speech.recognisers import Recognisers
 from patience_app.speech.shared_encoder import shared_encoder
 from patience_app.speech.trial import check_model
 
@@ -37,8 +37,9 @@ class Hearing:
         levels = np.abs(to_samples(audio))
         # Vosk often loses a first word that has no quiet before it.
         abrupt = levels[: RATE // 8].max(initial=0) > levels.max(initial=0) / 2
-        self.feed(_LEAD_IN + audio if abrupt else audio)
-        return self.with_sound(self.finish()[0], audio)
+        lead_in = _LEAD_IN if abrupt else b""
+        self.feed(lead_in + audio)
+        return self.with_sound(self.finish()[0].shifted(-len(lead_in) / BYTES_PER_SECOND), audio)
 
     def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
         encoder = self.encoder

@@ -6,15 +6,19 @@ import math
 import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Words, split_words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Span, Words, split_words
 from grammar_learner.windows import native_path
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
-from patience_app.speech.heard import ALTERNATIVES, OPEN, best_guesses
+from patience_app.speech.heard import ALTERNATIVES, OPEN, heaviest
 
-Span = tuple[float, float]
-Scored = tuple[Words, float]  # With its log likelihood.
+
+class Scored(NamedTuple):
+    words: Words
+    score: float  # Its log likelihood.
+    times: tuple[Span, ...] = ()
+
 
 # In log likelihood. The whole language costs about this much more for each word than the expected phrases.
 WORD_COST = 2.5
@@ -67,11 +71,10 @@ class Recognisers:
 
     def finish(self) -> tuple[tuple[Hypothesis, ...], Span | None]:
         """The guesses, and the seconds into the utterance between which any of them has words."""
-        scored: dict[str, list[Scored]] = {}
-        times: list[float] = []
-        for source, recogniser in self._recognisers.items():
-            scored[source], word_times = recogniser.finish()
-            times += word_times
+        scored = {source: recogniser.finish() for source, recogniser in self._recognisers.items()}
+        times = [
+            edge for found in scored.values() for guess in found for span in guess.times for edge in span
+        ]
         if RESTRICTED in scored:
             scored[OPEN] = _with_expected(scored[OPEN], scored[RESTRICTED][0], self._short)
         hypotheses = (guess for source in scored for guess in _weighed(source, scored[source]))
@@ -99,14 +102,20 @@ class _Recogniser:
     def partial(self) -> Words:
         return _words(json.loads(self._vosk.PartialResult()).get("partial", ""))
 
-    def finish(self) -> tuple[list[Scored], list[float]]:
-        """The guesses, best first, and the times at which their words start and end."""
+    def finish(self) -> list[Scored]:
+        """The guesses, best first."""
         found = json.loads(self._vosk.FinalResult()).get("alternatives", [])
         start, self._fed_before = self._fed_before / BYTES_PER_SECOND, self._fed
-        # Vosk's "confidence" is a log likelihood.
-        guesses = [(_words(guess["text"]), guess["confidence"]) for guess in found]
-        words = [word for guess in found for word in guess.get("result", [])]
-        return guesses or [((), 0.0)], [word[edge] - start for word in words for edge in ("start", "end")]
+        guesses = []
+        for guess in found:
+            times = tuple(
+                (token["start"] - start, token["end"] - start)
+                for token in guess.get("result", [])
+                for _ in _words(token["word"])
+            )
+            # Vosk's "confidence" is a log likelihood.
+            guesses.append(Scored(_words(guess["text"]), guess["confidence"], times))
+        return guesses or [Scored((), 0.0)]
 
 
 def _with_expected(guesses: list[Scored], expected: Scored, short: Collection[Words]) -> list[Scored]:
@@ -115,17 +124,21 @@ def _with_expected(guesses: list[Scored], expected: Scored, short: Collection[Wo
     Both recognisers score with one acoustic model, so their scores can be compared. The words never
     lead, since the transcript must go on exposing talk and voices that are only guessed at.
     """
-    words, score = expected
+    words, score, times = expected
     # A short phrase is already dear to the restricted recogniser, as one among so many moves.
     score -= 0 if words in short else WORD_COST * len(words)
     kept = guesses[:ALTERNATIVES]
-    if not words or UNKNOWN in words or words in dict(kept) or score < kept[0][1] - NEAR_ENOUGH:
+    found = any(guess.words == words for guess in kept)
+    if not words or UNKNOWN in words or found or score < kept[0].score - NEAR_ENOUGH:
         return guesses
-    return [*kept[: ALTERNATIVES - 1], (words, min(score, kept[0][1]))]
+    return [*kept[: ALTERNATIVES - 1], Scored(words, min(score, kept[0].score), times)]
 
 
 def _weighed(source: str, guesses: list[Scored]) -> tuple[Hypothesis, ...]:
-    return best_guesses(source, ((words, math.exp(score - guesses[0][1])) for words, score in guesses))
+    return heaviest(
+        Hypothesis(words, source, math.exp(score - guesses[0].score), times)
+        for words, score, times in guesses
+    )
 
 
 def _words(text: str) -> Words:

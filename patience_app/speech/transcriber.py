@@ -236,6 +236,7 @@ class Transcriber:
             ended = last_word if _is_clatter(loud, last_word, ended) else ended
         kept = [step for step in steps if began - _MARGIN < step.end and step.time < ended + _MARGIN]
         audio, level = _audio(kept), peak([step.level for step in steps])
+        utterance = utterance.shifted(steps[0].time - kept[0].time if kept else 0.0)
         return Heard(self.hearing.with_sound(utterance, audio), audio, min(began, ended), ended, level)
 
 

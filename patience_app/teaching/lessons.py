@@ -2,10 +2,11 @@
 
 Coincidence is never enough. A lesson is stored once the player has vouched for it, or its move was played
 and has stood, or stored lessons account for all of it. Until then it teaches from memory.
+Anybody may say "next", so a deal that was played also waits until the voice is known for the player's.
 """
 
 from collections import Counter, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import count
@@ -16,13 +17,14 @@ from patience_app.language.frames import is_move
 from patience_app.speech.likeness import said_again
 from patience_app.storage.profile import Profile
 
-MOST_DOUBTFUL, MOST_LAPSED, MOST_OVERHEARD = 40, 60, 200
+MOST_DOUBTFUL, MOST_LAPSED, MOST_OVERHEARD, MOST_UNCLAIMED = 40, 60, 200, 20
 BRIEF = 3  # Words. A longer phrase before an action with no slots is usually a remark.
 # A doubtful lesson lapses once the player has asked for the like this often, and has not borne it out.
 LAPSE_BRIEF, LAPSE_LONG, LAPSE_CARD = 10, 4, 20
 
 
 class Standing(Enum):
+    UNCLAIMED = auto()  # It was played, but may be anybody's. It teaches nothing, least of all the voice.
     DOUBTFUL = auto()  # It may be talk, so it teaches only enough to draw a question.
     BELIEVED = auto()  # It teaches in full, but from memory.
     PLAYED = auto()  # The same, until its move has stood.
@@ -37,6 +39,7 @@ class Lesson:
     undid: bool = False  # It replaced a move that the same words had played.
     reworded: bool = False  # Its meaning is that of the words that came next.
     prompted: bool = False  # It answered the guided session.
+    suspect: bool = False  # It may well be somebody else's, so it is stored only if vouched for by itself.
     key: int | None = None  # Its id in the profile, once it is stored.
     move: int | None = None  # The id of the move that it asked for.
     command: int | None = None  # The id of the record of how it fared.
@@ -59,6 +62,7 @@ class Lessons:
         self._turns = count(max(self._sure, default=0) + 1)
         self._doubtful: list[Lesson] = []
         self._lapsed: deque[Lesson] = deque(maxlen=MOST_LAPSED)  # They teach nothing, but may yet be kept.
+        self._unclaimed: deque[Lesson] = deque(maxlen=MOST_UNCLAIMED)
         self._overheard = Counter[Words]()
         self._corrections: dict[Words, Lesson] = {}
 
@@ -92,8 +96,21 @@ class Lessons:
         """New words that twice made a question of a move, which was then not wanted."""
         return [word for word, times in self._turned_down.items() if times > 1]
 
+    @property
+    def voiced(self) -> int:
+        """How many show what the player sounds like: card moves and answers, which talk does not bring."""
+        return sum(
+            lesson.standing in (Standing.PLAYED, Standing.VOUCHED)
+            and lesson.example.utterance.sound is not None
+            and (bool(lesson.example.frame.filled) or lesson.example.origin is not Origin.ACCEPTED)
+            for lesson in self._sure.values()
+        )
+
     def add(self, lesson: Lesson) -> None:
         lesson.turn, self.version = next(self._turns), self.version + 1
+        if lesson.standing is Standing.UNCLAIMED:
+            self._unclaimed.append(lesson)
+            return
         self._corrections.pop(lesson.words, None)
         if lesson.undid:
             self._corrections[lesson.words] = lesson
@@ -105,7 +122,8 @@ class Lessons:
         # Confirming a phrase settles the doubt over its earlier showings too.
         for earlier in self.showings(lesson.example.utterance):
             if lesson.example.origin == Origin.CONFIRMED and earlier.example.frame == lesson.example.frame:
-                self._raise(earlier, lesson.standing if earlier.words == lesson.words else Standing.BELIEVED)
+                same = earlier.words == lesson.words and not earlier.suspect
+                self._raise(earlier, lesson.standing if same else Standing.BELIEVED)
         self._overheard.pop(lesson.words, None)
         self._raise(lesson, lesson.standing)
 
@@ -113,6 +131,13 @@ class Lessons:
         lesson.example = replace(lesson.example, origin=Origin.CONFIRMED)
         self._overheard.pop(lesson.words, None)
         self._raise(lesson, Standing.VOUCHED)
+
+    def claim(self, is_players_voice: Callable[[Utterance], bool]) -> bool:
+        """Those in the player's voice count as played after all. True if there were any."""
+        own = [one for one in self._unclaimed if not one.suspect and is_players_voice(one.example.utterance)]
+        for lesson in own:
+            self._raise(lesson, Standing.PLAYED)
+        return bool(own)
 
     def let_stand(self) -> None:
         """The moves that were played have not been taken back."""
@@ -140,7 +165,7 @@ class Lessons:
             else:
                 same = (e for e in stored if (e.frame, e.utterance.words) == (example.frame, lesson.words))
                 accounted_for = any(said_again(e.utterance, example.utterance) for e in same)
-            if accounted_for:
+            if accounted_for and not lesson.suspect:
                 self._raise(lesson, Standing.VOUCHED)
 
     def lapse(self, example: Example) -> bool:
@@ -208,13 +233,18 @@ class Lessons:
         ]
 
     def latest(self) -> Lesson | None:
-        return max([*self._sure.values(), *self._doubtful], key=lambda lesson: lesson.turn, default=None)
+        return max(
+            [*self._sure.values(), *self._doubtful, *self._unclaimed],
+            key=lambda lesson: lesson.turn,
+            default=None,
+        )
 
     def drop_unvouched(self, word: str | None = None) -> list[Lesson]:
         """All of them, or those with this word. Returns those that went."""
         self._corrections.clear()
         self._turned_down.clear()
-        dropped = [one for one in self.unvouched if word is None or word in words_of([one.example.utterance])]
+        unstored = [*self.unvouched, *self._unclaimed]
+        dropped = [one for one in unstored if word is None or word in words_of([one.example.utterance])]
         for lesson in dropped:
             self.withdraw(lesson)
         return dropped
@@ -250,7 +280,7 @@ class Lessons:
 
     def _end_doubt(self, lesson: Lesson) -> None:
         self.version += 1
-        for lessons in (self._doubtful, self._lapsed):
+        for lessons in (self._doubtful, self._lapsed, self._unclaimed):
             if lesson in lessons:
                 lessons.remove(lesson)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from hashlib import sha256
 
-from grammar_learner.examples import Origin, Words, split_words
+from grammar_learner.examples import Origin, Utterance, Words, split_words
 from grammar_learner.learner import Learner, Model
 from grammar_learner.packing import pack, unpack
 from patience_app.errors import PatienceError
@@ -27,6 +27,7 @@ from patience_app.teaching.vocabulary import Vocabulary
 MODEL_FORMAT = 2
 # Commands that were understood with ease teach little, so they are learned from several at a time.
 ROUTINE_BATCH = 5
+VOICE_KNOWN = 3  # Card moves and answers. With fewer, any voice passes for the player's.
 
 
 class Tutor:
@@ -107,13 +108,30 @@ class Tutor:
         self.retrain()
 
     def learn(self, lesson: Lesson, routine: bool = False) -> None:
+        example = lesson.example
+        spoken_deal = not example.frame.filled and example.utterance.sound is not None
+        if (
+            lesson.standing is Standing.PLAYED
+            and spoken_deal
+            and (lesson.suspect or not self.is_players_voice(example.utterance))
+        ):
+            lesson.standing = Standing.UNCLAIMED
         self.lessons.add(lesson)
+        if lesson.standing is Standing.UNCLAIMED:
+            return
         if lesson.standing is Standing.DOUBTFUL and not lesson.example.frame.filled:
             return  # It only draws a question if it is said again.
         self._routine += 1
         lapsed = lesson.example.origin == Origin.ACCEPTED and self.lessons.lapse(lesson.example)
         if lapsed or not routine or self._routine >= ROUTINE_BATCH:
             self.retrain(urgent=lesson.example.origin != Origin.ACCEPTED)
+
+    def is_players_voice(self, utterance: Utterance) -> bool:
+        """False too while their voice is not yet known."""
+        sounds = self._model.sounds
+        if sounds is None or min(len(sounds.paths), self.lessons.voiced) < VOICE_KNOWN:
+            return False
+        return sounds.is_own_voice(utterance)
 
     def vouch(self, lessons: Iterable[Lesson]) -> None:
         with self.profile.atomic():
@@ -235,6 +253,8 @@ class Tutor:
             with self.profile.atomic():
                 self.lessons.bear_out(credible, self.learner.prior.words.words)
                 self.profile.prune_audio(self._stored_keys())
+            if self.lessons.claim(self.is_players_voice):
+                self.retrain(urgent=False)
 
     def _stored_keys(self) -> list[int]:
         return sorted(lesson.key for lesson in self.lessons.sure if lesson.key)

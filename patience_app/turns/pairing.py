@@ -1,7 +1,7 @@
 """The one place where speech is paired with the action that it meant, and so becomes a lesson."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from grammar_learner.examples import Example, Origin, Utterance
@@ -10,6 +10,7 @@ from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, QUESTIONS
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.teaching.lessons import BRIEF, Lesson, Standing
+from patience_app.teaching.trimming import Trimming
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.events import (
     Answered,
@@ -48,7 +49,7 @@ class _Waiting:
 class Pairing:
     def __init__(self, tutor: Tutor, clock: Callable[[], float]) -> None:
         self._tutor, self._clock = tutor, clock
-        self._outcomes = Outcomes(tutor)
+        self._outcomes, self._trimming = Outcomes(tutor), Trimming(tutor)
         self._waiting: _Waiting | None = None
         self._latest: Said | None = None
         self._answer: Standing | None = None  # How far the answer just given can be trusted.
@@ -226,13 +227,9 @@ class Pairing:
         said, (part, early) = completed.said, self._taught.get(completed.position, (None, None))
         if part and early and said.understood.fits:
             fit = said.understood.fits[0]
-            example = Example(
-                fit.command.utterance,
-                early.example.frame,
-                early.example.origin,
-                trial=fit.trial(completed.move),
-            )
-            lesson = Lesson(example, _audio(said, fit), Standing.PLAYED, move=early.move)
+            example = replace(early.example, trial=fit.trial(completed.move))
+            lesson = self._lesson(said, fit, example, Standing.PLAYED)
+            lesson.move = early.move
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
                 self._tutor.withdraw(early, urgent=False)
@@ -267,18 +264,32 @@ class Pairing:
             if scored and fit and moved and scored.command.words == fit.command.words
             else None
         )
-        example = Example(fit.command.utterance if fit else said.utterance, frame, origin, trial=trial)
-        lesson = Lesson(
-            example,
-            _audio(said, fit),
-            standing,
-            undid,
-            reworded=reworded,
-            move=moved.logged if moved else None,
-        )
+        lesson = self._lesson(said, fit, Example(said.utterance, frame, origin, trial=trial), standing)
+        lesson.undid, lesson.reworded, lesson.move = undid, reworded, moved.logged if moved else None
         self._tutor.learn(lesson, routine)
         self._outcomes.taught(said, lesson, moved.before.table if moved else None)
         return lesson
+
+    def _lesson(self, said: Said, fit: Fit | None, example: Example, standing: Standing) -> Lesson:
+        """The example, with no more of what was said than its command accounts for."""
+        utterance, audio = self._part(said, fit, example.frame) if fit else (said.utterance, said.audio)
+        amid_talk = self._clock() - self._talked_at < AMID_TALK
+        # One that was played may yet be claimed, but the others train the very model that would judge them.
+        judged = standing is Standing.PLAYED or self._tutor.is_players_voice(utterance)
+        suspect = utterance.sound is not None and (amid_talk or not judged)
+        return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
+
+    def _part(self, said: Said, fit: Fit, frame: Frame) -> tuple[Utterance, bytes | None]:
+        command, vocabulary = fit.command, self._tutor.vocabulary
+        # Where the recognisers only guess, their words do not show where the command lies.
+        if vocabulary.is_clear(said.utterance) and not fit.by_sound:
+            whole = vocabulary.respelled(said.utterance)
+            phrase = set(command.places) - vocabulary.padded(whole.words)
+            stock = command.kind != MOVE and not command.inferred
+            if part := self._trimming.trim(whole, said.audio, command.places, phrase if stock else (), frame):
+                return part
+        # The audio of the whole utterance would not match a part of its words.
+        return command.utterance, said.audio if len(command.words) == len(said.utterance.words) else None
 
     def _may_be_chat(self, asked: Said) -> bool:
         """Any remark may be met with "okay". So new words are vouched for only once they have come twice."""
@@ -304,8 +315,3 @@ class Pairing:
     def _fresh(self) -> _Waiting | None:
         waiting = self._waiting
         return waiting if waiting and self._clock() - waiting.since < STALE_AFTER else None
-
-
-def _audio(said: Said, fit: Fit | None) -> bytes | None:
-    """The audio of the whole utterance would not match a part of its words. Respelling does no harm."""
-    return said.audio if fit is None or len(fit.command.words) == len(said.utterance.words) else None

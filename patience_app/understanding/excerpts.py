@@ -1,32 +1,26 @@
 """Part of an utterance, cut from every guess at its words."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
 from grammar_learner.examples import Utterance, Words
-from patience_app.speech.heard import best_guesses
+from patience_app.speech.heard import narrowed
 
 
 def excerpt(utterance: Utterance, guide: Words, chosen: Sequence[int]) -> tuple[Utterance, tuple[int, ...]]:
     """The words beside those `chosen` from the `guide` guess, and their places in the transcript.
 
-    It has no sound, since the recognisers give no time for each word.
+    It has no sound, but its words keep their times in the whole.
     """
     if list(chosen) == list(range(len(guide))):
         return utterance, tuple(range(len(utterance.words)))
-    guesses: dict[str, list[tuple[Words, float]]] = defaultdict(list)
     places = []
     for guess in utterance.hypotheses:
         beside = counterparts(guess.words, guide)
         places.append(tuple(i for one in chosen for i, other in enumerate(beside) if other == one))
-        guesses[guess.source].append((tuple(guess.words[i] for i in places[-1]), guess.weight))
-    first, *_ = guesses.values()
-    cut = [guess for source, found in guesses.items() for guess in best_guesses(source, found)]
-    cut.sort(key=lambda guess: (guess.source, guess.words) != (utterance.sources[0], first[0][0]))
-    return Utterance(tuple(cut)), places[0]
+    return narrowed(utterance, places), places[0]
 
 
 def counterparts(words: Words, guide: Words) -> list[int]:

@@ -1,0 +1,69 @@
+"""Trim a lesson to the stretch of speech that its meaning accounts for. The rest may be somebody else's."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from grammar_learner.examples import Hypothesis, Utterance, Words
+from grammar_learner.frames import Frame
+from grammar_learner.numbering import WHOLE
+from patience_app.language.frames import MOVECARD
+from patience_app.speech.stretches import around, cut, cut_audio, stretches
+from patience_app.teaching.tutor import Tutor
+
+HABIT = 3  # Words that the player's voice has said beside a command this often are part of it.
+
+Named = set[tuple[str, str]]  # Concepts and their values.
+
+
+class Trimming:
+    def __init__(self, tutor: Tutor) -> None:
+        self._tutor = tutor
+        self._left_out = Counter[Words]()
+
+    def trim(
+        self,
+        said: Utterance,
+        audio: bytes | None,
+        places: Sequence[int],
+        phrase: Collection[int],
+        frame: Frame,
+    ) -> tuple[Utterance, bytes | None] | None:
+        """The command at these places of the transcript, in which those of `phrase` need no accounting for.
+
+        None if it is not one run of words whose times are known.
+        """
+        timed = all(guess.timed for guess in said.hypotheses)
+        if not (timed and places and list(places) == list(range(places[0], places[-1] + 1))):
+            return None
+        guess = said.hypotheses[0]
+        parts = [part for stretch in stretches(guess) if (part := [i for i in stretch if i in places])]
+        names = [self._named(guess, part, frame) for part in parts]
+        own = [n for n, part in enumerate(parts) if names[n] or not set(part).isdisjoint(phrase)]
+        named = set().union(*names)
+        # With less than this in known words, the rest is likely to be the player's own name for something.
+        if not own or (frame.filled and len(named) < 2):
+            own = list(range(len(parts)))
+        own += [
+            n
+            for n, part in enumerate(parts)
+            if not own[0] <= n <= own[-1]
+            and self._belongs(cut(said, around(guess, part[0], part[-1])), named, frame)
+        ]
+        first, last = parts[min(own)][0], parts[max(own)][-1]
+        span = around(guess, first, last)
+        return cut(said, span), cut_audio(audio, span) if audio else None
+
+    def _belongs(self, stretch: Utterance, named: Named, frame: Frame) -> bool:
+        """Whether it is a misheard part of the command, or a habit of the player's."""
+        guesses = (guess for source in stretch.sources if (guess := stretch.best(source)))
+        if any(self._named(guess, range(len(guess.words)), frame) - named for guess in guesses):
+            return True
+        self._left_out[stretch.words] += 1
+        return self._left_out[stretch.words] >= HABIT and self._tutor.is_players_voice(stretch)
+
+    def _named(self, guess: Hypothesis, places: Sequence[int], frame: Frame) -> Named:
+        """What these words are known to say of the meaning."""
+        speaker, slots = self._tutor.learner.speaker(guess.source), frame.slots
+        meant = {(slot.concept.name, slots[slot.name]) for slot in MOVECARD.slots if slot.name in slots}
+        senses = {sense for i in places for sense in speaker.senses_of(guess.words[i])}
+        return senses & (meant or {(WHOLE, frame.name)})
