@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import Frame
 from grammar_learner.numbering import WHOLE
-from patience_app.language.frames import MOVECARD
+from patience_app.language.frames import COLUMN, MOVECARD
 from patience_app.speech.stretches import around, cut, cut_audio, stretches
 from patience_app.teaching.tutor import Tutor
 
 HABIT = 3  # Words that the player's voice has said beside a command this often are part of it.
+CARD = 2  # The things named in a rank and a suit.
 
 Named = set[tuple[str, str]]  # Concepts and their values.
 
@@ -41,7 +42,7 @@ class Trimming:
         own = [n for n, part in enumerate(parts) if names[n] or not set(part).isdisjoint(phrase)]
         named = set().union(*names)
         # With less than this in known words, the rest is likely to be the player's own name for something.
-        if not own or (frame.filled and len(named) < 2):
+        if not own or (frame.filled and len(named) < CARD):
             own = list(range(len(parts)))
         own += [
             n
@@ -56,7 +57,11 @@ class Trimming:
     def _belongs(self, stretch: Utterance, named: Named, frame: Frame) -> bool:
         """Whether it is a misheard part of the command, or a habit of the player's."""
         guesses = (guess for source in stretch.sources if (guess := stretch.best(source)))
-        if any(self._named(guess, range(len(guess.words)), frame) - named for guess in guesses):
+        adds = {
+            one for guess in guesses for one in self._named(guess, range(len(guess.words)), frame)
+        } - named
+        # The restricted recogniser hears a number in any word. A card and its place need no column.
+        if any(concept != COLUMN.name or len(named) <= CARD for concept, _ in adds):
             return True
         self._left_out[stretch.words] += 1
         return self._left_out[stretch.words] >= HABIT and self._tutor.is_players_voice(stretch)

@@ -108,14 +108,6 @@ class Tutor:
         self.retrain()
 
     def learn(self, lesson: Lesson, routine: bool = False) -> None:
-        example = lesson.example
-        spoken_deal = not example.frame.filled and example.utterance.sound is not None
-        if (
-            lesson.standing is Standing.PLAYED
-            and spoken_deal
-            and (lesson.suspect or not self.is_players_voice(example.utterance))
-        ):
-            lesson.standing = Standing.UNCLAIMED
         self.lessons.add(lesson)
         if lesson.standing is Standing.UNCLAIMED:
             return

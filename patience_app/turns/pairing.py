@@ -53,7 +53,7 @@ class Pairing:
         self._waiting: _Waiting | None = None
         self._latest: Said | None = None
         self._answer: Standing | None = None  # How far the answer just given can be trusted.
-        self._talked_at = -inf
+        self._talked_at = self._ignored_at = -inf
         self._taught: dict[int, tuple[Said, Lesson | None]] = {}  # By the number of moves made once it was.
 
     @property
@@ -122,6 +122,8 @@ class Pairing:
         elif decision.action is not Action.EXECUTE:
             if waiting and waiting.said.utterance.words != said.utterance.words:
                 self._talked_at = self._clock()
+            if decision.action is Action.IGNORE:
+                self._ignored_at = self._clock()
             teachable = said.understood.decision.rule != "too-long" and decision.shape in (
                 Shape.PLAIN,
                 Shape.PHRASE,
@@ -230,6 +232,8 @@ class Pairing:
             example = replace(early.example, trial=fit.trial(completed.move))
             lesson = self._lesson(said, fit, example, Standing.PLAYED)
             lesson.move = early.move
+            if early.standing is not Standing.UNCLAIMED and example.frame.filled:
+                lesson.standing = Standing.PLAYED  # Talk that came after it casts no doubt on it.
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
                 self._tutor.withdraw(early, urgent=False)
@@ -273,10 +277,16 @@ class Pairing:
     def _lesson(self, said: Said, fit: Fit | None, example: Example, standing: Standing) -> Lesson:
         """The example, with no more of what was said than its command accounts for."""
         utterance, audio = self._part(said, fit, example.frame) if fit else (said.utterance, said.audio)
-        amid_talk = self._clock() - self._talked_at < AMID_TALK
-        # One that was played may yet be claimed, but the others train the very model that would judge them.
-        judged = standing is Standing.PLAYED or self._tutor.is_players_voice(utterance)
-        suspect = utterance.sound is not None and (amid_talk or not judged)
+        suspect, now = False, self._clock()
+        if utterance.sound is not None:
+            own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
+            if standing is not Standing.PLAYED:
+                suspect = amid_talk or not own  # Judged now, since it goes on to train the voice's model.
+            elif not example.frame.filled:
+                suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
+                standing = standing if own and not suspect else Standing.UNCLAIMED
+            elif not own and now - self._ignored_at < AMID_TALK:
+                standing = Standing.UNCLAIMED  # Such as "five to six", of the time.
         return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
 
     def _part(self, said: Said, fit: Fit, frame: Frame) -> tuple[Utterance, bytes | None]:

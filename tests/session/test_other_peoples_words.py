@@ -119,6 +119,7 @@ def test_nothing_of_a_telephone_call_is_stored(hearing, taught):
         room.press("wake")
     while room.screen:
         room.session.keys.back()
+    room.wait(30)
     room.session.start(room.view.game.dealt(DECK))
     room.play_cards()
     assert [utterance.words[0] for utterance, _ in room.kept()] == ["ace", "five", "four", "ace"] * (
