@@ -1,7 +1,7 @@
 """The one place where speech is paired with the action that it meant, and so becomes a lesson."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 from grammar_learner.examples import Example, Origin, Utterance
@@ -10,6 +10,7 @@ from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, QUESTIONS
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.teaching.lessons import BRIEF, Lesson, Standing
+from patience_app.teaching.trimming import Trimming
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.events import (
     Answered,
@@ -48,11 +49,11 @@ class _Waiting:
 class Pairing:
     def __init__(self, tutor: Tutor, clock: Callable[[], float]) -> None:
         self._tutor, self._clock = tutor, clock
-        self._outcomes = Outcomes(tutor)
+        self._outcomes, self._trimming = Outcomes(tutor), Trimming(tutor)
         self._waiting: _Waiting | None = None
         self._latest: Said | None = None
         self._answer: Standing | None = None  # How far the answer just given can be trusted.
-        self._talked_at = -inf
+        self._talked_at = self._ignored_at = -inf
         self._taught: dict[int, tuple[Said, Lesson | None]] = {}  # By the number of moves made once it was.
 
     @property
@@ -121,6 +122,8 @@ class Pairing:
         elif decision.action is not Action.EXECUTE:
             if waiting and waiting.said.utterance.words != said.utterance.words:
                 self._talked_at = self._clock()
+            if decision.action is Action.IGNORE:
+                self._ignored_at = self._clock()
             teachable = said.understood.decision.rule != "too-long" and decision.shape in (
                 Shape.PLAIN,
                 Shape.PHRASE,
@@ -226,13 +229,11 @@ class Pairing:
         said, (part, early) = completed.said, self._taught.get(completed.position, (None, None))
         if part and early and said.understood.fits:
             fit = said.understood.fits[0]
-            example = Example(
-                fit.command.utterance,
-                early.example.frame,
-                early.example.origin,
-                trial=fit.trial(completed.move),
-            )
-            lesson = Lesson(example, _audio(said, fit), Standing.PLAYED, move=early.move)
+            example = replace(early.example, trial=fit.trial(completed.move))
+            lesson = self._lesson(said, fit, example, Standing.PLAYED)
+            lesson.move = early.move
+            if early.standing is not Standing.UNCLAIMED and example.frame.filled:
+                lesson.standing = Standing.PLAYED  # Talk that came after it casts no doubt on it.
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
                 self._tutor.withdraw(early, urgent=False)
@@ -267,18 +268,38 @@ class Pairing:
             if scored and fit and moved and scored.command.words == fit.command.words
             else None
         )
-        example = Example(fit.command.utterance if fit else said.utterance, frame, origin, trial=trial)
-        lesson = Lesson(
-            example,
-            _audio(said, fit),
-            standing,
-            undid,
-            reworded=reworded,
-            move=moved.logged if moved else None,
-        )
+        lesson = self._lesson(said, fit, Example(said.utterance, frame, origin, trial=trial), standing)
+        lesson.undid, lesson.reworded, lesson.move = undid, reworded, moved.logged if moved else None
         self._tutor.learn(lesson, routine)
         self._outcomes.taught(said, lesson, moved.before.table if moved else None)
         return lesson
+
+    def _lesson(self, said: Said, fit: Fit | None, example: Example, standing: Standing) -> Lesson:
+        """The example, with no more of what was said than its command accounts for."""
+        utterance, audio = self._part(said, fit, example.frame) if fit else (said.utterance, said.audio)
+        suspect, now = False, self._clock()
+        if utterance.sound is not None:
+            own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
+            if standing is not Standing.PLAYED:
+                suspect = amid_talk or not own  # Judged now, since it goes on to train the voice's model.
+            elif not example.frame.filled:
+                suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
+                standing = standing if own and not suspect else Standing.UNCLAIMED
+            elif not own and now - self._ignored_at < AMID_TALK:
+                standing = Standing.UNCLAIMED  # Such as "five to six", of the time.
+        return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
+
+    def _part(self, said: Said, fit: Fit, frame: Frame) -> tuple[Utterance, bytes | None]:
+        command, vocabulary = fit.command, self._tutor.vocabulary
+        # Where the recognisers only guess, their words do not show where the command lies.
+        if vocabulary.is_clear(said.utterance) and not fit.by_sound:
+            whole = vocabulary.respelled(said.utterance)
+            phrase = set(command.places) - vocabulary.padded(whole.words)
+            stock = command.kind != MOVE and not command.inferred
+            if part := self._trimming.trim(whole, said.audio, command.places, phrase if stock else (), frame):
+                return part
+        # The audio of the whole utterance would not match a part of its words.
+        return command.utterance, said.audio if len(command.words) == len(said.utterance.words) else None
 
     def _may_be_chat(self, asked: Said) -> bool:
         """Any remark may be met with "okay". So new words are vouched for only once they have come twice."""
@@ -304,8 +325,3 @@ class Pairing:
     def _fresh(self) -> _Waiting | None:
         waiting = self._waiting
         return waiting if waiting and self._clock() - waiting.since < STALE_AFTER else None
-
-
-def _audio(said: Said, fit: Fit | None) -> bytes | None:
-    """The audio of the whole utterance would not match a part of its words. Respelling does no harm."""
-    return said.audio if fit is None or len(fit.command.words) == len(said.utterance.words) else None
