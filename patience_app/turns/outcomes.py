@@ -1,5 +1,6 @@
 """Keep the record of how each command fared: one row for an utterance, amended as its meaning comes out."""
 
+from collections import deque
 from weakref import WeakKeyDictionary
 
 from grammar_learner.frames import Frame
@@ -43,6 +44,7 @@ class Outcomes:
     def __init__(self, tutor: Tutor) -> None:
         self._tutor = tutor
         self._logged = WeakKeyDictionary[Said, tuple[int, Attempt]]()
+        self._anybodys: deque[tuple[Said, Attempt]] = deque(maxlen=3)
 
     def taught(self, said: Said, lesson: Lesson, table: Table | None) -> None:
         """Its meaning is now known. Several moves in a breath stay one command, which has no one meaning."""
@@ -65,9 +67,18 @@ class Outcomes:
         same_words = [one for one in stored if one.words == said.utterance.words]
         stock = decision.shape is Shape.PHRASE
         rests_on = same_words or ([] if stock else stored)
-        if (rests_on or (stock and decision.control in GUIDED_CONTROLS)) and not decision.strange_voice:
-            attempt = Attempt(Outcome.PLAYED, frame, is_move=False)
-            self._log(said, attempt, rests_on[-1].key if rests_on else None)
+        attempt = Attempt(Outcome.PLAYED, frame, is_move=False)
+        if decision.strange_voice:
+            return
+        if rests_on:
+            self._log(said, attempt, rests_on[-1].key)
+        elif stock and decision.control in GUIDED_CONTROLS:
+            self._anybodys.append((said, attempt))
+
+    def moved(self) -> None:
+        """Somebody is playing, so the last few controls were not merely words in the room."""
+        while self._anybodys:
+            self._log(*self._anybodys.popleft())
 
     def undone(self, said: Said, lesson: Lesson | None, retracted: bool) -> None:
         """What it meant is no longer known. Undoing a move that had stood is strategy, and no fault."""

@@ -154,6 +154,7 @@ class Pairing:
         self._taught = {n: one for n, one in self._taught.items() if position - UNDO_MEMORY < n < position}
         if moved.by == "auto":
             return
+        self._outcomes.moved()
         said, first = moved.said, moved.said is not self._taught.get(position - 1, (None,))[0]
         if first or said is None:
             self._tutor.lessons.let_stand()

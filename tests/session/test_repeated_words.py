@@ -15,6 +15,7 @@ from tests.support.speech import espoken
 from tests.support.strangers import hearing, recognised, shared
 
 TEN_MINUTES = 600
+SHARE = 30  # Pieces of the room's sound.
 WORDS = ("Hello?", "Right.", "Okay.", "Hmm.")
 
 
@@ -74,8 +75,11 @@ def test_a_room_with_nobody_playing(home, place, route):
         take(s, last)
         s.wait(16)
         for _ in _awake_and_asleep(s, home):
-            start = s.now
-            for heard in _room():
+            # The table hears it all. Between them the screens do too, several times over.
+            first = Random(route + str(s.view.asleep)).randrange(len(_room()) - SHARE) if route else 0
+            pieces = _room()[first : first + SHARE if route else None]
+            start = s.now - pieces[0].began
+            for heard in pieces:
                 s.wait(start + heard.began - s.now, step=2)
                 s.now = start + heard.ended
                 s.report(replace(heard, began=start + heard.began, ended=s.now))
