@@ -232,8 +232,6 @@ class Pairing:
             example = replace(early.example, trial=fit.trial(completed.move))
             lesson = self._lesson(said, fit, example, Standing.PLAYED)
             lesson.move = early.move
-            if early.standing is not Standing.UNCLAIMED and example.frame.filled:
-                lesson.standing = Standing.PLAYED  # Talk that came after it casts no doubt on it.
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
                 self._tutor.withdraw(early, urgent=False)
@@ -286,7 +284,7 @@ class Pairing:
                 suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
                 standing = standing if own and not suspect else Standing.UNCLAIMED
             elif not own and now - self._ignored_at < AMID_TALK:
-                standing = Standing.UNCLAIMED  # Such as "five to six", of the time.
+                standing, suspect = Standing.UNCLAIMED, True  # Such as "five to six", of the time.
         return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
 
     def _part(self, said: Said, fit: Fit, frame: Frame) -> tuple[Utterance, bytes | None]:

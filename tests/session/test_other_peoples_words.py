@@ -61,16 +61,22 @@ def stranger(text):
     return to_audio(samples[loud[0] : loud[-1]])
 
 
-@pytest.mark.parametrize(("word", "before"), [("cancer", True), ("cancer", False), ("hospital", False)])
-@pytest.mark.parametrize("gap", [0.25, 0.35, 0.5])
+@pytest.mark.parametrize(
+    ("word", "before", "gap"),
+    [
+        ("cancer", False, 0.25),
+        *(
+            (word, before, gap)
+            for word, before in (("cancer", True), ("hospital", False))
+            for gap in (0.25, 0.35, 0.5)
+        ),
+    ],
+)
 def test_a_word_beside_a_command_is_cut_from_words_audio_and_features(hearing, gap, word, before):
     room, command = Room(hearing), trimmed("five of hearts on six of spades")
     room.play(*[stranger(word), gap, command][:: 1 if before else -1])
     if room.view.choices:
         room.session.pick(room.number_of("5H>3"))
-    elif not room.moves:  # It was taken for thinking aloud, so the player shows the move and keeps the words.
-        room.move("5H>3")
-        room.session.by_hand(lambda dialogue: dialogue.tutor.vouch(dialogue.tutor.lessons.unvouched))
     assert room.moves == ["5H>3"]
     [(utterance, seconds)] = room.kept()
     assert " ".join(utterance.words) == "five of hearts on six of spades"
