@@ -97,12 +97,14 @@ def test_a_forgotten_word_leaves_no_figure_or_session_in_any_file(s, home):
     s.say(FIVE)
     _meaning(s, "controls", "deal")
     s.say("practise this", *["zibber"] * 5)
-    assert "5 of 5" in s.view.screen.text and len(s.profile.sessions()) == 1
-    s.say("back", "forget zibber", "yes erase it for good")
+    assert "5 of 5" in s.view.screen.text
+    s.say("back")
+    assert len(s.profile.sessions()) == 1
+    s.say("forget zibber", "yes erase it for good")
     assert _rows(s) == {"You say": "no word yet", "Understood at once": "not tried yet"}
     s.close()
     with read_profile("Player") as profile:
-        assert (profile.sessions(), _meant(profile)) == ([], ["movecard", "control:back"])
+        assert (profile.sessions(), _meant(profile)) == ([], ["movecard"])
     assert holding(home, b"zibber") == holding(home, b"practice") == []
     assert profile_folder("Player").backups()
 

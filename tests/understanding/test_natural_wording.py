@@ -297,7 +297,7 @@ def test_a_phrase_said_twice_over_is_not_played_once(decide):
     assert list(map(str, decide("deal and deal again").moves)) == ["deal", "deal"]
 
 
-@pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um okay"])
+@pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um yes"])
 def test_agreeing_answers_the_question_and_not_the_card_just_dealt(s, words):
     s.say("deal")
     s.say("the five can go on the six")
