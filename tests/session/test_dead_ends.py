@@ -94,6 +94,7 @@ def test_a_voice_that_is_guessed_at_chooses_how_to_wake_it_before_it_first_sleep
 def test_or_shows_once_that_the_wake_phrase_is_understood(sit):
     s = sit()
     _with_a_guessed_at_voice(s)
+    assert [button.key for button in s.view.screen.buttons] == ["sleep_anyway", "back"]
     s.say("wake up")
     s = sit()
     s.press("sleep")

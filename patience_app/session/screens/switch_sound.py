@@ -36,7 +36,7 @@ class _Choosing:
 
     def page(self) -> Page:
         app, made = self._app, len(self._takes)
-        items = [Item("wake", self._woke), Item("sleep_anyway", self._sleep)] if self._before_sleep else []
+        items = [Item("sleep_anyway", self._sleep)] if self._before_sleep else []
         if own_sounds.switch_takes(app.player):
             question = tr("Stop using your sound?")
             ask = partial(app.guarded, "drop_sound", question, "", "yes_erase", self._drop)
@@ -52,6 +52,8 @@ class _Choosing:
             f"{trial}\n{how}" if self._before_sleep else how,
             items,
             (Progress(tr("{number} of {total}", number=made, total=TAKES), made / TAKES),),
+            # It is no button, since a press would prove nothing about the voice.
+            unlisted=[Item("wake", self._woke)] if self._before_sleep else (),
             on_speech=self._hear,
             recording=True,
             numbered=False,
