@@ -9,7 +9,8 @@ from patience_app.messages import tr, tr_plural
 from patience_app.session import buttons, scanning
 from patience_app.session.app import App
 from patience_app.session.focus import Focus, Target
-from patience_app.session.view import ONWARD, TOOLBAR, View
+from patience_app.session.guard import RESTS
+from patience_app.session.view import ONWARD, TOOLBAR, Tone, View
 
 # Presses in a row, of anything that means nothing else, that turn scanning on.
 PRESSES_AT_WELCOME = 2
@@ -84,7 +85,13 @@ class Keys:
         """Call it for every frame while scanning."""
         app, settings = self._app, self._app.player.settings
         pace = max(app.pages.page.least_pace if app.pages else 0.0, settings.pace)
+        guard = app.pages.guard
+        if guard and self._focus.target == "no":
+            pace *= RESTS[guard.presses]
         if self._focus.is_due(app.clock(), inf if settings.two_switches else pace):
+            if guard and guard.presses and self._focus.target == "yes":
+                guard.presses = 0
+                self._ask_for_presses(len(RESTS))
             self.step(1)
 
     def switch(self, second: bool = False) -> None:
@@ -114,10 +121,26 @@ class Keys:
 
     def _take_by_switch(self, target: Target) -> None:
         self._toolbar_open = target == TOOLBAR or (self._toolbar_open and target in _REPEATED)
+        app = self._app
+        guard = app.pages.guard if target == "yes" and not app.player.settings.two_switches else None
         if target == TOOLBAR:
             self._show()
+        elif guard and (left := guard.press(app.clock())):
+            self._focus.stay_on("no")
+            self._ask_for_presses(left)
         else:
+            if guard:
+                app.say("")
             self._take(target, "switch")
+
+    def _ask_for_presses(self, left: int) -> None:
+        text = tr_plural(
+            "To agree, take Yes once more when it is lit.",
+            "To agree, take Yes {count} more times when it is lit.",
+            left,
+        )
+        self._app.say(text, Tone.ASKED)
+        self._show()
 
     def _count_press(self) -> None:
         self._idle_presses += 1

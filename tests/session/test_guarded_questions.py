@@ -37,7 +37,7 @@ def test_talk_does_not_answer(deleting, talk):
         lambda s: s.say("yes", "one", "three", "one", "two"),
         lambda s: s.session.type("yes"),
         lambda s: s.press("yes"),
-        lambda s: (s.session.keys.start_scanning(), s.scan_to("yes")),
+        lambda s: (s.session.keys.start_scanning(), s.scan_to("yes", "yes", "yes")),
     ],
 )
 def test_the_player_can_answer_in_many_ways(deleting, answer):

@@ -2,6 +2,7 @@ from itertools import groupby
 
 import pytest
 
+from patience_app.storage.profiles import create_profile, profile_names
 from tests.support.sitting import deck_showing
 
 
@@ -84,6 +85,43 @@ def test_a_bouncing_switch_confirms_nothing(s):
     s.wait(0.5)
     s.session.keys.switch()
     assert (s.moves, s.screen) == (["deal"], "menu")
+
+
+def _ask_to_delete(s):
+    create_profile("Kim")
+    s.session.keys.start_scanning()
+    s.press("profiles", "player Kim", "delete")
+    s.session.tick()
+
+
+@pytest.mark.parametrize("beat", [2.5, 3.5, 4.5, 6.5, 7.5, 9, 14])
+def test_a_switch_pressed_at_a_steady_beat_erases_nothing(s, beat):
+    _ask_to_delete(s)
+    for _ in range(20):
+        if s.screen == "delete":
+            s.wait(beat)
+            s.session.keys.switch()
+    assert (s.screen, profile_names()) == ("profile", ["Kim", "Player"])
+
+
+def test_one_switch_agrees_by_taking_yes_three_times_running(s):
+    _ask_to_delete(s)
+    s.scan_to("yes", "yes")
+    assert "once more" in s.view.reply.text
+    s.wait(6)  # The light goes past it.
+    s.scan_to("yes", "yes")
+    assert profile_names() == ["Kim", "Player"]
+    s.scan_to("yes")
+    assert profile_names() == ["Player"]
+
+
+def test_two_switches_aim_and_so_agree_at_once(s):
+    s.press("settings", "scanning", "two_switches", "switch", "back", "back", "quit")
+    s.session.tick()
+    while s.view.focus != "yes":
+        s.session.keys.switch(second=True)
+    s.session.keys.switch()
+    assert s.view.closed
 
 
 def test_the_switch_teaches_as_the_mouse_does(s):

@@ -52,11 +52,11 @@ def test_one_switch_can_agree_pause_resume_and_stop(start):
     s.session.keys.switch()
     s.scan_to("record")
     assert s.view.focus == "no"  # A bounce cannot agree.
-    s.scan_to("yes", "pause_recording")
+    s.scan_to("yes", "yes", "yes", "pause_recording")
     assert s.screen == "paused" and s.visit().consent.by == "switch"
-    s.scan_to("record", "yes")
+    s.scan_to("record", "yes", "yes", "yes")
     assert s.view.sharing.on
-    s.scan_to("pause_recording", "withdraw", "yes")
+    s.scan_to("pause_recording", "withdraw", "yes", "yes", "yes")
     assert s.view.closed and s.session.withdrew
 
 
