@@ -127,7 +127,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
                 if start.resting:
                     loop.rest()
                 elif guardian.was_asleep():
-                    session.press("sleep")
+                    session.sleep_on()
                 if guardian.restarts():
                     session.warn(
                         tr(

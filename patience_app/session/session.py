@@ -258,6 +258,10 @@ class Session:
         self._by_hand(partial(app.pages.open, partial(quit_page, app)))
         return False
 
+    def sleep_on(self) -> None:
+        """After a restart. Whoever put it to sleep has already been asked how they will wake it."""
+        self._by_hand(self._app.sleep)
+
     def offer_recovery(self, name: str) -> None:
         self._by_hand(partial(offer_recovery, self._app, name))
 

@@ -101,6 +101,15 @@ def test_or_shows_once_that_the_wake_phrase_is_understood(sit):
     assert s.view.asleep
 
 
+def test_a_restart_does_not_wake_a_game_that_slept_anyway(sit):
+    s = sit()
+    _with_a_guessed_at_voice(s)
+    s.press("sleep_anyway")
+    s = sit()
+    s.session.sleep_on()
+    assert s.view.asleep
+
+
 def test_a_meeting_does_not_wake_it(s, model_folder):
     s.say("go to sleep")
     talk = read_audio(shared("speech/conversation.flac")) + silence(1)

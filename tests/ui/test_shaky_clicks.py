@@ -117,7 +117,7 @@ def test_ten_minutes_of_the_press_that_led_here_change_nothing(place, route, hom
         before = belongings(s, home)
         hand.go_on(press)
         assert belongings(s, home) == before
-        s.session._by_hand(s.session._app.sleep)  # Not every page offers it.
+        s.session.sleep_on()  # Not every page offers it.
         hand.draw()
         before = belongings(s, home)
         hand.go_on(press)
