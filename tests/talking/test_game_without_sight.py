@@ -8,12 +8,14 @@ import pytest
 from scipy.signal import correlate
 
 from patience_app.speech.audio import to_samples
+from patience_app.speech.echo_delay import LATEST
 from patience_app.storage.profiles import read_profile
 from tests.support.speech import clip, wait_for
 from tests.support.talking import espeak, speech_server
 from tests.support.unsighted import UnsightedPlayer
 
 DEAL = "422"  # A short one for a player with no foresight.
+UNSURE = LATEST + 1.5  # Seconds to leave after a message, until the game knows how late its voice arrives.
 
 
 @pytest.mark.slow
@@ -23,7 +25,7 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     def say(words):
         """The reply, once it has been spoken. None if there is none, as with a question left standing."""
         nonlocal told
-        time.sleep(0.3)
+        time.sleep(UNSURE if 0 < len(commands) <= 3 else 0.3)
         commands.append(words)
         desk.say(words)
         deadline = time.monotonic() + 6
