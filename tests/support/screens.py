@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from patience_app.computer import launchers
@@ -80,22 +81,24 @@ def _sitting(place):
 
 
 def belongings(s, home):
-    """All that an accident must leave as it is: the game, the settings, consent, and what is on disk."""
+    """All that an accident must leave as it is: the game, the settings, consent, and what is on disk.
+
+    A screen may be left by its safe way out. The time played runs on, and a study that has consent records.
+    """
     view, rows = s.view, {}
     for file in sorted(Path(home).rglob("*.db")):
         with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as db:
             for (table,) in db.execute("select name from sqlite_master where type = 'table'").fetchall():
-                # The time played runs on, and a study that has consent records the room.
                 found = db.execute(f'select * from "{table}"').fetchall()
-                rows[str(file), table] = [row for row in found if row[0] != "seconds_played"]
+                rows[str(file), table] = [row for row in found if row[0] not in ("seconds_played", "welcomed")]
     recorded = ("audio", "utterances", "gaps", "events")
     return {
         "closed": view.closed,
         "game": view.game,
-        "settings": view.settings,
+        "settings": replace(view.settings, welcomed=True),
         "player": view.player,
         "profiles": profiles.profile_names(),
-        "sharing": view.sharing,
+        "sharing": bool(view.sharing and view.sharing.on),
         "launchers": (launchers.shortcut().present(), launchers.at_login().present()),
         **{key: found for key, found in rows.items() if key[1] not in recorded},
     }
