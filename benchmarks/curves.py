@@ -49,6 +49,9 @@ def main() -> None:
                 for size in SIZES
             ]
             rows.append([group, f"`{method}`", *means])
+        # Every learner, at every size, has the same test.
+        guessing = fmean(curves[player][Method.WEAK][SIZES[0]].guessing for player in players)
+        rows.append([group, "guessing", *[f"- / {guessing:.2f}"] * len(SIZES)])
     print("Tag accuracy / frame correctness")
     print(tabulate(rows, ["Players", "Learner", *map(str, SIZES)], "github"))
 

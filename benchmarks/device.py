@@ -1,6 +1,6 @@
 """How the bed of docs/research/library.md does on takes that it was not taught, and on talk to ignore.
 
-    python -m benchmarks.device [--longer] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
+    python -m benchmarks.device [--longer] [--live [--model DIR]] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
 
 With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its
 speaker's four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
@@ -25,7 +25,11 @@ from grammar_learner.interpreter import Action, Interpreter
 from grammar_learner.sound.audio import RATE, Samples, read_audio, to_audio, to_samples
 from grammar_learner.sound.features import mfccs
 from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.speech.heard import Heard
+from patience_app.speech.hearing import SOUND_ALONE, Hearing
+from patience_app.speech.transcriber import Transcriber
 
+PAUSE = 0.8  # Seconds of silence that end a command, as in the manual.
 TAUGHT, MOST_TESTED = 3, 6  # Takes of each command.
 PARTS, WAYS, STOP = ("head", "feet"), ("up", "down"), Frame("stop")
 VOICES = ("en-gb", "en-us+f3", "en-gb-scotland+m3", "en-029+f2", "nl", "es+f4")
@@ -123,7 +127,14 @@ def recorded(replay: Path, others: list[Samples]) -> Speaker:
     return Speaker(takes, {OWN_TALK: own[:20], NEAR_TALK: near[:20], OTHERS: others})
 
 
-def outcomes(speaker: Speaker) -> Iterator[tuple[str, str]]:
+def streamed(sound: Samples, transcriber: Transcriber) -> list[Utterance]:
+    """The next stretch of a continuous recording: the take, in a quiet room."""
+    room = np.pad(sound, (RATE, RATE * 3 // 2))
+    room = room + np.random.default_rng(len(sound)).normal(0, 0.0003, len(room)).astype(np.float32)
+    return [event.utterance for event in transcriber.feed(to_audio(room)) if isinstance(event, Heard)]
+
+
+def outcomes(speaker: Speaker, transcriber: Transcriber | None = None) -> Iterator[tuple[str, str]]:
     def heard(sound: Samples) -> Utterance:
         return Utterance((), mfccs(to_audio(sound)))
 
@@ -131,21 +142,32 @@ def outcomes(speaker: Speaker) -> Iterator[tuple[str, str]]:
     bed = Interpreter.taught((heard(sound), frame) for frame, sounds in takes for sound in sounds[:TAUGHT])
     cases = [(COMMANDS, sound, frame) for frame, sounds in takes for sound in sounds[TAUGHT:][:MOST_TESTED]]
     for kind, sound, meant in [*cases, *((k, s, None) for k, sounds in speaker.talk.items() for s in sounds)]:
-        action, frames, _ = bed.decide(heard(sound))
-        played = "Played right" if meant in frames else "Played wrongly"
-        yield kind, {Action.PLAY: played, Action.ASK: "Asked", Action.IGNORE: "Ignored"}[action]
+        verdicts = list(map(bed.decide, streamed(sound, transcriber) if transcriber else [heard(sound)]))
+        if played := [verdict.frames[0] for verdict in verdicts if verdict.action is Action.PLAY]:
+            yield kind, "Played right" if played == [meant] else "Played wrongly"
+        else:
+            yield kind, "Asked" if any(verdict.action is Action.ASK for verdict in verdicts) else "Ignored"
 
 
 @click.command()
 @click.argument("replays", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--bystanders", type=click.Path(exists=True, path_type=Path), help="A replay of others' talk.")
 @click.option("--longer", is_flag=True, help="Synthetic speakers use longer words.")
-def main(replays: Sequence[Path], bystanders: Path | None, longer: bool) -> None:
+@click.option("--live", is_flag=True, help="Test on a continuous recording, which a Transcriber cuts up.")
+@click.option("--model", type=click.Path(exists=True, path_type=Path), help="A Vosk model, for --live.")
+def main(
+    replays: Sequence[Path], bystanders: Path | None, longer: bool, live: bool, model: Path | None
+) -> None:
+    hearing = Hearing(model) if model else SOUND_ALONE
     others = [sound for _, sound in recordings(bystanders)] if bystanders else []
     # Each speaker meets a share of the bystanders.
     speakers = [recorded(path, others[n :: len(replays)]) for n, path in enumerate(replays)]
     speakers = speakers or [synthetic(voice, LONGER if longer else {}) for voice in VOICES]
-    counts = Counter(one for speaker in speakers for one in outcomes(speaker))
+    counts = Counter(
+        one
+        for speaker in speakers
+        for one in outcomes(speaker, Transcriber(hearing, PAUSE) if live else None)
+    )
     heads = ["Played right", "Played wrongly", "Asked", "Ignored"]
     rows = [
         [kind, sum(counts[kind, head] for head in heads), *(counts[kind, head] for head in heads)]

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -67,8 +68,7 @@ class Interpreter:
             raise ValueError(f"{untaught.pop()} was never taught. Teach it, or leave it out of `possible`.")
         if not (utterance.words or has_speech(utterance)):
             return Verdict(Action.IGNORE, (), 0.0)
-        self._check_taught_alike(utterance)
-        reading = self.learner.read(utterance, _candidates(self.commands))
+        reading = self.learner.read(self._as_taught(utterance), _candidates(self.commands))
         chances = dict(zip(self.commands, reading.chances.tolist(), strict=False))
         ranked = sorted(
             (frame for frame in self.commands if frame in allowed), key=lambda frame: -chances[frame]
@@ -109,14 +109,16 @@ class Interpreter:
             raise ValueError(f"{path} is damaged, or is not a saved Interpreter. Teach it again.") from error
         return cls(commands, model)
 
-    def _check_taught_alike(self, utterance: Utterance) -> None:
-        """Or everything would be ignored, with no sign of why."""
+    def _as_taught(self, utterance: Utterance) -> Utterance:
+        """Without the words of a source that taught nothing: all are unknown, so they pass for talk."""
         model = self.learner.model
-        if not (model.sounds and has_speech(utterance)) and not set(utterance.sources) & set(model.habits):
+        known = tuple(guess for guess in utterance.hypotheses if guess.source in model.habits)
+        if not (known or (model.sounds and has_speech(utterance))):
             taught = [*(["sound"] if model.sounds else []), *(f"{source} words" for source in model.habits)]
             raise ValueError(
                 f"It was taught from {' and '.join(taught)}, which this lacks. Give it the same kind."
             )
+        return replace(utterance, hypotheses=known)
 
 
 def _slotted(frame: Frame) -> Frame:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, TypeVar
@@ -36,6 +36,7 @@ class Mean(NamedTuple):
 class Comparison:
     experiment: Experiment
     results: Sequence[Result]
+    about: Mapping[str, str] = field(default_factory=dict)  # What a methods section needs, such as "date".
 
     @cached_property
     def units(self) -> dict[str, Item]:
@@ -99,9 +100,27 @@ class Comparison:
             "with the machine that proposed them, not accuracy."
         )
 
+    @cached_property
+    def guessing_note(self) -> str:
+        """To stand beside every score of frames. It is empty if the learners were shown no options."""
+        first = self.results[0]
+        if first.scores.guessing is None:
+            return ""
+        moves = fmean(len({option.frame for option in one.item.options}) for one in first.predictions)
+        return (
+            f"Learners choose among the legal moves: {moves:.1f} on average in the test. "
+            "Guessing the likeliest, with no word heard, has a frame correctness of "
+            f"{first.scores.guessing:.3f} on the same tables, "
+            f"and guessing at random {first.scores.guessing_at_random:.3f}."
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*filter(None, [self.unchecked_note, self.guessing_note])]
+
     @property
     def notes(self) -> list[str]:
-        return [*filter(None, [self.unchecked_note]), *self.experiment.corpus.notes, *self.experiment.notes]
+        return [*self.warnings, *self.experiment.corpus.notes, *self.experiment.notes]
 
     def as_json(self) -> dict[str, object]:
         """The first learner's result, with every learner's under `learners` if there are more."""
@@ -115,6 +134,7 @@ class Comparison:
         }
         return {
             **learners[self.results[0].learner],
+            "about": dict(self.about),
             "notes": self.notes,
             "word_errors": {unit: errors._asdict() for unit, errors in self.word_errors.items()},
             **({"learners": learners} if len(learners) > 1 else {}),

@@ -73,6 +73,7 @@ class Corpus:
     schema: Schema | None = None
     notes: Sequence[str] = ()  # What a reader of its scores should know, such as what was left out.
     is_study: bool = False  # It was collected from speakers over time, so a curve for each suits it.
+    origin: Mapping[str, str] = field(default_factory=dict)  # How it was collected, such as "speech_model".
 
     def __post_init__(self) -> None:
         if not self.items:
@@ -102,3 +103,7 @@ def values_of(frame: Frame, slot: str) -> tuple[str, ...]:
 
 def frame_label(frame: Frame) -> str:
     return f"{frame.name}({', '.join(f'{slot}={value}' for slot, value in frame.filled)})"
+
+
+def about_line(about: Mapping[str, str]) -> str:
+    return " ".join(f"{key.replace('_', ' ').capitalize()}: {value}." for key, value in about.items())

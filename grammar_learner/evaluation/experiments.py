@@ -11,8 +11,10 @@ from joblib import Parallel, delayed
 
 from grammar_learner.evaluation.corpus import Corpus, CorpusError, Guess, Item, Query
 from grammar_learner.evaluation.incremental import Incremental
+from grammar_learner.evaluation.intervals import SEED
 from grammar_learner.evaluation.learners import Method, fit
 from grammar_learner.evaluation.measures import Outcome, Scores
+from grammar_learner.evaluation.options import guessing
 from grammar_learner.examples import Example
 from grammar_learner.frames import Schema
 
@@ -72,7 +74,7 @@ class Prediction(NamedTuple):
 
     @property
     def outcome(self) -> Outcome:
-        return Outcome(self.item.example, [self.guess], self.item.checked)
+        return Outcome(self.item.example, [self.guess], self.item.checked, guessing(self.item))
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ def cross_validation(corpus: Corpus, folds: int = 10, by: str = "") -> Experimen
             "Use fewer folds, or a separate test set."
         )
     fold_of = [i % folds for i in range(len(items))]
-    random.Random(0).shuffle(fold_of)
+    random.Random(SEED).shuffle(fold_of)
     placed = list(zip(items, fold_of, strict=True))
     splits = [
         Split([item for item, at in placed if at != fold], [item for item, at in placed if at == fold])
@@ -213,7 +215,7 @@ def run(
     pooled, folds, predictions, curves = [], [], [], defaultdict(list)
     for split, guesses in zip(splits, progress(runs, len(splits)), strict=True):
         cases = list(zip(split.test, guesses, strict=True))
-        outcomes = [Outcome(item.example, made, item.checked) for item, made in cases]
+        outcomes = [Outcome(item.example, made, item.checked, guessing(item)) for item, made in cases]
         scores = Scores.of(outcomes)
         if split.curve:
             curves[split.curve].append(Point(len(split.training), scores))

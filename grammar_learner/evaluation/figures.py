@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grammar_learner.evaluation.comparison import EVERYONE, Comparison
+from grammar_learner.evaluation.corpus import about_line
 from grammar_learner.evaluation.experiments import Point, Result
 from grammar_learner.evaluation.incremental import TENTHS
 from grammar_learner.evaluation.intervals import Interval
@@ -23,6 +24,7 @@ class Line(NamedTuple):
     points: Mapping[int, float]
     band: Sequence[Interval] = ()  # For each point.
     baseline: bool = False
+    guessing: float | None = None  # What it would score with no word heard.
 
 
 class Panel(NamedTuple):
@@ -49,7 +51,7 @@ def curve_charts(comparison: Comparison) -> dict[str, Chart]:
     charts["learners"] = _learners(comparison)
     if comparison.experiment.by:
         charts["groups"] = _groups(comparison, shown)
-    return {name: chart._replace(footnote=comparison.unchecked_note) for name, chart in charts.items()}
+    return {name: chart._replace(footnote=_footnote(comparison)) for name, chart in charts.items()}
 
 
 def _speakers(comparison: Comparison, result: Result) -> Chart:
@@ -64,6 +66,9 @@ def _speakers(comparison: Comparison, result: Result) -> Chart:
                     Line(
                         comparison.experiment.speaker_of(comparison.units[unit]),
                         _line(result.curves[unit], name),
+                        guessing=result.curves[unit][-1].scores.guessing
+                        if name == "frame_correctness"
+                        else None,
                     )
                     for unit in units
                 ),
@@ -76,6 +81,8 @@ def _speakers(comparison: Comparison, result: Result) -> Chart:
     caption = f"Each speaker's learning curve with {result.learner}."
     if baselines:
         caption += " The dotted line is the baseline, averaged over the speakers who have that much training."
+    if comparison.guessing_note:
+        caption += " A dashed line is what guessing scores on that speaker's tables."
     return Chart(panels, _TRAINING, "Score", len(names), caption)
 
 
@@ -141,8 +148,12 @@ def prefix_chart(comparison: Comparison) -> Chart:
         "Per cent of the utterance heard",
         "F",
         caption="How much is understood before the utterance ends.",
-        footnote=comparison.unchecked_note,
+        footnote=_footnote(comparison),
     )
+
+
+def _footnote(comparison: Comparison) -> str:
+    return " ".join([*comparison.warnings, about_line(comparison.about)]).strip()
 
 
 def _label(result: Result) -> str:

@@ -73,7 +73,7 @@ class Incremental:
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> Self:
         frames, slots = [], defaultdict(list)
-        for answer, guesses, _ in outcomes:
+        for answer, guesses, *_ in outcomes:
             built = [guess.frame for guess in guesses]
             overhead = 0
             for slot in sorted({slot for frame in (answer.frame, *built) for slot, _ in pairs(frame)}):
@@ -109,7 +109,7 @@ def _at(guesses: Sequence[Guess], tenth: int) -> Guess:
 
 def _f_by_prefix(outcomes: Sequence[Outcome]) -> list[float]:
     return [
-        f_score((pairs(answer.frame), pairs(_at(guesses, tenth).frame)) for answer, guesses, _ in outcomes)
+        f_score((pairs(answer.frame), pairs(_at(guesses, tenth).frame)) for answer, guesses, *_ in outcomes)
         for tenth in TENTHS
     ]
 
@@ -118,7 +118,7 @@ def _chunk_f_by_prefix(outcomes: Sequence[Outcome]) -> list[float] | None:
     by_tenth = [
         [
             (answer.tags[: len(tags)], tags)
-            for answer, guesses, _ in outcomes
+            for answer, guesses, *_ in outcomes
             if answer.tags and (tags := _at(guesses, tenth).tags)
         ]
         for tenth in TENTHS

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+SEED = 0  # Of the folds and the intervals.
 _DRAWS = 4000
 
 
 class Share(NamedTuple):
     """What one utterance adds to the top and the bottom of a measure."""
 
-    part: int
+    part: float
     whole: int
 
 
@@ -34,7 +35,7 @@ def over_utterances(shares: Sequence[Share]) -> Interval:
     """
     kinds, counts = np.unique(np.array(shares), axis=0, return_counts=True)
     usual = fmean(share.whole for share in shares) or 1.0
-    weights = np.random.default_rng(0).gamma([*counts, 0.5, 0.5], size=(_DRAWS, len(counts) + 2))
+    weights = np.random.default_rng(SEED).gamma([*counts, 0.5, 0.5], size=(_DRAWS, len(counts) + 2))
     parts, wholes = np.einsum("dk,ks->sd", weights, np.vstack([kinds, [usual, usual], [0, usual]]))
     low, high = np.quantile(parts / wholes, [0.025, 0.975]).tolist()
     return Interval(min(low, pooled(shares)), max(high, pooled(shares)))

@@ -8,11 +8,14 @@ from typing import NamedTuple, Self
 from grammar_learner.evaluation.chunks import chunks
 from grammar_learner.evaluation.corpus import Guess, pairs
 from grammar_learner.evaluation.intervals import Interval, Share, over_utterances, pooled
+from grammar_learner.evaluation.options import Guessing
 from grammar_learner.examples import Example
 
 MEASURES = {
     "frame_f": "Frame F",
     "frame_correctness": "Frame correctness",
+    "guessing": "Guessing",
+    "guessing_at_random": "Guessing at random",
     "slot_precision": "Slot precision",
     "slot_recall": "Slot recall",
     "tag_accuracy": "Tag accuracy",
@@ -28,6 +31,7 @@ class Outcome(NamedTuple):
     answer: Example
     guesses: Sequence[Guess]  # After each word, or only after the last.
     checked: bool = True  # Whether the answer's tags are a person's.
+    guessing: Guessing | None = None
 
 
 def f_score(cases: Iterable[Sets]) -> float:
@@ -59,6 +63,9 @@ class Scores:
     # None unless both the learner and the corpus have tags.
     tag_accuracy: float | None
     chunk_f: float | None
+    # The frame correctness of hearing nothing. None unless the corpus has options.
+    guessing: float | None
+    guessing_at_random: float | None
     utterances: int
     unchecked: int  # Of those, how many have tags that no person has checked.
     shares: Mapping[str, Sequence[Share]] = field(repr=False)  # For each measure that it has.
@@ -68,9 +75,15 @@ class Scores:
         finals = [(one.answer, one.guesses[-1]) for one in outcomes]
         frames = [(pairs(answer.frame), pairs(guess.frame)) for answer, guess in finals]
         tags = [(answer.tags, guess.tags) for answer, guess in finals if answer.tags and guess.tags]
+        blind = [one.guessing for one in outcomes if one.guessing]
+        guessed = {
+            "guessing": [Share(one.likeliest, 1) for one in blind],
+            "guessing_at_random": [Share(one.at_random, 1) for one in blind],
+        }
         shares = {
             "frame_f": [_f_share(*case) for case in frames],
             "frame_correctness": [Share(int(truth == guess), 1) for truth, guess in frames],
+            **(guessed if 0 < len(blind) == len(outcomes) else {}),
             "slot_precision": [Share(len(truth & guess), len(guess)) for truth, guess in frames],
             "slot_recall": [Share(len(truth & guess), len(truth)) for truth, guess in frames],
         }
@@ -85,6 +98,8 @@ class Scores:
             scores["slot_recall"],
             scores.get("tag_accuracy"),
             scores.get("chunk_f"),
+            scores.get("guessing"),
+            scores.get("guessing_at_random"),
             len(outcomes),
             sum(not one.checked for one in outcomes),
             shares,

@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from grammar_learner.evaluation.figures import Chart
@@ -26,6 +27,7 @@ _STYLE: dict[Any, object] = {
 # Okabe and Ito's, for colour-blind readers. Markers tell the lines apart in grey.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _MARKERS = "os^Dv<>PX*"
+_GUESSING: dict[str, Any] = {"linestyle": "--", "linewidth": 1}
 _WIDTH = 10  # Inches.
 
 
@@ -46,9 +48,10 @@ def pdf(chart: Chart) -> bytes:
 
 def score_range(chart: Chart) -> tuple[float, float]:
     """From the round figure below the lowest score up to 1, for every panel alike. Bands may run off it."""
-    lowest = min(
-        (y for panel in chart.panels for line in panel.lines for y in line.points.values()), default=0
+    scores = (
+        y for panel in chart.panels for line in panel.lines for y in (*line.points.values(), line.guessing)
     )
+    lowest = min((y for y in scores if y is not None), default=0)
     bottom = min(floor(lowest * 20) / 20, 0.9)
     margin = 0.03 * (1 - bottom)
     return bottom - margin, 1 + margin
@@ -59,7 +62,7 @@ def _drawn(chart: Chart) -> Iterator[Figure]:
     columns = min(len(chart.panels), chart.columns)
     rows = ceil(len(chart.panels) / columns)
     names = list(dict.fromkeys(line.name for p in chart.panels for line in p.lines if not line.baseline))
-    footnote = textwrap.wrap(chart.footnote, 130)
+    footnote = textwrap.wrap(_printable(chart.footnote), 130, break_on_hyphens=False)
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         height = 0.6 + 3 * rows + 0.25 * (ceil((len(names) + 1) / 5) + len(footnote))
@@ -77,6 +80,9 @@ def _drawn(chart: Chart) -> Iterator[Figure]:
                     nth = names.index(line.name)
                     look = {"color": _COLOURS[nth % len(_COLOURS)], "marker": _MARKERS[nth % len(_MARKERS)]}
                 [legend[line.name]] = axes.plot(*zip(*line.points.items(), strict=True), markersize=4, **look)
+                if line.guessing is not None:
+                    axes.axhline(line.guessing, color=look["color"], **_GUESSING)
+                    legend["guessing, in each line's colour"] = Line2D([], [], color="grey", **_GUESSING)
                 if line.band:
                     lows, highs = zip(*line.band, strict=True)
                     axes.fill_between(list(line.points), lows, highs, color=look["color"], alpha=0.08, lw=0)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from grammar_learner.evaluation import tables
 from grammar_learner.evaluation.comparison import Comparison
+from grammar_learner.evaluation.corpus import about_line
 from grammar_learner.evaluation.learners import Method
 from grammar_learner.markup import document, table, tag
 
@@ -17,7 +18,7 @@ h3 { font-size: 1rem; margin: 1.5rem 0 0.3rem } summary { cursor: pointer; margi
 .table { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: 0.2rem 0.7rem; text-align: right; vertical-align: top; border-bottom: 1px solid #ccc }
 td { white-space: nowrap } .label { text-align: left } tbody th { font-weight: normal }
-.unchecked { background: #fff4d6; border-left: 4px solid #b87900; padding: 0.6rem 1rem }
+.warning { background: #fff4d6; border-left: 4px solid #b87900; padding: 0.6rem 1rem }
 dl { display: grid; grid-template-columns: max-content auto; gap: 0 1rem }
 dt { font-weight: 600 } dd { margin: 0 }
 figure { margin: 1.5rem 0; break-inside: avoid } svg { width: 100%; height: auto }
@@ -48,9 +49,9 @@ def report_page(comparison: Comparison, pictures: Mapping[str, Picture]) -> str:
 def _opening(comparison: Comparison) -> Iterator[Element]:
     yield tag("h1", comparison.results[0].corpus)
     yield tag("p", f"{tables.headline(comparison)}.")
-    if comparison.unchecked_note:
-        yield tag("p", comparison.unchecked_note, class_="unchecked")
-    if notes := [note for note in comparison.notes if note != comparison.unchecked_note]:
+    yield tag("p", about_line(comparison.about))
+    yield from (tag("p", warning, class_="warning") for warning in comparison.warnings)
+    if notes := [note for note in comparison.notes if note not in comparison.warnings]:
         yield tag("ul", *(tag("li", note) for note in notes))
     learners = [result.learner for result in comparison.results]
     yield tag("dl", *(part for one in learners for part in (tag("dt", one), tag("dd", _LEARNERS[one]))))

@@ -6,10 +6,21 @@ from typing import NamedTuple
 from grammar_learner.evaluation.comparison import Comparison, slot_confusions, tag_confusions
 from grammar_learner.evaluation.corpus import frame_label
 from grammar_learner.evaluation.measures import Scores
+from grammar_learner.evaluation.options import guessing
 
 Row = Sequence[str | float | None]
 
-SHEETS = ("scores", "speakers", "means", "curves", "predictions", "confusions", "word-errors", "notes")
+SHEETS = (
+    "scores",
+    "speakers",
+    "means",
+    "curves",
+    "predictions",
+    "confusions",
+    "word-errors",
+    "notes",
+    "about",
+)
 _SCORE = ("measure", "score", "low", "high", "test_utterances", "unchecked_tags")
 
 
@@ -73,6 +84,7 @@ def sheets(comparison: Comparison) -> dict[str, Sheet]:
         Sheet(("learner", "kind", "wanted", "found", "count", "unchecked_tags"), confusions),
         Sheet(("speaker", "utterances", "words", *edits, "rate", "low", "high"), errors),
         Sheet(("note",), [(note,) for note in comparison.notes]),
+        Sheet(("name", "value"), list(comparison.about.items())),
     )
     return {name: sheet for name, sheet in zip(SHEETS, every, strict=True) if sheet.rows}
 
@@ -95,6 +107,8 @@ def _predictions(comparison: Comparison) -> Sheet:
         "frame",
         "predicted_frame",
         "frame_right",
+        "guessing",
+        "guessing_at_random",
     )
     return Sheet(
         ("learner", "id", "speaker", *groups, "training", "words", *answers),
@@ -113,6 +127,7 @@ def _predictions(comparison: Comparison) -> Sheet:
                 frame_label(item.example.frame),
                 frame_label(guess.frame),
                 int(item.example.frame == guess.frame),
+                *(guessing(item) or (None, None)),
             )
             for result in comparison.results
             for item, guess, training in result.predictions

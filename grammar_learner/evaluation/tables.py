@@ -38,6 +38,14 @@ def main_measures(comparison: Comparison) -> list[str]:
     return [*(TAG_MEASURES if tagged else ["frame_f"]), "frame_correctness"]
 
 
+def _with_guessing(comparison: Comparison) -> list[str]:
+    """Frame correctness means little without it."""
+    return [
+        *main_measures(comparison),
+        *([] if comparison.results[0].scores.guessing is None else ["guessing"]),
+    ]
+
+
 def shared_measure(comparison: Comparison) -> str:
     """The first of the main ones that every learner has."""
     names = main_measures(comparison)
@@ -64,7 +72,7 @@ def score_table(result: Result) -> Table:
 
 
 def _learner_table(comparison: Comparison) -> Table:
-    names = list(dict.fromkeys([*main_measures(comparison), "frame_f"]))
+    names = list(dict.fromkeys([*_with_guessing(comparison), "frame_f"]))
     return Table(
         f"Whole utterances, pooled, with 95% intervals{caveat(comparison.results[0].scores)}",
         ["Learner", *(MEASURES[name] for name in names)],
@@ -76,7 +84,7 @@ def _learner_table(comparison: Comparison) -> Table:
 
 
 def _speaker_table(comparison: Comparison) -> Table:
-    names = main_measures(comparison)
+    names = _with_guessing(comparison)
     return Table(
         "Each speaker, with 95% intervals",
         ["Speaker", "Learner", *_count_heads(comparison), *(MEASURES[name] for name in names)],
@@ -91,7 +99,7 @@ def _speaker_table(comparison: Comparison) -> Table:
 
 
 def _mean_table(comparison: Comparison) -> Table:
-    names = main_measures(comparison)
+    names = _with_guessing(comparison)
     return Table(
         "The mean of the speakers, with 95% intervals between speakers",
         ["Group", "Learner", "Speakers", *_count_heads(comparison), *(MEASURES[name] for name in names)],

@@ -2,7 +2,10 @@
 
 import click
 
+from grammar_learner.evaluation.corpus import about_line
 from patience_app.cli.collections import collection_options, open_collection
+from patience_app.corpora.about import about
+from patience_app.exports.origin import origin_of
 from patience_app.study.participants import study_names
 from patience_app.transcripts.summary import summarise
 
@@ -19,3 +22,4 @@ def corpus(profile: str | None, study: str | None, participant: str | None, lang
     for chosen in studies or [study]:
         with open_collection(profile, chosen, participant, lang) as collection:
             click.echo(("" if chosen is None else f"{chosen}\n\n") + summarise(collection) + "\n")
+            click.echo(about_line(about(origin_of(collection))) + "\n")

@@ -13,16 +13,18 @@ from tqdm import tqdm
 
 from grammar_learner.evaluation import experiments, tables
 from grammar_learner.evaluation.comparison import Comparison
-from grammar_learner.evaluation.corpus import Corpus, CorpusError
+from grammar_learner.evaluation.corpus import Corpus, CorpusError, about_line
+from grammar_learner.evaluation.intervals import SEED
 from grammar_learner.evaluation.learners import BASELINE, Method
 from patience_app.cli.options import model_option
+from patience_app.corpora.about import about
 from patience_app.corpora.sources import names_a_profile, open_corpus, open_pair
 from patience_app.errors import PatienceError
 from patience_app.exports.corpus import study_corpus
 from patience_app.exports.results import PAGE, prepare_folder, write_results
 from patience_app.pack_files import packs
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.models import find_model
+from patience_app.speech.models import find_model, model_name
 from patience_app.storage.profiles import read_profile
 from patience_app.study.enrolment import participants_with
 from patience_app.transcripts.collection import open_study
@@ -103,8 +105,14 @@ def evaluate(
     if listen and source is None:
         raise click.UsageError("--listen is for replays. Export the study as one, and evaluate that folder.")
 
+    heard_with: dict[str, str] = {}
+
     def hearing() -> Hearing:
-        return Hearing(find_model(lang or "en", model))
+        made = Hearing(find_model(lang or "en", model))
+        heard_with["speech_model"] = model_name(lang or "en", model) + (
+            ", with the encoder" if made.encoder else ""
+        )
+        return made
 
     try:
         if report:
@@ -142,7 +150,9 @@ def evaluate(
             "A run was cut off, most likely for lack of memory. Try --jobs 1, or a part of the corpus."
         ) from error
 
-    comparison = Comparison(experiment, results)
+    tested = {f"test_{key}": value for one in tests for key, value in one.origin.items()}
+    facts = about({**corpus.origin, **heard_with, **tested, "seed_of_evaluation": str(SEED)})
+    comparison = Comparison(experiment, results, facts)
     click.echo(json.dumps(comparison.as_json()) if as_json else _summary(comparison))
     if report:
         _, *others = write_results(comparison, report)
@@ -187,4 +197,5 @@ def _summary(comparison: Comparison) -> str:
     timing = [] if others else [tables.prefix_table(first), tables.timing_table(first, _SLOTS_SHOWN)]
     shown = [*tables.summary_tables(comparison), *timing, *tables.curve_tables(comparison)]
     texts = [f"{title}\n{tabulate(rows, heads, disable_numparse=True)}" for title, heads, rows, _ in shown]
-    return "\n\n".join(["\n".join([tables.headline(comparison), *comparison.notes]), *texts])
+    opening = [tables.headline(comparison), about_line(comparison.about), *comparison.notes]
+    return "\n\n".join(["\n".join(opening), *texts])

@@ -153,6 +153,7 @@ def study(
                     _listener(model),
                     debriefing=debriefing,
                     voice=Synthesiser(),
+                    model=model,
                 )
                 with session:
                     click.echo(f"{participant.pseudonym}, {described(plan)}.")

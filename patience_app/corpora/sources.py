@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grammar_learner.evaluation.conll import conll_corpus, read_blocks, read_conll
 from grammar_learner.evaluation.corpus import Corpus
+from patience_app.corpora.about import read_origin
 from patience_app.corpora.exported import (
     conll_records,
     folder_records,
@@ -68,13 +69,15 @@ def _folder_corpus(folder: Path, hearing: Callable[[], Hearing], listen: bool) -
         ]
         return Corpus(name, items, SCHEMA)
     records = folder_records(folder)
-    return patcor_corpus(folder) if records is None else records_corpus(name, records)
+    if records is None:
+        return patcor_corpus(folder)
+    return replace(records_corpus(name, records), origin=read_origin(folder))
 
 
 def _replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool) -> Corpus:
     if listen or not is_exported_replay(path):
         return replay_corpus(path, hearing, listen)
-    return records_corpus(path.name, replay_records(path))
+    return replace(records_corpus(path.name, replay_records(path)), origin=read_origin(path.parent, "replay"))
 
 
 def _conll_corpus(path: Path) -> Corpus:
@@ -83,7 +86,9 @@ def _conll_corpus(path: Path) -> Corpus:
     if blocks and all(
         "action_frame" in one.notes and set(map(paper_tag, one.tags)) <= set(TAGS) for one in blocks
     ):
-        return records_corpus(path.name, conll_records(path, blocks))
+        return replace(
+            records_corpus(path.name, conll_records(path, blocks)), origin=read_origin(path.parent, "conll")
+        )
     return conll_corpus(path.name, blocks)
 
 

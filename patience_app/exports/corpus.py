@@ -1,7 +1,10 @@
 """A study as a corpus to evaluate, by way of the fields that its export would have."""
 
+from dataclasses import replace
+
 from grammar_learner.evaluation.corpus import Corpus
 from patience_app.corpora.records import Record, records_corpus
+from patience_app.exports.origin import origin_of
 from patience_app.exports.writing import described
 from patience_app.transcripts.collection import Collection
 
@@ -16,4 +19,4 @@ def study_corpus(collection: Collection, name: str) -> Corpus:
     notes = collection.absences
     if silent := [speaker.name for speaker in collection.speakers if not speaker.commands]:
         notes.append(f"Left out, with no commands: {', '.join(silent)}.")
-    return records_corpus(name, records, notes)
+    return replace(records_corpus(name, records, notes), origin=origin_of(collection))

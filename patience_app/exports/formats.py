@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from patience_app.corpora.about import write_about
 from patience_app.errors import PatienceError
 from patience_app.exports.audiofolder import write_audiofolder
 from patience_app.exports.conll import write_conll
 from patience_app.exports.folder import drafting
 from patience_app.exports.kaldi import write_kaldi
+from patience_app.exports.origin import origin_of
 from patience_app.exports.replay import write_replay
 from patience_app.exports.textgrid import write_textgrid
 from patience_app.tables import write_csv
@@ -33,6 +35,7 @@ def export_to(collection: Collection, format_name: str, folder: Path) -> list[st
         for participant in collection.participants:
             participant.note_export(folder)
         remarks = WRITERS[format_name](collection, draft, folder)
+        write_about(draft, format_name, origin_of(collection))
         return [*remarks, *_write_notes(collection, draft), *collection.absences]
 
 

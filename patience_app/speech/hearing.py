@@ -18,6 +18,25 @@ from patience_app.speech.trial import check_model
 _LEAD_IN = bytes(2 * RATE // 4)
 
 
+class SoundAlone:
+    """In the place of `Hearing`, with no model: an utterance has its sound, and no words."""
+
+    def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
+        return replace(utterance, sound=mfccs(audio))
+
+    def feed(self, audio: bytes) -> bool:
+        return False
+
+    def partial(self) -> Utterance:
+        return Utterance(())
+
+    def finish(self) -> tuple[Utterance, Span | None]:
+        return Utterance(()), None
+
+
+SOUND_ALONE = SoundAlone()
+
+
 class Hearing:
     """Hears an utterance whole with `hear`, or as it comes with `feed` and then `finish`."""
 

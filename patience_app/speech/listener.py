@@ -52,7 +52,7 @@ class Listener:
         self._inbox: queue.SimpleQueue[Sound | MicrophoneStatus | Hearing | _Command | None] = (
             queue.SimpleQueue()
         )
-        self._transcriber = Transcriber()
+        self._transcriber = Transcriber(None)
         self._phrases: tuple[Words, ...] = ()
         self._time = 0.0
         self.time = time.monotonic()  # On the audio clock, at the end of the latest sound to arrive.

@@ -47,6 +47,12 @@ def chosen_folder(given: Path | None) -> Path | None:
     return model_within(Path(named).expanduser()) if named else None
 
 
+def model_name(language: str, given: Path | None = None) -> str:
+    """Of the one that listening uses, for a record."""
+    chosen = chosen_folder(given)
+    return chosen.absolute().name if chosen else about(language)[1] or "none"
+
+
 def model_within(folder: Path) -> Path:
     """Unpacking an archive often leaves the model one folder further down."""
     try:

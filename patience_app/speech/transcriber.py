@@ -11,7 +11,7 @@ from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
 from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import Heard
-from patience_app.speech.hearing import Hearing
+from patience_app.speech.hearing import SOUND_ALONE, Hearing, SoundAlone
 from patience_app.speech.room_talk import FARTHER, RoomTalk, peak
 
 CLOSING_SILENCE = 0.3
@@ -80,9 +80,11 @@ class _Speech:
 
 
 class Transcriber:
-    """Vosk runs only while the gate is open. Without `hearing` there are levels, but no words."""
+    """Vosk runs only while the gate is open. With None for `hearing` there are levels, but no utterances."""
 
-    def __init__(self, hearing: Hearing | None = None, closing_silence: float = CLOSING_SILENCE) -> None:
+    def __init__(
+        self, hearing: Hearing | SoundAlone | None = SOUND_ALONE, closing_silence: float = CLOSING_SILENCE
+    ) -> None:
         self.hearing = hearing
         self._closing_silence = closing_silence
         self._gate, self.talk = Gate(), RoomTalk()
@@ -199,7 +201,7 @@ class Transcriber:
             self.hearing.finish()
         speech.concluded, speech.fed, speech.wordless = None, 0, 0.0
 
-    def _recognise(self, speech: _Speech, hearing: Hearing) -> list[SpeechEvent]:
+    def _recognise(self, speech: _Speech, hearing: Hearing | SoundAlone) -> list[SpeechEvent]:
         steps = speech.own_steps
         stopped = hearing.feed(_audio(steps[speech.fed :]))
         speech.fed = len(steps)
@@ -227,7 +229,7 @@ class Transcriber:
         # A fan that has just been switched on opened the gate, but is known for background by now.
         rises = self._gate.rise(np.array([step.bands for step in steps]))
         loud = [step for step, rise in zip(steps, rises, strict=True) if rise > OPENS]
-        if len(loud) < _OPENING_STEPS or not _is_speech(utterance, _audio(loud)):
+        if len(loud) < _OPENING_STEPS or not _is_speech(utterance, _audio(loud), self.hearing):
             return NothingHeard(self._time)
         began, ended = min(max(speech.began, loud[0].time), speech.ended), speech.ended
         if span:
@@ -244,13 +246,15 @@ def _audio(steps: list[_Step]) -> bytes:
     return b"".join(step.audio for step in steps)
 
 
-def _is_speech(utterance: Utterance, audio: bytes) -> bool:
+def _is_speech(utterance: Utterance, audio: bytes, hearing: Hearing | SoundAlone) -> bool:
     """The fewer the words, the more it must sound like a voice. A whisper passes on its words alone."""
     restricted = next((guess.words for guess in utterance.hypotheses if guess.source == RESTRICTED), ())
     words, expected = set(utterance.words) - {UNKNOWN}, set(restricted) - {UNKNOWN}
     if len(words) > 1 or (words and expected):
         return True
-    return _has_vowel(audio, _FAINT_VOICE if words or expected else _CLEAR_VOICE)
+    # A lack of words tells against it only if a recogniser was listening for them.
+    wordless = not (words or expected or isinstance(hearing, SoundAlone))
+    return _has_vowel(audio, _CLEAR_VOICE if wordless else _FAINT_VOICE)
 
 
 def _is_clatter(loud: list[_Step], start: float, end: float) -> bool:

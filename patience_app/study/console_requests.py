@@ -41,7 +41,8 @@ class ConsoleRequests:
             self._suggested = (heard, table), tuple(moves[:SUGGESTIONS])
         return self._suggested[1]
 
-    def obey(self, order: Order) -> None:
+    def obey(self, order: Order, last_sound: float) -> None:
+        """`last_sound` is when the player last began to speak, whether or not words have come of it."""
         ledger = self._ledger
         if isinstance(order, MakeMove | Press | PairLast) and order.table != ledger.table_number:
             raise Refused("The table had changed, so that was not done.")
@@ -51,12 +52,12 @@ class ConsoleRequests:
             case Press():
                 self._press(order.control)
             case SetMark():
-                self._mark(ledger.find(order.said), order.mark)
+                self._mark(self._meant(order.said, last_sound), order.mark)
             case PairLast():
                 ledger.pair_last(None if order.said is None else ledger.find(order.said))
                 ledger.log("paired again")
             case Join():
-                ledger.join(ledger.find(order.said))
+                ledger.join(self._meant(order.said, last_sound))
             case HandTo():
                 self.charge = order.charge
                 self.clear_the_table()
@@ -73,6 +74,13 @@ class ConsoleRequests:
         self._drop_waiting()
         if not (app.pages or app.asleep or app.player.dialogue.listed or app.player.dialogue.hint):
             app.say("")
+
+    def _meant(self, said: int | None, last_sound: float) -> Exchange:
+        """A key pressed for a remark that has no line yet must not fall on the command before it."""
+        turn = self._ledger.find(said)
+        if said is None and turn.stands and last_sound > turn.heard.ended:
+            raise Refused("The last sound has no line yet. Wait for it, or select an utterance.")
+        return turn
 
     def _move(self, move: Move, turn: Exchange | None) -> None:
         self._need_table()

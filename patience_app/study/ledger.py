@@ -181,9 +181,9 @@ class Ledger:
         return [turn for turn in waiting if not (turn in repeats and is_stale(turn))]
 
     def find(self, said: int | None) -> Exchange:
-        """None is the latest that worked no button."""
+        """None is the latest, even if it worked a button: a remark may have been taken for one."""
         for turn in reversed(self.turns):
-            if turn.id == said or (said is None and not turn.guess.control):
+            if said in (None, turn.id):
                 return turn
         raise Refused("There is no such utterance.")
 

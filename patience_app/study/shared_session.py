@@ -138,7 +138,7 @@ class SharedSession(Session, ABC):
         return replace_fields(self._scene(), live=False, hearing="", suggestions=(), ended=ended)
 
     def _carry_out(self, order: Order) -> None:
-        self._orders.obey(order)
+        self._orders.obey(order, self._listener.began)
         if not isinstance(order, AddNote):
             self._shared.moved_on()
 

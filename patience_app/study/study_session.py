@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace as replace_fields
@@ -13,10 +14,12 @@ from patience_app.game.deals import new_game
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANYWHERE
 from patience_app.messages import tr
+from patience_app.release import program
 from patience_app.session.launch import Launch
 from patience_app.session.narrator import Speaks
 from patience_app.session.pages import Item, Page
 from patience_app.session.view import Notice, Sharing, View
+from patience_app.speech.models import model_name
 from patience_app.study.consent import consent_page, debrief_page, our_terms, paused_page
 from patience_app.study.debrief import Debriefing, our_debrief, owes_debrief
 from patience_app.study.enrolment import open_profile_of
@@ -27,7 +30,7 @@ from patience_app.study.record import Record
 from patience_app.study.shared_listening import Tappable
 from patience_app.study.shared_session import SharedSession
 from patience_app.study.tape import Tape
-from patience_app.study.visit import Condition, Consent, Plan
+from patience_app.study.visit import PROGRAM, SPEECH_MODEL, Condition, Consent, Plan
 
 # These would change the player, or promise a forgetting that leaves the study's recording as it is,
 # or bring in moves that the record lacks.
@@ -48,8 +51,9 @@ class StudySession(SharedSession):
         clock: Callable[[], float] = time.monotonic,
         debriefing: Debriefing | None = None,
         voice: Speaks | None = None,
+        model: Path | None = None,
     ) -> None:
-        """`terms` is the researcher's own consent text, if there is one."""
+        """`terms` is the researcher's own consent text, and `model` the one given to the listener, if any."""
         self.withdrew = False
         self._record, self._plan, self._terms = record, plan, terms
         self._entries: Entries | None = None
@@ -74,11 +78,19 @@ class StudySession(SharedSession):
             worded=plan.wording,
             speech="full" if plan.speech else "off",
         )
+        self._speech_model = ""
+
+        def listen(language: str, device: str | None) -> Tappable:
+            self._speech_model = model_name(language, model)
+            if self._entries:
+                self._ledger.log(SPEECH_MODEL, self._speech_model)
+            return listener(language, device)
+
         super().__init__(
             open_profile_of(record.participant),
             launch,
             link,
-            listener,
+            listen,
             Charge.WIZARD,
             clock,
             rng,
@@ -130,6 +142,8 @@ class StudySession(SharedSession):
         self._owes_debrief |= self._plan.condition is Condition.NOT_TOLD
         self._tape = Tape(self._entries, self._now())
         self._ledger.record_in(self._entries, self._tape.seconds)
+        self._ledger.log(PROGRAM, program())
+        self._ledger.log(SPEECH_MODEL, self._speech_model)
         self._ledger.log("console", "connected" if self._connected else "absent")
         self._ledger.log("charge", self._orders.charge.value)
         self._ledger.log("starter", "blank" if self._app.launch.blank else self._plan.language)

@@ -139,6 +139,9 @@ class Gap:
     cause: str
 
 
+PROGRAM, SPEECH_MODEL = "program", "speech model"  # Kinds of event, whose detail is a name.
+
+
 @dataclass(frozen=True)
 class Event:
     time: float

@@ -57,6 +57,7 @@ def study_speaker(
         record.details(),
         notes,
         everything,
+        visits,
     )
 
 

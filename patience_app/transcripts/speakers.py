@@ -11,7 +11,7 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import control_name
 from patience_app.storage.corrections import Correction, words_in
-from patience_app.study.visit import Edit, Gap, Mark, Moved, Note, Plan
+from patience_app.study.visit import Edit, Gap, Mark, Moved, Note, Plan, Visit
 
 
 def spoken_id(speaker: str, number: int) -> str:
@@ -126,6 +126,7 @@ class Speaker:
     details: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[Note] = ()  # The wizard's, on visits and on the utterances in `spoken`.
     with_excluded: Sequence[Spoken] = ()  # For review. Those that were excluded belong in no export.
+    visits: Sequence[Visit] = ()
 
     @property
     def excluded(self) -> list[Spoken]:

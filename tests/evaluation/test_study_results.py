@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+from datetime import date
+from statistics import fmean
 
 import pytest
 from defusedxml import ElementTree
@@ -12,7 +14,9 @@ from benchmarks.players import NICKNAMES, PLAIN
 from patience_app.corpora.sources import open_corpus
 from patience_app.exports.corpus import study_corpus
 from patience_app.exports.formats import WRITERS, export_to
+from patience_app.release import program
 from patience_app.study.participants import find_participant
+from patience_app.study.record import Record
 from patience_app.study.visit import Condition, Edit, Note
 from patience_app.transcripts.collection import open_study
 from tests.support.corpora import Page, csv_rows, write
@@ -263,3 +267,58 @@ def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_pa
 def test_a_conll_file_is_read_as_a_spreadsheet_saves_unicode_text(made, tmp_path):
     (tmp_path / "commands.conll").write_text((made[0] / "conll/commands.conll").read_text("utf-8"), "utf-16")
     assert _items(tmp_path / "commands.conll") == made[1].items
+
+
+def test_words_that_say_nothing_are_shown_beside_what_guessing_scores(made, tmp_path):
+    text = (made[0] / "conll" / "commands.conll").read_text("utf-8")
+    blah = write(tmp_path / "commands.conll", re.sub(r"(?m)^[^#\s]+\t", "blah\t", text))
+    arguments = ("--jobs", 1, "--learner", "weak", "--learner", "memory", "--curve")
+    done, result = run("evaluate", blah, *arguments, "--report", tmp_path / "r"), _json(blah, *arguments)
+    tested = [
+        item
+        for name, last in (("P1", 8), (ODD, 4))
+        for item in [i for i in _items(blah) if i.speaker == name][-last:]
+    ]
+    assert {word for item in tested for word in item.example.utterance.words} == {"blah"}
+    right = [max(item.options, key=lambda one: one.prior).frame == item.example.frame for item in tested]
+    assert result["guessing"] == pytest.approx(fmean(right), abs=0.05)  # A tie is shared out.
+    assert result["guessing_at_random"] == pytest.approx(
+        fmean(1 / len({one.frame for one in item.options}) for item in tested)
+    )
+    for part in (*result["speakers"].values(), *result["means"].values(), *result["curves"]["P1"]):
+        assert "guessing" in part
+    figure = " ".join(
+        " ".join(ElementTree.parse(tmp_path / "r" / "curves-weak.svg").getroot().itertext()).split()
+    )
+    for shown in (done.stdout, Page(tmp_path / "r" / "index.html").text, figure):
+        assert "choose among the legal moves" in shown and f"correctness of {result['guessing']:.3f}" in shown
+        assert program() in shown
+    assert "guessing, in each line's colour" in figure
+    assert (
+        done.stdout.count("Frame correctness")
+        == len(re.findall("Frame correctness +Guessing", done.stdout))
+        == 3
+    )
+    for name in ("scores", "speakers", "means", "curves"):
+        measures = [row["measure"] for row in csv_rows(tmp_path / "r" / f"{name}.csv")]
+        assert measures.count("guessing") == measures.count("frame_correctness") > 0
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_an_export_names_its_origin_and_hands_it_on(made, name):
+    about = json.loads((made[0] / name / f"about-{name}.json").read_text("utf-8"))
+    assert (about.pop("program"), date.fromisoformat(about.pop("date")) <= date.today()) == (program(), True)
+    assert about == made[1].origin == open_corpus(str(made[0] / name), pytest.fail).origin
+
+
+def test_a_report_names_the_speech_model_of_each_visit_and_the_seeds(tmp_path):
+    scripted_participant("P1", PLAIN, Condition.TOLD, [4, 4])
+    with Record(find_participant("P1"), writable=True) as record, record.writing():
+        record.db.execute("UPDATE visits SET seed = 40 + id")
+        record.db.execute("INSERT INTO events VALUES (NULL, 2, 0, 'speech model', 'vosk-x')")
+    done = run("evaluate", "--study", "Pilot", *QUICK, "--report", tmp_path)
+    for shown in (done.stdout, Page(tmp_path / "index.html").text, run("corpus").stdout):
+        assert re.search(rf"{program()}\. Date: [-\d]{{10}}\.", shown)
+        assert "Speech model: not recorded, vosk-x. Seed of deals: 41, 42." in shown
+    about = {row["name"]: row["value"] for row in csv_rows(tmp_path / "about.csv")}
+    assert (about["seed_of_deals"], about["seed_of_evaluation"]) == ("41, 42", "0")

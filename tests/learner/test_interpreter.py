@@ -23,7 +23,7 @@ from grammar_learner.training import train
 from tests.support.speech import unavailable
 
 PAGE = (Path(__file__).parents[2] / "docs" / "research" / "library.md").read_text(encoding="utf-8")
-CODE, PRINTED = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)[:2]
+CODE, PRINTED, LIVE_CODE, LIVE_PRINTED = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)[:4]
 ALONE = "\nimport sys\nassert not {'patience_app', 'vosk'} & set(sys.modules)"
 ON, OFF = (Frame.of("lamp", state=state) for state in ("on", "off"))
 SCHEMA = Schema((FrameType("lamp", (Slot("state", "S", Concept("state", ("on", "off"))),)),))
@@ -60,6 +60,22 @@ def bed(bedroom):
 
 def test_the_example_prints_what_the_manual_says(bedroom):
     assert bedroom[1] == PRINTED
+
+
+@pytest.mark.parametrize("with_vosk", [False, True])
+def test_a_bed_taught_from_files_plays_from_a_continuous_recording(bedroom, with_vosk, request):
+    takes = [np.pad(_take(name, 4), RATE) for name in ("feet-down", "good-morning", "stop")]
+    room = np.concatenate(
+        [np.where(one, one, np.random.default_rng(0).normal(0, 0.003, len(one))) for one in takes]
+    )
+    soundfile.write(bedroom[0] / "room.wav", room, RATE)
+    code = LIVE_CODE + "import sys\nassert 'vosk' not in sys.modules"
+    if with_vosk:
+        hearing = f"Hearing(Path({str(request.getfixturevalue('model_folder'))!r}))"
+        code = "from patience_app.speech.hearing import Hearing\n"
+        code += LIVE_CODE.replace("Transcriber(", f"Transcriber({hearing}, ")
+    done = subprocess.run([sys.executable, "-c", code], cwd=bedroom[0], capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == (LIVE_PRINTED, 0), done.stderr
 
 
 def test_a_command_that_is_not_possible_is_not_taken_for_another(bedroom, bed):

@@ -131,7 +131,7 @@ def test_the_players_talk_without_a_pause_is_cut_at_the_longest_length_and_loses
 
 @pytest.mark.parametrize("level", [0, 0.0002, 0.05])
 def test_a_steady_room_never_wakes_the_recognisers(level):
-    events = Transcriber().feed(hiss(60, level))
+    events = Transcriber(None).feed(hiss(60, level))
     assert events == only(Level, events)
     assert events[-1].time == pytest.approx(60)
 

@@ -2,6 +2,7 @@ import pytest
 
 from grammar_learner.examples import Utterance
 from patience_app.game.moves import DEAL
+from patience_app.release import program
 from patience_app.speech.heard import Heard
 from patience_app.study.messages import Charge
 from patience_app.study.visit import Mark
@@ -264,3 +265,35 @@ def test_nothing_that_was_heard_stays_on_the_screen_when_the_console_returns(sta
     assert view.toolbar == toolbar
     s.wizard("5H>3")
     assert (s.pairs(), s.lessons) == ([(words, "5H>3")], [words])
+
+
+@pytest.mark.parametrize("key", "temj")
+@pytest.mark.parametrize("remark", ["i think i am stuck", "hint"])
+def test_a_key_after_a_move_falls_on_the_new_remark_even_if_that_worked_a_button(start, key, remark):
+    s = start(blank=False).agree()
+    s.say("put the")
+    s.say("red on black")
+    s.wizard("5H>3")
+    s.say(remark)
+    s.wizard(key)
+    _, command, latest = s.visit().said
+    assert latest.control and latest.mark == {"t": "talk", "e": "mistake", "m": "misunderstanding"}.get(key)
+    assert (str(command.moved.move), command.mark, s.moves) == ("5H>3", None, ["5H>3"])
+    assert "red on black" in s.lessons
+
+
+@pytest.mark.parametrize("key", "temj")
+def test_a_key_for_a_remark_that_has_no_line_yet_leaves_the_command_alone(s, key):
+    s.say("red on black")
+    s.wizard("5H>3")
+    s.wait(1.0)
+    s.begin_speaking()
+    s.wizard(key)
+    assert (s.pairs(), s.moves) == ([("red on black", "5H>3")], ["5H>3"])
+    assert "no line yet" in s.seen.note
+
+
+def test_a_visit_records_the_program_and_the_speech_model(start, monkeypatch):
+    monkeypatch.setenv("PATIENCE_MODEL", "models/my-own-model")
+    events = {event.kind: event.detail for event in start().agree().visit().events}
+    assert (events["program"], events["speech model"]) == (program(), "my-own-model")

@@ -1,0 +1,7 @@
+"""Which release of the program this is."""
+
+from importlib.metadata import version
+
+
+def program() -> str:
+    return f"Patience {version('voice-patience')}"
