@@ -12,7 +12,7 @@ from grammar_learner.markup import document, table, tag
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
-       max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
+       max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem; margin-bottom: 0 } h2 { font-size: 1.25rem; margin-top: 2.5rem }
 h3 { font-size: 1rem; margin: 1.5rem 0 0.3rem } summary { cursor: pointer; margin: 0.4rem 0 }
 .table { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }

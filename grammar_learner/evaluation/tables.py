@@ -23,7 +23,7 @@ class Table(NamedTuple):
 
 def headline(comparison: Comparison) -> str:
     first, learners = comparison.results[0], ", ".join(result.learner for result in comparison.results)
-    return f"{learners} on {first.corpus}: {first.experiment}, {first.utterances:,} test utterances"
+    return f"{learners} on {first.corpus}: {first.experiment} ({first.utterances:,} test utterances)"
 
 
 def caveat(*scores: Scores) -> str:

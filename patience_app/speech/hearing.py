@@ -21,6 +21,9 @@ _LEAD_IN = bytes(2 * RATE // 4)
 class SoundAlone:
     """In the place of `Hearing`, with no model: an utterance has its sound, and no words."""
 
+    def expect(self, phrases: Sequence[Words]) -> None:
+        """There is no recogniser to tell."""
+
     def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
         return replace(utterance, sound=mfccs(audio))
 

@@ -44,7 +44,7 @@ def test_json_has_the_measures_that_suit_each_learner(tmp_path, learner):
 
 def test_ten_folds_are_the_default_and_print_as_tables(tmp_path):
     printed = _evaluate(write(tmp_path / "a.conll", flights()), "--learner", "CRF").stdout
-    assert printed.startswith("crf on a.conll: 10-fold cross-validation, 80 test utterances")
+    assert printed.startswith("crf on a.conll: 10-fold cross-validation (80 test utterances)")
     assert re.search(r"Chunk F +1\.000", printed)
     assert "Edit overhead" in printed
 

@@ -57,7 +57,7 @@ def labels(of, tier):
 def kaldi_tables(folder):
     """With the checks of Kaldi's validate_data_dir.sh."""
     tables = {}
-    for path in filter(lambda path: path.is_file(), folder.iterdir()):
+    for path in filter(lambda path: path.is_file() and path.name != "about-kaldi.json", folder.iterdir()):
         rows = [line.split(" ", 1) for line in path.read_text(encoding="utf-8").splitlines()]
         assert [key for key, _ in rows] == sorted({key for key, _ in rows}, key=str.encode)
         tables[path.name] = dict(rows)
