@@ -1,6 +1,7 @@
 """A bare Wine prefix that belongs to a user with accents in her name, on a virtual screen and microphone."""
 
 import queue
+import shutil
 import subprocess
 import threading
 from contextlib import ExitStack, suppress
@@ -23,6 +24,12 @@ class Computer(ExitStack):
         self.wine = self.enter_context(Wine(folder / "prefix", given | {"USER": user, "HOME": str(folder)}))
         self.user = self.wine.prefix / "drive_c" / "users" / user
         assert self.user.is_dir()
+
+    def add_c_runtime(self, python):
+        """Every Windows since 10 has Microsoft's. Wine's own lacks the complex numbers that NumPy needs."""
+        library = self.wine.prefix / "drive_c/windows/system32/ucrtbase.dll"
+        library.unlink()  # Wine's services have it open.
+        shutil.copyfile(python / library.name, library)
 
     def path(self, file):
         return "C:\\" + "\\".join(file.relative_to(self.wine.prefix / "drive_c").parts)

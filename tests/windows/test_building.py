@@ -1,5 +1,6 @@
 """The parts of the installer's build that need no Wine."""
 
+import json
 import sys
 
 import pytest
@@ -78,3 +79,12 @@ def test_nothing_is_bundled_without_its_licence(tmp_path, monkeypatch):
         licences(tmp_path, [site / "bare.py"])
     with pytest.raises(BuildError, match="in no package"):
         licences(tmp_path, [tmp_path / "stray.dll"])
+
+
+@pytest.mark.parametrize(("package", "file"), [("ucrt", "ucrtbase.dll"), ("vc14_runtime", "msvcp140.dll")])
+def test_a_library_whose_terms_forbid_it_is_not_shipped(tmp_path, package, file):
+    (tmp_path / "conda-meta").mkdir()
+    record = {"name": package, "version": "1", "files": [file], "extracted_package_dir": str(tmp_path)}
+    (tmp_path / "conda-meta" / f"{package}.json").write_text(json.dumps(record))
+    with pytest.raises(BuildError, match=f"terms of {package} forbid shipping"):
+        licences(tmp_path, [tmp_path / file])

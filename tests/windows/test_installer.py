@@ -18,6 +18,7 @@ from patience_app.cli.main import main
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.storage import games
+from patience_app.storage.database import lock
 from patience_app.storage.profiles import open_profile
 from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
 from patience_app.study.messages import MakeMove
@@ -27,7 +28,7 @@ from tests.support.speech_model import ModelSite
 from tests.support.window import card_point
 from tests.windows.computer import Computer
 from tools.installer import build
-from tools.installer.wine import BuildError
+from tools.installer.wine import BuildError, windows_python
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("wine")]
 
@@ -133,11 +134,14 @@ def installer(build_cache, model_folder, encoder_folder, tmp_path):
     return made
 
 
-def test_from_a_double_click_to_uninstalling(installer, tmp_path, monkeypatch):
+def test_from_a_double_click_to_uninstalling(installer, build_cache, tmp_path, monkeypatch):
     with ModelSite() as site:
         monkeypatch.setenv("PATIENCE_MODEL_SITE", site.address)
         monkeypatch.setenv("HF_ENDPOINT", site.address)
         with Computer(tmp_path, USER) as computer:
+            build_cache.mkdir(parents=True, exist_ok=True)
+            with closing(lock(build_cache / "lock")):
+                computer.add_c_runtime(windows_python(build_cache))
             player = Player(computer, installer, tmp_path / "copy")
             for step in STEPS:
                 began = time.monotonic()
@@ -157,8 +161,9 @@ def installs(player):
     assert [subsystem(player.program / name) for name in (GAME, "patience.exe")] == [WINDOWED, CONSOLE]
     assert "Uninstall.exe" in registration(player)
     licences = (player.program / "Licences.txt").read_text(encoding="utf-8-sig")
-    for part in ("python 3.", "vc14_runtime", "Kaldi", "Moonshine", "SDL", "atkinson", "prismatoid", "polib"):
+    for part in ("python 3.", "msvc-runtime", "Kaldi", "Moonshine", "SDL", "atkinson", "prismatoid", "polib"):
         assert part in licences
+    assert "vc14_runtime" not in licences and not [name for name in player.files() if "ucrtbase" in name]
     assert not {"runtime/scipy", "runtime/sklearn"} & player.files()
 
 

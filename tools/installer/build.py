@@ -127,8 +127,6 @@ def _freeze(python: Path, prefix: Path, work: Path) -> tuple[Path, str]:
         command = ["-m", "PyInstaller", *places, windows_path(HERE / "patience.spec"), "--", *given]
         wine.python(python, game, *command)
     payload = work / "dist" / "Patience"
-    # Windows ignores it and uses its own. Wine needs it, and looks only beside the executables.
-    (payload / "runtime" / "ucrtbase.dll").rename(payload / "ucrtbase.dll")
     # Vosk's wheel leaves 30 MB of debugging symbols in these.
     run(STRIP, "--strip-unneeded", *(payload / "runtime" / "vosk").glob("*.dll"))
     sources = json.loads((work / "sources.json").read_text(encoding="utf-8"))

@@ -13,6 +13,7 @@ from tools.installer.wine import ROOT, BuildError
 _TEXTS = Path(__file__).with_name("licences")
 _DEBIAN_TEXTS = Path("/usr/share/common-licenses")
 _IS_LICENCE = re.compile(r"\.dist-info/(.*/)?(licen[cs]e|copying|notice)", re.IGNORECASE)
+_NOT_TO_BE_SHIPPED = ("ucrt", "vc14_runtime", "vcomp14")  # Microsoft's libraries, as conda-forge has them.
 _PREFACE = """\
 Patience, and all that comes with it
 
@@ -35,7 +36,9 @@ def licences(python: Path, bundled: Iterable[Path]) -> str:
     for file in bundled:
         if str(file).lower() not in owners:
             raise BuildError(f"{file} is in no package, so its licence is unknown. Leave it out in the spec.")
-        used.add(owners[str(file).lower()])
+        if (package := owners[str(file).lower()]).name in _NOT_TO_BE_SHIPPED:
+            raise BuildError(f"The terms of {package.name} forbid shipping {file}. Leave it out in the spec.")
+        used.add(package)
     notices = tomllib.loads((_TEXTS / "notices.toml").read_text(encoding="utf-8"))
     parts: list[tuple[str, str, Iterable[Path]]] = [("Patience", "", [ROOT / "LICENSE"])]
     for name, version, texts in sorted(used):

@@ -20,7 +20,9 @@ IMPORTED_FROM_C = ["_cffi_backend", "win32timezone"]
 # Formats that the game never opens, PortAudio for other computers, and parts of every Windows since 10.
 UNUSED_FILES = ["freetype.dll", "libjpeg*", "libogg*", "libopus*", "libtiff*", "libwavpack*", "libwebp*"]
 UNUSED_FILES += ["libxmp*", "portmidi.dll", "libportaudio*asio*", "libportaudio32*", "libportaudioarm*"]
-UNUSED_FILES += ["*.dylib", "*.lib", "api-ms-win-*", "direct_url.json", "uv_cache.json", "uv_build.json"]
+UNUSED_FILES += ["*.dylib", "*.lib", "direct_url.json", "uv_cache.json", "uv_build.json"]
+UNUSED_FILES += ["api-ms-win-*", "ucrtbase.dll"]
+CPP_RUNTIME = {file.name: str(file) for file in (site / "Scripts").glob("*140*.dll")}  # From msvc-runtime.
 
 
 def files_of(folder, package):
@@ -31,6 +33,12 @@ def files_of(folder, package):
 def is_used(entry):
     is_second_copy = fnmatch(entry[0], "pygame/SDL2*.dll")  # pygame's hook puts them at the top too.
     return not is_second_copy and not any(fnmatch(Path(entry[0]).name, pattern) for pattern in UNUSED_FILES)
+
+
+def shippable(entry):
+    """PyInstaller finds the C++ runtime that came with Python, whose terms forbid shipping it."""
+    name, source, kind = entry
+    return name, CPP_RUNTIME.get(name.lower(), source), kind
 
 
 def executable(name, description, console):
@@ -70,10 +78,10 @@ found = Analysis(
         *(file for package in theirs for file in files_of(site, package)),
     ],
     # PyInstaller might take Wine's own.
-    binaries=[(str(python / name), ".") for name in ("msvcp140.dll", "ucrtbase.dll")],
+    binaries=[(CPP_RUNTIME[name], ".") for name in ("msvcp140.dll", "vcruntime140.dll", "vcruntime140_1.dll")],
 )
 code = PYZ(found.pure)
-files = list(filter(is_used, found.binaries + found.datas))
+files = [shippable(entry) for entry in found.binaries + found.datas if is_used(entry)]
 COLLECT(
     executable("Patience Game", "Patience", console=False),
     executable("patience", "Patience command line", console=True),

@@ -15,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 PYTHON = "3.13"
 PYINSTALLER = "pyinstaller>=6.22,<7"
+CPP_RUNTIME = "msvc-runtime>=14.51,<15"  # Unlike conda-forge's, it comes as code that may be distributed.
 WINE, SERVER = "/usr/lib/wine/wine64", "/usr/lib/wine/wineserver64"
 COMPILER, STRIP = "x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-strip"
 
@@ -94,9 +95,9 @@ class Wine:
 
 
 def windows_python(cache: Path) -> Path:
-    """The folder of a Python that has PyInstaller and all that the game depends on."""
+    """The folder of a Python that has PyInstaller, the C++ runtime to ship, and all that the game depends on."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = [*project["dependencies"], PYINSTALLER]
+    needs = [*project["dependencies"], PYINSTALLER, CPP_RUNTIME]
     folder, wanted = cache / "python", hashlib.sha256(repr((PYTHON, needs)).encode()).hexdigest()
     if not (folder / wanted).exists():
         shutil.rmtree(folder, ignore_errors=True)
