@@ -1,5 +1,6 @@
 """When to speak: never over the player, at once after anything that they do, and otherwise in turn."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Protocol
 
@@ -15,8 +16,10 @@ LONGEST_WAIT = 3.0  # Seconds that it lets the player finish. It may be the tele
 
 
 class Speaks(Protocol):
-    trouble: str
-
+    @property
+    def trouble(self) -> str: ...
+    @property
+    def held_up(self) -> bool: ...
     @property
     def speaking(self) -> bool: ...
     def say(self, text: str, language: str, rate: int) -> None: ...
@@ -29,6 +32,10 @@ class Narrator:
         self._voice, self._listening = voice, listening
         self._told: View | None = None
         self._last = ""
+        self._latest, self._on_guard = (
+            "",
+            False,
+        )  # What the voice was last given, and if its echo is expected.
         self._again = False
         self._waiting_since: float | None = None
 
@@ -63,6 +70,9 @@ class Narrator:
         """What the microphone has heard, without the game's own voice, which the phrases stop."""
         if not self.speaking:
             self._listening.sound_ends()
+            self._on_guard = False
+        elif not self._on_guard:  # A voice that was held up has begun after all.
+            self._expect_echo()
         return self._listening.poll(_as_words(hush_phrases), self.hush)
 
     def follow(self, view: View, now: float, player_is_speaking: bool, way_back: str) -> None:
@@ -79,6 +89,8 @@ class Narrator:
         if self._listening.playback.playing:
             self.hush()
             return
+        if self._voice.held_up:
+            view = replace(view, notice=None)  # By the time that it could be said, it would be untrue.
         acted = self._again or told is None or _place(told) != _place(view)
         if not acted and (self.speaking or _unprompted(told) == _unprompted(view)):
             return
@@ -101,8 +113,14 @@ class Narrator:
 
     def _say(self, text: str, settings: Settings) -> None:
         if self._voice:
-            self._listening.sound_begins(text)
+            self._latest = text
+            if not self._voice.held_up:
+                self._expect_echo()
             self._voice.say(text, settings.language, settings.speech_rate)
+
+    def _expect_echo(self) -> None:
+        self._listening.sound_begins(self._latest)
+        self._on_guard = True
 
 
 @cache

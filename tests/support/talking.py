@@ -75,6 +75,8 @@ def speech_server(monkeypatch, headset=False):
 class StandInVoice:
     """It speaks fifteen letters a second, by the sitting's clock."""
 
+    held_up = False
+
     def __init__(self):
         self.trouble, self.said, self.clock = "", [], lambda: 0.0
         self._until = 0.0

@@ -22,7 +22,7 @@ from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.synthesiser import Synthesiser
 from patience_app.speech.transcriber import Transcriber
-from patience_app.speech.voices import Prism
+from patience_app.speech.voices import open_prism
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching.tutor import Tutor
 from tests.support.speech import recording, wait_for
@@ -119,12 +119,12 @@ def test_prism_passes_over_a_reader_that_cannot_tell_when_it_has_finished():
             builder.add_backend(backend.__name__, backend, priority=500 - n)
         return builder.freeze()
 
-    voice = Prism(registry(Reader, System))
+    voice = open_prism(registry(Reader, System))
     assert voice.begin("Ja.", "nl", 50) == ""
     assert "no voice" in voice.begin("Oui.", "fr", 0)
     assert said == [("System", "Ja.", 1, 0.75), ("System", "Oui.", 1, 0.5)]
     with pytest.raises(PatienceError, match="no voice"):
-        Prism(registry(Reader))
+        open_prism(registry(Reader))
 
 
 def _after_silent_messages():
