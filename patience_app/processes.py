@@ -10,6 +10,16 @@ from typing import Self
 _LOOK_EVERY = 0.25  # Seconds.
 _PR_SET_PDEATHSIG = 1
 _SEM_FAILCRITICALERRORS, _SEM_NOGPFAULTERRORBOX, _OUT_TO_STDERR, _SM_SHUTTINGDOWN = 1, 2, 1, 0x2000
+_GUI_INMOVESIZE, _GUI_INMENUMODE = 2, 4
+
+
+class _GuiThreadInfo(ctypes.Structure):
+    _fields_ = (
+        ("size", ctypes.c_uint32),
+        ("flags", ctypes.c_uint32),
+        ("windows", ctypes.c_void_p * 6),
+        ("caret", ctypes.c_int32 * 4),
+    )
 
 
 class Watchdog:
@@ -58,6 +68,14 @@ def is_logging_out() -> bool:
     if sys.platform == "win32":
         return bool(ctypes.windll.user32.GetSystemMetrics(_SM_SHUTTINGDOWN))
     return False
+
+
+def is_held_by_its_window(thread: int) -> bool:
+    """Windows keeps a thread for as long as its window is dragged or resized, or has its menu open."""
+    info = _GuiThreadInfo(size=ctypes.sizeof(_GuiThreadInfo))
+    if sys.platform == "win32":
+        ctypes.windll.user32.GetGUIThreadInfo(thread, ctypes.pointer(info))
+    return bool(info.flags & (_GUI_INMOVESIZE | _GUI_INMENUMODE))
 
 
 def die_with_parent() -> None:

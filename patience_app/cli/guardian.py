@@ -18,7 +18,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from patience_app.errors import PatienceError
-from patience_app.processes import Watchdog, crash_without_dialogs, is_logging_out
+from patience_app.processes import Watchdog, crash_without_dialogs, is_held_by_its_window, is_logging_out
 
 HUNG_AFTER = 30.0  # Seconds without a frame. Forgetting or a backup holds up the window for up to ten.
 SLOWEST_START_OR_END = 120.0  # Either may have a profile to check, back up and clear.
@@ -74,7 +74,7 @@ class Guard:
 @contextmanager
 def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
     """`arguments` would resume the game, until its first frame says otherwise."""
-    command = [sys.executable, "-P", "-m", __name__, str(os.getpid())]
+    command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), str(threading.get_native_id())]
     crash_without_dialogs()
     # With no console, Windows would give it, and then a restarted game, a broken pipe to write to.
     output = None if sys.stdout and sys.stderr else subprocess.DEVNULL
@@ -120,9 +120,13 @@ def _passing_on_signals(guard: Guard, pipe: IO[bytes]) -> Iterator[None]:
         yield
 
 
-def _guard(game: int) -> None:
+def _guard(game: int, thread: int) -> None:
     began, resume, crash, beats, meant = time.monotonic(), None, [], 0, False
-    with Watchdog(lambda: beats, SLOWEST_START_OR_END, lambda: _kill(game)) as watchdog:
+
+    def progress() -> object:
+        return object() if is_held_by_its_window(thread) else beats
+
+    with Watchdog(progress, SLOWEST_START_OR_END, lambda: _kill(game)) as watchdog:
         for line in sys.stdin.buffer:
             text = line.translate(None, _MEANT_TO_END)
             meant |= text != line
@@ -168,4 +172,4 @@ def _kill(game: int) -> None:
 
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt):
-        _guard(int(sys.argv[1]))
+        _guard(int(sys.argv[1]), int(sys.argv[2]))

@@ -1,5 +1,6 @@
 """Keep the window at the size and in the place that the player chose."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -73,7 +74,11 @@ class Placing:
     def come_forward(self) -> None:
         if self._minimised:
             self._window.restore()
+        elif sys.platform == "win32" and self._window.focused:
+            return  # It is in front already, and would only flicker.
         self._window.focus()
+        if self._maximised and not self._full_screen:
+            self._window.maximize()  # On Windows, SDL restores a window as it raises it.
 
     def _fill_screen(self, wanted: bool) -> None:
         if wanted == self._full_screen:

@@ -20,6 +20,8 @@ def has_display() -> bool:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     # A click that only brings the window forward is still a press of the switch.
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    # Windows otherwise refuses to raise the window of a program that is in the background.
+    os.environ.setdefault("SDL_HINT_FORCE_RAISEWINDOW", "1")
     # The game may first have to say what closing would lose.
     os.environ.setdefault("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0")
     # By this a desktop gives the window its launcher's icon and name.

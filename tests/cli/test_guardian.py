@@ -26,6 +26,7 @@ class Guarded:
 
     def __init__(self, desk, plant, folder):
         self._desk, self._hang, self._hung = desk, folder / "hang", folder / "hung"
+        self.dragging = folder / "dragging"  # With the file `windows`, the guardian is told of it as there.
         plant(f"""
 if 'play' in sys.orig_argv:
     import time
@@ -42,6 +43,14 @@ if 'play' in sys.orig_argv:
             return real(*given)
         setattr(Session, name, method)
     hanging('tick'), hanging('__exit__')
+if 'patience_app.cli.guardian' in sys.orig_argv:
+    import ctypes
+    from types import SimpleNamespace as Names
+    from patience_app import processes
+    def thread_info(thread, info):
+        info.contents.flags = 2 * (thread == os.getppid() and os.path.exists({str(self.dragging)!r}))
+    ctypes.windll = Names(user32=Names(GetGUIThreadInfo=thread_info, GetSystemMetrics=lambda _: 0))
+    processes.sys = Names(platform='win32' if os.path.exists({str(folder / "windows")!r}) else sys.platform)
 """)
         create_profile("Bob")
         self.program = desk.start("play", "--trace", "--profile", "Ann", "--deck", format_deck(DECK))
@@ -85,6 +94,11 @@ def game(desk, plant, tmp_path):
     for process in reversed(game.family):  # The guardian before the game.
         with suppress(psutil.NoSuchProcess):
             process.kill()
+
+
+@pytest.fixture
+def on_windows(tmp_path):
+    (tmp_path / "windows").touch()
 
 
 def outlast_the_limit():
@@ -154,3 +168,13 @@ def test_a_suspended_computer_and_a_long_job_are_no_hang(game):
     game.go_on()
     assert game.type("deal")["moves"] == ["deal"]
     assert not has_ended(game.process) and not log_file().exists()
+
+
+def test_on_windows_no_frames_during_a_drag_are_no_hang_but_afterwards_they_are(on_windows, game):
+    game.dragging.touch()
+    game.hang()
+    outlast_the_limit()
+    assert not has_ended(game.process)
+    game.dragging.unlink()
+    game.await_return()
+    assert "The game hung." in taken_log()
