@@ -89,6 +89,8 @@ class AppBundle(Launcher):
             "CFBundlePackageType": "APPL",
             "CFBundleExecutable": "Patience",
             "CFBundleIconFile": "patience.icns",
+            # Otherwise a script is taken for an Intel program, and macOS asks for Rosetta.
+            "LSArchitecturePriority": ["arm64", "x86_64"],
             "NSHighResolutionCapable": True,
             # Without it, macOS refuses the microphone and never asks.
             "NSMicrophoneUsageDescription": tr("Patience listens for your moves, on this computer only."),

@@ -75,6 +75,7 @@ def test_the_macos_agent_opens_a_bundle_that_starts_the_game_at_rest(received, u
     contents = Path(plistlib.loads(agent.read_bytes())["ProgramArguments"][1]) / "Contents"
     about = plistlib.loads((contents / "Info.plist").read_bytes())
     assert about["NSMicrophoneUsageDescription"]
+    assert about["LSArchitecturePriority"] == ["arm64", "x86_64"]  # Or it asks for Rosetta.
     assert (contents / "Resources" / about["CFBundleIconFile"]).read_bytes().startswith(b"icns")
     subprocess.run([contents / "MacOS" / about["CFBundleExecutable"]], check=True)
     assert received()[-1] == "--resting"
