@@ -13,6 +13,7 @@ from patience_app.study.link import ConsoleEnd
 from patience_app.study.remarks import LONGEST_NOTE
 from patience_app.ui.blocks import Piece, Target
 from patience_app.ui.console_panel import LINE, NOTE, ending_sign, key_bar, note_bar, side_panel
+from patience_app.ui.keyboard import digit, shortcut_key
 from patience_app.ui.line_editor import LineEditor, is_shortcut
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks
@@ -155,10 +156,10 @@ class ConsoleInputs:
             console.step(-1 if event.key == pygame.K_UP else 1)
         elif event.key == pygame.K_ESCAPE:
             console.select(None)
-        elif event.unicode in ("1", "2", "3"):
-            console.pick(int(event.unicode))
-        elif event.key in map(ord, KEYS):
-            self._press(chr(event.key))
+        elif digit(event) in ("1", "2", "3"):
+            console.pick(int(digit(event)))
+        elif shortcut_key(event) in map(ord, KEYS):
+            self._press(chr(shortcut_key(event)))
             self._opening = self._scene.note is not None
 
     def _press(self, key: str) -> None:

@@ -9,6 +9,7 @@ from pygame import Event
 from patience_app.game.moves import DEAL
 from patience_app.session.session import Session
 from patience_app.session.view import TextField
+from patience_app.ui.keyboard import digit, shortcut_key
 from patience_app.ui.presses import DOWN, MODIFIERS, STEPPING, TYPING, Meaning, Press, Presses
 from patience_app.ui.scene import Scene, place_of
 from patience_app.ui.shapes import Point
@@ -38,9 +39,9 @@ def _is_shortcut(event: Event) -> bool:
 
 
 def _is_second(event: Event) -> bool:
-    return bool(
-        event.key in _SECOND_SWITCH if event.type == pygame.KEYDOWN else event.button != pygame.BUTTON_LEFT
-    )
+    if event.type == pygame.KEYDOWN:
+        return shortcut_key(event) in _SECOND_SWITCH
+    return bool(event.button != pygame.BUTTON_LEFT)
 
 
 class Inputs:
@@ -138,7 +139,7 @@ class Inputs:
             if target is None and not view.screen:
                 return table.hand.meaning(table.layout, point, place, gap)
             return Meaning(target, place, gap)
-        key, line, text = event.key, self._line(), getattr(event, "unicode", "")
+        key, line, text = event.key, self._line(), digit(event) or getattr(event, "unicode", "")
         if key in _STEPS:
             return STEPPING
         if key in _ENTER or (key == pygame.K_SPACE and not line):
@@ -177,7 +178,7 @@ class Inputs:
 
     def _command(self, event: Event) -> bool:
         """Carries out a key, or returns False to leave it to be typed."""
-        session, key, line = self._session, event.key, self._line()
+        session, key, line = self._session, shortcut_key(event), self._line()
         commanding = self._field() is None
         if _is_shortcut(event):
             if key == pygame.K_d:
@@ -197,8 +198,8 @@ class Inputs:
             session.type(line)
         elif key in _ENTER or (key == pygame.K_SPACE and not line):
             session.keys.activate()
-        elif self._picks(event.unicode):
-            session.pick(int(event.unicode))
+        elif self._picks(digit(event)):
+            session.pick(int(digit(event)))
         else:
             if commanding and not (line or event.unicode):
                 session.keys.switch()

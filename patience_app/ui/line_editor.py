@@ -10,6 +10,7 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from patience_app.ui.blocks import Block, Piece, Target, boxed
+from patience_app.ui.keyboard import shortcut_key
 from patience_app.ui.look import Look
 from patience_app.ui.text import line_height, text_image, text_width
 
@@ -107,7 +108,7 @@ class LineEditor:
         return text_width(self.text[self._first : place], size)
 
     def _shortcut(self, event: Event) -> bool:
-        match event.key:
+        match shortcut_key(event):
             case pygame.K_a:
                 self.select_all()
             case pygame.K_c | pygame.K_INSERT:

@@ -14,6 +14,7 @@ from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.study.visit import Mark
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import Piece, Target
+from patience_app.ui.keyboard import shortcut_key
 from patience_app.ui.line_editor import LineEditor, is_shortcut
 from patience_app.ui.look import Look
 from patience_app.ui.presses import STEPPING, TYPING, Meaning, Press, Presses
@@ -181,7 +182,7 @@ class Reviewer:
     # The keyboard
 
     def _key(self, event: Event) -> None:
-        now, key = self._now, getattr(event, "key", None)
+        now, key = self._now, shortcut_key(event) if hasattr(event, "key") else None
         if key == pygame.K_ESCAPE:
             if not (self._field or now.picker):
                 self._review.cursor = None
@@ -195,14 +196,14 @@ class Reviewer:
         elif event.key in (pygame.K_LEFT, pygame.K_RIGHT):
             self._sideways(event, 1 if event.key == pygame.K_RIGHT else -1)
         elif is_shortcut(event):
-            if name := _SHORTCUTS.get(event.key):
+            if name := _SHORTCUTS.get(shortcut_key(event)):
                 self._press("redo" if name == "undo" and event.mod & pygame.KMOD_SHIFT else name)
         elif event.key in (pygame.K_UP, pygame.K_DOWN):
             self._review.step_tag(1 if event.key == pygame.K_DOWN else -1)
         elif event.key in (pygame.K_HOME, pygame.K_END):
             self._review.go_to(0 if event.key == pygame.K_HOME else self._review.total)
-        elif event.key in _KEYS and not event.mod & pygame.KMOD_ALT:
-            self._press(_KEYS[event.key])
+        elif shortcut_key(event) in _KEYS and not event.mod & pygame.KMOD_ALT:
+            self._press(_KEYS[shortcut_key(event)])
 
     def _sideways(self, event: Event, way: int) -> None:
         review = self._review
@@ -336,7 +337,9 @@ def run_review(review: Review, settings: Settings) -> None:
             while event.type == pygame.MOUSEMOTION and pygame.event.peek(pygame.MOUSEMOTION):
                 stale |= reviewer.handle(event, density(window))
                 event = pygame.event.poll()
-            quitting = event.type == pygame.KEYDOWN and event.key == pygame.K_q and is_shortcut(event)
+            quitting = (
+                event.type == pygame.KEYDOWN and shortcut_key(event) == pygame.K_q and is_shortcut(event)
+            )
             if quitting or event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 reviewer.keep_draft()
                 return
