@@ -110,7 +110,11 @@ class Settings:
     def stepped(self, name: str) -> Self:
         """With one setting at its next value; after the last comes the first."""
         values = list(OFFERED[name])
-        return replace(self, **{name: values[(values.index(getattr(self, name)) + 1) % len(values)]})
+        changed = replace(self, **{name: values[(values.index(getattr(self, name)) + 1) % len(values)]})
+        # Two switches are a way of scanning, so they start it and end with it.
+        if changed.two_switches and not changed.switch and name in ("switch", "two_switches"):
+            return replace(changed, switch=name == "two_switches", two_switches=name == "two_switches")
+        return changed
 
     def nudged(self, name: str, by: int) -> Self:
         """With one setting higher or lower, but no further than its first or last value."""

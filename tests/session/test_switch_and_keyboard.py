@@ -67,7 +67,7 @@ def test_a_late_press_for_a_deal_undoes_nothing(s):
 
 
 def test_with_two_switches_one_steps_and_the_other_takes(s):
-    s.press("settings", "scanning", "two_switches", "switch", "back", "back")
+    s.press("settings", "scanning", "two_switches", "back", "back")
     assert set(_lit_over(s, 20)) == {"AS>F"}
     while str(s.view.focus) != "deal":
         s.wait(0.5)
@@ -76,6 +76,11 @@ def test_with_two_switches_one_steps_and_the_other_takes(s):
     assert s.moves == ["deal"]
     s.session.keys.start_scanning()  # As holding either down does.
     assert len(set(_lit_over(s, 20))) > 1
+
+
+def test_two_switches_end_with_scanning(s):
+    s.press("settings", "scanning", "two_switches", "switch")
+    assert not (s.view.settings.switch or s.view.settings.two_switches)
 
 
 def test_a_bouncing_switch_confirms_nothing(s):
