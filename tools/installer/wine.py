@@ -95,7 +95,7 @@ class Wine:
 
 
 def windows_python(cache: Path) -> Path:
-    """The folder of a Python that has PyInstaller, the C++ runtime to ship, and all that the game depends on."""
+    """The folder of a Python that has PyInstaller, the C++ runtime to ship and the game's dependencies."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     needs = [*project["dependencies"], PYINSTALLER, CPP_RUNTIME]
     folder, wanted = cache / "python", hashlib.sha256(repr((PYTHON, needs)).encode()).hexdigest()
