@@ -12,10 +12,10 @@ from grammar_learner.examples import Example
 from grammar_learner.numbering import Floats, Ints, Numbering
 from grammar_learner.sound.alignment import Saying, SoundAlignment
 from grammar_learner.sound.grammar import Grammar, grammar_of
-from grammar_learner.sound.model import Sounds, steps_in
+from grammar_learner.sound.model import KNOWN_STEPS, Sounds, steps_in
 from grammar_learner.sound.trellis import STATES
 
-__all__ = ["Found", "Sounds", "find_sounds"]
+__all__ = ["Found", "Sounds", "find_sounds", "senses_heard"]
 
 # These bound the time that training takes.
 MOST_SLOTTED, RECENT_SLOTTED, MOST_OF_A_WHOLE, MOST_WHOLES, MOST_DOUBTFUL = 90, 60, 24, 70, 40
@@ -44,6 +44,27 @@ def find_sounds(
     if not (found and twin):
         return found
     return Found(replace(found.sounds, encoded=twin.sounds), found.evidence | twin.evidence)
+
+
+def senses_heard(numbering: Numbering, sounds: Sounds | None, example: Example) -> list[set[int]]:
+    """For each sound model that was trained on this example, the senses whose words it found there."""
+    if sounds is None or example.utterance.sound is None:
+        return []
+    grammar, key, found = grammar_of(numbering), _key(example), []
+    senses = [int(s) for s in numbering.code([example.frame]).senses[0] if s < len(numbering.senses)]
+    for model in (sounds, sounds.encoded):
+        if model and key in model.paths:
+            steps = Counter(model.units[place] for place in model.paths[key] // STATES)
+            lengths = {
+                s: sum(steps[grammar.names[u]] for word in grammar.words(s) for u in word) for s in senses
+            }
+            found.append({sense for sense, length in lengths.items() if length > KNOWN_STEPS})
+    return found
+
+
+def _key(example: Example) -> int:
+    assert example.utterance.sound is not None
+    return crc32(example.utterance.sound.astype(np.float16).tobytes(), crc32(repr(example.frame).encode()))
 
 
 def _find(
@@ -79,9 +100,9 @@ def _sayings(
     sayings = {}
     for position in _chosen(examples, sure, encoded):
         said, frame = examples[position].utterance, examples[position].frame
-        sound, steps = said.sound, steps_in(said, encoded)
-        assert sound is not None and steps is not None
-        key = crc32(sound.astype(np.float16).tobytes(), crc32(repr(frame).encode()))
+        steps = steps_in(said, encoded)
+        assert steps is not None
+        key = _key(examples[position])
         weight = 1.0 if position < sure else DOUBTFUL_WEIGHT
         sayings[position] = saying = Saying(key, steps, grammar.numbering.code([frame]), weight)
         if previous and key in previous.paths:

@@ -15,6 +15,7 @@ _MODULES = {
     "adapt": "play",
     "demo": "demo",
     "words": "words",
+    "notes": "notes",
     "report": "report",
     "profiles": "profiles",
     "download": "download",

@@ -58,6 +58,7 @@ def replay(
     hearing = Hearing(find_model(language.code, model)) if spoken else None
     with ExitStack() as stack:
         kept = stack.enter_context(throwaway_profile() if profile is None else open_profile(profile))
+        kept.speech_model = hearing.model_name if hearing else ""
         if stream:
             streamed = stream_script(script, kept, Launch(blank, language.code), hearing)
             results: Iterator[tuple[Turn, Decision]] = stack.enter_context(closing(streamed))

@@ -3,7 +3,7 @@
 import io
 import wave
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from grammar_learner.markup import Content, document, table, tag
@@ -11,21 +11,27 @@ from patience_app.report import charts
 from patience_app.report.findings import Findings, interval
 from patience_app.session.curve import learning_curve
 from patience_app.speech.audio import RATE
+from patience_app.storage.commands import Given, Session
+from patience_app.teaching.naming import HABIT
 from patience_app.teaching.progress import (
+    FEWEST_FAILURES,
     FEWEST_FOR_A_SHARE,
     LATEST,
+    NONE,
+    RELIABLE,
     Reliability,
     Tally,
     checked,
-    reliabilities_in,
     to_practise,
     untaught,
 )
+from patience_app.teaching.sayings import Word
 from patience_app.teaching.senses import Group
 
-MOST_PATTERNS, MOST_WORDS = 12, 5
+MOST_PATTERNS, MOST_WORDS, MOST_SPELLINGS = 12, 5, 3
 
 _OUTCOMES = ("Understood at once", "Asked", "Missed", "Wrong")
+_TYPED, _UNKNOWN = "Typed, understood at once", "Unknown if typed"
 _METHOD = {
     "What is measured": (
         "How well this game understands this player. It changes as the game learns, and with the "
@@ -46,10 +52,21 @@ _METHOD = {
         "counts as understood, talk just before a move by hand counts as missed, and a command that was "
         "given up is not counted. Checks are the firmer figure."
     ),
+    "Typed commands": (
+        "They are in no figure or chart but those marked as typed. Older versions did not record whether a "
+        "command was typed. Where its lesson does not tell, it is marked as unknown and counted with speech, "
+        "since failures are the likeliest to have no lesson."
+    ),
     "Words": (
-        "They are as the recogniser spelled them, or as a person corrected them. A command that fails "
-        "counts against every rank, suit and place in it. “Mistaken for” is what stood in its place in "
-        "the game's best guess."
+        "A command counts for a rank, suit or place only if the game finds that word in it, which it can get "
+        "wrong. One whose words are no longer at hand counts for the parts that this player names in at "
+        f"least {HABIT:.0%} of their lessons. A command that fails counts against each of its words. "
+        "“Mistaken for” is what stood in its place in the game's best guess. Sayings of a deal or a control "
+        "are grouped by sound. All that is heard for one rank, suit or place is listed together."
+    ),
+    "To practise": (
+        f"A word that failed at least {FEWEST_FAILURES} times, and more often than bad luck would explain if "
+        f"it worked {RELIABLE:.0%} of the time."
     ),
     "Small numbers": (
         f"No percentage is given for fewer than {FEWEST_FOR_A_SHARE} commands. The range after one is its "
@@ -102,15 +119,17 @@ def _summary(found: Findings) -> Iterator[Element]:
     sound = "recordings of the player's voice" if found.recordings else "no audio"
     yield tag(
         "p",
-        f"Made on {found.made}. Patience is a card game that is played by voice, and learns each player's "
+        f"Made on {found.made} by Patience {found.version}. Patience is a card game that is played by "
+        "voice, and learns each player's "
         f"own words. This page holds the player's words, and {sound}.",
         class_="quiet",
     )
     guided = found.checks
     checks = [one for one in guided if one[1].share is not None] or [one for one in guided if one[1].total]
-    days = sorted({one.at.date() for one in found.commands})
+    days = sorted({one.at.date() for one in found.moves(tuple(Given))})
     facts = {
-        "Commands": f"{len(found.moves)} for moves, from {days[0]} to {days[-1]}" if days else "None yet",
+        "Commands for moves": f"{_counts(found)}, from {days[0]} to {days[-1]}" if days else "None yet",
+        "Speech model": found.speech_models,
         "Sessions": f"{len(guided)} guided, {len(found.sessions) - len(guided)} of practice",
         "Stored lessons": str(found.lessons),
     }
@@ -124,54 +143,84 @@ def _summary(found: Findings) -> Iterator[Element]:
     yield tag("table", *(tag("tr", tag("th", name, scope="row"), tag("td", facts[name])) for name in facts))
 
 
+def _counts(found: Findings) -> str:
+    kinds = {Given.SPOKEN: "spoken", Given.TYPED: "typed", Given.UNKNOWN: "not known to be spoken or typed"}
+    return ", ".join(f"{n} {kind}" for given, kind in kinds.items() if (n := len(found.moves([given]))))
+
+
 def _over_time(found: Findings) -> Iterator[Element]:
-    if not found.moves and not found.sessions:
+    if not found.moves(tuple(Given)) and not found.sessions:
         return
     yield tag("h2", "Progress")
-    if (chart := charts.by_date(found.checks, list(found.days.items()))) is not None:
-        legend = "Understood at once. ● A guided session's check, with its 95% interval. □ A day of play."
+    if (chart := charts.by_date(found.checks, list(found.days().items()))) is not None:
+        legend = (
+            "Speech understood at once. ● A guided session's check, with its 95% interval. □ A day of play."
+        )
         yield tag("figure", chart, tag("figcaption", legend))
-    if curve := learning_curve([one.attempt.outcome for one in found.moves]):
-        legend = "Understood at once, in sessions and in play. Each step is a run of commands."
+    if curve := learning_curve([one.attempt.outcome for one in found.moves()]):
+        legend = "Speech understood at once, in sessions and in play. Each step is a run of commands."
         yield tag("figure", charts.by_command(curve), tag("figcaption", legend))
     if found.sessions:
         yield tag("h3", "Sessions")
-        yield table(("Date", "Kind", "Taught", *_OUTCOMES, "Weakest"), _session_rows(found))
-    if days := found.days:
+        header = ("Date", "Kind", "Taught", *_OUTCOMES, _UNKNOWN, _TYPED, "To practise")
+        yield _table(header, _session_rows(found))
+        yield tag("h3", "Microphones and notes")
+        rows = (
+            [_when(one), tag("bdi", one.microphone or "not recorded"), one.note and tag("bdi", one.note)]
+            for one in found.sessions
+        )
+        yield _table(("Date", "Microphone", "Notes"), rows)
+    if found.days(tuple(Given)):
         yield tag("h3", "Days of play")
-        yield table(("Date", *_OUTCOMES), ([str(day), *_cells(tally)] for day, tally in days.items()))
+        yield _table(("Date", *_OUTCOMES, _UNKNOWN, _TYPED), _day_rows(found))
+
+
+def _day_rows(found: Findings) -> Iterator[list[Content]]:
+    speech, unknown, typed = found.days(), found.days([Given.UNKNOWN]), found.days([Given.TYPED])
+    for day in sorted({*speech, *typed}):
+        yield [
+            str(day),
+            *_cells(speech.get(day, NONE), "none spoken"),
+            str(unknown.get(day, NONE).total or ""),
+            _count(typed.get(day, NONE)),
+        ]
 
 
 def _session_rows(found: Findings) -> Iterator[list[Content]]:
     for session in found.sessions:
-        tally = checked(session.commands)
-        weakest = to_practise(
-            reliabilities_in(session.commands, {s: r.words for s, r in found.meanings.items()}).values()
-        )
+        tally, typed = checked(session.commands), checked(session.commands, [Given.TYPED])
         yield [
-            tag("span", tag("span", f"{session.at:%Y-%m-%d}", class_="unbroken"), f" {session.at:%H:%M}"),
+            _when(session),
             session.kind.value,
-            str(len(session.commands) - tally.total),
-            *_cells(tally, "no check"),
-            ", ".join(map(found.name_of, weakest)),
+            str(len(session.commands) - tally.total - typed.total),
+            *_cells(tally, "none spoken" if typed.total else "no check"),
+            str(checked(session.commands, [Given.UNKNOWN]).total or ""),
+            _count(typed),
+            ", ".join(map(found.name_of, found.weakest[session.id])),
         ]
+
+
+def _when(session: Session) -> Element:
+    return tag("span", tag("span", f"{session.at:%Y-%m-%d}", class_="unbroken"), f" {session.at:%H:%M}")
 
 
 def _meanings(found: Findings) -> Iterator[Element]:
     yield tag("h2", "The player's words")
     yield tag(
         "p",
-        f"Spelled as the recogniser hears them. Each is judged by its last {LATEST} commands.",
+        f"Each is judged by the last {LATEST} commands in which it was said. "
+        "A word in bold is a person's label. "
+        "Quotation marks show what the recogniser made of it, which may be nothing like it.",
         class_="quiet",
     )
     for group in Group:
         every = [one for one in found.meanings.values() if one.sense.group is group]
         yield tag("h3", group.value.capitalize())
-        if used := [one for one in every if one.words or one.tally.total]:
-            header = ("Meaning", "The player says", *_OUTCOMES, "Mistaken for")
-            yield table(header, (_meaning_row(found, one) for one in used))
+        if used := [one for one in every if one.words or one.tally.total or one.typed.total]:
+            header = ("Meaning", "The player says", *_OUTCOMES, "Mistaken for", _TYPED)
+            yield _table(header, (_meaning_row(found, one) for one in used))
         if unused := [found.name_of(one.sense) for one in every if one not in used]:
-            yield tag("p", f"Not taught or tried: {', '.join(unused)}.", class_="quiet")
+            yield tag("p", f"Not found in what the player said: {', '.join(unused)}.", class_="quiet")
 
 
 def _meaning_row(found: Findings, known: Reliability) -> list[Content]:
@@ -180,23 +229,37 @@ def _meaning_row(found: Findings, known: Reliability) -> list[Content]:
         _said(found, known),
         *_cells(known.tally),
         known.mistakes(found.language),
+        _count(known.typed),
     ]
 
 
 def _said(found: Findings, known: Reliability) -> Element:
-    words = [tag("bdi", f"“{said}”" if said else "a sound") for said in known.words[:MOST_WORDS]]
-    parts: list[Content] = [part for word in words for part in (", ", word)][1:] or ["no word yet"]
+    parts: list[Content] = [*map(_word, known.words[:MOST_WORDS])] or ["no word yet"]
     if len(known.words) > MOST_WORDS:
-        parts.append(f" and {len(known.words) - MOST_WORDS} more")
+        parts.append(f"and {len(known.words) - MOST_WORDS} more")
     if recording := (found.recordings or {}).get(known.sense):
         label = f"A command with {found.name_of(known.sense)}"
         parts.append(tag("audio", controls="", preload="none", aria_label=label, src=_as_address(recording)))
-    return tag("span", *parts)
+    return tag("div", *parts)
+
+
+def _word(word: Word) -> Element:
+    heard = ", ".join(f"“{one}”" if one else "a sound" for one in word.spellings[:MOST_SPELLINGS])
+    more = len(word.spellings) - MOST_SPELLINGS
+    rest = " (typed)" if word.typed else f" and {more} more" if more > 0 else ""
+    label = (tag("strong", tag("bdi", word.label)), ", heard as ") if word.label else ()
+    return tag("div", *label, tag("bdi", heard), rest)
 
 
 def _patterns(found: Findings) -> Iterator[Element]:
     if found.patterns:
         yield tag("h3", "Commonest sentence patterns")
+        yield tag(
+            "p",
+            "The game's own reading of the lessons, spoken and typed. Where the recogniser is guessing, a "
+            "stray syllable may be read as a suit or a column.",
+            class_="quiet",
+        )
         rows = ((tag("bdi", pattern), str(times)) for pattern, times in found.patterns[:MOST_PATTERNS])
         yield table(("Pattern", "Times"), rows)
 
@@ -206,7 +269,18 @@ def _method(_: Findings) -> Iterator[Element]:
     yield tag("dl", *(part for term, text in _METHOD.items() for part in (tag("dt", term), tag("dd", text))))
 
 
-def _cells(tally: Tally, nothing: str = "not tried") -> list[Content]:
+def _table(header: Sequence[str], rows: Iterable[Sequence[Content]]) -> Element:
+    """A column that is empty throughout is left out."""
+    rows = list(rows)
+    kept = [n for n in range(len(header)) if any(row[n] != "" for row in rows)]
+    return table([header[n] for n in kept], ([row[n] for n in kept] for row in rows))
+
+
+def _count(tally: Tally) -> str:
+    return f"{tally.right} of {tally.total}" if tally.total else ""
+
+
+def _cells(tally: Tally, nothing: str = "not said") -> list[Content]:
     return (
         [tag("span", _share(tally), class_="unbroken"), *map(str, tally[1:])]
         if tally.total

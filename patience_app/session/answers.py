@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from patience_app.speech.likeness import said_again
-from patience_app.storage.commands import Attempt, Kind, Logged, Outcome
+from patience_app.storage.commands import Attempt, Given, Kind, Logged, Outcome
 from patience_app.teaching.lessons import BRIEF, Lesson
 from patience_app.teaching.tutor import Tutor
 
@@ -22,6 +22,7 @@ class Answers:
         self._held: dict[Lesson, Logged] = {}
         self._repeated: list[Lesson] = []
         self._attended = False
+        self._microphones: dict[Lesson, str] = {}
 
     @property
     def commands(self) -> tuple[Logged, ...]:
@@ -35,10 +36,13 @@ class Answers:
             return False
         return len({one.example.frame for one in self._takes if _alike(one, last)}) >= SAME_ANSWERS
 
-    def add(self, takes: list[Lesson], attempt: Attempt) -> None:
+    def add(self, takes: list[Lesson], attempt: Attempt, microphone: str) -> None:
         """`attempt` is what the game made of the last take, before it was told the answer."""
         answer, frame = takes[-1], takes[-1].example.frame
         self._takes += takes
+        attempt = replace(attempt, given=Given.of(answer.example.utterance))
+        if microphone and attempt.given is Given.SPOKEN:
+            self._microphones[answer] = microphone
         self._held[answer] = Logged(datetime.now().astimezone(), attempt)
         alike = [] if frame.filled else [one for one in self._takes if _alike(one, answer)]
         if any(one.example.frame != frame for one in alike):
@@ -74,6 +78,8 @@ class Answers:
         with profile.atomic():
             for answer, logged in held.items():
                 self._session = profile.begin_session(self._kind, self._session)
+                if microphone := self._microphones.pop(answer, None):
+                    profile.add_microphone(self._session, microphone)
                 answer.command = profile.log_command(
                     replace(logged.attempt, session=self._session), answer.key
                 )

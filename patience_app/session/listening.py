@@ -48,6 +48,7 @@ class Listening:
     ) -> None:
         self.playback = Playback(clock)
         self.partial = Utterance(())
+        self.model_name = ""
         self._make_listener = make_listener
         self._listener: Listens | None = None
         self._language: str | None = None
@@ -127,7 +128,7 @@ class Listening:
                 case MicrophoneStatus():
                     self._microphone, self._level = event, 0.0
                 case ModelStatus():
-                    self._model = event
+                    self._model, self.model_name = event, event.name or self.model_name
         return events
 
     def close(self) -> None:
@@ -135,6 +136,10 @@ class Listening:
         if self._listener:
             self._listener.close()
         self._listener = self._microphone = self._model = None
+
+    @property
+    def device(self) -> str:
+        return (self._microphone and self._microphone.device) or ""
 
     @property
     def devices(self) -> tuple[str, ...]:

@@ -124,6 +124,7 @@ class Session:
         """Call it for every frame."""
         listening = self._app.listening
         events, self._unread = self._unread + self._poll(), []
+        self._app.player.profile.speech_model = listening.model_name
         self._take_in(events)
         with self._faults_shown():
             self._do_what_is_due()

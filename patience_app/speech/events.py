@@ -83,6 +83,7 @@ class ModelStatus:
     state: ModelState
     message: str
     progress: float | None = None  # From 0 to 1, while downloading.
+    name: str = ""  # Of the model, once it is ready.
 
 
 SpeechEvent = Level | SpeechBegan | Partial | Lull | Heard | NothingHeard

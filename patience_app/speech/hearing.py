@@ -23,6 +23,7 @@ class Hearing:
 
     def __init__(self, model_folder: Path, encoder: Encoder | Literal["shared"] | None = "shared") -> None:
         check_model(model_folder)
+        self.model_name = model_folder.resolve().name
         self.encoder = shared_encoder() if encoder == "shared" else encoder
         self._recognisers = Recognisers(model_folder)
         self._expected: tuple[Words, ...] = ()

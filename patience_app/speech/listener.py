@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -110,7 +111,7 @@ class Listener:
             events: list[Event] = []
             if isinstance(item, Hearing):
                 transcriber.hearing = item
-                events.append(self._ready)
+                events.append(replace(self._ready, name=item.model_name))
             elif isinstance(item, _Command):
                 transcriber.talk.attend(item.level)
             elif isinstance(item, MicrophoneStatus):

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from sqlite_utils import Database
 
+from grammar_learner.examples import TYPED, Utterance
 from grammar_learner.frames import Frame
 from patience_app.storage.lessons import id_list, read_frame, read_time, to_json
 
@@ -30,6 +31,21 @@ class Kind(StrEnum):
     PRACTICE = "practice"
 
 
+class Given(StrEnum):
+    SPOKEN = "spoken"
+    TYPED = "typed"
+    UNKNOWN = "unknown"  # Formats 1 to 3 did not record it.
+
+    @classmethod
+    def of(cls, utterance: Utterance) -> "Given":
+        """Speech stays speech once a person has typed its transcript."""
+        return cls.TYPED if utterance.sources == (TYPED,) else cls.SPOKEN
+
+
+# The unknown ones are mostly failures, whose words were never stored. Without them speech would look better.
+SPEECH = (Given.SPOKEN, Given.UNKNOWN)
+
+
 @dataclass(frozen=True)
 class Attempt:
     """What the game made of a command before it was told the answer."""
@@ -40,12 +56,16 @@ class Attempt:
     is_move: bool = True  # Or else a control.
     part: Part = Part.PLAY
     session: int | None = None
+    given: Given = Given.SPOKEN
 
 
 @dataclass(frozen=True)
 class Logged:
     at: datetime  # In the computer's time zone.
     attempt: Attempt
+    id: int | None = None  # None until it is stored.
+    lesson: int | None = None
+    speech_model: str = ""  # The one that heard it, if that is known.
 
 
 @dataclass(frozen=True)
@@ -53,16 +73,27 @@ class Session:
     at: datetime
     kind: Kind
     commands: tuple[Logged, ...]
+    id: int
+    microphone: str  # Empty if nothing was spoken, or it was not recorded.
+    note: str
 
 
-_SET = "understood, frame, slots, taken_frame, taken_slots, is_move, part, session, lesson"
+_SET = "understood, frame, slots, taken_frame, taken_slots, is_move, part, typed, session, lesson"
 # A lesson or a session may have been forgotten since.
-_MARKS = "?, ?, ?, ?, ?, ?, ?, (SELECT id FROM sessions WHERE id = ?), (SELECT id FROM lessons WHERE id = ?)"
-_GET = "at, understood, frame, slots, taken_frame, taken_slots, is_move, part, session"
+_MARKS = (
+    "?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM sessions WHERE id = ?), (SELECT id FROM lessons WHERE id = ?)"
+)
+_GET = f"id, at, speech_model, {_SET}"
+_TYPED = {Given.SPOKEN: 0, Given.TYPED: 1, Given.UNKNOWN: None}
+_GIVEN = {typed: given for given, typed in _TYPED.items()}
 
 
-def insert(db: Database, attempt: Attempt, lesson: int | None) -> int:
-    cursor = db.execute(f"INSERT INTO commands ({_SET}) VALUES ({_MARKS})", _values(attempt, lesson))
+def insert(db: Database, attempt: Attempt, lesson: int | None, speech_model: str) -> int:
+    heard_by = speech_model if speech_model and attempt.given is Given.SPOKEN else None
+    cursor = db.execute(
+        f"INSERT INTO commands (speech_model, {_SET}) VALUES (?, {_MARKS})",
+        [heard_by, *_values(attempt, lesson)],
+    )
     assert cursor.lastrowid is not None
     return cursor.lastrowid
 
@@ -94,6 +125,12 @@ def select(db: Database, latest: int | None) -> list[Logged]:
     return [_logged(*row) for row in reversed(rows)]
 
 
+def outcomes(db: Database, given: Iterable[Given]) -> list[Outcome]:
+    wanted = {_TYPED[one] for one in given}
+    rows = db.execute("SELECT understood, typed FROM commands WHERE is_move ORDER BY id")
+    return [Outcome(outcome) for outcome, typed in rows if typed in wanted]
+
+
 def begin_session(db: Database, kind: Kind, again: int | None) -> int:
     """`again` is the id that it had, which it keeps unless forgetting has removed it."""
     if again and db.execute("SELECT 1 FROM sessions WHERE id = ?", [again]).fetchone():
@@ -103,14 +140,26 @@ def begin_session(db: Database, kind: Kind, again: int | None) -> int:
     return cursor.lastrowid
 
 
+def add_microphone(db: Database, session: int, microphone: str) -> None:
+    """It may be changed part of the way through."""
+    for (used,) in db.execute("SELECT microphone FROM sessions WHERE id = ?", [session]).fetchall():
+        names = dict.fromkeys([*used.splitlines(), microphone])
+        db.execute("UPDATE sessions SET microphone = ? WHERE id = ?", ["\n".join(names), session])
+
+
 def of_session(db: Database, session: int) -> tuple[Logged, ...]:
     rows = db.execute(f"SELECT {_GET} FROM commands WHERE session = ? ORDER BY id", [session])
     return tuple(_logged(*row) for row in rows)
 
 
 def sessions(db: Database) -> list[Session]:
-    rows = db.execute("SELECT id, at, kind FROM sessions ORDER BY id").fetchall()
-    return [Session(read_time(at), Kind(kind), of_session(db, key)) for key, at, kind in rows]
+    rows = db.execute("SELECT id, at, kind, microphone, note FROM sessions ORDER BY id").fetchall()
+    return [
+        Session(
+            read_time(at), Kind(kind), of_session(db, key), key, "; ".join(str(used).splitlines()), str(note)
+        )
+        for key, at, kind, used, note in rows
+    ]
 
 
 def _values(attempt: Attempt, lesson: int | None) -> list[object]:
@@ -119,11 +168,21 @@ def _values(attempt: Attempt, lesson: int | None) -> list[object]:
         for frame in (attempt.meant, attempt.taken_for)
         for cell in ((frame.name, to_json(frame.slots)) if frame else (None, None))
     ]
-    return [attempt.outcome.value, *frames, attempt.is_move, attempt.part.value, attempt.session, lesson]
+    return [
+        attempt.outcome.value,
+        *frames,
+        attempt.is_move,
+        attempt.part.value,
+        _TYPED[attempt.given],
+        attempt.session,
+        lesson,
+    ]
 
 
 def _logged(
+    key: int,
     at: str,
+    speech_model: str | None,
     outcome: str,
     frame: str | None,
     slots: str,
@@ -131,10 +190,11 @@ def _logged(
     taken_slots: str,
     is_move: int,
     part: str,
+    typed: int | None,
     session: int | None,
+    lesson: int | None,
 ) -> Logged:
     meant = read_frame(frame, slots) if frame else None
     taken_for = read_frame(taken_frame, taken_slots) if taken_frame else None
-    return Logged(
-        read_time(at), Attempt(Outcome(outcome), meant, taken_for, bool(is_move), Part(part), session)
-    )
+    attempt = Attempt(Outcome(outcome), meant, taken_for, bool(is_move), Part(part), session, _GIVEN[typed])
+    return Logged(read_time(at), attempt, key, lesson, str(speech_model or ""))

@@ -152,7 +152,10 @@ def with_word(db: Database, word: str) -> list[int]:
     heard = {
         lesson for lesson, guesses in rows if any(word in guess.words for guess in read_hypotheses(guesses))
     }
-    rows = db.execute("SELECT lesson, transcript FROM corrections WHERE transcript IS NOT NULL")
+    rows = db.execute(
+        "SELECT lesson, transcript FROM corrections WHERE transcript IS NOT NULL "
+        "UNION SELECT lesson, label FROM labels"
+    )
     return sorted(heard | {lesson for lesson, transcript in rows if word in words_in(str(transcript))})
 
 

@@ -15,8 +15,8 @@ from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.messages import tr
-from patience_app.storage import commands, games, lessons
-from patience_app.storage.commands import Attempt, Kind, Logged, Outcome, Session
+from patience_app.storage import commands, games, labels, lessons
+from patience_app.storage.commands import Attempt, Given, Kind, Logged, Outcome, Session
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import DiskFull, DiskRefused, ProfileDamaged, ProfileInUse, explained
 from patience_app.storage.folder import Tenancy
@@ -41,6 +41,7 @@ class Profile:
     def __init__(self, name: str, store: Store, tenancy: Tenancy | None = None):
         self._name = name
         self.path = store.path  # None for a throwaway profile.
+        self.speech_model = ""  # The one that is listening, which is noted with each spoken command.
         self._store = store
         self._tenancy = tenancy  # None where nothing is written to disk.
         self._changed = False
@@ -177,7 +178,7 @@ class Profile:
         return self._column("SELECT id FROM lessons WHERE id > ? ORDER BY id", after)
 
     def lessons_with_word(self, word: str) -> list[int]:
-        """The lessons that have it in any hypothesis or in a corrected transcript."""
+        """The lessons that have it in any hypothesis, a corrected transcript or a label."""
         with self._reading():
             return lessons.with_word(self._db, word)
 
@@ -195,6 +196,14 @@ class Profile:
     def prune_audio(self, keep_ids: Iterable[int]) -> None:
         """Drop the oldest recordings beyond RECORDING_BYTES, those in `keep_ids` last. Words stay."""
         self._change(lessons.prune, list(keep_ids), RECORDING_BYTES)
+
+    def labels(self) -> dict[tuple[int, str], str]:
+        """By lesson, and by the meaning of the word in it."""
+        with self._reading():
+            return labels.select(self._db)
+
+    def set_label(self, meaning: str, lesson_ids: Iterable[int], label: str) -> None:
+        self._change(labels.put, meaning, list(lesson_ids), label)
 
     # Forgetting
 
@@ -307,17 +316,15 @@ class Profile:
 
     def log_command(self, attempt: Attempt, lesson: int | None = None) -> int:
         """It is forgotten with `lesson`. Returns the command's id."""
-        return self._change(commands.insert, attempt, lesson)
+        return self._change(commands.insert, attempt, lesson, self.speech_model)
 
     def amend_command(self, command: int, attempt: Attempt, lesson: int | None = None) -> None:
         self._change(commands.update, command, attempt, lesson)
 
-    def commands(self) -> list[Outcome]:
-        """How every command for a move fared, oldest first."""
+    def commands(self, given: Iterable[Given] = Given) -> list[Outcome]:
+        """How every command for a move fared, or every one that was given in these ways, oldest first."""
         with self._reading():
-            return list(
-                map(Outcome, self._column("SELECT understood FROM commands WHERE is_move ORDER BY id"))
-            )
+            return commands.outcomes(self._db, given)
 
     def command_log(self, latest: int | None = None) -> list[Logged]:
         """Moves and controls, oldest first."""
@@ -327,6 +334,12 @@ class Profile:
     def begin_session(self, kind: Kind, again: int | None = None) -> int:
         """The id for a session's commands. Give that `again` for each later one."""
         return self._change(commands.begin_session, kind, again)
+
+    def add_microphone(self, session: int, microphone: str) -> None:
+        self._change(commands.add_microphone, session, microphone)
+
+    def set_note(self, session: int, note: str) -> None:
+        self._write("UPDATE sessions SET note = ? WHERE id = ?", note, session)
 
     def session_log(self, session: int) -> tuple[Logged, ...]:
         with self._reading():

@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 3
+VERSION = 4
 
 migrations = Migrations("patience")
 
@@ -77,5 +77,26 @@ def sessions_meanings_and_correctors(db: Database) -> None:
         "CREATE INDEX session_commands ON commands (session) WHERE session IS NOT NULL",
         "ALTER TABLE corrections ADD COLUMN made_by TEXT",
         "PRAGMA user_version = 3",
+    ):
+        db.execute(statement)
+
+
+@migrations()
+def typing_notes_and_labels(db: Database) -> None:
+    for statement in (
+        # Null where nothing tells: a command with no lesson has left no trace of how it came.
+        "ALTER TABLE commands ADD COLUMN typed INTEGER",
+        """UPDATE commands SET typed = (
+            SELECT NOT EXISTS (
+                SELECT 1 FROM json_tree(hypotheses) AS part WHERE part.key = 'source' AND atom != 'typed')
+                AND hypotheses != '[]'
+            FROM lessons WHERE id = commands.lesson AND json_valid(hypotheses))""",
+        "ALTER TABLE commands ADD COLUMN speech_model TEXT",
+        "ALTER TABLE sessions ADD COLUMN microphone TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE sessions ADD COLUMN note TEXT NOT NULL DEFAULT ''",
+        """CREATE TABLE labels (
+            lesson INTEGER NOT NULL REFERENCES lessons ON DELETE CASCADE,
+            meaning TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (lesson, meaning))""",
+        "PRAGMA user_version = 4",
     ):
         db.execute(statement)

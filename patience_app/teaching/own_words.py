@@ -1,12 +1,12 @@
 """What the learner knows of a player's words, for the player to read and the recogniser to expect."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from grammar_learner.examples import TYPED, UNKNOWN, Example, Words
-from grammar_learner.frames import ANY, Frame
+from grammar_learner.examples import TYPED, Example, Words
+from grammar_learner.frames import Frame
 from grammar_learner.learner import Learner
 from grammar_learner.numbering import WHOLE
 from grammar_learner.phrasing import Meaning, Phrasing, meanings
@@ -17,7 +17,7 @@ from patience_app.language.frames import MOVECARD, action_frame
 from patience_app.language.pack import Language
 from patience_app.language.wording import describe
 from patience_app.messages import tr, tr_later
-from patience_app.teaching.senses import ESSENTIAL, Sense, sense_name, sense_of, senses_in
+from patience_app.teaching.senses import sense_name, sense_of, senses_in
 
 _BLANKS = {
     "from_suit": tr_later("suit"),
@@ -33,9 +33,6 @@ _GROUPS = {
     "left": tr_later("the columns on the left"),
     "right": tr_later("the columns on the right"),
 }
-_USED = 0.6  # Uses of a word for one thing, each counted by how sure the learner is of it.
-_HABIT = 1.6  # The same, for what many players never name. One stray word may pass for any column.
-_SECOND_SENSE = 0.3  # Against its main sense, as "four" may be both a rank and a column.
 
 
 class OwnWords:
@@ -58,29 +55,6 @@ class OwnWords:
             for word, count in said.most_common()
             if word in found
         ]
-
-    @cached_property
-    def by_sense(self) -> dict[Sense, list[str]]:
-        """What is said for each thing, commonest first: words, or whole phrases for a deal or control."""
-        uses: dict[Sense, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        numbering = self._learner.numbering
-        said = {word for e in self._examples if e.frame.filled for word in e.utterance.words} - {UNKNOWN}
-        for source in self._sources:
-            counts = self._learner.speaker(source).habits.words
-            for word, named, led in zip(counts.words, counts.said, counts.led, strict=True):
-                least = max(_USED, led.sum(), _SECOND_SENSE * named.max())
-                for n in (named >= least).nonzero()[0] if word in said else ():
-                    concept, name = numbering.senses[n]
-                    # "Red" is a word for both its suits, but "column" is not one for column three.
-                    values = [name] if name == ANY else [value for _, value in numbering.values_of[n]]
-                    for sense in filter(None, {sense_of(concept, value) for value in values}):
-                        if sense in ESSENTIAL or named[n] >= _HABIT:
-                            uses[sense][word] += float(named[n]) / len(values)
-        for example in self._examples:
-            if not example.frame.filled:
-                for sense in senses_in(example.frame):
-                    uses[sense][" ".join(example.utterance.words)] += 1
-        return {sense: sorted(words, key=words.__getitem__, reverse=True) for sense, words in uses.items()}
 
     def patterns(self) -> list[tuple[str, int]]:
         counts = Counter[str]()

@@ -1,14 +1,16 @@
 """How well a player is understood, from the record of their commands."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import comb
 from typing import NamedTuple, Self
 
 from patience_app.language.pack import Language
-from patience_app.storage.commands import Attempt, Logged, Outcome, Part
+from patience_app.storage.commands import SPEECH, Attempt, Given, Logged, Outcome, Part
 from patience_app.storage.lessons import Listed
-from patience_app.teaching.senses import ESSENTIAL, Group, Sense, is_phrase, roles, sense_name, senses_in
+from patience_app.teaching.sayings import Word
+from patience_app.teaching.senses import ESSENTIAL, Sense, is_phrase, roles, sense_name
 from patience_app.teaching.tutor import Tutor
 
 FEWEST_FOR_A_SHARE = 10  # Commands. With fewer, a percentage would mostly show chance.
@@ -16,6 +18,8 @@ LATEST = 20  # Commands that a word is judged by, so that its figure follows the
 LOOK_BACK = 5000  # Commands in which to look for those.
 RELIABLE = 0.8
 MOST_TO_PRACTISE = 3
+# To advise practice takes this many failures, and no more than this chance that a reliable word had them.
+FEWEST_FAILURES, BAD_LUCK = 3, 0.05
 
 
 class Tally(NamedTuple):
@@ -41,12 +45,21 @@ class Tally(NamedTuple):
         return self.right / self.total if self.total >= FEWEST_FOR_A_SHARE else None
 
 
+NONE = Tally(0, 0, 0, 0)
+
+
 @dataclass(frozen=True)
 class Reliability:
     sense: Sense
-    words: Sequence[str]  # What the player says for it, commonest first.
-    tally: Tally  # Of the latest commands that had it in them.
+    words: Sequence[Word]  # What the player says for it, commonest first.
+    tally: Tally  # Of the latest spoken commands in which it was said.
     mistaken_for: Sequence[tuple[Sense, int]]  # In those same commands, commonest first.
+    typed: Tally = NONE  # Of the latest typed commands that had it.
+    wanted: bool = False  # The player's way of putting a move calls for it.
+
+    @property
+    def spellings(self) -> list[str]:
+        return list(dict.fromkeys(spelling for word in self.words for spelling in word.spellings))
 
     def mistakes(self, language: Language, most: int | None = None) -> str:
         return ", ".join(f"{sense_name(other, language)} ({n})" for other, n in self.mistaken_for[:most])
@@ -54,30 +67,31 @@ class Reliability:
 
 def reliabilities(tutor: Tutor, commands: Iterable[Logged] | None = None) -> dict[Sense, Reliability]:
     """For all that is essential, and whatever else the player has a word for."""
-    words = tutor.own_words.by_sense
+    sayings = tutor.sayings
+    log = tutor.profile.command_log(LOOK_BACK) if commands is None else commands
+    # What was prompted because it had yet to be taught says nothing of how it works since.
+    log = [one for one in log if one.attempt.part is not Part.TEACHING]
+    spoken: dict[Sense, list[Attempt]] = defaultdict(list)
+    typed: dict[Sense, list[Attempt]] = defaultdict(list)
+    for logged, said in zip(log, sayings.said_in(log), strict=True):
+        for sense in said:
+            (typed if logged.attempt.given is Given.TYPED else spoken)[sense].append(logged.attempt)
     # A question about the table can be taught too, but its answers are not recorded.
-    extra = [one for one in sorted(words) if not is_phrase(one) or one.value in tutor.language.controls]
-    return reliabilities_in(
-        tutor.profile.command_log(LOOK_BACK) if commands is None else commands,
-        {sense: words.get(sense, []) for sense in (*ESSENTIAL, *extra)},
-    )
-
-
-def reliabilities_in(
-    commands: Iterable[Logged], words: Mapping[Sense, Sequence[str]]
-) -> dict[Sense, Reliability]:
-    """What was prompted because it had yet to be taught says nothing of how it works since."""
-    attempts: dict[Sense, list[Attempt]] = defaultdict(list)
-    for logged in commands:
-        if (attempt := logged.attempt).meant and attempt.part is not Part.TEACHING:
-            for sense in senses_in(attempt.meant):
-                attempts[sense].append(attempt)
+    extra = [
+        one for one in sorted(sayings.words) if not is_phrase(one) or one.value in tutor.language.controls
+    ]
     found = {}
-    for sense in words:
-        latest = attempts[sense][-LATEST:]
+    for sense in (*ESSENTIAL, *extra):
+        latest = spoken[sense][-LATEST:]
         mistakes = Counter(other for attempt in latest for other in set(_mistakes(attempt, sense)))
-        commonest = sorted(mistakes.items(), key=lambda pair: (-pair[1], pair[0]))
-        found[sense] = Reliability(sense, words[sense], Tally.of(latest), commonest)
+        found[sense] = Reliability(
+            sense,
+            sayings.words.get(sense, []),
+            Tally.of(latest),
+            sorted(mistakes.items(), key=lambda pair: (-pair[1], pair[0])),
+            Tally.of(typed[sense][-LATEST:]),
+            sayings.naming.is_wanted(sense),
+        )
     return found
 
 
@@ -88,27 +102,29 @@ def to_practise(known: Iterable[Reliability]) -> list[Sense]:
         failed = one.tally.total - one.tally.right
         return (failed + sum(times for _, times in one.mistaken_for)) / (one.tally.total + 2)
 
-    weak = [one for one in known if one.tally.right < RELIABLE * one.tally.total]
+    weak = [one for one in known if _is_weak(one.tally)]
     return [one.sense for one in sorted(weak, key=weakness, reverse=True)[:MOST_TO_PRACTISE]]
 
 
+def _is_weak(tally: Tally) -> bool:
+    n = tally.total
+    chance = sum(comb(n, k) * RELIABLE**k * (1 - RELIABLE) ** (n - k) for k in range(tally.right + 1))
+    return n - tally.right >= FEWEST_FAILURES and chance < BAD_LUCK
+
+
 def untaught(known: Iterable[Reliability]) -> list[Sense]:
-    """The parts of a move that have neither a word nor a command that worked."""
-    return [
-        one.sense
-        for one in known
-        if one.sense.group is not Group.CONTROLS and not (one.words or one.tally.right)
-    ]
+    """The parts of a move that this player would name, and that have no word or command that worked."""
+    return [one.sense for one in known if one.wanted and not (one.words or one.tally.right)]
 
 
-def checked(commands: Iterable[Logged]) -> Tally:
-    return Tally.of(one.attempt for one in commands if one.attempt.part is Part.CHECK)
+def checked(commands: Iterable[Logged], given: Collection[Given] = SPEECH) -> Tally:
+    return Tally.of(a for one in commands if (a := one.attempt).part is Part.CHECK and a.given in given)
 
 
 def recordings_of(known: Reliability, lessons: Iterable[Listed]) -> list[Listed]:
-    """Those in which it is said. Where no word is known for it, all that it is part of."""
-    recorded = [one for one in lessons if one.has_audio and known.sense in senses_in(one.frame)]
-    return [one for one in recorded if not set(known.words).isdisjoint(one.words.split())] or recorded
+    """Those in which it is said."""
+    said = {key for word in known.words for key in word.lessons}
+    return [one for one in lessons if one.has_audio and one.lesson in said]
 
 
 def _mistakes(attempt: Attempt, sense: Sense) -> Iterator[Sense]:

@@ -20,6 +20,7 @@ from patience_app.storage.profile import Profile
 from patience_app.teaching.encoding import Encoding, any_encoded
 from patience_app.teaching.lessons import Lesson, Lessons, Standing
 from patience_app.teaching.own_words import OwnWords
+from patience_app.teaching.sayings import Sayings
 from patience_app.teaching.trainer import Job, Trainer, starter_for
 from patience_app.teaching.vocabulary import Vocabulary
 
@@ -46,6 +47,7 @@ class Tutor:
         self._due = self._urgent = False
         self._routine = 0
         self._vocabulary: tuple[tuple[int, int], Vocabulary] | None = None
+        self._sayings: tuple[tuple[int, int], Sayings] | None = None
         self._phrases: list[Words] | None = None
         self._model, keys, self._saved_stamp = self._stored_model()
         self._stamp = self._saved_stamp  # That of the latest training.
@@ -69,6 +71,13 @@ class Tutor:
             made = Vocabulary(self.learner, self.lessons, self.language.phrasebook)
             self._vocabulary = (self.version, self.lessons.version), made
         return self._vocabulary[1]
+
+    @property
+    def sayings(self) -> Sayings:
+        if self._sayings is None or self._sayings[0] != (self.version, self.lessons.version):
+            made = Sayings(self.learner, self.lessons, self.profile)
+            self._sayings = (self.version, self.lessons.version), made
+        return self._sayings[1]
 
     @property
     def ready(self) -> bool:

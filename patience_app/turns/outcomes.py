@@ -1,12 +1,13 @@
 """Keep the record of how each command fared: one row for an utterance, amended as its meaning comes out."""
 
 from collections import deque
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from grammar_learner.frames import Frame
 from patience_app.game.table import Table
 from patience_app.language.frames import action_frame, control_frame, control_name
-from patience_app.storage.commands import Attempt, Outcome
+from patience_app.storage.commands import Attempt, Given, Outcome
 from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.senses import GUIDED_CONTROLS
 from patience_app.teaching.tutor import Tutor
@@ -91,6 +92,7 @@ class Outcomes:
             self._log(said, Attempt(outcome))
 
     def _log(self, said: Said, attempt: Attempt, lesson: int | None = None) -> int:
+        attempt = replace(attempt, given=Given.of(said.utterance))
         if said in self._logged:
             command = self._logged[said][0]
             self._tutor.profile.amend_command(command, attempt, lesson)

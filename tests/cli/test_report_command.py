@@ -67,7 +67,7 @@ def test_the_page_has_each_session_and_word_as_text_and_needs_nothing_else(three
         ("2026-03-14", "9", "12"),
         ("2026-03-21", "2", "3"),
     ]
-    assert [row["says"] for row in csv_rows("tables/words.csv") if row["says"]] == [f"'{HOSTILE}"]
+    assert [row["types"] for row in csv_rows("tables/words.csv") if row["types"]] == [f"'{HOSTILE}"]
     assert len(csv_rows("tables/commands.csv")) == 25
     assert contents(home) == before
 

@@ -37,7 +37,7 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
     assert _extra(s, Progress).label == "Control word 1 of 20"
     assert s.moves == []
     s.say("stop teaching")
-    assert s.view.screen.text.startswith("I understood 1")  # Ten or more, of twelve.
+    assert s.view.screen.text.startswith("Typed, and counted apart: 1")  # Ten or more, of twelve.
     while s.screen:
         s.session.keys.back()
     for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
@@ -163,27 +163,37 @@ def test_a_check_is_decided_before_its_answer_is_learned(sit):
     assert [one.attempt.outcome == "played" for one in session.commands] == list(beforehand.values())
     right = sum(beforehand.values())
     assert 0 < right < len(beforehand) == 12
-    assert f"{right} of 12 fresh commands at once: {right / 12:.0%}.\nTo practise:" in s.view.screen.text
+    assert s.view.screen.text == f"Typed, and counted apart: {right} of 12."
+    assert session.microphone == ""
 
 
-def test_a_few_checks_give_a_count_and_name_what_failed_and_are_kept_with_their_date(s):
+def test_words_that_keep_failing_in_a_check_are_offered_for_practice(s):
+    s.press("guide", "check")
+    while _extra(s, ShownMove):
+        s.say("king of hearts on two of hearts")
+    s.press("stop_teaching")
+    assert "0 of 12 fresh commands at once: 0%.\nTo practise:" in s.view.screen.text
+    s.say("practise this")
+    assert _extra(s, Progress).label == "Practice 1 of 10"
+
+
+def test_a_few_checks_give_a_count_and_no_advice_and_are_kept_with_their_date_and_microphone(s):
     s.press("guide", "check")
     for _ in range(2):
         shown = _extra(s, ShownMove)
         s.say(describe(shown.table, shown.move))
-    failed = _extra(s, ShownMove).move.card
     s.say("wibble", "stop teaching")
     text = s.view.screen.text
     assert text.startswith("I understood 2 of 3 fresh commands at once. That is too few") and "%" not in text
-    assert card_name(failed).split()[0] in text.partition("To practise:")[2]
-    s.say("practise this")
-    assert _extra(s, Progress).label == "Practice 1 of 10"
+    assert "To practise" not in text
+    s.press("start")
     s.say("my words", "my sessions")
     ((when, result),) = s.view.screen.extras[0].rows
     assert result == "Check: 2 of 3"
     s.close()
     with read_profile("Player") as profile:
         (session,) = profile.sessions()
+    assert (session.microphone, session.commands[0].speech_model) == ("Headset", "stand-in")
     assert when == f"{session.at:%Y-%m-%d %H:%M}"
     assert abs(datetime.now(UTC) - session.at) < timedelta(hours=1)
 

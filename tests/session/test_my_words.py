@@ -131,7 +131,7 @@ def test_practice_asks_for_different_moves_with_that_meaning_and_comes_back(s):
     while isinstance(shown := s.view.screen.extras[0], ShownMove):
         assert Sense(Group.RANKS, "7") in senses_in(action_frame(shown.table, shown.move))
         asked.add(describe(shown.table, shown.move))
-        s.session.type(describe(shown.table, shown.move))
+        s.say(describe(shown.table, shown.move))
         if not s.view.screen.extras:
             break
     assert len(asked) == 10 and "10 of 10" in s.view.screen.text
@@ -226,3 +226,13 @@ def test_a_real_microphone_hears_the_loudspeaker_and_the_game_does_not(microphon
         until(lambda: len(words(heard)) > 1)
     assert "five" in words(heard)[0]
     assert (words(let_through), listening.playback.trouble) == (words(heard)[1:], "")
+
+
+def test_typed_commands_are_counted_apart_from_speech(s):
+    s.session.type(FIVE)
+    s.say("wibble")
+    s.move("deal")
+    s.press("words")
+    assert s.view.screen.text == (
+        "Played with no question: 0 of your 1 command. Typed, and counted apart: 1 of 1."
+    )

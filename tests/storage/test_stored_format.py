@@ -92,3 +92,22 @@ def test_a_damaged_profile_of_the_first_format_is_not_migrated(home):
         open_profile("Ann")
     assert contents(home) == before
     assert "starts afresh" in recover_profile("Ann")
+
+
+@pytest.mark.parametrize("as_backup", [False, True])
+def test_the_third_format_tells_typing_from_speech_wherever_a_lesson_does(home, as_backup):
+    """Made by version 0.2.0. The third command was typed and has no lesson; the fourth has a transcript."""
+    third = FIXTURE.with_name("format-3.db")
+    restore_profile(third) if as_backup else install(home, third, "Ann")
+    for opener in (read_profile, open_profile):
+        with opener("Ann") as profile:
+            given = [one.attempt.given for one in profile.command_log()]
+            assert given == ["typed", "spoken", "unknown", "spoken", "spoken", "spoken", "typed"]
+            (session,) = profile.sessions()
+            assert (len(session.commands), session.microphone, session.note) == (4, "", "")
+            assert (len(profile.lessons()), profile.entries()[2].correction.by) == (6, "Bo")
+    with open_profile("Ann") as profile:
+        profile.set_label("controls deal", [2], "twist")
+        profile.set_note(session.id, "Tired.")
+    with read_profile("Ann") as profile:
+        assert (profile.labels(), profile.sessions()[0].note) == ({(2, "controls deal"): "twist"}, "Tired.")

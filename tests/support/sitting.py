@@ -44,7 +44,7 @@ class StandInListener:
     def __init__(self, language, device, clock=lambda: 0.0):
         self._clock = clock
         self.language, self.device = language, device
-        self.events = [LISTENING, ModelStatus(ModelState.READY, "Ready.")]
+        self.events = [LISTENING, ModelStatus(ModelState.READY, "Ready.", name="stand-in")]
         self.expected = []
 
     @property

@@ -8,6 +8,7 @@ from patience_app.session.app import App
 from patience_app.session.pages import Page
 from patience_app.session.screens.new_words import as_said
 from patience_app.session.screens.profiles import backups_caveat
+from patience_app.teaching.sayings import Word
 from patience_app.teaching.senses import Sense, senses_in
 
 
@@ -17,22 +18,22 @@ def forget_word_page(app: App, word: str) -> Page:
     return _forget_words_page(app, word, app.player.profile.lessons_with_word(word), erase)
 
 
-def forget_phrase_page(app: App, phrase: str, means: Sense) -> Page:
-    """Its words stay wherever else they are used."""
+def forget_phrase_page(app: App, word: Word, means: Sense) -> Page:
+    """With all its spellings. Their words stay wherever else they are used."""
     tutor = app.player.tutor
     listing = tutor.profile.listing()
-    keys = [one.lesson for one in listing if one.words == phrase and senses_in(one.frame) == [means]]
+    keys = [one.lesson for one in listing if one.words in word.spellings and senses_in(one.frame) == [means]]
 
     def erase() -> None:
         unstored = [one for one in (*tutor.lessons.sure, *tutor.lessons.unvouched) if one.key is None]
         same = [
             one
             for one in unstored
-            if " ".join(one.words) == phrase and senses_in(one.example.frame) == [means]
+            if " ".join(one.words) in word.spellings and senses_in(one.example.frame) == [means]
         ]
         tutor.forget([*tutor.stored(keys), *same])
 
-    return _forget_words_page(app, as_said(phrase), keys, erase)
+    return _forget_words_page(app, as_said(word.name), keys, erase)
 
 
 def forget_lesson_page(app: App, key: int, words: str) -> Page:

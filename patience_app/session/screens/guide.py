@@ -21,9 +21,9 @@ from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.sessions import advice, outcome_rows, score
 from patience_app.session.view import Progress, Rows, ShownMove, Tone
 from patience_app.speech.likeness import said_again
-from patience_app.storage.commands import Attempt, Kind
+from patience_app.storage.commands import Attempt, Given, Kind
 from patience_app.teaching.lessons import Lesson, Standing
-from patience_app.teaching.progress import Tally, checked
+from patience_app.teaching.progress import checked
 from patience_app.teaching.senses import GUIDED_CONTROLS, Sense
 from patience_app.turns.joining import LONGEST
 from patience_app.turns.outcomes import judged
@@ -155,7 +155,7 @@ class Guide:
         return Page(
             "guide",
             tr("How it went"),
-            f"{score(tally)}\n{what_next}".strip(),
+            f"{score(commands)}\n{what_next}".strip(),
             [*items, *self._other_rounds("check", "teach_moves", "teach_controls"), *self._retake_item()],
             (Rows(rows),) if (rows := outcome_rows(tally)) else (),
             unlisted=[Item("stop_teaching", self._leave)],
@@ -208,7 +208,8 @@ class Guide:
                 app.say(again, Tone.ASKED)
                 return
             lessons.insert(0, first)
-        self._answers.add(lessons, replace(self._try_out(prompt, lesson.example), part=self._round.part))
+        attempt = replace(self._try_out(prompt, lesson.example), part=self._round.part)
+        self._answers.add(lessons, attempt, app.listening.device)
         self._recorded.append((self._round, lessons))
         words = " ".join(utterance.words)
         app.say(tr("Got it: “{words}”.", words=words) if words else tr("Got it: a sound."), Tone.PLAYED)
@@ -266,12 +267,12 @@ class Guide:
 
     def _stop(self) -> None:
         """Whatever has been measured is shown first."""
-        if checked(self._answers.commands).total:
+        if checked(self._answers.commands, tuple(Given)).total:
             self._go_to(Round(Stage.SUMMARY))
             return
         self._leave()
         if self._recorded:
-            self._app.say(score(Tally.of([])))
+            self._app.say(score(()))
 
     def _leave(self) -> None:
         if self._practising:

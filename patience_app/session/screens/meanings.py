@@ -12,6 +12,7 @@ from patience_app.session.screens.lessons import LessonBrowser, play_lesson, sto
 from patience_app.session.screens.new_words import as_said
 from patience_app.session.view import Rows
 from patience_app.teaching.progress import Reliability, Tally, recordings_of, reliabilities, to_practise
+from patience_app.teaching.sayings import Word
 from patience_app.teaching.senses import Group, Sense, is_phrase, sense_name
 
 MOST_WORDS = 3  # For one meaning. The rest are among the other words.
@@ -52,7 +53,15 @@ def _group_page(app: App, group: Group) -> Page:
 
 def _other_words_page(app: App) -> Page:
     known = reliabilities(app.player.tutor).values()
-    listed = {word for one in known for said in one.words[:MOST_WORDS] for word in said.split()}
+    listed = {word for one in known for word in _to_forget(one)}
+    listed |= {
+        w
+        for one in known
+        if is_phrase(one.sense)
+        for word in one.words[:MOST_WORDS]
+        for said in word.spellings
+        for w in said.split()
+    }
     items = [
         _forget_word_item(app, word, meaning)
         for word, meaning, _ in app.player.tutor.meanings()
@@ -72,32 +81,45 @@ class _Meaning:
         words = known.words[:MOST_WORDS]
         mistakes = known.mistakes(app.player.language, MOST_MISTAKES)
         rows = (
-            (tr("You say"), ", ".join(f"“{as_said(said)}”" for said in words) or tr("no word yet")),
+            (tr("You say"), ", ".join(map(_described, words)) or tr("no word yet")),
             (tr("Understood at once"), _in_full(known.tally)),
+            *([(tr("Typed"), _in_full(known.typed))] if known.typed.total else []),
             *([(tr("Mistaken for"), mistakes)] if mistakes else []),
         )
         items = [
             Item("hear", partial(self._play, known)),
             Item("practise", partial(practise, app, sense)),
             Item("lessons", lambda: app.pages.open(LessonBrowser(app, sense).page)),
-            *map(self._forget_item, words),
+            *(self._forget_phrase_item(word) for word in words if is_phrase(sense)),
+            *(_forget_word_item(app, word) for word in _to_forget(known)),
         ]
         return Page("meaning", _word_for(app, sense), items=items, extras=(Rows(rows),))
 
-    def _forget_item(self, said: str) -> Item:
-        item = _forget_word_item(self._app, as_said(said))
-        if not is_phrase(self._sense):
-            return item
-        return replace(
-            self._app.link(item.key, partial(forget_phrase_page, phrase=said, means=self._sense)),
-            label=item.label,
-        )
+    def _forget_phrase_item(self, word: Word) -> Item:
+        item = _forget_word_item(self._app, as_said(word.name))
+        page = partial(forget_phrase_page, word=word, means=self._sense)
+        return replace(self._app.link(item.key, page), label=item.label)
 
     def _play(self, known: Reliability) -> None:
         """Each press goes one further back."""
         recorded = recordings_of(known, stored_lessons(self._app, self._sense))
         play_lesson(self._app, recorded[self._heard % len(recorded)] if recorded else None)
         self._heard += 1
+
+
+def _to_forget(known: Reliability) -> list[str]:
+    """The recogniser's commonest words for a part of a move. A phrase is forgotten whole."""
+    words = () if is_phrase(known.sense) else (word for said in known.spellings for word in said.split())
+    return list(dict.fromkeys(words))[:MOST_WORDS]
+
+
+def _described(word: Word) -> str:
+    name = as_said(word.name)
+    if word.typed:
+        return tr("“{word}” (typed)", word=name)
+    if len(word.spellings) > 1:
+        return tr("“{word}” (heard in {count} ways)", word=name, count=len(word.spellings))
+    return f"“{name}”"
 
 
 def _word_for(app: App, sense: Sense) -> str:
@@ -111,7 +133,7 @@ def _forget_word_item(app: App, word: str, meaning: str = "") -> Item:
 
 
 def _in_brief(known: Reliability) -> str:
-    said = f"“{as_said(known.words[0])}”" if known.words else tr("no word yet")
+    said = f"“{as_said(known.words[0].name)}”" if known.words else tr("no word yet")
     right, total = known.tally.right, known.tally.total
     return tr("{words}, {right} of {total}", words=said, right=right, total=total) if total else said
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
 from patience_app.session.pages import Page
-from patience_app.storage.commands import Kind, Logged, Session
+from patience_app.storage.commands import Given, Kind, Logged, Session
 from patience_app.teaching.progress import (
     MOST_TO_PRACTISE,
     Tally,
@@ -17,7 +17,17 @@ from patience_app.teaching.progress import (
 from patience_app.teaching.senses import Sense, sense_name
 
 
-def score(tally: Tally) -> str:
+def score(commands: Sequence[Logged]) -> str:
+    spoken, typed = checked(commands), checked(commands, [Given.TYPED])
+    parts = [_spoken_score(spoken)] if spoken.total or not typed.total else []
+    return " ".join([*parts, typed_apart(typed.right, typed.total)] if typed.total else parts)
+
+
+def typed_apart(right: int, total: int) -> str:
+    return tr("Typed, and counted apart: {right} of {total}.", right=right, total=total)
+
+
+def _spoken_score(tally: Tally) -> str:
     if not tally.total:
         return tr("No fresh command was checked, so there is no score.")
     if tally.share is None:
@@ -60,7 +70,9 @@ def advice(
         return tr("I have no word of yours yet for {count} ranks, suits and places.", count=len(lacking)), []
     if lacking:
         return tr("I have no word of yours yet for: {things}.", things=", ".join(names)), first
-    return tr("Nothing stands out to practise.") if checked(commands).share is not None else "", []
+    return tr("No one word has failed often enough to need practice.") if checked(
+        commands
+    ).share is not None else "", []
 
 
 def sessions_page(app: App) -> Page:
@@ -70,9 +82,16 @@ def sessions_page(app: App) -> Page:
 
 
 def _result(session: Session) -> str:
-    tally = checked(session.commands)
-    if not tally.total:
-        return tr("Teaching, with no check")
+    spoken, typed = checked(session.commands), checked(session.commands, [Given.TYPED])
+    parts = [_spoken_result(session, spoken)] if spoken.total else []
+    if unknown := checked(session.commands, [Given.UNKNOWN]).total:
+        parts.append(tr("{count} may have been typed", count=unknown))
+    if typed.total:
+        parts.append(tr("Typed: {right} of {total}", right=typed.right, total=typed.total))
+    return "; ".join(parts) or tr("Teaching, with no check")
+
+
+def _spoken_result(session: Session, tally: Tally) -> str:
     if session.kind is Kind.PRACTICE:
         return tr("Practice: {right} of {total}", right=tally.right, total=tally.total)
     return tr("Check: {right} of {total}", right=tally.right, total=tally.total)

@@ -8,9 +8,9 @@ from patience_app.session.screens.forgetting import forget_audio_page, forget_la
 from patience_app.session.screens.lessons import LessonBrowser
 from patience_app.session.screens.meanings import meanings_page
 from patience_app.session.screens.new_words import new_words_link
-from patience_app.session.screens.sessions import sessions_page
+from patience_app.session.screens.sessions import sessions_page, typed_apart
 from patience_app.session.view import Curve
-from patience_app.storage.commands import Outcome
+from patience_app.storage.commands import SPEECH, Given, Outcome
 from patience_app.teaching.progress import LATEST
 
 
@@ -24,20 +24,28 @@ def words_page(app: App) -> Page:
         Item("lessons", lambda: app.pages.open(LessonBrowser(app).page)),
         *new_words_link(app),
     ]
-    text = _lately(app.player.profile.commands())
+    text = _lately(app)
     return Page("words", tr("My words"), text, items, unlisted=[app.link("sessions", sessions_page)])
 
 
 def _progress_page(app: App) -> Page:
-    commands = app.player.profile.commands()
+    commands = app.player.profile.commands(SPEECH)
     items, curve = [app.link("sessions", sessions_page)], learning_curve(commands)
-    return Page("progress", tr("Your progress"), _lately(commands), items, (Curve(curve),) if curve else ())
+    return Page("progress", tr("Your progress"), _lately(app), items, (Curve(curve),) if curve else ())
 
 
-def _lately(commands: list[Outcome]) -> str:
-    latest = commands[-LATEST:]
-    if not latest:
-        return tr("Play a little, and your progress appears here.")
+def _lately(app: App) -> str:
+    profile = app.player.profile
+    speech, typed = (profile.commands(given)[-LATEST:] for given in (SPEECH, [Given.TYPED]))
+    parts = [_spoken(speech)] if speech else []
+    if len(profile.commands([Given.SPOKEN])) < len(speech):
+        parts.append(tr("Older ones may have been typed."))
+    if typed:
+        parts.append(typed_apart(typed.count(Outcome.PLAYED), len(typed)))
+    return " ".join(parts) or tr("Play a little, and your progress appears here.")
+
+
+def _spoken(latest: list[Outcome]) -> str:
     return tr_plural(
         "Played with no question: {right} of your {count} command.",
         "Played with no question: {right} of your last {count} commands.",
