@@ -179,7 +179,7 @@ def _day_rows(found: Findings) -> Iterator[list[Content]]:
     speech, unknown, typed = found.days(), found.days([Given.UNKNOWN]), found.days([Given.TYPED])
     for day in sorted({*speech, *typed}):
         yield [
-            str(day),
+            tag("span", str(day), class_="unbroken"),
             *_cells(speech.get(day, NONE), "none spoken"),
             str(unknown.get(day, NONE).total or ""),
             _count(typed.get(day, NONE)),

@@ -57,6 +57,7 @@ class Naming:
             self._uses.update(words)
             self._with_sense.update((word, sense) for word in words for sense in senses)
         self._found = {id(one): (one, list(self._candidates(one))) for one in moves}
+        self._spell_by_sound()
         self._ranks: dict[Sense, set[str]] = defaultdict(set)
         for one, candidates in self._found.values():
             for candidate in candidates:
@@ -64,6 +65,7 @@ class Naming:
                     self._ranks[candidate.named.sense].add(one.frame.slots.get("from_value", ""))
         had = Counter(role for one in moves for role in roles(one.frame))
         said = Counter(c.named.role for _, found in self._found.values() for c in found if self._holds(c))
+        self.roles = set(said)  # Those that are ever named.
         self.habits = {role for role, n in had.items() if n >= FEWEST_FOR_A_HABIT and said[role] >= HABIT * n}
 
     def named_in(self, example: Example) -> list[Named]:
@@ -83,6 +85,26 @@ class Naming:
             return bool(self.habits & {"to_value", "to_suit", "to_column"})
         role = {Group.RANKS: "from_value", Group.SUITS: "from_suit"}.get(sense.group)
         return role in self.habits
+
+    def _spell_by_sound(self) -> None:
+        """A word that was taken for a filler is a suit if it keeps coming where that suit is heard."""
+        together = Counter(
+            (word, sense)
+            for one, found in self._found.values()
+            for sense in {c.named.sense for c in found if c.sounds and all(c.sounds)}
+            for word in set(one.utterance.words) - {UNKNOWN}
+        )
+        for one, found in self._found.values():
+            taken = {word for c in found for word in c.named.spelling.split()}
+            for n, c in enumerate(found):
+                words = [
+                    word
+                    for word in one.utterance.words
+                    if word not in taken
+                    and together[word, c.named.sense] >= max(FEWEST_FOR_A_HABIT, SPECIFIC * self._uses[word])
+                ]
+                if words and c.named.sense.group is Group.SUITS and not c.named.spelling:
+                    found[n] = c._replace(named=c.named._replace(spelling=" ".join(words)))
 
     def _holds(self, candidate: _Candidate) -> bool:
         sense = candidate.named.sense

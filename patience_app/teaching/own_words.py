@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from grammar_learner.examples import TYPED, Example, Words
@@ -56,10 +56,13 @@ class OwnWords:
             if word in found
         ]
 
-    def patterns(self) -> list[tuple[str, int]]:
+    def patterns(self, named: Collection[str]) -> list[tuple[str, int]]:
+        """A pattern with a slot that is never `named` has taken a stray syllable for a word."""
         counts = Counter[str]()
         for phrasing in self._phrasings:
             for pattern, count in phrasing.patterns.items():
+                if any(not isinstance(part, str) and part.slot not in named for part in pattern.parts):
+                    continue
                 parts = (
                     part if isinstance(part, str) else f"[{tr(_BLANKS[part.slot])}]" for part in pattern.parts
                 )

@@ -38,6 +38,7 @@ class Sayings:
         spoken = [one.example for one in self._sure if not _is_typed(one)]
         self.naming = Naming(learner, spoken)
         self._typed_naming = Naming(learner, [one.example for one in self._sure if _is_typed(one)])
+        self.roles = self.naming.roles | self._typed_naming.roles
         self._named: dict[Lesson, list[Sense]] = {}
         self.words: dict[Sense, list[Word]] = defaultdict(list)
         self._add_parts_of_moves()

@@ -162,7 +162,7 @@ class Tutor:
         return self.own_words.meanings(self.language)
 
     def patterns(self) -> list[tuple[str, int]]:
-        return self.own_words.patterns()
+        return self.own_words.patterns(self.sayings.roles)
 
     def wording(self, table: Table, move: Move) -> str:
         return self.own_words.wording(table, move)
