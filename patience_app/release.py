@@ -3,5 +3,9 @@
 from importlib.metadata import version
 
 
+def number() -> str:
+    return version("voice-patience")
+
+
 def program() -> str:
-    return f"Patience {version('voice-patience')}"
+    return f"Patience {number()}"

@@ -24,7 +24,7 @@ from patience_app.exports.corpus import study_corpus
 from patience_app.exports.results import PAGE, prepare_folder, write_results
 from patience_app.pack_files import packs
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.models import find_model, model_name
+from patience_app.speech.models import find_model
 from patience_app.storage.profiles import read_profile
 from patience_app.study.enrolment import participants_with
 from patience_app.transcripts.collection import open_study
@@ -109,9 +109,7 @@ def evaluate(
 
     def hearing() -> Hearing:
         made = Hearing(find_model(lang or "en", model))
-        heard_with["speech_model"] = model_name(lang or "en", model) + (
-            ", with the encoder" if made.encoder else ""
-        )
+        heard_with["speech_model"] = made.models
         return made
 
     try:

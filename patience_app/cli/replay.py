@@ -8,7 +8,9 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from grammar_learner.evaluation.corpus import about_line
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
+from patience_app.corpora.about import about
 from patience_app.corpora.replays import check_clip
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
@@ -71,3 +73,4 @@ def replay(
             click.echo(
                 summarise(list(tqdm(results, total=len(said), unit=" utterances", leave=False, disable=None)))
             )
+            click.echo(about_line(about({"speech_model": hearing.models if hearing else "none used"})))

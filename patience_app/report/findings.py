@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from importlib.metadata import version
 from math import sqrt
 
+from patience_app import release
 from patience_app.language.pack import Language
 from patience_app.storage.commands import SPEECH, Attempt, Given, Kind, Logged, Part, Session
 from patience_app.teaching.encoding import stored_audio
@@ -74,7 +74,7 @@ def gather(tutor: Tutor, with_audio: bool) -> Findings:
     return Findings(
         profile.name,
         date.today(),
-        version("voice-patience"),
+        release.number(),
         tutor.language,
         len(lessons),
         profile.command_log(),

@@ -52,6 +52,11 @@ class Hearing:
         self._restricted_to: tuple[Words, ...] = ()
         self._under_way = False
 
+    @property
+    def models(self) -> str:
+        """For a methods section: the encoder changes the figures too."""
+        return self.model_name + (", with the encoder" if self.encoder else "")
+
     def expect(self, phrases: Sequence[Words]) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
         self._expected = tuple(phrases)

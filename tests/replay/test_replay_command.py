@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +10,7 @@ from benchmarks.players import NICKNAMES, as_lines
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK, format_deck
+from patience_app.release import program
 from patience_app.replay.script import MOST_BYTES, read_replay
 from patience_app.replay.scripted import scripted_games
 from tests.support.make_clips import clip_path
@@ -48,6 +50,11 @@ def test_a_decision_is_repeatable_and_blind_to_its_answer(replay):
     other = [*start[:-1], start[-1] | {"move": None, "tags": None}]
     assert start[-1]["move"]
     assert decisions(replay(start, "--json")) == decisions(replay(other, "--json"))
+
+
+def test_the_summary_names_the_version_the_date_and_the_speech_model(replay):
+    last = replay([DECK, {"say": "deal", "move": "deal"}]).stdout.splitlines()[-1]
+    assert last == f"Program: {program()}. Date: {date.today()}. Speech model: none used."
 
 
 def test_only_a_named_profile_keeps_what_was_learned(replay, home):
