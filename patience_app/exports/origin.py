@@ -8,10 +8,11 @@ from patience_app.transcripts.collection import Collection
 
 
 def origin_of(collection: Collection) -> dict[str, str]:
-    """A profile keeps none of this. An older visit keeps only its seed and its date."""
+    """A profile keeps only its speech models. An older visit keeps only its seed and its date."""
     visits = [visit for speaker in collection.speakers for visit in speaker.visits]
     if not visits:
-        return {"speech_model": NOT_RECORDED, "seed_of_deals": NOT_RECORDED}
+        models = (speaker.speech_models or NOT_RECORDED for speaker in collection.speakers)
+        return {"speech_model": _listed(models), "seed_of_deals": NOT_RECORDED}
 
     def logged(kind: str) -> str:
         each = ([event.detail for event in visit.events if event.kind == kind] for visit in visits)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from grammar_learner.examples import Origin
+from patience_app.corpora.profiles import speech_models_of
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -53,6 +54,7 @@ def profile_speaker(profile: Profile, speaker: str, store: Callable[[str, int, C
             for game, ids in history
         ],
         with_excluded=spoken,
+        speech_models=speech_models_of(profile),
     )
 
 

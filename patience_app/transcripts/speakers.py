@@ -127,6 +127,7 @@ class Speaker:
     notes: Sequence[Note] = ()  # The wizard's, on visits and on the utterances in `spoken`.
     with_excluded: Sequence[Spoken] = ()  # For review. Those that were excluded belong in no export.
     visits: Sequence[Visit] = ()
+    speech_models: str = ""  # Those that heard a profile. A visit logs its own.
 
     @property
     def excluded(self) -> list[Spoken]:

@@ -12,6 +12,7 @@ from praatio import textgrid
 from patience_app.game.cards import format_deck
 from patience_app.replay.script import read_replay
 from patience_app.speech.audio import read_audio
+from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.profiles import open_profile
 from patience_app.study.visit import Condition
 from tests.support.corpus import (
@@ -92,6 +93,15 @@ def test_conll_says_whose_each_transcript_and_tag_is(ann, export):
     assert found[1].metadata["heard"] == "read five on black six"
     assert (found[3].metadata["text"], found[3].metadata["goal"]) == (ON_ONE_LINE, "dealcard")
     assert tuple(token["word"] for token in found[3]) == AWKWARD_WORDS
+
+
+def test_a_profiles_export_names_the_speech_models_that_heard_it(ann, export):
+    with open_profile("Ann") as profile:
+        for profile.speech_model in ("", "vosk-x", "vosk-x"):
+            profile.log_command(Attempt(Outcome.PLAYED))
+    about = json.loads((export("conll") / "about-conll.json").read_text("utf-8"))
+    scored = json.loads(run("evaluate", "Ann", "--folds", 2, "--json", "--jobs", 1).stdout)["about"]
+    assert about["speech_model"] == scored["speech_model"] == "not recorded, vosk-x"
 
 
 def test_evaluate_reads_the_conll(ann, export):
