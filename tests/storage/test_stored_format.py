@@ -27,12 +27,8 @@ FIXTURE = Path(__file__).with_name("format-1.db")
 GAMES = FIXTURE.with_name("format-1-games.db")
 
 
-@pytest.mark.parametrize("as_backup", [False, True])
-def test_the_first_format_still_reads(home, as_backup):
-    if as_backup:
-        restore_profile(FIXTURE)
-    else:
-        install(home, FIXTURE, "Zoë")
+def test_the_first_format_still_reads(bring_in):
+    bring_in(FIXTURE.name, "Zoë")
     heard = (Hypothesis(("read", "five"), "open", 0.75), Hypothesis(("red", "five"), "open", 0.25))
     said = Utterance((Hypothesis(("red", "five")), *heard))
     frame, trial = Frame.of("movecard", from_value=5), Trial(("open",), ((-1.0, -2.0),))
@@ -64,10 +60,17 @@ def test_the_games_of_the_first_format_carry_on(home):
         assert profile.previous_game() == game
 
 
-@pytest.mark.parametrize("as_backup", [False, True])
-def test_the_second_format_keeps_its_commands_and_gains_sessions(home, as_backup):
-    second = FIXTURE.with_name("format-2.db")
-    restore_profile(second) if as_backup else install(home, second, "Ann")
+@pytest.fixture(params=["in place", "as a backup"])
+def bring_in(request, home):
+    def bring(name, player="Ann"):
+        file = FIXTURE.with_name(name)
+        return install(home, file, player) if request.param == "in place" else restore_profile(file)
+
+    return bring
+
+
+def test_the_second_format_keeps_its_commands_and_gains_sessions(bring_in):
+    bring_in("format-2.db")
     for opener in (read_profile, open_profile):
         with opener("Ann") as profile:
             assert profile.commands() == ["missed", "asked", "played", "played"]
@@ -94,11 +97,9 @@ def test_a_damaged_profile_of_the_first_format_is_not_migrated(home):
     assert "starts afresh" in recover_profile("Ann")
 
 
-@pytest.mark.parametrize("as_backup", [False, True])
-def test_the_third_format_tells_typing_from_speech_wherever_a_lesson_does(home, as_backup):
+def test_the_third_format_tells_typing_from_speech_wherever_a_lesson_does(bring_in):
     """Made by version 0.2.0. The third command was typed and has no lesson; the fourth has a transcript."""
-    third = FIXTURE.with_name("format-3.db")
-    restore_profile(third) if as_backup else install(home, third, "Ann")
+    bring_in("format-3.db")
     for opener in (read_profile, open_profile):
         with opener("Ann") as profile:
             given = [one.attempt.given for one in profile.command_log()]
