@@ -4,6 +4,7 @@ import io
 import wave
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from xml.etree.ElementTree import Element
 
 from grammar_learner.markup import Content, document, table, tag
@@ -19,6 +20,7 @@ from patience_app.teaching.progress import (
     LATEST,
     NONE,
     RELIABLE,
+    TRIES_TO_LEARN,
     Reliability,
     Tally,
     checked,
@@ -59,14 +61,16 @@ _METHOD = {
     ),
     "Words": (
         "A command counts for a rank, suit or place only if the game finds that word in it, which it can get "
-        "wrong. One whose words are no longer at hand counts for the parts that this player names in at "
-        f"least {HABIT:.0%} of their lessons. A command that fails counts against each of its words. "
+        "wrong. One whose words are no longer at hand, which may be talk before a move by hand, counts for "
+        f"the parts that this player names in at least {HABIT:.0%} of their lessons. "
+        "A command that fails counts against each of its words. "
         "“Mistaken for” is what stood in its place in the game's best guess. Sayings of a deal or a control "
         "are grouped by sound. All that is heard for one rank, suit or place is listed together."
     ),
     "To practise": (
         f"A word that failed at least {FEWEST_FAILURES} times, and more often than bad luck would explain if "
-        f"it worked {RELIABLE:.0%} of the time."
+        f"it worked {RELIABLE:.0%} of the time. Once it has worked, up to {TRIES_TO_LEARN} failures at the "
+        "very start are put down to the game's learning."
     ),
     "Small numbers": (
         f"No percentage is given for fewer than {FEWEST_FOR_A_SHARE} commands. The range after one is its "
@@ -128,7 +132,7 @@ def _summary(found: Findings) -> Iterator[Element]:
     checks = [one for one in guided if one[1].share is not None] or [one for one in guided if one[1].total]
     days = sorted({one.at.date() for one in found.moves(tuple(Given))})
     facts = {
-        "Commands for moves": f"{_counts(found)}, from {days[0]} to {days[-1]}" if days else "None yet",
+        "Commands for moves": f"{_counts(found)}, {_span(days[0], days[-1])}" if days else "None yet",
         "Speech model": found.speech_models,
         "Sessions": f"{len(guided)} guided, {len(found.sessions) - len(guided)} of practice",
         "Stored lessons": str(found.lessons),
@@ -141,6 +145,10 @@ def _summary(found: Findings) -> Iterator[Element]:
         if senses := choose(found.meanings.values()):
             facts[name] = ", ".join(map(found.name_of, senses))
     yield tag("table", *(tag("tr", tag("th", name, scope="row"), tag("td", facts[name])) for name in facts))
+
+
+def _span(first: date, last: date) -> str:
+    return f"on {first}" if first == last else f"from {first} to {last}"
 
 
 def _counts(found: Findings) -> str:

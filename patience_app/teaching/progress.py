@@ -20,6 +20,7 @@ RELIABLE = 0.8
 MOST_TO_PRACTISE = 3
 # To advise practice takes this many failures, and no more than this chance that a reliable word had them.
 FEWEST_FAILURES, BAD_LUCK = 3, 0.05
+TRIES_TO_LEARN = 3  # What the game may need of a new word, however well it is said.
 
 
 class Tally(NamedTuple):
@@ -56,6 +57,7 @@ class Reliability:
     mistaken_for: Sequence[tuple[Sense, int]]  # In those same commands, commonest first.
     typed: Tally = NONE  # Of the latest typed commands that had it.
     wanted: bool = False  # The player's way of putting a move calls for it.
+    while_learning: int = 0  # Of the failures in `tally`, those that only taught the game the word.
 
     @property
     def spellings(self) -> list[str]:
@@ -83,6 +85,8 @@ def reliabilities(tutor: Tutor, commands: Iterable[Logged] | None = None) -> dic
     found = {}
     for sense in (*ESSENTIAL, *extra):
         latest = spoken[sense][-LATEST:]
+        # One session's commands need not be a word's first.
+        learning = _tries_to_learn(spoken[sense]) if commands is None else 0
         mistakes = Counter(other for attempt in latest for other in set(_mistakes(attempt, sense)))
         found[sense] = Reliability(
             sense,
@@ -91,8 +95,15 @@ def reliabilities(tutor: Tutor, commands: Iterable[Logged] | None = None) -> dic
             sorted(mistakes.items(), key=lambda pair: (-pair[1], pair[0])),
             Tally.of(typed[sense][-LATEST:]),
             sayings.naming.is_wanted(sense),
+            max(0, learning - (len(spoken[sense]) - len(latest))),
         )
     return found
+
+
+def _tries_to_learn(attempts: Sequence[Attempt]) -> int:
+    """None are excused until the word has worked."""
+    worked = (n for n, attempt in enumerate(attempts) if attempt.outcome is Outcome.PLAYED)
+    return min(next(worked, 0), TRIES_TO_LEARN)
 
 
 def to_practise(known: Iterable[Reliability]) -> list[Sense]:
@@ -102,14 +113,13 @@ def to_practise(known: Iterable[Reliability]) -> list[Sense]:
         failed = one.tally.total - one.tally.right
         return (failed + sum(times for _, times in one.mistaken_for)) / (one.tally.total + 2)
 
-    weak = [one for one in known if _is_weak(one.tally)]
+    weak = [one for one in known if _is_weak(one.tally.right, one.tally.total - one.while_learning)]
     return [one.sense for one in sorted(weak, key=weakness, reverse=True)[:MOST_TO_PRACTISE]]
 
 
-def _is_weak(tally: Tally) -> bool:
-    n = tally.total
-    chance = sum(comb(n, k) * RELIABLE**k * (1 - RELIABLE) ** (n - k) for k in range(tally.right + 1))
-    return n - tally.right >= FEWEST_FAILURES and chance < BAD_LUCK
+def _is_weak(right: int, n: int) -> bool:
+    chance = sum(comb(n, k) * RELIABLE**k * (1 - RELIABLE) ** (n - k) for k in range(right + 1))
+    return n - right >= FEWEST_FAILURES and chance < BAD_LUCK
 
 
 def untaught(known: Iterable[Reliability]) -> list[Sense]:

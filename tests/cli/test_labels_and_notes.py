@@ -119,6 +119,18 @@ def test_a_label_outlasts_the_lessons_that_the_learner_trains_on():
     assert _report()[1]["deal"]["says"] == "hotel"
 
 
+@pytest.mark.parametrize(
+    ("tries", "weak"), [("mmmpp", False), ("ppmmmm", True), ("mmm", True), ("mmmmmmp", True)]
+)
+def test_the_tries_that_taught_a_word_are_no_reason_to_practise_it(tries, weak):
+    with open_profile("Ann") as profile:
+        for one in tries:
+            profile.log_command(Attempt(Outcome.PLAYED if one == "p" else Outcome.MISSED, DEAL))
+    text, words = _report()
+    assert words["deal"]["commands"] == str(len(tries))
+    assert ("To practise" in text.partition("How to read this")[0]) is weak
+
+
 def test_a_session_has_its_note_microphone_and_model_and_typing_is_kept_apart():
     with open_profile("Ann") as profile:
         profile.speech_model = "small-model"
