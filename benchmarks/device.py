@@ -1,6 +1,7 @@
 """How the bed of docs/research/library.md does on takes that it was not taught, and on talk to ignore.
 
-    python -m benchmarks.device [--longer] [--live [--model DIR]] [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
+    python -m benchmarks.device [--longer] [--live [--model DIR] [--pause SECONDS]]
+        [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
 
 With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its
 speaker's four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
@@ -30,6 +31,7 @@ from patience_app.speech.hearing import SOUND_ALONE, Hearing
 from patience_app.speech.transcriber import Transcriber
 
 PAUSE = 0.8  # Seconds of silence that end a command, as in the manual.
+LONGEST_PAUSE = 2
 TAUGHT, MOST_TESTED = 3, 6  # Takes of each command.
 PARTS, WAYS, STOP = ("head", "feet"), ("up", "down"), Frame("stop")
 VOICES = ("en-gb", "en-us+f3", "en-gb-scotland+m3", "en-029+f2", "nl", "es+f4")
@@ -129,7 +131,7 @@ def recorded(replay: Path, others: list[Samples]) -> Speaker:
 
 def streamed(sound: Samples, transcriber: Transcriber) -> list[Utterance]:
     """The next stretch of a continuous recording: the take, in a quiet room."""
-    room = np.pad(sound, (RATE, RATE * 3 // 2))
+    room = np.pad(sound, (RATE, RATE * (LONGEST_PAUSE + 1)))
     room = room + np.random.default_rng(len(sound)).normal(0, 0.0003, len(room)).astype(np.float32)
     return [event.utterance for event in transcriber.feed(to_audio(room)) if isinstance(event, Heard)]
 
@@ -155,8 +157,16 @@ def outcomes(speaker: Speaker, transcriber: Transcriber | None = None) -> Iterat
 @click.option("--longer", is_flag=True, help="Synthetic speakers use longer words.")
 @click.option("--live", is_flag=True, help="Test on a continuous recording, which a Transcriber cuts up.")
 @click.option("--model", type=click.Path(exists=True, path_type=Path), help="A Vosk model, for --live.")
+@click.option(
+    "--pause", type=click.FloatRange(0.1, LONGEST_PAUSE), default=PAUSE, help="What ends a command."
+)
 def main(
-    replays: Sequence[Path], bystanders: Path | None, longer: bool, live: bool, model: Path | None
+    replays: Sequence[Path],
+    bystanders: Path | None,
+    longer: bool,
+    live: bool,
+    model: Path | None,
+    pause: float,
 ) -> None:
     hearing = Hearing(model) if model else SOUND_ALONE
     others = [sound for _, sound in recordings(bystanders)] if bystanders else []
@@ -166,7 +176,7 @@ def main(
     counts = Counter(
         one
         for speaker in speakers
-        for one in outcomes(speaker, Transcriber(hearing, PAUSE) if live else None)
+        for one in outcomes(speaker, Transcriber(hearing, pause) if live else None)
     )
     heads = ["Played right", "Played wrongly", "Asked", "Ignored"]
     rows = [
