@@ -90,7 +90,9 @@ def belongings(s, home):
         with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as db:
             for (table,) in db.execute("select name from sqlite_master where type = 'table'").fetchall():
                 found = db.execute(f'select * from "{table}"').fetchall()
-                rows[str(file), table] = [row for row in found if row[0] not in ("seconds_played", "welcomed")]
+                rows[str(file), table] = [
+                    row for row in found if row[0] not in ("seconds_played", "welcomed")
+                ]
     recorded = ("audio", "utterances", "gaps", "events")
     return {
         "closed": view.closed,
