@@ -1,6 +1,7 @@
 """The mouse, the keyboard and the switch, turned into calls on the session."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 
 import pygame
@@ -137,7 +138,8 @@ class Inputs:
         if event.type == pygame.MOUSEBUTTONDOWN:
             target = self._scene.target_at(point)
             if target is None and not view.screen:
-                return table.hand.meaning(table.layout, point, place, gap)
+                meaning = table.hand.meaning(table.layout, point, place, gap)
+                return replace(meaning, steady=meaning.target == DEAL and not view.asleep)
             return Meaning(target, place, gap)
         key, line, text = event.key, self._line(), digit(event) or getattr(event, "unicode", "")
         if key in _STEPS:

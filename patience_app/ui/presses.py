@@ -28,6 +28,7 @@ class Meaning:
     place: object = None
     gap: float = Settings.bounce  # Seconds after letting go in which pressing again is the same press.
     switch: str = ""  # Keys and buttons that share this name are one switch.
+    steady: bool = False  # The target does the same whatever question has come or gone beside it.
 
 
 TYPING = Meaning(gap=0.0)  # Letters come doubled, and a dictation program sends them with no gap at all.
@@ -78,7 +79,7 @@ class Presses:
         self._contact, self._closed, self._touched_at = contact, part, now
         if soon and not (aimed and other and not moved_on):
             return Press.DOUBLED
-        goes_on = not other and meaning.target in ONWARD
+        goes_on = not other and (meaning.steady or meaning.target in ONWARD)
         if not aimed and meaning.place is not None and (moved_on or other) and not goes_on:
             return Press.UNAIMED
         self._meant, self._spot = meaning, None if is_key else event.pos

@@ -168,6 +168,16 @@ def test_a_doubled_press_counts_once_and_a_second_press_counts_again(hand, gap):
             assert len(hand.s.moves) == count
 
 
+def test_a_pointer_that_rests_on_the_stock_still_deals_once_a_question_has_come(hand):
+    stock = hand.scene.table.layout.stock.center
+    hand.click(stock)
+    hand.s.session.type("five of hearts")
+    hand.draw()
+    assert hand.s.view.choices
+    hand.click(stock)
+    assert list(map(str, hand.s.view.game.moves)) == ["deal", "deal"]
+
+
 def test_a_tremor_on_the_switch_makes_one_move(hand):
     hand.s.session.keys.start_scanning()
     hand.s.session.tick()
