@@ -137,7 +137,11 @@ class Inputs:
             )
         if event.type == pygame.MOUSEBUTTONDOWN:
             target = self._scene.target_at(point)
-            if target is None and not view.screen:
+            # A question that offers a deal puts its number on the stock, which still deals.
+            deals = table.layout.stock.collidepoint(point) and any(
+                one.number == target and one.move == DEAL for one in view.choices
+            )
+            if (target is None or deals) and not view.screen:
                 meaning = table.hand.meaning(table.layout, point, place, gap)
                 return replace(meaning, steady=meaning.target == DEAL and not view.asleep)
             return Meaning(target, place, gap)
