@@ -1,0 +1,116 @@
+"""The starter's model: what a sentence does, and how its words may be tagged."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from grammar_learner.examples import Words
+from grammar_learner.language.chain import Chain
+from grammar_learner.language.examples import Word
+from grammar_learner.language.features import Features, tag_of
+
+FORMAT = 1  # Raise it when the features change, so that users' packs are trained again.
+MOST_TAGGINGS, UNLIKELY = 16, 0.002
+
+
+class Parse(NamedTuple):
+    acts: dict[str, float]
+    taggings: dict[tuple[str, ...], float]  # Best first.
+
+
+@dataclass(frozen=True, eq=False)
+class StarterModel:
+    fingerprint: str  # That of the examples that it was trained on.
+    words: dict[str, Word]
+    misheard: dict[str, list[str]]
+    known: frozenset[str]
+    by_act: dict[str, frozenset[str]]  # The words that each act's examples have.
+    grammar: list[Words]  # Sentences for a recogniser to expect.
+    tagger: Chain
+    acts: Chain
+
+    @cached_property
+    def features(self) -> Features:
+        return Features(self.words, self.misheard, self.known)
+
+    @lru_cache(maxsize=1024)  # noqa: B019 - A process has one model for each language, for good.
+    def parse(self, words: Words) -> Parse:
+        taggings = taggings_of(self.tagger, self.features, words)
+        chances = self.acts.chances(self.features.of_sentence(words, next(iter(taggings))))
+        acts = {
+            act: p for act, p in zip(self.acts.labels, chances.tolist(), strict=True) if p > UNLIKELY / 10
+        }
+        return Parse(acts, taggings)
+
+    def strays(self, words: Words, act: str) -> list[str]:
+        """The words that no example of the act has. The classifier has met too little talk to weigh these."""
+        own = self.by_act.get(act, frozenset())
+        return [word for word in words if word not in own and word not in self.words]
+
+    def to_bytes(self) -> bytes:
+        chains = {"tagger": self.tagger, "acts": self.acts}
+        index = {
+            "format": FORMAT,
+            "fingerprint": self.fingerprint,
+            "words": self.words,
+            "misheard": self.misheard,
+            "known": sorted(self.known),
+            "by_act": {act: sorted(words) for act, words in self.by_act.items()},
+            "grammar": [" ".join(words) for words in self.grammar],
+            **{name: [chain.labels, chain.features] for name, chain in chains.items()},
+        }
+        packed = io.BytesIO()
+        np.savez_compressed(
+            packed,
+            index=np.frombuffer(json.dumps(index).encode(), np.uint8),
+            **{f"{name} weights": chain.weights for name, chain in chains.items()},  # type: ignore[arg-type]
+            **{f"{name} transitions": chain.transitions for name, chain in chains.items()},
+        )
+        return packed.getvalue()
+
+    @classmethod
+    def from_bytes(cls, packed: bytes) -> Self:
+        """ValueError if they are damaged, or of another format."""
+        try:
+            with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+                index = json.loads(arrays["index"].tobytes())
+                if index["format"] != FORMAT:
+                    raise ValueError("It is of another format.")
+                tagger, acts = (
+                    Chain(
+                        index[name][0],
+                        index[name][1],
+                        arrays[f"{name} weights"],
+                        arrays[f"{name} transitions"],
+                    )
+                    for name in ("tagger", "acts")
+                )
+        except (OSError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+            raise ValueError("This is not a starter's model. Train it again from the examples.") from error
+        words = {word: Word(kind, tuple(values)) for word, (kind, values) in index["words"].items()}
+        grammar = [tuple(sentence.split()) for sentence in index["grammar"]]
+        by_act = {act: frozenset(own) for act, own in index["by_act"].items()}
+        return cls(
+            index["fingerprint"],
+            words,
+            index["misheard"],
+            frozenset(index["known"]),
+            by_act,
+            grammar,
+            tagger,
+            acts,
+        )
+
+
+def taggings_of(tagger: Chain, features: Features, words: Words) -> dict[tuple[str, ...], float]:
+    found: dict[tuple[str, ...], float] = {}
+    for labels, chance in tagger.likeliest(features.of_words(words), MOST_TAGGINGS, UNLIKELY):
+        tags = tuple(map(tag_of, labels))
+        found[tags] = found.get(tags, 0.0) + chance
+    return found

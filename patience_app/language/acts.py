@@ -1,0 +1,37 @@
+"""What a sentence of a language pack's examples can do, and the tags that its words can have."""
+
+from patience_app.language.controls import DEAL_NUMBER, QUESTIONS
+
+PLAY, DEAL = "play", "deal"
+ORDERS = (PLAY, DEAL)
+TALK, MUSING, CALLED_OFF = NOTHING = "talk", "musing", "called_off"
+# These move cards, and the last turn or the table says which.
+AGAIN, DEAL_UNTIL, ALL_UP, TAKE_HINT, OTHER_ONE, TWIN = RUNS = (
+    *("again", "deal_until", "all_up", "take_hint", "other_one", "twin"),
+)
+LEFTMOST, RIGHTMOST, LAST, DESCRIBED = DESCRIPTIONS = ("leftmost", "rightmost", "last", "described")
+REGRET = "regret"  # Such as "oops", which is an undo only just after a move.
+EXCLAMATION = "exclamation"  # Such as "oh no", which may be about a card, and so only asks.
+BUTTON, SWITCH_ON, SWITCH_OFF = "button", "switch_on", "switch_off"  # Of whichever label is named.
+
+# Each control is an act too.
+ACTS = (
+    *(*ORDERS, TALK, MUSING, CALLED_OFF, *RUNS, *DESCRIPTIONS, REGRET, EXCLAMATION),
+    *(BUTTON, SWITCH_ON, SWITCH_OFF, DEAL_NUMBER, *QUESTIONS),
+)
+
+SLOTS = {
+    "Fv": "from_value",
+    "Fs": "from_suit",
+    "Fc": "from_column",
+    "Fw": "from_hand",
+    "Fh": "from_foundation",
+    "Tv": "to_value",
+    "Ts": "to_suit",
+    "Tc": "to_column",
+    "Th": "to_foundation",
+    "Tg": "to_columnempty",
+}
+IT, ONTO_IT, ACROSS = "Fp", "Tp", "Ta"
+DEALS, TIMES, CARDS, ONCE_MORE, REORDERS = "D", "N", "K", "MORE", "AFTER"
+TAGS = (*"vscwhgp", *SLOTS, IT, ONTO_IT, ACROSS, DEALS, TIMES, CARDS, ONCE_MORE, REORDERS, "FIX", "X", "B")
