@@ -24,9 +24,9 @@ from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching import prompts
 from patience_app.teaching.lessons import Lesson
 from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action
 from patience_app.understanding.situation import Situation
-from patience_app.understanding.understand import understand
 
 GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60)
 TESTS = 60
@@ -55,7 +55,7 @@ def accuracy(style: Style, tutor: Tutor) -> float:
     # Every few commands of many games, so that all the cards come up.
     for table, turn, kind in commands_of(style, 7 * TESTS, seed=2000)[::7]:
         if kind != "ambiguous":
-            decision = understand(tutor, Situation(table), Utterance.typed(str(turn.said))).decision
+            decision = decide(tutor, Situation(table), Utterance.typed(str(turn.said)))
             right.append((decision.action, decision.moves) == (Action.EXECUTE, (turn.move,)))
     return fmean(right)
 

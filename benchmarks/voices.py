@@ -44,6 +44,8 @@ class Voice:
 
 
 VOICES = {
+    "plain": Voice(players.PLAIN, "en_US-norman-medium"),
+    "rambling": Voice(players.RAMBLING, "en_US-kristin-medium", noise_db=-10),
     "nicknames": Voice(players.NICKNAMES, "en_US-john-medium", 1.2, slurs=True),
     "polish": Voice(players.POLISH, "pl", noise_db=-20),
     "held-plain": Voice(players.PLAIN, "en_US-ljspeech-medium", 1.3, slurs=True, noise_db=-30),

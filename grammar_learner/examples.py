@@ -70,6 +70,11 @@ class Utterance:
     def sources(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(guess.source for guess in self.hypotheses))
 
+    @property
+    def seconds(self) -> float:
+        """Of its sound."""
+        return 0.0 if self.sound is None else len(self.sound) / 100
+
     def best(self, source: str) -> Hypothesis | None:
         return next((guess for guess in self.hypotheses if guess.source == source), None)
 

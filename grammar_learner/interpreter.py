@@ -9,10 +9,14 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from grammar_learner.caution import MOST_OPTIONS, SURE_ENOUGH, WORTH_ASKING, Caution
-from grammar_learner.examples import Example, Utterance
+import numpy as np
+
+from grammar_learner import gate
+from grammar_learner.caution import MOST_OPTIONS, SURE_ENOUGH, Caution, Choice, Truth, choose
+from grammar_learner.examples import TYPED, Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
-from grammar_learner.learner import Learner, Model
+from grammar_learner.gate import Clues, Kind, Rivals
+from grammar_learner.learner import Learner, Model, Reading
 from grammar_learner.packing import pack, unpack
 from grammar_learner.ranking import Candidate
 from grammar_learner.selection import working_set
@@ -26,6 +30,7 @@ Said = File | Utterance
 COMMANDING, ONE_WORD_OUT = 0.7, 0.2
 FINISHED = 0.5  # Under this chance, it is only the start of a command.
 _UNTAUGHT = "(untaught)"  # A value that every slot has, and no lesson.
+_WORDS_A_SECOND = 2
 _WORTH_OFFERING = 0.1  # Against the likeliest command.
 
 
@@ -69,21 +74,42 @@ class Interpreter:
         if not (utterance.words or has_speech(utterance)):
             return Verdict(Action.IGNORE, (), 0.0)
         reading = self.learner.read(self._as_taught(utterance), _candidates(self.commands))
-        chances = dict(zip(self.commands, reading.chances.tolist(), strict=False))
-        ranked = sorted(
-            (frame for frame in self.commands if frame in allowed), key=lambda frame: -chances[frame]
+        found = dict(zip(self.commands, reading.chances.tolist(), strict=False))
+        frames = sorted(
+            (frame for frame in self.commands if frame in allowed), key=lambda frame: -found[frame]
         )
-        chance = chances[ranked[0]] if ranked else 0.0
-        if reading.strange_voice and reading.by_sound:
-            sure = SURE_ENOUGH[Caution.CAREFUL]
-        if chance >= sure and reading.finished >= FINISHED:
-            return Verdict(Action.PLAY, (ranked[0],), chance)
-        options = tuple(
-            frame for frame in ranked[:MOST_OPTIONS] if chances[frame] >= _WORTH_OFFERING * chance
+        if not frames:
+            return Verdict(Action.IGNORE, (), 0.0)
+        talk = max(0.0, 1 - float(reading.chances.sum()))
+        own = np.array([*map(found.__getitem__, frames), 0.0, talk])
+        own[-2] = max(0.0, 1 - own.sum())
+        # With no starter's tagger, all words are as strange to it as those of a language that it lacks.
+        kinds = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK])
+        unread = (kinds == Kind.TALK).astype(float)
+        clues = self._clues(utterance, reading)
+        *chances, illegal, talk = gate.chances(Rivals(kinds, unread, unread, own, 0 * own, clues)).tolist()
+        offered = [chance for chance in chances[:MOST_OPTIONS] if chance >= _WORTH_OFFERING * chances[0]]
+        truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)
+        choice = choose(truth.spoken_by_another(gate.somebody_else(clues)), sure)
+        if choice is Choice.PLAY and reading.finished >= FINISHED:
+            return Verdict(Action.PLAY, (frames[0],), chances[0])
+        if choice in (Choice.PLAY, Choice.ASK):
+            return Verdict(Action.ASK, tuple(frames[: len(offered)]), chances[0])
+        return Verdict(Action.IGNORE, (), chances[0])
+
+    def _clues(self, utterance: Utterance, reading: Reading) -> Clues:
+        model = self.learner.model
+        own = {word for habits in model.habits.values() for word in habits.words.words}
+        return Clues(
+            familiar=sum(word in own for word in utterance.words) / max(len(utterance.words), 1),
+            lessons=len(model.sounds.paths) if model.sounds else len(self.commands),
+            spoken=utterance.sources != (TYPED,),
+            by_sound=reading.by_sound,
+            finished=reading.finished,
+            words=len(utterance.words) or round(_WORDS_A_SECOND * utterance.seconds),
+            strangeness=model.sounds.strangeness(utterance) if model.sounds else None,
+            seconds=utterance.seconds,
         )
-        if sum(chances[frame] for frame in options) >= WORTH_ASKING:
-            return Verdict(Action.ASK, options, chance)
-        return Verdict(Action.IGNORE, (), chance)
 
     def save(self, path: File) -> None:
         """The file appears whole or not at all, and only its owner can read it."""

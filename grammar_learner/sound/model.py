@@ -69,8 +69,12 @@ class Sounds:
 
     def is_strange_voice(self, utterance: Utterance) -> bool:
         """Somebody else, or the speaker with a cold or another microphone."""
+        return (self.strangeness(utterance) or 0.0) > 0
+
+    def strangeness(self, utterance: Utterance) -> float | None:
+        """How far it is below the least that the speaker's own voice is usually familiar."""
         steps = steps_in(utterance, encoded=False)
-        return steps is not None and self.codebook.familiarity(steps) < self._least_familiarity
+        return None if steps is None else self._least_familiarity - self.codebook.familiarity(steps)
 
     def is_own_voice(self, utterance: Utterance) -> bool:
         """Plainly the speaker. A voice may be neither this nor strange."""

@@ -20,6 +20,11 @@ def appeal(table: Table, move: Move) -> float:
     return 1.0 if uncovers else 0.3
 
 
+def wish_for(table: Table, move: Move) -> float:
+    """Among moves that the same words fit. One that gains nothing is no rival to one that does."""
+    return 1.0 if appeal(table, move) == 1 else 0.01
+
+
 def is_pointless(table: Table, move: Move) -> bool:
     """Whether it takes a whole column to another gap, an ace to a column, or a card off its foundation."""
     if move.card is None or move.to == FOUNDATION:

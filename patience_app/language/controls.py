@@ -23,9 +23,9 @@ ANYWHERE = (
 # On offer at the table even when there is nothing to answer.
 TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWHERE)
 
-# These are asked for and taught as controls are, but the table answers them.
-MOVE_PHRASES = ("deal", "again", "deal_until", "all_up", "play_it", "take_hint", "other_one")
+# These are asked and taught as controls are, but the table answers them.
 QUESTIONS = ("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table")
-ANSWERS_BY_DESCRIPTION = ("leftmost", "rightmost", "last", "described")
+# A mistake with one of these costs nothing, so they need less certainty, and anybody may say them.
+HARMLESS = ("hint", "help", "show_moves", "repeat", "hush", "back", "cancel")
+DEAL_NUMBER = "deal_number"  # It has no label, since the number is a part of what is said.
 SWITCH_SOUND = "switch_sound"  # The lessons of this control are takes of the sound that works as a switch.
-REGRET = "regret"  # Such as "oops", which is an undo only just after a move.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from gettext import NullTranslations
 from pathlib import Path
@@ -14,7 +14,6 @@ from patience_app.language.catalogue import read_catalogue
 from patience_app.language.controls import ANSWERS
 from patience_app.language.frames import DEALCARD, MOVECARD
 from patience_app.language.obscenities import Obscenities, read_obscenities
-from patience_app.language.phrasebook import Phrasebook, read_phrasebook
 from patience_app.pack_files import PACKS, PackFile, Place, pack_folder
 
 MOST_WEIGHT = 100
@@ -36,7 +35,7 @@ class Language:
     code: str
     starter: Starter
     controls: dict[str, tuple[str, ...]]
-    phrasebook: Phrasebook
+    folder: Path
     messages: NullTranslations = field(repr=False)
     obscenities: Obscenities = field(repr=False)
 
@@ -52,16 +51,13 @@ def load_language(code: str) -> Language:
 def read_pack(folder: Path) -> Language:
     starter = _starter(PackFile(folder / "starter.toml"))
     controls = _controls(PackFile(folder / "controls.toml"))
-    phrasebook = read_phrasebook(PackFile(folder / "wording.toml", needed=False), controls)
-    if not phrasebook.small_words:
-        phrasebook = replace(phrasebook, small_words=frozenset(starter.fillers))
     # One language's obscenity may be another's word for "end".
     named = (
         said for table in (controls, starter.phrases, *starter.words.values()) for said in table.values()
     )
     innocent = {*starter.fillers, *split_words(" ".join(phrase for said in named for phrase in said))}
     obscenities = read_obscenities(folder, innocent)
-    return Language(folder.name.lower(), starter, controls, phrasebook, read_catalogue(folder), obscenities)
+    return Language(folder.name.lower(), starter, controls, folder, read_catalogue(folder), obscenities)
 
 
 _read_once = cache(read_pack)

@@ -6,14 +6,16 @@ from grammar_learner.examples import Utterance, Words, split_words
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
-from patience_app.language.controls import TABLE_CONTROLS
+from patience_app.language.controls import DEAL_NUMBER, TABLE_CONTROLS
+from patience_app.language.pack import Language
 from patience_app.replay.script import Clip, Script, Turn
+from patience_app.session.named_settings import setting_phrases
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
 from patience_app.understanding.decision import Action, Decision
-from patience_app.understanding.phrases import Offer
+from patience_app.understanding.offer import Offer
 
 
 def play_script(
@@ -25,6 +27,7 @@ def play_script(
     dialogue = Dialogue(first, tutor, clock=lambda: 0.0)
     controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
     control_phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
+    offer = table_offer(tutor.language)
     own: set[Words] = set()
     tutor.catch_up()
     for step in script:
@@ -43,7 +46,7 @@ def play_script(
             else:
                 utterance, audio = Utterance.typed(step.said), None
             before = dialogue.game
-            decision = dialogue.hear(utterance, audio, Offer.of(controls))
+            decision = dialogue.hear(utterance, audio, offer)
             own.update([utterance.words] if step.move else [])
             if decision.takes_back:  # The file's moves must stand, whatever is said of them.
                 dialogue.start(before)
@@ -51,6 +54,12 @@ def play_script(
             yield step, decision
         tutor.catch_up()
     keep_own_commands(tutor, own)
+
+
+def table_offer(language: Language) -> Offer:
+    """What the window takes at the table, while no question is open."""
+    controls = {name: language.controls[name] for name in TABLE_CONTROLS}
+    return Offer.of(controls | setting_phrases(language) | {DEAL_NUMBER: ()})
 
 
 def keep_own_commands(tutor: Tutor, own: Collection[Words]) -> None:

@@ -8,21 +8,20 @@ from grammar_learner.examples import TYPED, Utterance, Words, split_words
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
-from patience_app.language.phrasebook import Marker
+from patience_app.language.frames import DEALCARD
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
 from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item
 from patience_app.session.view import Transcript
+from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.growing_frame import GrowingFrame
-from patience_app.understanding.phrases import Offer
-from patience_app.understanding.understand import understand
+from patience_app.understanding.offer import Offer
 
 Observer = Callable[[Decision], None]
 
-_REPEATABLE = ("undo", "redo")
 _NAMED_BUTTONS = 3  # In the reply to words that a screen did not understand.
 
 
@@ -31,8 +30,6 @@ class Conversation:
         self.transcript: Transcript | None = None
         self._app, self._observer = app, observer
         self._frame = GrowingFrame()
-        self._phrases: set[Words] = set()
-        self._phrases_of: object = None
 
     @property
     def _at_table(self) -> bool:
@@ -75,10 +72,8 @@ class Conversation:
         else:
             self._frame = GrowingFrame()
 
-    def markers(self) -> list[Words]:
-        language, kinds = self._app.player.language, {Marker.REPAIR, Marker.CALL_OFF}
-        listed = [words for words, marked in language.phrasebook.markers.items() if marked & kinds]
-        return [split_words(language.phrase("no")), *listed]
+    def word_for_no(self) -> Words:
+        return split_words(self._app.player.language.phrase("no"))
 
     def has_rival(self, move: Move) -> bool:
         others = (other for other in self._app.play.moves if other.card and move.card and other != move)
@@ -89,11 +84,11 @@ class Conversation:
         offer = Offer.of(player.phrases(("no", "cancel")), moves=False, labels_only=True)
         return player.dialogue.glance(utterance, offer).action is Action.CONTROL
 
-    def phrases(self) -> set[Words]:
+    def is_deal_phrase(self, utterance: Utterance) -> bool:
         tutor = self._app.player.tutor
-        if self._phrases_of != (tutor, tutor.version):
-            self._phrases_of, self._phrases = (tutor, tutor.version), set(tutor.phrases())
-        return self._phrases
+        own = (one.utterance.words for one in tutor.lessons.examples if one.frame.name == DEALCARD.name)
+        phrases = {*own, *map(split_words, tutor.starter.phrases.get(DEALCARD.name, ()))}
+        return any(guess.words in phrases for guess in utterance.hypotheses)
 
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         app, typed = self._app, utterance.sources == (TYPED,)
@@ -106,7 +101,9 @@ class Conversation:
             if decision.action is Action.CONTROL:
                 item = offered[str(decision.control)]
                 decision = replace(decision, control=decision.control if item.label else item.key)
-                self._work(item, decision.times if item.key in _REPEATABLE else 1, spoken=not typed)
+                if item.with_number and decision.number:
+                    item = replace(item, action=partial(item.with_number, decision.number))
+                self._work(item, decision.times, spoken=not typed)
             elif page and page.on_speech:
                 page.on_speech(utterance, audio)
             elif page:
@@ -181,7 +178,7 @@ class Conversation:
         if earlier is None or app.player.tutor.taught_controls():
             return None
         situation = app.player.dialogue.situation(replace(self.offer(), moves=False))
-        decision = app.runner(partial(understand, earlier, situation, utterance)).decision
+        decision = app.runner(partial(decide, earlier, situation, utterance))
         return replace(decision, rule="borrowed") if decision.action is Action.CONTROL else None
 
     def _report(self, decision: Decision) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from grammar_learner.examples import split_words
+from patience_app.language.pack import Language
 from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item
@@ -15,7 +16,12 @@ _NUDGES = {
     "speak_faster": ("speech_rate", 1),
     "speak_slower": ("speech_rate", -1),
 }
-_CHOICES = {"talk_to_me": ("speech", "full"), "leave_full_screen": ("full_screen", False)}
+_CHOICES = {
+    "talk_to_me": ("speech", "full"),
+    "leave_full_screen": ("full_screen", False),
+    "draw_one": ("draw", 1),
+    "draw_three": ("draw", 3),
+}
 # Keeping audio takes consent, and the others change what a press or a word does.
 _ONLY_ON_THEIR_PAGE = ("keeps_audio", "switch", "two_switches", "winnable")
 _SWITCHED = [
@@ -45,6 +51,16 @@ def named_settings(app: App) -> list[Item]:
         if name != "speech" and len(split_words(label)) > 1:
             items.append(Item(name, partial(choose, name, True)))
     return items
+
+
+def setting_phrases(language: Language) -> dict[str, tuple[str, ...]]:
+    """For a replay, which hears them and carries none out."""
+    switched = {
+        f"{name} {value}": (f"{language.phrase(name)} {tr(word)}",)
+        for name in _SWITCHED
+        for value, word in OFFERED[name].items()
+    }
+    return {name: language.controls[name] for name in (*_NUDGES, *_CHOICES)} | switched
 
 
 def _apply(app: App, name: str, settings: Settings) -> None:

@@ -20,6 +20,7 @@ class Item:
     action: Callable[[], object]
     value: str = ""
     label: str = ""
+    with_number: Callable[[int], object] | None = None  # In place of the action, if one was said.
 
 
 @dataclass(frozen=True)

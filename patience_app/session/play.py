@@ -16,7 +16,6 @@ from patience_app.session.examples import words_for
 from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
 from patience_app.turns.events import Event, Moved, Started, Undone
-from patience_app.understanding.commands import Shape
 from patience_app.understanding.decision import Action, Decision
 
 AUTOMATIC_STEP = 0.15  # Seconds between moves that make themselves.
@@ -103,7 +102,7 @@ class Play:
             self._refuse(decision.text)
         elif decision.action is Action.TELL:
             self._say(decision.text, Tone.PLAIN)
-        elif decision.shape in (Shape.MUSING, Shape.CALLED_OFF):
+        elif decision.is_musing or decision.called_off:
             if not self.choices():
                 self._say(tr("Nothing moved."), Tone.PLAIN)
         elif decision.action is Action.IGNORE and not self.choices() and self._dialogue.pairing.waiting:

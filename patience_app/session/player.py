@@ -10,7 +10,6 @@ from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.score import Scoring, score
 from patience_app.language.frames import DEALCARD
-from patience_app.language.mirroring import mirrored
 from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.session.settings import Settings
@@ -67,7 +66,7 @@ class Player:
         """The change holds for now even if it cannot be saved."""
         before, self.settings = self.settings, settings
         self.dialogue.caution, self.dialogue.left_handed = settings.caution, settings.left_handed
-        if (settings.language, settings.left_handed) != (before.language, before.left_handed):
+        if settings.language != before.language:
             earlier, self.pack_fault = self.tutor, ""
             earlier.close()
             self.tutor = self._new_tutor()
@@ -97,6 +96,5 @@ class Player:
         self.profile.close()
 
     def _new_tutor(self) -> Tutor:
-        language = load_language(self.settings.language)
-        self.language = mirrored(language) if self.settings.left_handed else language
+        self.language = load_language(self.settings.language)
         return Tutor(self.profile, self.language, self._launch.blank, self._launch.background)

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.fuzz import ratio
 
-from grammar_learner.examples import Hypothesis, Utterance, Words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, Words
 from patience_app.speech.audio import BYTES_PER_SECOND
 
 OPEN = "open"  # The recogniser that knows the whole language.
@@ -38,6 +39,13 @@ def heaviest(guesses: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
     kept = sorted(merged.values(), key=lambda guess: -guess.weight)[:ALTERNATIVES]
     total = sum(guess.weight for guess in kept)
     return tuple(replace(guess, weight=guess.weight / total) for guess in kept)
+
+
+def disagreement(utterance: Utterance) -> float:
+    """Between the two recognisers' best guesses, letter by letter: from 0 to 1."""
+    expected = utterance.best(RESTRICTED)
+    words = [word for word in expected.words if word != UNKNOWN] if expected else utterance.words
+    return 1 - ratio(" ".join(words), " ".join(utterance.words)) / 100
 
 
 def narrowed(utterance: Utterance, places: Iterable[Sequence[int]]) -> Utterance:

@@ -4,7 +4,8 @@ import ctypes
 import json
 import math
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +20,6 @@ class Scored(NamedTuple):
     score: float  # Its log likelihood.
     times: tuple[Span, ...] = ()
 
-
-# In log likelihood. The whole language costs about this much more for each word than the expected phrases.
-WORD_COST = 2.5
-NEAR_ENOUGH = 3.0  # After that, how much worse the expected words may fit than the open recogniser's best.
-SHORT = 3  # Words.
 
 _C_LIBRARY = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
 
@@ -40,12 +36,11 @@ class Recognisers:
         # Vosk prefers a ready-made graph where there is one, and then ignores any grammar.
         self._takes_grammar = not any((model_folder / part / "HCLG.fst").exists() for part in ("graph", "."))
         self._recognisers = {OPEN: _Recogniser(self._model)}
-        self._short: set[Words] = set()
+        self._knows = cache(self._is_in_the_model)
 
     def restrict(self, phrases: Sequence[Words]) -> None:
         """Between utterances only. A new recogniser is built, since changing one's grammar can abort."""
         self._recognisers.pop(RESTRICTED, None)
-        self._short = {phrase for phrase in phrases if len(phrase) <= SHORT}
         known = set(filter(self._knows, {word for phrase in phrases for word in phrase}))
         if known and self._takes_grammar:  # An empty grammar crashes Vosk.
             grammar = [" ".join(w if w in known else UNKNOWN for w in phrase) for phrase in phrases if phrase]
@@ -75,12 +70,10 @@ class Recognisers:
         times = [
             edge for found in scored.values() for guess in found for span in guess.times for edge in span
         ]
-        if RESTRICTED in scored:
-            scored[OPEN] = _with_expected(scored[OPEN], scored[RESTRICTED][0], self._short)
         hypotheses = (guess for source in scored for guess in _weighed(source, scored[source]))
         return tuple(hypotheses), (min(times), max(times)) if times else None
 
-    def _knows(self, word: str) -> bool:
+    def _is_in_the_model(self, word: str) -> bool:
         # The model's own symbols, such as "<eps>" and "#0", must stay out of a grammar.
         return split_words(word) == (word,) and self._model.vosk_model_find_word(word) >= 0
 
@@ -116,22 +109,6 @@ class _Recogniser:
             # Vosk's "confidence" is a log likelihood.
             guesses.append(Scored(_words(guess["text"]), guess["confidence"], times))
         return guesses or [Scored((), 0.0)]
-
-
-def _with_expected(guesses: list[Scored], expected: Scored, short: Collection[Words]) -> list[Scored]:
-    """The expected words join the open guesses if they fit the sound about as well, however it is spelt.
-
-    Both recognisers score with one acoustic model, so their scores can be compared. The words never
-    lead, since the transcript must go on exposing talk and voices that are only guessed at.
-    """
-    words, score, times = expected
-    # A short phrase is already dear to the restricted recogniser, as one among so many moves.
-    score -= 0 if words in short else WORD_COST * len(words)
-    kept = guesses[:ALTERNATIVES]
-    found = any(guess.words == words for guess in kept)
-    if not words or UNKNOWN in words or found or score < kept[0].score - NEAR_ENOUGH:
-        return guesses
-    return [*kept[: ALTERNATIVES - 1], Scored(words, min(score, kept[0].score), times)]
 
 
 def _weighed(source: str, guesses: list[Scored]) -> tuple[Hypothesis, ...]:

@@ -12,7 +12,6 @@ from patience_app.speech.heard import narrowed
 
 PAUSE = 0.08  # Seconds between two words. Vosk gives much of a silence to the words beside it.
 MARGIN = 0.35  # Seconds kept around words, for soft sounds that the recogniser has passed over.
-_SOUND_ROWS = 100  # To the second.
 
 
 def stretches(guess: Hypothesis) -> list[range]:
@@ -36,7 +35,7 @@ def places_within(guess: Hypothesis, span: Span) -> list[int]:
 def cut(utterance: Utterance, span: Span) -> Utterance:
     """What every guess and the sound have in that time."""
     words = narrowed(utterance, (places_within(guess, span) for guess in utterance.hypotheses))
-    seconds = 0.0 if utterance.sound is None else len(utterance.sound) / _SOUND_ROWS
+    seconds = utterance.seconds
 
     def part(rows: NDArray[Any] | None) -> NDArray[Any] | None:
         if rows is None or not seconds:

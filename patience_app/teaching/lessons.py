@@ -56,7 +56,6 @@ class Lessons:
         """Start from the stored lessons with these ids, or choose afresh from them all."""
         self._profile = profile
         self.version = 0  # Changes whenever they do.
-        self._turned_down = Counter[str]()
         self._sure: dict[int, Lesson] = {}
         self._load(keys)
         self._turns = count(max(self._sure, default=0) + 1)
@@ -90,11 +89,6 @@ class Lessons:
         """Those that will be lost on leaving, oldest first."""
         believed = (lesson for lesson in self._sure.values() if lesson.standing is Standing.BELIEVED)
         return sorted([*believed, *self._doubtful, *self._lapsed], key=lambda lesson: lesson.turn)
-
-    @property
-    def turned_down(self) -> list[str]:
-        """New words that twice made a question of a move, which was then not wanted."""
-        return [word for word, times in self._turned_down.items() if times > 1]
 
     @property
     def voiced(self) -> int:
@@ -199,11 +193,10 @@ class Lessons:
         if len(self._overheard) > MOST_OVERHEARD:
             del self._overheard[next(iter(self._overheard))]
 
-    def cancel(self, utterance: Utterance, unexplained: Words) -> bool:
+    def cancel(self, utterance: Utterance) -> bool:
         """Its question was turned down, so drop the doubtful lessons with these words. True if any."""
         cancelled, self.version = self.showings(utterance), self.version + 1
         self._corrections.pop(utterance.words, None)
-        self._turned_down.update(set(unexplained) - words_of(e.utterance for e in self.examples))
         for lesson in cancelled:
             self._doubtful.remove(lesson)
             self.overhear(utterance)
@@ -242,7 +235,6 @@ class Lessons:
     def drop_unvouched(self, word: str | None = None) -> list[Lesson]:
         """All of them, or those with this word. Returns those that went."""
         self._corrections.clear()
-        self._turned_down.clear()
         unstored = [*self.unvouched, *self._unclaimed]
         dropped = [one for one in unstored if word is None or word in words_of([one.example.utterance])]
         for lesson in dropped:

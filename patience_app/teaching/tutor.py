@@ -10,11 +10,13 @@ from hashlib import sha256
 from grammar_learner.examples import Origin, Utterance, Words, split_words
 from grammar_learner.learner import Learner, Model
 from grammar_learner.packing import pack, unpack
+from grammar_learner.sound.model import Sounds
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import SCHEMA, control_name
 from patience_app.language.pack import Language
+from patience_app.language.starter_models import shipped_model
 from patience_app.speech.shared_encoder import SHA256
 from patience_app.storage.profile import Profile
 from patience_app.teaching.encoding import Encoding, any_encoded
@@ -68,7 +70,7 @@ class Tutor:
     @property
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None or self._vocabulary[0] != (self.version, self.lessons.version):
-            made = Vocabulary(self.learner, self.lessons, self.language.phrasebook)
+            made = Vocabulary(self.learner, self.lessons, self.language, shipped_model(self.language.folder))
             self._vocabulary = (self.version, self.lessons.version), made
         return self._vocabulary[1]
 
@@ -129,10 +131,15 @@ class Tutor:
 
     def is_players_voice(self, utterance: Utterance) -> bool:
         """False too while their voice is not yet known."""
+        return bool(self._voice and self._voice.is_own_voice(utterance))
+
+    def strangeness(self, utterance: Utterance) -> float | None:
+        return self._voice.strangeness(utterance) if self._voice else None
+
+    @property
+    def _voice(self) -> Sounds | None:
         sounds = self._model.sounds
-        if sounds is None or min(len(sounds.paths), self.lessons.voiced) < VOICE_KNOWN:
-            return False
-        return sounds.is_own_voice(utterance)
+        return sounds if sounds and min(len(sounds.paths), self.lessons.voiced) >= VOICE_KNOWN else None
 
     def vouch(self, lessons: Iterable[Lesson]) -> None:
         with self.profile.atomic():
@@ -155,8 +162,9 @@ class Tutor:
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
         # To a recogniser that is guessing, each further word is one more way to go wrong.
-        worded = self.starter.phrases and self.vocabulary.heard_well
-        return [*self._phrases, *(self.language.phrasebook.expected if worded else ())]
+        model = self.vocabulary.model
+        worded = model and self.vocabulary.speaks_the_language and not self.vocabulary.blank
+        return [*self._phrases, *(model.grammar if model and worded else ())]
 
     def meanings(self) -> list[tuple[str, str, int]]:
         return self.own_words.meanings(self.language)

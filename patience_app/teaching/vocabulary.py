@@ -1,210 +1,205 @@
-"""Which words are this player's, and what is left of the language's markers once they are."""
+"""A player's own words, put into the starter's, so that they work in every sentence shape that it knows."""
 
 from collections import Counter
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from grammar_learner.examples import RESTRICTED, TYPED, UNKNOWN, Hypothesis, Origin, Utterance, Words
-from grammar_learner.frames import Frame
+from grammar_learner.examples import (
+    TYPED,
+    UNKNOWN,
+    Example,
+    Hypothesis,
+    Origin,
+    Utterance,
+    Words,
+    split_words,
+)
+from grammar_learner.frames import ANY
+from grammar_learner.language.model import StarterModel
 from grammar_learner.learner import Learner
-from grammar_learner.numbering import WHOLE
-from patience_app.language.frames import DEALCARD, MOVECARD, control_name
-from patience_app.language.phrasebook import Marker, Phrasebook, Span, find_markers, find_phrases
+from patience_app.language import acts
+from patience_app.language.frames import COLUMN, DEALCARD, VALUE, control_name
+from patience_app.language.orders import Order, orders_in
+from patience_app.language.pack import Language
+from patience_app.speech.heard import disagreement
 from patience_app.teaching.lessons import Lessons, words_of
 
-HEARD_WELL = 0.8  # The share of a player's words that both recognisers hear. Below it, they are guessing.
-BENEFIT_OF_DOUBT = 8  # Words. One misheard command does not make a voice unclear.
+SETTLED, MOSTLY = 1.8, 0.75  # A word's uses for one thing, and their share of all its uses.
+LATEST = 24  # The lessons by which the starter's fit is judged.
+BENEFIT_OF_DOUBT = 1.5  # Lessons. One misheard command does not make the starter a bad fit.
+FITS, HEARD_ALIKE = 0.5, 0.1
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
 PER_ANSWER = 4  # And this many for each card move that they have stood by, which talk never brings.
-ALWAYS = 4  # Uses of a word that were all alike.
-SAME_LANGUAGE = 0.5  # How far the starter has turned out to be the player's.
-_AGAINST_A_MOVE = {Marker.MUSING, Marker.CALL_OFF}
-_OWN_MARKERS = {"no": {Marker.REPAIR, Marker.CALL_OFF}, "cancel": {Marker.CALL_OFF}}
 
 
-class Bare(NamedTuple):
-    """A move's words as the tagger is given them: without padding, and with the usual names for places."""
-
-    utterance: Utterance
-    origins: tuple[int, ...]  # For each word, its place among the words that were said.
-
-
-def padding_in(spans: list[Span]) -> set[int]:
-    return {i for start, end, kinds in spans if Marker.PADDING in kinds for i in range(start, end)}
+class Respelled(NamedTuple):
+    words: Words
+    origins: tuple[int, ...]  # For each, the place of the word that was said.
+    taught: frozenset[int]  # The places of those whose meaning the player has taught.
 
 
 class Vocabulary:
-    def __init__(self, learner: Learner, lessons: Lessons, phrasebook: Phrasebook) -> None:
-        self.phrasebook, self._learner, self._lessons = phrasebook, learner, lessons
-        self._examples = lessons.examples
+    def __init__(
+        self, learner: Learner, lessons: Lessons, language: Language, model: StarterModel | None
+    ) -> None:
+        self._learner, self._language, self.model = learner, language, model
+        self._examples, self._names = lessons.examples, dict[str, dict[str, Words]]()
+        self._moves = [example for example in self._examples if example.frame.filled]
+        self._in_doubt = [lesson.example for lesson in lessons.doubtful if lesson.example.frame.filled]
         self._expected = set(learner.prior.words.words)
+        self.blank = not self._expected
         self.own = words_of(example.utterance for example in self._examples)
-        self._places = {word for other in phrasebook.same_as for word in other} - phrasebook.small_words
         self.known = self.own | self._expected
         # While most card moves that were shown stay in doubt, what they taught may be other people's talk.
-        answered = [e for e in self._examples if e.origin is not Origin.SHOWN]
-        in_doubt = sum(bool(lesson.example.frame.filled) for lesson in lessons.doubtful)
-        self.amid_talk = in_doubt > max(
-            FEW_IN_DOUBT, PER_ANSWER * sum(bool(e.frame.filled) for e in answered)
-        )
-        self._trusted = answered if self.amid_talk else self._examples
-
-    def is_clear(self, utterance: Utterance) -> bool:
-        """Whether each word of the transcript can be taken at its face."""
-        return utterance.sources[:1] == (TYPED,) or self.heard_well
-
-    def spans(self, words: Words) -> list[Span]:
-        """A marker gives way where the player has made its word a name, such as "love" for hearts."""
-        spans = find_markers(words, self._markers)
-        return [
-            span for span in spans if span.end > span.start + 1 or words[span.start] not in self._own_names
-        ]
-
-    def respelled(self, utterance: Utterance) -> Utterance:
-        """A recogniser cannot tell "two" from "to", but the words beside it often can."""
-
-        def respell(guess: Hypothesis) -> Hypothesis:
-            words = list(guess.words)
-            for start, end, meant in find_phrases(guess.words, self.phrasebook.heard_as):
-                words[start:end] = meant
-            return replace(guess, words=tuple(words))
-
-        guesses = tuple(map(respell, utterance.hypotheses))
-        changed = guesses != utterance.hypotheses and self.is_clear(utterance)
-        return replace(utterance, hypotheses=guesses) if changed else utterance
-
-    def bare(self, utterance: Utterance) -> Bare:
-        if not self.is_clear(utterance) or not utterance.hypotheses:
-            return Bare(utterance, tuple(range(len(utterance.words))))
-        first = self._bare(utterance.hypotheses[0], ())
-        # Another guess may have only part of some padding, or the mark for a word that it lacks.
-        dropped = {UNKNOWN, *utterance.words} - {utterance.words[place] for place, _ in first} - self._places
-        kept = [
-            self._bare(guess, dropped if n else ()) or list(enumerate(guess.words))
-            for n, guess in enumerate(utterance.hypotheses)
-        ]
-        guesses = (
-            replace(g, words=tuple(w for _, w in words))
-            for g, words in zip(utterance.hypotheses, kept, strict=True)
-        )
-        return Bare(replace(utterance, hypotheses=tuple(guesses)), tuple(place for place, _ in kept[0]))
-
-    def _bare(self, guess: Hypothesis, dropped: Collection[str]) -> list[tuple[int, str]]:
-        known, padded = self._learner.speaker(guess.source).counts.index, self.padded(guess.words)
-        # The learner would take a small word that it has never met for the name of something.
-        kept: dict[int, Words] = {
-            i: (word,)
-            for i, word in enumerate(guess.words)
-            if i not in padded
-            and word not in dropped
-            and (word in known or word not in self.phrasebook.move_words or not self._expected)
-        }
-        for start, end, usual in find_phrases(guess.words, self.phrasebook.same_as if self._expected else {}):
-            kept |= dict.fromkeys(range(start, end), ()) | {end - 1: usual}
-        return [(i, word) for i in sorted(kept) for word in kept[i]]
-
-    def padded(self, words: Words) -> set[int]:
-        """The places of the words that add nothing."""
-        return padding_in(self.spans(words))
-
-    def speaks_the_language(self, source: str) -> bool:
-        """Whether the player keeps to the pack's words, so that a new one is no name for a card."""
-        return bool(self._expected) and self._learner.speaker(source).habits.trust > SAME_LANGUAGE
+        answered = [example for example in self._examples if example.origin is not Origin.SHOWN]
+        stood_by = sum(bool(example.frame.filled) for example in answered)
+        self.amid_talk = len(self._in_doubt) > max(FEW_IN_DOUBT, PER_ANSWER * stood_by)
+        self._answered = answered
 
     def is_trusted(self, words: Words) -> bool:
         """Whether the words can be acted on without what may have been learned from talk."""
-        return not self.amid_talk or self._trusted_words.issuperset(words)
-
-    def belongs_elsewhere(self, word: str, frame: Frame) -> bool:
-        """Such as "harvest", said whenever a card went up. If all were aces, it may pass for "ace" too."""
-        if word in self._expected:
-            return False
-        moves = [example for example in self._examples if example.frame.filled]
-        uses = [word in example.utterance.words for example in moves]
-        places = (slot.name for slot in MOVECARD.slots if slot.marked and slot.name not in frame.slots)
-        return sum(uses) >= ALWAYS and any(
-            uses == [place in e.frame.slots for e in moves] for place in places
-        )
-
-    def is_familiar(self, word: str) -> bool:
-        """Whether the pack or a sure lesson has it in a move."""
-        return word in self.known or word in self._places or self.is_filler(word)
-
-    def is_filler(self, word: str) -> bool:
-        """Whether it may stand in a move and name nothing."""
-        return word in self._fillers
+        if not self.amid_talk:
+            return True
+        return (self._expected | words_of(example.utterance for example in self._answered)).issuperset(words)
 
     @cached_property
-    def deal_phrases(self) -> set[Words]:
-        deals = (e.utterance for e in self._examples if e.frame.name == DEALCARD.name)
-        return {guess.words for said in deals for source in said.sources if (guess := said.best(source))}
+    def fit(self) -> float:
+        """The share of the player's card moves that the starter's tagger reads right."""
+        if self.model is None:
+            return 0.0
+        judged = [(1.0, one) for one in self._moves[-LATEST:]]
+        judged += [(0.5, one) for one in self._in_doubt[-FEW_IN_DOUBT:]]
+        right = sum(weight for weight, one in judged if self._reads_right(one))
+        return (right + BENEFIT_OF_DOUBT * (not self.blank)) / (sum(w for w, _ in judged) + BENEFIT_OF_DOUBT)
+
+    @property
+    def speaks_the_language(self) -> bool:
+        return self.fit > FITS
+
+    def is_clear(self, utterance: Utterance) -> bool:
+        """Whether the transcript has the words that were said, rather than guesses at their sound."""
+        return utterance.sources[:1] == (TYPED,) or self.speaks_the_language
+
+    def respelled(self, guess: Hypothesis, controls: Collection[str] = (), moves: bool = True) -> Respelled:
+        """An own phrase counts only while what it asks for is on offer."""
+        phrases = {
+            said: meant
+            for said, (control, meant) in self._phrases.items()
+            if (control in controls if control else moves)
+        }
+        return self._respell(guess, phrases, self._harmless if moves else (), moves)
+
+    def orders(self, said: Respelled) -> Iterator[tuple[tuple[str, ...], float, list[Order] | None]]:
+        """Each tagging, its chance and its orders. A blank profile has only those in words that it taught."""
+        assert self.model
+        for tags, chance in self.model.parse(said.words).taggings.items():
+            orders = orders_in(said.words, tags, self.model.features.meaning)
+            if not self.blank or (orders and all(said.taught.issuperset(one.tagged) for one in orders)):
+                yield tags, chance, orders
+
+    def _respell(
+        self, guess: Hypothesis, phrases: dict[Words, Words], dropped: Collection[str], moves: bool
+    ) -> Respelled:
+        names, found, place = self._names_by(guess.source) if moves else {}, [], 0
+        while place < len(guess.words):
+            word, rest = guess.words[place], guess.words[place:]
+            # A phrase whose words the player also uses in moves means itself only when it is said alone.
+            fitting = [p for p in phrases if rest[: len(p)] == p and (p == guess.words or self._is_apart(p))]
+            said = max(fitting, key=len, default=(word,))
+            meant = phrases[said] if fitting else names.get(word)
+            if meant or word not in dropped:
+                found += [(one, place, bool(meant)) for one in meant or said]
+            place += len(said)
+        taught = frozenset(n for n, (_, _, own) in enumerate(found) if own)
+        return Respelled(tuple(word for word, _, _ in found), tuple(place for _, place, _ in found), taught)
+
+    def _is_apart(self, phrase: Words) -> bool:
+        return not self._in_moves.issuperset(phrase)
 
     @cached_property
-    def _trusted_words(self) -> set[str]:
-        return self._expected | words_of(example.utterance for example in self._trusted)
+    def _in_moves(self) -> set[str]:
+        return {word for example in self._moves for word in example.utterance.words}
 
     @cached_property
-    def _own_names(self) -> set[str]:
-        singles = {words[0] for words in self._markers if len(words) == 1} - self._expected
-        speakers = [self._learner.speaker(source) for source in self._learner.model.habits]
-        return {word for word in singles for one in speakers if one.concepts_of(word) - {WHOLE}}
-
-    @cached_property
-    def heard_well(self) -> bool:
-        heard = [
-            (e.utterance.words, guess.words) for e in self._trusted if (guess := e.utterance.best(RESTRICTED))
-        ]
-        # The restricted recogniser is not given most of the pack's wording, so its silence says nothing.
-        book = self.phrasebook
-        wording = {*book.move_words, *self._places, *(word for phrase in book.markers for word in phrase)}
-        unoffered = wording - self._expected
-        agreed = [word in expected for words, expected in heard for word in words if word not in unoffered]
-        return (sum(agreed) + BENEFIT_OF_DOUBT) / (len(agreed) + BENEFIT_OF_DOUBT) > HEARD_WELL
-
-    @cached_property
-    def _markers(self) -> dict[Words, frozenset[Marker]]:
-        """A word such as "keep" stops no move once the player has twice said that it is part of one."""
-        markers = dict(self.phrasebook.markers)
-        confirmed, misheard = Counter[Words](), set[Words]()
+    def _phrases(self) -> dict[Words, tuple[str | None, Words]]:
+        """Those confirmed for a control or a deal, each with that control and the language's words for it."""
+        language, found = self._language, {}
         for example in self._examples:
-            words = example.utterance.words
-            if kinds := _OWN_MARKERS.get(control_name(example.frame) or ""):
-                markers.setdefault(words, frozenset(kinds))
-            elif not self.is_clear(example.utterance):
-                misheard.update(
-                    words[start:end] for start, end, _ in find_markers(words, self.phrasebook.markers)
-                )
-            elif example.origin != Origin.SHOWN and example.frame.filled:
-                for start, end, marked in find_markers(words, self.phrasebook.markers):
-                    if Marker.MUSING in marked or (Marker.CALL_OFF in marked and end == len(words)):
-                        confirmed[words[start:end]] += 1
-        markers |= {phrase: markers[phrase] - _AGAINST_A_MOVE for phrase, n in confirmed.items() if n > 1}
-        own = misheard | self._habitual()
-        markers = {phrase: kinds for phrase, kinds in markers.items() if phrase and phrase not in own}
-        return {(word,): frozenset({Marker.MUSING}) for word in self._lessons.turned_down} | markers
+            control, words = control_name(example.frame), example.utterance.words
+            usual = (
+                language.controls.get(control, ()) if control else language.starter.phrases.get(DEALCARD.name)
+            )
+            if example.frame.filled or not usual or not words or UNKNOWN in words:
+                found.pop(words, None)
+            elif example.origin is Origin.CONFIRMED:
+                found[words] = control, split_words(usual[0])
+        return found
 
-    def _habitual(self) -> set[Words]:
-        """Nobody corrects most commands, so such a marker is their own word, as "no" is in Japanese."""
-        examples = (*self._examples, *(lesson.example for lesson in self._lessons.doubtful))
-        moves = [example.utterance.words for example in examples if example.frame.filled]
-        uses = Counter(
-            phrase
-            for words in moves
-            for phrase in {
-                words[start:end]
-                for start, end, kinds in find_markers(words, self.phrasebook.markers)
-                if Marker.REPAIR in kinds
-            }
+    def _names_by(self, source: str) -> dict[str, Words]:
+        if source not in self._names:
+            words = self._learner.speaker(source).habits.words.words
+            self._names[source] = {word: name for word in words if (name := self._name_for(word, source))}
+        return self._names[source]
+
+    def _name_for(self, word: str, source: str) -> Words:
+        """The starter's word for what the player mostly means by it, if that is settled."""
+        speaker, numbering, starter = (
+            self._learner.speaker(source),
+            self._learner.numbering,
+            self._language.starter,
         )
-        return {phrase for phrase, n in uses.items() if n > max(1, len(moves) / 2)}
+        own, counts = (one.rows((word,)) for one in (speaker.habits.words, speaker.counts))
+        sense = int(own.said[0].argmax())
+        concept, value = numbering.senses[sense]
+        # One word is often both a rank and a column.
+        alike = numbering.namesakes[sense].astype(bool) | (own.said[0] == own.said[0, sense])
+        share = counts.said[0, alike].sum() / (counts.said.sum() + counts.led.sum() + 1e-9)
+        usual = [split_words(phrase) for phrase in starter.words.get(concept, {}).get(value, ())]
+        if not usual or own.said[0, alike].sum() < SETTLED or share < MOSTLY or word == UNKNOWN:
+            return ()
+        if any(word in phrase for phrase in usual):
+            return (word,)
+        as_rank = counts.said[0, numbering.sense_of.get((VALUE.name, value), sense)] >= 1
+        if concept == COLUMN.name and value in COLUMN.values and not as_rank:
+            return (*split_words(" ".join(starter.words[concept].get(ANY, ())[:1])), *usual[0])
+        return usual[0]
 
     @cached_property
-    def _fillers(self) -> set[str]:
-        fillers = {*self.phrasebook.small_words, *self.phrasebook.move_words}
-        for example in self._examples:
-            if example.frame.filled:
-                padded = self.padded(words := example.utterance.words)
-                fillers.update(word for i, word in enumerate(words) if i not in padded)
-        return fillers
+    def _harmless(self) -> set[str]:
+        """Words that have twice been all that kept a move of the player's from being read, as "maybe" may."""
+        blamed = Counter[str]()
+        for example in self._moves[-LATEST:] if self.model else ():
+            guesses = {guess for s in example.utterance.sources if (guess := example.utterance.best(s))}
+            blamed.update({word for guess in guesses for word in self._to_blame(guess, example)})
+        return {word for word, times in blamed.items() if times > 1}
+
+    def _to_blame(self, guess: Hypothesis, example: Example) -> set[str]:
+        said = self._respell(guess, {}, (), True)
+        if self._chance_of(said, acts.MUSING, acts.CALLED_OFF) < FITS:
+            return set()
+        others = {guess.words[place] for n, place in enumerate(said.origins) if n not in said.taught}
+        without = {word: self._respell(guess, {}, (word,), True) for word in others}
+        return {
+            word
+            for word, rest in without.items()
+            if self._chance_of(rest, acts.PLAY) > FITS and self._allows(rest, example)
+        }
+
+    def _chance_of(self, said: Respelled, *meant: str) -> float:
+        assert self.model
+        return sum(self.model.parse(said.words).acts.get(act, 0.0) for act in meant) if said.words else 0.0
+
+    def _reads_right(self, example: Example) -> bool:
+        """Their own words count only where both recognisers hear them. Guesses at a sound would flatter it."""
+        said = example.utterance
+        guesses = [guess for source in said.sources if (guess := said.best(source))]
+        own = [self.respelled(guess) for guess in guesses[:1] if disagreement(said) < HEARD_ALIKE]
+        plain = (Respelled(guess.words, (), frozenset()) for guess in guesses)
+        return any(self._allows(one, example) for one in (*own, *plain))
+
+    def _allows(self, said: Respelled, example: Example) -> bool:
+        return bool(said.words) and any(
+            orders and len(orders) == 1 and len(orders[0].slots) > 1 and orders[0].allows(example.frame)
+            for _, _, orders in self.orders(said)
+        )

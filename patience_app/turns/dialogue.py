@@ -23,20 +23,20 @@ from patience_app.turns.events import (
     Undone,
 )
 from patience_app.turns.pairing import Pairing
+from patience_app.understanding.commands import Command
+from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Caution, Decision
-from patience_app.understanding.fit import Fit
-from patience_app.understanding.phrases import MOVES_ONLY, Offer
+from patience_app.understanding.offer import MOVES_ONLY, Offer
 from patience_app.understanding.situation import Situation
-from patience_app.understanding.understand import Understood, understand
 
 JUST_NOW = 15.0  # Seconds. A move that is left this long has stood, and "no" is no longer about it.
 _MOST_REMEMBERED = 32  # Live speech is glanced at several times before it is heard, and is read only once.
 
 # Gives the result of a job that has no effects, so it may use any thread. Nothing is to change meanwhile.
-Runner = Callable[[Callable[[], Understood]], Understood]
+Runner = Callable[[Callable[[], Decision]], Decision]
 
 
-def directly(job: Callable[[], Understood]) -> Understood:
+def directly(job: Callable[[], Decision]) -> Decision:
     return job()
 
 
@@ -54,13 +54,13 @@ class Dialogue:
         self._moved_at, self._by_voice = -inf, False
         self._spoken_from: tuple[Situation, int] | None = None  # Before the last utterance that moved a card.
         self._following_on: set[int] = set()  # The places of moves that are undone with the one before.
-        self._understood: dict[Hashable, Understood] = {}
+        self._decided: dict[Hashable, Decision] = {}
         self.teach_with(tutor)
         tutor.profile.save_game(game)
 
     def teach_with(self, tutor: Tutor) -> None:
         self.tutor, self.pairing = tutor, Pairing(tutor, self._clock)
-        self._understood.clear()
+        self._decided.clear()
 
     @property
     def question(self) -> tuple[Move, ...]:
@@ -87,23 +87,18 @@ class Dialogue:
 
     def glance(self, utterance: Utterance, offer: Offer = MOVES_ONLY) -> Decision:
         """What `hear` would decide, with no effects."""
-        return self.understand(utterance, offer).decision
+        return self._decide(self.situation(offer), utterance)
 
     def glance_back(self, utterance: Utterance) -> Decision:
         """The same, as things stood before the last utterance that moved a card."""
-        return self._understand(
-            self._spoken_from[0] if self._spoken_from else self.situation(), utterance
-        ).decision
-
-    def understand(self, utterance: Utterance, offer: Offer = MOVES_ONLY) -> Understood:
-        return self._understand(self.situation(offer), utterance)
+        return self._decide(self._spoken_from[0] if self._spoken_from else self.situation(), utterance)
 
     def situation(self, offer: Offer = MOVES_ONLY) -> Situation:
         game, options = self.game, (self.listed or self.question) if offer.moves else ()
         last = game.moves[-1] if game.moves else None
         return Situation(
             game.table,
-            replace(offer, answers=bool(options)),
+            offer,
             options,
             last,
             self._clock() - self._moved_at < JUST_NOW,
@@ -116,7 +111,7 @@ class Dialogue:
     def hear(self, utterance: Utterance, audio: bytes | None = None, offer: Offer = MOVES_ONLY) -> Decision:
         """Decide, and play any moves. A control is left to the caller."""
         before = self.situation(offer)
-        said = Said(utterance, audio, self._understand(before, utterance), offer.moves)
+        said = Said(utterance, audio, self._decide(before, utterance), offer.moves)
         decision = said.decision
         self._tell(said)
         if decision.action is Action.EXECUTE:
@@ -127,14 +122,14 @@ class Dialogue:
         elif decision.action in (Action.ASK, Action.REFUSE):
             self._asked, self.listed = said if decision.action is Action.ASK else None, ()
         elif decision.action is Action.TELL:
-            self._told_of = said.understood.fits[0].about
+            self._told_of = decision.about
         return decision
 
     def go_on(self, utterance: Utterance, audio: bytes | None, played: int) -> Decision:
         """The utterance that made the last `played` moves has gone on. Any further moves are made now."""
         assert self._spoken_from
         before, position = self._spoken_from
-        said = Said(utterance, audio, self._understand(before, utterance))
+        said = Said(utterance, audio, self._decide(before, utterance))
         if said.decision.action is Action.EXECUTE and len(said.decision.moves) > played:
             self._play(said, played)
         elif played == 1:
@@ -143,10 +138,12 @@ class Dialogue:
 
     def _play(self, said: Said, made: int) -> None:
         steps = [
-            (move, fit if len(fit.moves) == 1 else None) for fit in said.understood.fits for move in fit.moves
+            (move, one if len(one.moves) == 1 else None)
+            for one in said.decision.commands
+            for move in one.moves
         ]
-        for n, (move, fit) in list(enumerate(steps))[made:]:
-            self._make(move, "voice", said, fit, follows_on=n > 0)
+        for n, (move, command) in list(enumerate(steps))[made:]:
+            self._make(move, "voice", said, command, follows_on=n > 0)
         self._by_voice = True
 
     # Hands, and answers
@@ -206,15 +203,15 @@ class Dialogue:
         self._show(game)
         self._tell(Started(game))
 
-    def _understand(self, situation: Situation, utterance: Utterance) -> Understood:
+    def _decide(self, situation: Situation, utterance: Utterance) -> Decision:
         sound = None if utterance.sound is None else utterance.sound.tobytes()
         key = situation, utterance, sound, self.caution, self.tutor.version, self.tutor.lessons.version
-        if key not in self._understood:
-            if len(self._understood) >= _MOST_REMEMBERED:
-                self._understood.clear()
-            job = partial(understand, self.tutor, situation, utterance, self.caution)
-            self._understood[key] = self.runner(job)
-        return self._understood[key]
+        if key not in self._decided:
+            if len(self._decided) >= _MOST_REMEMBERED:
+                self._decided.clear()
+            job = partial(decide, self.tutor, situation, utterance, self.caution)
+            self._decided[key] = self.runner(job)
+        return self._decided[key]
 
     def _turn_down(self) -> None:
         asked, self._asked = self._asked, None
@@ -226,7 +223,7 @@ class Dialogue:
         move: Move,
         by: str,
         said: Said | None = None,
-        fit: Fit | None = None,
+        command: Command | None = None,
         follows_on: bool = False,
         game: Game | None = None,
     ) -> None:
@@ -241,7 +238,12 @@ class Dialogue:
             self._moved_at, self._by_voice = self._moved_at if by == "auto" else self._clock(), by_voice
             self._tell(
                 Moved(
-                    before, move, by, profile.log_move(move, action_frame(before.table, move), by), said, fit
+                    before,
+                    move,
+                    by,
+                    profile.log_move(move, action_frame(before.table, move), by),
+                    said,
+                    command,
                 )
             )
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from grammar_learner.examples import Utterance
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.understanding.commands import Command
 from patience_app.understanding.decision import Decision
-from patience_app.understanding.fit import Fit
-from patience_app.understanding.understand import Understood
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,12 +15,8 @@ class Said:
 
     utterance: Utterance
     audio: bytes | None
-    understood: Understood
+    decision: Decision
     at_table: bool = True
-
-    @property
-    def decision(self) -> Decision:
-        return self.understood.decision
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,7 @@ class Moved:
     by: str  # "voice", "choice", "redo", "auto", or the hand that made it.
     logged: int  # Its id in the profile.
     said: Said | None = None  # The utterance that played it, or whose question had offered it.
-    fit: Fit | None = None  # The command that it carries out, if it is that command's only move.
+    command: Command | None = None  # The one that it carries out, if it is that command's only move.
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.senses import GUIDED_CONTROLS
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.events import Said
-from patience_app.understanding.commands import Shape
 from patience_app.understanding.decision import Action, Decision
 
 
@@ -66,7 +65,7 @@ class Outcomes:
         decision, frame = said.decision, control_frame(str(said.decision.control))
         stored = [one for one in self._tutor.lessons.sure if one.key and one.example.frame == frame]
         same_words = [one for one in stored if one.words == said.utterance.words]
-        stock = decision.shape is Shape.PHRASE
+        stock = decision.commands[0].kind == decision.control
         rests_on = same_words or ([] if stock else stored)
         attempt = Attempt(Outcome.PLAYED, frame, is_move=False)
         if decision.strange_voice:

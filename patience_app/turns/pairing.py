@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from grammar_learner.examples import Example, Origin, Utterance
-from grammar_learner.frames import Frame
+from grammar_learner.frames import OUTSIDE, Frame
 from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, QUESTIONS
 from patience_app.language.frames import action_frame, control_frame
@@ -24,9 +24,8 @@ from patience_app.turns.events import (
     Undone,
 )
 from patience_app.turns.outcomes import Outcomes
-from patience_app.understanding.commands import MOVE, Shape
+from patience_app.understanding.commands import MOVE, Command
 from patience_app.understanding.decision import Action
-from patience_app.understanding.fit import Fit
 
 STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
 AMID_TALK = 30.0  # For this many seconds after talk, a one-word answer may be somebody else's.
@@ -124,12 +123,7 @@ class Pairing:
                 self._talked_at = self._clock()
             if decision.action is Action.IGNORE:
                 self._ignored_at = self._clock()
-            teachable = said.understood.decision.rule != "too-long" and decision.shape in (
-                Shape.PLAIN,
-                Shape.PHRASE,
-                Shape.MUSING,
-                Shape.REPAIRED,
-            )
+            teachable = len(decision.commands) == 1 and not decision.called_off
             self._waiting = _Waiting(said, self._clock()) if teachable else None
 
     def _worked(self, control: str, reworded: bool) -> None:
@@ -179,16 +173,12 @@ class Pairing:
 
     def _played(self, said: Said, moved: Moved, frame: Frame) -> Lesson | None:
         """Words such as "it" and "again" mean something else each time, so they teach nothing."""
-        fit, vocabulary = moved.fit, self._tutor.vocabulary
-        if (
-            fit is None
-            or fit.strange_voice  # It may be a carer's, so only an answer to a question teaches it.
-            or fit.command.kind not in (MOVE, "deal")
-            or (fit.command.kind == MOVE and not fit.ranked)
-        ):
+        command, decision = moved.command, said.decision
+        # A strange voice may be a carer's, so only an answer to a question teaches it.
+        if command is None or command.kind != MOVE or command.refers or decision.strange_voice:
             return None
-        routine = fit.chance > WITH_EASE and vocabulary.own.issuperset(fit.command.words)
-        return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, fit, routine=routine)
+        routine = decision.confidence > WITH_EASE and self._tutor.vocabulary.own.issuperset(command.words)
+        return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, command, routine=routine)
 
     def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
         undone = waiting.undone
@@ -228,10 +218,10 @@ class Pairing:
     def _completed(self, completed: Completed) -> None:
         """The whole command is the lesson, in place of the part that was played early."""
         said, (part, early) = completed.said, self._taught.get(completed.position, (None, None))
-        if part and early and said.understood.fits:
-            fit = said.understood.fits[0]
-            example = replace(early.example, trial=fit.trial(completed.move))
-            lesson = self._lesson(said, fit, example, Standing.PLAYED)
+        if part and early and said.decision.commands:
+            command = said.decision.commands[0]
+            example = replace(early.example, trial=command.trial(completed.move))
+            lesson = self._lesson(said, command, example, Standing.PLAYED)
             lesson.move = early.move
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
@@ -240,10 +230,9 @@ class Pairing:
                 self._outcomes.completed(part, said, lesson)
 
     def _turned_down(self, said: Said) -> None:
-        decision, fits = said.decision, said.understood.fits
         if self._waiting and self._waiting.said is said:
-            self._waiting = _Waiting(said, self._clock(), decision.moves)
-        if self._tutor.lessons.cancel(said.utterance, fits[0].unexplained if fits else ()):
+            self._waiting = _Waiting(said, self._clock(), said.decision.moves)
+        if self._tutor.lessons.cancel(said.utterance):
             self._tutor.retrain()
 
     def _teach(
@@ -253,29 +242,23 @@ class Pairing:
         origin: Origin,
         standing: Standing,
         moved: Moved | None = None,
-        fit: Fit | None = None,
+        command: Command | None = None,
         *,
         undid: bool = False,
         reworded: bool = False,
         routine: bool = False,
     ) -> Lesson:
-        repaired = said.decision.shape is Shape.REPAIRED and said.understood.fits
-        fit = fit or (said.understood.fits[-1] if repaired else said.understood.plain)
-        scored = fit if fit and fit.ranked else said.understood.plain
-        trial = (
-            scored.trial(moved.move)
-            if scored and fit and moved and scored.command.words == fit.command.words
-            else None
-        )
-        lesson = self._lesson(said, fit, Example(said.utterance, frame, origin, trial=trial), standing)
+        command = command or said.decision.commands[-1]
+        example = Example(said.utterance, frame, origin, trial=command.trial(moved.move) if moved else None)
+        lesson = self._lesson(said, command, example, standing)
         lesson.undid, lesson.reworded, lesson.move = undid, reworded, moved.logged if moved else None
         self._tutor.learn(lesson, routine)
         self._outcomes.taught(said, lesson, moved.before.table if moved else None)
         return lesson
 
-    def _lesson(self, said: Said, fit: Fit | None, example: Example, standing: Standing) -> Lesson:
+    def _lesson(self, said: Said, command: Command, example: Example, standing: Standing) -> Lesson:
         """The example, with no more of what was said than its command accounts for."""
-        utterance, audio = self._part(said, fit, example.frame) if fit else (said.utterance, said.audio)
+        utterance, audio = self._part(said, command, example.frame)
         suspect, now = False, self._clock()
         if utterance.sound is not None:
             own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
@@ -288,14 +271,14 @@ class Pairing:
                 standing, suspect = Standing.UNCLAIMED, True  # Such as "five to six", of the time.
         return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
 
-    def _part(self, said: Said, fit: Fit, frame: Frame) -> tuple[Utterance, bytes | None]:
-        command, vocabulary = fit.command, self._tutor.vocabulary
+    def _part(self, said: Said, command: Command, frame: Frame) -> tuple[Utterance, bytes | None]:
         # Where the recognisers only guess, their words do not show where the command lies.
-        if vocabulary.is_clear(said.utterance) and not fit.by_sound:
-            whole = vocabulary.respelled(said.utterance)
-            phrase = set(command.places) - vocabulary.padded(whole.words)
-            stock = command.kind != MOVE and not command.inferred
-            if part := self._trimming.trim(whole, said.audio, command.places, phrase if stock else (), frame):
+        if self._tutor.vocabulary.is_clear(said.utterance) and not said.decision.by_sound:
+            played = said.decision.action is Action.EXECUTE
+            named = {
+                n for n, tag in zip(command.places, command.tags, strict=True) if played and tag != OUTSIDE
+            }
+            if part := self._trimming.trim(said.utterance, said.audio, command.places, named, frame):
                 return part
         # The audio of the whole utterance would not match a part of its words.
         return command.utterance, said.audio if len(command.words) == len(said.utterance.words) else None
@@ -305,21 +288,16 @@ class Pairing:
         if self._clock() - self._talked_at < AMID_TALK:
             return True
         vocabulary, said = self._tutor.vocabulary, asked.utterance
-        padded = vocabulary.padded(said.words)
-        new = [w for i, w in enumerate(said.words) if i not in padded and not vocabulary.is_familiar(w)]
-        return bool(new) and vocabulary.is_clear(said) and not self._tutor.lessons.showings(said)
+        new = not vocabulary.known.issuperset(asked.decision.commands[-1].words)
+        return new and vocabulary.is_clear(said) and not self._tutor.lessons.showings(said)
 
     def _may_be_reworded(self, said: Said, whole: bool) -> bool:
         """A remark comes before a command far more often than a failed try does, so it must look like one."""
-        decision, plain, small = (
-            said.decision,
-            said.understood.plain,
-            self._tutor.vocabulary.phrasebook.small_words,
-        )
-        if plain is None or decision.shape is not Shape.PLAIN or decision.action is Action.REFUSE:
+        decision, fillers = said.decision, self._tutor.language.starter.fillers
+        if decision.is_musing or decision.corrected or decision.action is Action.REFUSE:
             return False
-        brief = sum(word not in small for word in plain.command.for_tagger.words) <= BRIEF
-        return brief if whole else len(plain.command.slots) > 1
+        brief = sum(word not in fillers for word in decision.words) <= BRIEF
+        return brief if whole else len(decision.commands[-1].slots) > 1
 
     def _fresh(self) -> _Waiting | None:
         waiting = self._waiting

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import Protocol
 
-from grammar_learner.examples import Hypothesis, Utterance
+from grammar_learner.examples import Hypothesis, Utterance, Words
 from patience_app.game.moves import Move
 from patience_app.speech.heard import Heard, join, join_words
 from patience_app.turns.joining import (
@@ -23,7 +23,7 @@ from patience_app.turns.joining import (
     is_tail,
     still_means,
 )
-from patience_app.understanding.commands import Shape, phrase_of
+from patience_app.understanding.commands import MOVE, phrase_of
 from patience_app.understanding.decision import Action, Decision
 
 GRACE = 0.75  # Added to the pause, since words begin and end too softly to be timed exactly.
@@ -35,7 +35,6 @@ MAYBE_FINISHED = 0.2  # And enough, once card and place are both named, not to w
 PLAINLY_FINISHED = 0.97  # The same, going by the sound alone.
 WARY_FOR = 10  # Moves that wait for second thoughts after one was, or would have been, taken back.
 UNHURRIED_FOR = 20  # Moves that are not played at a lull after any self-correction, since that is a habit.
-_CHANGES_OF_MIND = (Shape.REPAIRED, Shape.CALLED_OFF)
 
 # Told of each utterance with its times, and again if it goes on.
 Witness = Callable[[Heard, Decision], None]
@@ -44,6 +43,8 @@ Witness = Callable[[Heard, Decision], None]
 class Hearer(Reader, Protocol):
     def has_rival(self, move: Move) -> bool:
         """Whether another card could go to its place, or its card to another place."""
+
+    def word_for_no(self) -> Words: ...
 
     def says_no(self, utterance: Utterance) -> bool:
         """Whether it is the player's word for "no" or "cancel"."""
@@ -64,12 +65,19 @@ class Hearer(Reader, Protocol):
 @dataclass(frozen=True)
 class _Held:
     heard: Heard
-    shape: Shape
+    decision: Decision  # As it seemed when it was heard.
     wait: float  # Seconds of silence before it is acted on.
     at_a_lull: bool = False  # It need not even wait for its piece to close.
     warily: bool = False  # It waits only because this speaker lately changed their mind.
-    about_a_move: bool = False  # As it seemed when it was heard.
     answered: bool = False  # It was undone with a "no", and is kept only for a correction to follow.
+
+    @property
+    def changes_mind(self) -> bool:
+        return self.decision.corrected or self.decision.called_off
+
+    @property
+    def would_act(self) -> bool:
+        return self.decision.about_a_move and not self.answered
 
 
 class TurnTaking:
@@ -89,7 +97,7 @@ class TurnTaking:
     @property
     def mid_command(self) -> bool:
         """What is held would be acted on alone if the rest of it were lost."""
-        return self._held is not None and self._held.about_a_move and not self._held.answered
+        return self._held is not None and self._held.would_act
 
     @property
     def acted_early(self) -> bool:
@@ -100,7 +108,7 @@ class TurnTaking:
         """The command under way, given the words of the open piece."""
         if self._early:
             return None
-        if self._held and self.held and (self._held.shape is Shape.CALLED_OFF or self._would_act(self._held)):
+        if self._held and self.held and (self._held.decision.called_off or self._held.would_act):
             return join_words(self.held.utterance, partial)
         return partial if partial.hypotheses else None
 
@@ -109,7 +117,7 @@ class TurnTaking:
         self.silent_until(piece.began)
         joins = self._joins(piece)
         lead = self._held.heard if self._held and joins else None
-        if not joins and (self._tail_of(piece) or (self._held and self._would_act(self._held))):
+        if not joins and (self._tail_of(piece) or (self._held and self._held.would_act)):
             return
         held = self._weigh(join(lead, piece) if lead else piece)
         if held.at_a_lull:
@@ -126,7 +134,7 @@ class TurnTaking:
                 self._read_again(*self._last, join(lead, piece) if lead else piece, gap=0)
             return
         self.silent_until(piece.began)
-        if self._held and self._would_act(self._held) and self._hearer.says_no(piece.utterance):
+        if self._held and self._held.would_act and self._hearer.says_no(piece.utterance):
             self._hold(self._with_no(self._held.heard, piece))
         elif self._held and self._joins(piece):
             self._pauses.append(piece.began - self._held.heard.ended)
@@ -157,16 +165,13 @@ class TurnTaking:
     def _joins(self, piece: Heard) -> bool:
         return self._held is not None and belong_together(self._hearer, self._held.heard, piece)
 
-    def _would_act(self, held: _Held) -> bool:
-        return not held.answered and self._hearer.glance(held.heard.utterance).about_a_move
-
     def _tail_of(self, piece: Heard) -> bool:
         if self._last is None:
             return False
         head, decision = self._last
         if decision.action is Action.EXECUTE:
             return is_tail(self._hearer, head, decision, piece)
-        return adds_to(self._hearer, head, piece)
+        return adds_to(self._hearer, head, decision, piece)
 
     def _follow_on(self, piece: Heard) -> None:
         if self._last is None:
@@ -178,7 +183,10 @@ class TurnTaking:
             self._hold(piece)
             if played and not self._held and not self._last and self._hearer.says_no(piece.utterance):
                 self._held = _Held(
-                    self._with_no(head, piece), Shape.CALLED_OFF, self.pause + GRACE, answered=True
+                    self._with_no(head, piece),
+                    Decision.talk(piece.utterance, "called-off"),
+                    self.pause + GRACE,
+                    answered=True,
                 )
                 self._taken_back(gap)
         elif not played:
@@ -214,42 +222,38 @@ class TurnTaking:
 
     def _with_no(self, head: Heard, piece: Heard) -> Heard:
         """The player's own "no" is written as the stock one, so that it marks a correction."""
-        marker = self._hearer.markers()[0]
+        marker = self._hearer.word_for_no()
         no = Utterance(tuple(Hypothesis(marker, source) for source in head.utterance.sources))
         return join(head, replace(piece, utterance=no))
 
     def _weigh(self, heard: Heard) -> _Held:
         decision = self._hearer.glance(heard.utterance)
-        return replace(self._timed(heard, decision), about_a_move=decision.about_a_move)
-
-    def _timed(self, heard: Heard, decision: Decision) -> _Held:
-        shape = decision.shape
         if decision.action in (Action.CONTROL, Action.TELL):
             # "I'll undo" may be about to go on with "your jacket".
-            exact = shape is Shape.PLAIN or decision.commands[0].is_label
-            return _Held(heard, shape, 0 if exact else BREATH)
+            exact = decision.exact or decision.commands[0].kind == MOVE
+            return _Held(heard, decision, 0 if exact else BREATH)
         if decision.by_sound and not (
             decision.action is Action.EXECUTE and decision.finished >= PLAINLY_FINISHED
         ):
             usual = max([SECOND_THOUGHTS, *(gap + BREATH for gap in self._pauses)])
-            return _Held(heard, shape, min(usual if is_finished(decision) else inf, self.pause + GRACE))
+            return _Held(heard, decision, min(usual if is_finished(decision) else inf, self.pause + GRACE))
         certain, corrected = (
             decision.action is Action.EXECUTE and is_finished(decision),
-            shape is Shape.REPAIRED,
+            decision.corrected,
         )
         # A correction nearly always swaps the card or the place, and needs another that is legal.
         if certain and (corrected or not self._hearer.has_rival(decision.moves[-1])):
             if self._wary and not corrected:
-                return _Held(heard, shape, SECOND_THOUGHTS, warily=True)
-            return _Held(heard, shape, 0, decision.finished >= SURELY_FINISHED and not self._unhurried)
+                return _Held(heard, decision, SECOND_THOUGHTS, warily=True)
+            return _Held(heard, decision, 0, decision.finished >= SURELY_FINISHED and not self._unhurried)
         if is_finished(decision) or (decision.is_whole and decision.finished >= MAYBE_FINISHED):
             steady = certain and self._played >= A_FEW and not (self._wary or self._unhurried)
-            return _Held(heard, shape, QUICK_THOUGHTS if steady else SECOND_THOUGHTS)
-        return _Held(heard, shape, self.pause + GRACE)
+            return _Held(heard, decision, QUICK_THOUGHTS if steady else SECOND_THOUGHTS)
+        return _Held(heard, decision, self.pause + GRACE)
 
     def _hold(self, heard: Heard) -> None:
         before, self._held, self._last = self._held, self._weigh(heard), None
-        if before and before.warily and self._held.shape in _CHANGES_OF_MIND:
+        if before and before.warily and self._held.changes_mind:
             self._wary = WARY_FOR
         if not self._held.wait:
             self._act()
@@ -259,7 +263,7 @@ class TurnTaking:
         if held is None or held.answered:
             return
         self._last = None
-        if held.shape in _CHANGES_OF_MIND:
+        if held.changes_mind:
             self._unhurried = UNHURRIED_FOR
         decision = self._hearer.hear(held.heard.utterance, held.heard.audio or None)
         self._witness(held.heard, decision)

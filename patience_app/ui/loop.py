@@ -21,7 +21,7 @@ from patience_app.ui.placing import Placing
 from patience_app.ui.presses import Presses
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
-from patience_app.understanding.understand import Understood
+from patience_app.understanding.decision import Decision
 
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.
 MISHAP = tr_later("Something went wrong, but you can play on.")
@@ -162,7 +162,7 @@ class Loop:
     def _draw(self) -> None:
         self._show(self._session.view)
 
-    def _decide(self, job: Callable[[], Understood]) -> Understood:
+    def _decide(self, job: Callable[[], Decision]) -> Decision:
         return in_background(
             job, self._draw_meanwhile, lambda: self._shown_at + 1 / _BUSY_RATE - time.monotonic()
         )

@@ -1,22 +1,24 @@
-"""What was said, as values: commands, and the ways to read an utterance as some of them."""
+"""The part of an utterance that asks for one thing, with its frame."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
-from grammar_learner.examples import Utterance, Words
+from grammar_learner.examples import Trial, Utterance, Words
 from grammar_learner.frames import OUTSIDE
+from grammar_learner.learner import Reading as Ranking
+from patience_app.game.moves import DEAL, Move
+from patience_app.language import acts
 from patience_app.language.frames import DEALCARD, MOVECARD
+from patience_app.language.orders import Order
+from patience_app.understanding.excerpts import counterparts, excerpt
+from patience_app.understanding.readings import Reading
 
-if TYPE_CHECKING:  # The table is drawn before the learner is loaded.
-    from patience_app.teaching.vocabulary import Bare
-
-MOVE = "move"  # The kind of command that the tagger reads. The others are named by their phrase.
-
-Slots = Mapping[str, frozenset[str]]  # Each slot that was named, with the values that its words allow.
+MOVE = "move"  # The kind of command that moves a card or deals. The others are named by their act.
+LEAD_IN = 3  # Words. Up to this many that name nothing may still belong to the command beside them.
 
 _PHRASES = {slot.tag: slot.phrase for slot in MOVECARD.slots}
+_TAGS = {slot.name: slot.tag for slot in MOVECARD.slots}
+_PAPER_TAGS = {tag: _TAGS[slot] for tag, slot in acts.SLOTS.items()} | {acts.DEALS: DEALCARD.tag}
 
 
 def phrase_of(tag: str) -> str | None:
@@ -26,57 +28,72 @@ def phrase_of(tag: str) -> str | None:
 
 @dataclass(frozen=True)
 class Command:
-    """A tagged frame, with the words that it came from."""
-
     kind: str
     utterance: Utterance
     places: tuple[int, ...]  # Where each of its words stands in the whole transcript.
     tags: tuple[str, ...]
-    slots: Slots = field(default_factory=dict, hash=False)
-    bare: "Bare | None" = None
-    times: int = 1
-    cards: int = 0  # For a deal that asks for a number of cards.
-    is_label: bool = False  # It is a control's own phrase and no more, so it is unlikely to go on as talk.
-    inferred: bool = False  # Its phrase is not in the transcript, but is a second guess at it.
-    refers: bool = False  # Its card is "it" or "that".
-    follows: bool = False  # It names a card that may go the way of the last, as in "and the two".
+    slots: Mapping[str, frozenset[str]] = field(default_factory=dict, hash=False)
+    moves: tuple[Move, ...] = ()
+    refers: bool = False  # It leaves its card or its place to the last turn, as "it" does.
+    # The player's learner's reading of it, and the moves among those candidates.
+    ranked: tuple[Ranking, list[Move]] | None = field(default=None, compare=False)
 
     @property
     def words(self) -> Words:
         return self.utterance.words
 
     @property
-    def for_tagger(self) -> Utterance:
-        return self.bare.utterance if self.bare else self.utterance
-
-    @property
     def whole(self) -> bool:
-        """It needs no other words: it is a phrase or a deal, or has both a card and its place."""
-        named = {*map(phrase_of, self.tags), *(["from"] if self.refers else [])}
-        return self.kind != MOVE or DEALCARD.tag in self.tags or {"from", "to"} <= named
+        """It needs no other words: it is a control or a deal, or has both a card and its place."""
+        named = {*map(phrase_of, self.tags), *(slot.partition("_")[0] for slot in self.slots)}
+        return self.kind != MOVE or self.refers or DEALCARD.tag in self.tags or {"from", "to"} <= named
 
-    def tagged(self, tags: Sequence[str], slots: Slots) -> "Command":
-        """With tags that were given to its bare words."""
-        given = dict(zip(self.bare.origins if self.bare else range(len(tags)), tags, strict=True))
-        return replace(self, tags=tuple(given.get(i, OUTSIDE) for i in range(len(self.words))), slots=slots)
+    def trial(self, move: Move) -> Trial | None:
+        """How each source scored it, to keep with the lesson once the move is known."""
+        return (
+            self.ranked[0].trial(self.ranked[1].index(move))
+            if self.ranked and move in self.ranked[1]
+            else None
+        )
 
     def as_json(self) -> dict[str, object]:
         slots = {slot: sorted(values) for slot, values in self.slots.items()}
-        extras = {"slots": slots, "times": self.times > 1 and self.times, "refers": self.refers}
+        extras = {"slots": slots, "times": len(self.moves) > 1 and len(self.moves), "refers": self.refers}
         return {"kind": self.kind, "words": " ".join(self.words)} | {k: v for k, v in extras.items() if v}
 
 
-class Shape(StrEnum):
-    PLAIN = "plain"  # One command, in all the words.
-    PHRASE = "phrase"  # A control, an answer or a question, in words that the language pack has.
-    SEVERAL = "several"
-    REPAIRED = "repaired"  # What the speaker's correction may have meant. There may be more than one.
-    CALLED_OFF = "called off"
-    MUSING = "musing"
+def commands_in(utterance: Utterance, reading: Reading, known: Collection[str]) -> tuple[Command, ...]:
+    """Of a reading by the starter. `known` words stay with a command however many there are."""
+    if reading.act != acts.PLAY:
+        everything = tuple(range(len(utterance.words)))
+        slots = reading.orders[-1].slots if reading.orders and reading.intent.answer else {}
+        kind = MOVE if reading.act in acts.RUNS else reading.intent.control or reading.act
+        tags = (DEALCARD.tag if set(reading.intent.moves) == {DEAL} else OUTSIDE,) * len(everything)
+        return (Command(kind, utterance, everything, tags, slots, reading.intent.moves, kind == MOVE),)
+    steps = [*reading.steps, *[()] * len(reading.orders)]
+    return tuple(
+        _command(utterance, reading, order, moves, known)
+        for order, moves in zip(reading.orders, steps, strict=False)
+    )
 
 
-@dataclass(frozen=True)
-class Reading:
-    shape: Shape
-    commands: tuple[Command, ...]
-    replaced: Command | None = None  # In a repair, the command as it was first said.
+def _command(
+    utterance: Utterance, reading: Reading, order: Order, moves: tuple[Move, ...], known: Collection[str]
+) -> Command:
+    words, origins = reading.guess.words, reading.said.origins
+    tagged = {origins[place]: _PAPER_TAGS.get(tag, OUTSIDE) for place, tag in order.tagged.items()}
+    retracted = {origins[place] for place in order.retracted} - tagged.keys()
+    first, last = min(tagged), max(tagged)
+    if len(reading.orders) == 1:
+        # A remark before or after it is no part of it, and so of no lesson.
+        before = [n for n in range(first) if not retracted or n > max(retracted) or min(retracted) > first]
+        after = list(range(last + 1, len(words)))
+        first, last = (
+            [edge, *side][-1] if sum(words[n] not in known for n in side) <= LEAD_IN else edge
+            for edge, side in ((first, before[::-1]), (last, after))
+        )
+    part, places = excerpt(utterance, words, [n for n in range(first, last + 1) if n not in retracted])
+    beside = counterparts(utterance.words, words)
+    tags = tuple(tagged.get(beside[place], OUTSIDE) for place in places)
+    by_last_turn = order.has(acts.ONTO_IT) or not (order.names("F") or order.is_deal)
+    return Command(MOVE, part, places, tags, order.slots, moves, by_last_turn)

@@ -1,14 +1,19 @@
 """What the game makes of one utterance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from grammar_learner.caution import Caution as Caution
 from grammar_learner.examples import Utterance, Words
 from grammar_learner.frames import OUTSIDE
+from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL, Move
 from patience_app.language.frames import DEALCARD
-from patience_app.understanding.commands import Command, Shape
+
+if TYPE_CHECKING:  # The table is drawn before the learner is loaded.
+    from patience_app.understanding.commands import Command
+    from patience_app.understanding.ranking import Ranked
 
 FINISHED = 0.5  # The chance of having finished that is enough to act on.
 
@@ -32,13 +37,17 @@ class Decision:
     text: str = ""  # For the player: why it is refused, or the answer to their question.
     control: str | None = None  # The one to work, or to ask about.
     times: int = 1  # For a control.
+    number: int | None = None  # For a control that takes one, such as the deal to play.
     takes_back: bool = False  # The moves replace the last utterance's.
     finished: float = 1.0  # The chance that this player would stop here, rather than say more.
     by_sound: bool = False  # The recognisers only guess at this player's words.
     strange_voice: bool = False
     rule: str = ""  # The one in `decide` that gave it.
-    shape: Shape = Shape.PLAIN
-    commands: tuple[Command, ...] = ()
+    commands: tuple["Command", ...] = ()  # If it did nothing, the last is what a move would teach.
+    corrected: bool = False  # The speaker took some of it back, and said something else.
+    exact: bool = False  # It is a control's own phrase and no more, so it is unlikely to go on as talk.
+    about: Card | None = None  # The card that an answer tells of.
+    ranked: "Ranked | None" = field(default=None, compare=False, repr=False)
     played: tuple[str, ...] | None = None  # In a streamed replay: all that was done, even if taken back.
 
     @classmethod
@@ -48,6 +57,14 @@ class Decision:
     @property
     def about_a_move(self) -> bool:
         return self.action in (Action.EXECUTE, Action.ASK, Action.REFUSE) and not self.control
+
+    @property
+    def called_off(self) -> bool:
+        return self.rule == "called-off"
+
+    @property
+    def is_musing(self) -> bool:
+        return self.rule == "thinking-aloud"
 
     @property
     def is_deal(self) -> bool:
@@ -77,6 +94,7 @@ class Decision:
         extras = {
             "control": self.control,
             "times": self.times > 1 and self.times,
+            "number": self.number,
             "text" if self.action is Action.TELL else "reason": self.text,
             "takes_back": self.takes_back,
         }

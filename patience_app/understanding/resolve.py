@@ -1,197 +1,181 @@
-"""Resolve each reading's commands against the table and the last turns."""
+"""Resolve orders and other acts against the table and the last turns."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil
+from typing import NamedTuple
 
+from grammar_learner.frames import Frame
+from grammar_learner.gate import Kind
 from patience_app.game import runs
-from patience_app.game.appeal import is_pointless
+from patience_app.game.appeal import wish_for
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
 from patience_app.game.places import comes_from, goes_to
-from patience_app.language import wording
-from patience_app.language.controls import ANSWERS_BY_DESCRIPTION, MOVE_PHRASES, NUMBERS, QUESTIONS, REGRET
-from patience_app.language.frames import DEALCARD, action_frame, control_frame
-from patience_app.language.phrasebook import is_only
+from patience_app.game.table import Table
+from patience_app.language import acts
+from patience_app.language.controls import NUMBERS, QUESTIONS
+from patience_app.language.frames import action_frame
+from patience_app.language.orders import Order, Slots
 from patience_app.language.telling import tell
-from patience_app.messages import capitalised, tr
-from patience_app.teaching.tutor import Tutor
-from patience_app.understanding.commands import MOVE, Command, Reading, Slots
-from patience_app.understanding.fit import Fit, Resolved
-from patience_app.understanding.ranked_moves import rank_moves, unexplained
+from patience_app.understanding.intents import ILLEGAL, Intent, to_play, to_work
 from patience_app.understanding.situation import Situation
 
 MOST_TIMES = 24
+VAGUE = 0.15  # What is left of a move whose card was not named, or not in a known word.
 
 
-def resolve(tutor: Tutor, situation: Situation, reading: Reading) -> Resolved:
-    fits: list[Fit] = []
-    replaced = None
-    for command in reading.commands:
-        if reading.replaced and command is reading.commands[-1]:
-            replaced = fit_of(tutor, situation, reading.replaced)
-        fits.append(fit := fit_of(tutor, situation, command))
-        if not fit.moves or fit.takes_back:
-            break
-        for move in fit.moves:
-            situation = situation.after(move)
-    return Resolved(reading, tuple(fits), replaced)
+class Way(NamedTuple):
+    """One way to carry out some orders, as far as the rules allow."""
+
+    steps: tuple[tuple[Move, ...], ...]  # For each order. The first that is missing is the illegal one.
+    share: float
+    table: Table  # As those steps leave it.
 
 
-def fit_of(tutor: Tutor, situation: Situation, command: Command) -> Fit:
-    fit = _meaning(tutor, situation, command)
-    return replace(fit, exclaimed=True) if _is_exclamation(tutor, situation, fit) else fit
+def ways(orders: Sequence[Order], deals: Sequence[int], situation: Situation) -> Iterator[Way]:
+    """`deals` has, for each order, how many it would be. Shares sum to under 1 if words were vague."""
+    goes_up = any("to_foundation" in order.slots for order in orders[1:])
+    found = list(_steps(orders[0], deals[0], situation, goes_up))
+    if not found:
+        yield Way((), 1.0, situation.table)
+    for moves, share in found:
+        after = situation
+        for move in moves:
+            after = after.after(move)
+        for rest in ways(orders[1:], deals[1:], after) if orders[1:] else [Way((), 1.0, after.table)]:
+            yield Way((moves, *rest.steps), share * rest.share, rest.table)
 
 
-def _is_exclamation(tutor: Tutor, situation: Situation, fit: Fit) -> bool:
-    """Of a dealt card, any refusal but the plain "no" may be one, such as "no thanks"."""
-    answers = situation.options or "yes" in dict(situation.offer.controls)
-    if not situation.offer.moves or fit.control not in ("undo", "no") or (answers and fit.control == "no"):
-        return False
-    words = fit.command.utterance.words
-    if situation.last == DEAL and fit.control == "no" and fit.command.kind != MOVE:
-        return " ".join(words) != tutor.language.phrase("no")
-    padded = tutor.vocabulary.padded(words)
-    return any(is_only(phrase, words, padded) for phrase in tutor.vocabulary.phrasebook.exclamations)
+def deals_for(times: int | None, cards: int | None, table: Table) -> int:
+    return min(MOST_TIMES, (times or 1) * ceil((cards or 1) / table.draw))
 
 
-def _meaning(tutor: Tutor, situation: Situation, command: Command) -> Fit:
-    if command.kind != MOVE:
-        stock = _phrase(situation, command) if _is_still_stock(tutor, command) else Fit(command, chance=0.0)
-        return replace(stock, strange_voice=tutor.learner.is_strange_voice(command.utterance))
-    if command.refers or command.follows:
-        return replace(_by_reference(situation, command), unexplained=unexplained(tutor, command, None))
-    fit = rank_moves(tutor, situation, command)
-    if fit.control or fit.moves == (DEAL,):
-        # A player's own word takes the same path as the pack's, so that it can be said "twice" too.
-        meant = _phrase(situation, replace(command, kind=fit.control or "deal"))
-        return replace(fit, moves=meant.moves, control=meant.control, answer=meant.answer, about=meant.about)
-    return fit if command.times == 1 else replace(fit, unexplained=command.words)
+def _steps(
+    order: Order, deals: int, situation: Situation, goes_up: bool
+) -> Iterator[tuple[tuple[Move, ...], float]]:
+    table, last = situation.table, situation.last
+    if order.is_deal:
+        yield from [] if table.obstacle(DEAL) else [((DEAL,) * deals, 1.0)]
+        return
+    gap = next((number for number in COLUMNS if table.top(number) is None), None)
+    fitting = {
+        move: chance
+        for move, frame in _card_moves(table).items()
+        # A king that is sent to no particular gap takes the leftmost.
+        if ("to_column" in order.slots or table.target(move) or move.to in (FOUNDATION, gap))
+        and order.allows(frame)
+        and (chance := _by_reference(order, move, situation))
+    }
+    if order.every and fitting:
+        moves = tuple({move.card: move for move in reversed(fitting)}.values())[::-1]
+        yield from [(moves, 1.0)] if all(move.to == FOUNDATION for move in moves) else []
+        return
+    # A card that is named with no place goes the way of its neighbours, as in "and the two".
+    up = not order.names("T") and (goes_up or bool(last and last.card and last.to == FOUNDATION))
+    wishes = {
+        move: chance * wish_for(table, move) * (VAGUE**2 if up and move.to != FOUNDATION else 1)
+        for move, chance in fitting.items()
+    }
+    for move, wish in wishes.items():
+        yield (move,), wish / sum(wishes.values()) * max(fitting.values()) * VAGUE**order.unknown
 
 
-def _is_still_stock(tutor: Tutor, command: Command) -> bool:
-    """What a player teaches wins over the pack's meaning for the same words."""
-    stock = (control_frame(command.kind).name, DEALCARD.name if command.kind in MOVE_PHRASES else "")
-    taught, corrected = (
-        tutor.lessons.taught(command.utterance)[-1:],
-        tutor.lessons.correction(command.utterance),
+def _by_reference(order: Order, move: Move, situation: Situation) -> float:
+    """How well the move suits what the order leaves to the last turn."""
+    table, last, topic = situation.table, situation.last, situation.topic
+    if order.has(acts.ONTO_IT) and not order.names("T"):
+        return float(table.target(move) in {topic, last and last.card} - {None})
+    if order.names("F"):
+        return 1.0
+    if move.card in (topic, last and last.card):
+        return VAGUE**2 if situation.hint and move != situation.hint and not order.names("T") else 1.0
+    if order.has(acts.IT):
+        return 0.0 if topic else 1.0 if order.names("T") else VAGUE
+    return VAGUE
+
+
+@lru_cache(maxsize=32)
+def _card_moves(table: Table) -> dict[Move, Frame]:
+    return {move: action_frame(table, move) for move in table.legal_moves() if move.card}
+
+
+def intent_of(act: str, situation: Situation, slots: Slots | None = None, times: int = 1) -> Intent | None:
+    """For any act but an order. None if there is nothing that it could mean just now."""
+    offer, named = situation.offer, {slot.partition("_")[2]: values for slot, values in (slots or {}).items()}
+    if act == "undo" and slots and not _was_last(slots, situation):
+        return None  # As in "put the five back", when another card has moved since.
+    if act in offer.names:
+        return to_work(act, min(times, MOST_TIMES) if act in ("undo", "redo") else 1)
+    if not offer.moves:
+        return None
+    if act in QUESTIONS:
+        columns = (named.get("column") or named.get("value") or frozenset()) & set(map(str, COLUMNS))
+        if not {"tell_where": named, "tell_column": columns}.get(act, True):
+            return None
+        answer, about = tell(situation.table, act, named | {"column": columns})
+        return Intent(Kind.CONTROL, answer=answer, about=about)
+    if act in (acts.REGRET, acts.EXCLAMATION):
+        if "yes" in offer.names or situation.options:
+            return intent_of("no", situation)
+        undo = intent_of("undo", situation) if situation.just_moved else None
+        return undo and undo._replace(only_asks=act == acts.EXCLAMATION)
+    if situation.options:
+        picked = _described(act, named, situation)
+        return pick(picked[0], situation) if len(picked) == 1 else None
+    return _run(act, situation)
+
+
+def _was_last(slots: Slots, situation: Situation) -> bool:
+    card = Order(slots={slot: values for slot, values in slots.items() if slot.startswith("from_")})
+    return bool(
+        situation.before and situation.last and card.allows(action_frame(situation.before, situation.last))
     )
-    return all(
-        example.frame.name in stock for example in (*taught, *([corrected.example] if corrected else []))
-    )
 
 
-def _phrase(situation: Situation, command: Command) -> Fit:
-    table, kind, nothing = situation.table, command.kind, Fit(command, chance=0.0)
-    offered = dict(situation.offer.controls)
-    if kind in QUESTIONS:
-        answer, about = tell(table, kind, command.slots)
-        return Fit(command, answer=answer, about=about)
-    if kind in ANSWERS_BY_DESCRIPTION or (kind == "other_one" and situation.options):
-        picked = _described(situation, command)
-        return (
-            Fit(command, control=NUMBERS[situation.options.index(picked[0])]) if len(picked) == 1 else nothing
-        )
-    if kind == REGRET:
-        control = "no" if situation.options else "undo" if situation.just_moved else None
-        return Fit(command, control=control) if control in offered else nothing
-    if kind not in MOVE_PHRASES:
-        return Fit(command, control=kind)
-    if kind == "other_one":
-        return _the_other(situation, command)
-    if kind in ("play_it", "take_hint") and situation.hint:
-        return _one_of(command, (situation.hint,))
-    if kind == "play_it":
-        return _by_reference(situation, replace(command, refers=True))
-    if kind == "all_up":
-        return _all_of(command, runs.all_up(table), tr("No card can go up yet."))
-    if kind == "take_hint" or (kind == "again" and situation.last != DEAL):
-        return nothing
-    count = min(MOST_TIMES, command.times * max(1, ceil(command.cards / table.draw)))
-    deals = runs.deals_until_a_move(table) if kind == "deal_until" else [DEAL] * count
-    return _all_of(command, [] if table.obstacle(DEAL) else deals, tr("There are no cards left to deal."))
+def pick(move: Move, situation: Situation) -> Intent:
+    return to_work(NUMBERS[situation.options.index(move)])
 
 
-def _by_reference(situation: Situation, command: Command) -> Fit:
-    """The tagged frame alone picks the move, since what it leaves out comes from the last turn."""
-    table, topic = situation.table, situation.topic
-    gap = next((n for n in COLUMNS if table.top(n) is None), None)
-    moves = [m for m in table.legal_moves() if m.card and _has(action_frame(table, m).slots, command.slots)]
-    moves = [m for m in moves if "to_column" in command.slots or table.target(m) or m.to in (FOUNDATION, gap)]
-    if command.refers:
-        moves = [move for move in moves if not is_pointless(table, move) or move.card == topic]
-        expected = [move for move in moves if move.card == topic] if topic else moves if command.slots else []
-    elif (last := situation.last) and last.card and "to_foundation" not in command.slots:
-        expected = [move for move in moves if move.to == last.to] or ([] if last.to == FOUNDATION else moves)
-    else:
-        expected = moves
-    if expected:
-        # An ace is never wanted anywhere else.
-        return _one_of(
-            command,
-            tuple([m for m in expected if m.to == FOUNDATION and m.card and m.card.rank == 1] or expected),
-        )
-    if moves and not (command.refers and topic):
-        return replace(_one_of(command, tuple(moves)), moves=(), chance=0.0)
-    card = wording.named_card({} if command.refers else command.slots, "from")
-    placed = any(slot.startswith("to_") for slot in command.slots)
-    obstacle = tr("{card} can't go there.", card=card) if placed else tr("{card} can't move.", card=card)
-    return Fit(command, forbidden=1.0, obstacle=capitalised(obstacle))
+def _run(act: str, situation: Situation) -> Intent | None:
+    table, hint = situation.table, situation.hint
+    if act == acts.TAKE_HINT:
+        return to_play(hint) if hint else None
+    if act == acts.AGAIN:
+        return to_play(DEAL) if situation.last == DEAL and not table.obstacle(DEAL) else None
+    if act in (acts.ALL_UP, acts.DEAL_UNTIL):
+        moves = runs.all_up(table) if act == acts.ALL_UP else runs.deals_until_a_move(table)
+        return to_play(*moves) if moves and not table.obstacle(moves[0]) else ILLEGAL
+    return _the_other(act, situation) if act in (acts.OTHER_ONE, acts.TWIN) else None
 
 
-def _the_other(situation: Situation, command: Command) -> Fit:
-    """The last card's twin goes the same way; or else the last move gives way to its one rival."""
-    table, before, last = situation.table, situation.before, situation.last
-    if not (before and last and last.card):
-        return Fit(command, chance=0.0)
-    rank, up = last.card.rank, last.to == FOUNDATION
-    twins = [
-        m
-        for m in table.legal_moves()
-        if m.card and m.card != last.card and (m.card.rank, m.to == FOUNDATION) == (rank, up)
+def _the_other(act: str, situation: Situation) -> Intent | None:
+    """The last card's twin goes the same way, or the last move gives way to its one rival."""
+    last, replaces = situation.last, act == acts.OTHER_ONE
+    if not (situation.before and last and last.card) or (replaces and not situation.just_moved):
+        return None
+    alike = [
+        move
+        for move in _card_moves(situation.before if replaces else situation.table)
+        if move.card
+        and (move.card.rank, move.to == FOUNDATION) == (last.card.rank, last.to == FOUNDATION)
+        and ((move.card == last.card) != (move.to == last.to) if replaces else move.card != last.card)
     ]
-    if twins and command.follows:
-        return _one_of(command, tuple(twins))
-    rivals = [
-        m
-        for m in before.legal_moves()
-        if m.card and m.card.rank == rank and (m.card == last.card) != (m.to == last.to)
-    ]
-    rivals = [move for move in rivals if (move.to == FOUNDATION) == up]
-    return (
-        Fit(command, tuple(rivals), takes_back=True)
-        if len(rivals) == 1 and situation.just_moved
-        else Fit(command, chance=0.0)
-    )
+    return to_play(*alike)._replace(takes_back=replaces) if len(alike) == 1 else None
 
 
-def _described(situation: Situation, command: Command) -> list[Move]:
+def _described(act: str, named: Slots, situation: Situation) -> list[Move]:
     """The numbered moves that an answer such as "hearts" or "the one on the left" fits."""
     table, options = situation.table, list(situation.options)
-    if command.kind in ("last", "other_one"):
-        return options[-1:] if command.kind == "last" or len(options) == 2 else []
-    if command.kind == "described":
-        named = command.slots
-        if "foundation" in named:
-            return [move for move in options if move.card and move.to == FOUNDATION]
-        ends = [{f"{end}_{concept}": values for concept, values in named.items()} for end in ("from", "to")]
-        fitting = [[move for move in options if _has(action_frame(table, move).slots, end)] for end in ends]
+    if act == acts.LAST or (act == acts.OTHER_ONE and len(options) == 2):
+        return options[-1:]
+    if act == acts.DESCRIBED and named:
+        ends = [Order(slots={f"{end}_{c}": values for c, values in named.items()}) for end in ("from", "to")]
+        fitting = [[move for move in options if end.allows(action_frame(table, move))] for end in ends]
         # "Hearts" tells the options apart only where they differ.
         return list(dict.fromkeys(m for moves in fitting if len(moves) < max(2, len(options)) for m in moves))
-    one_card = len({move.card for move in options}) == 1
-    hand = situation.left_handed
-    places = {
-        move: goes_to(move, hand) if one_card else comes_from(table, move.card, hand) for move in options
-    }
-    edge = (min if command.kind == "leftmost" else max)(places.values())
+    if act not in (acts.LEFTMOST, acts.RIGHTMOST):
+        return []
+    one_card, hand = len({move.card for move in options}) == 1, situation.left_handed
+    places = {m: goes_to(m, hand) if one_card else comes_from(table, m.card, hand) for m in options}
+    edge = (min if act == acts.LEFTMOST else max)(places.values())
     return [move for move in options if places[move] == edge]
-
-
-def _has(slots: dict[str, str], named: Slots) -> bool:
-    return all(slots.get(slot) in values for slot, values in named.items())
-
-
-def _one_of(command: Command, moves: tuple[Move, ...]) -> Fit:
-    return Fit(command, moves[:1], chance=1 / len(moves), options=moves, options_chance=1.0)
-
-
-def _all_of(command: Command, moves: list[Move], otherwise: str) -> Fit:
-    return Fit(command, tuple(moves)) if moves else Fit(command, forbidden=1.0, obstacle=otherwise)

@@ -1,11 +1,11 @@
 """All that an utterance is resolved against: the table, what is on offer, and the last turns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
-from patience_app.understanding.phrases import MOVES_ONLY, Offer
+from patience_app.understanding.offer import MOVES_ONLY, Offer
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Situation:
     def after(self, move: Move) -> "Situation":
         return Situation(
             self.table.play(move),
-            replace(self.offer, answers=False),
+            self.offer,
             last=move,
             just_moved=True,
             before=self.table,

@@ -9,8 +9,8 @@ from patience_app.language.wording import card_name, describe
 from patience_app.session.view import Progress, ShownMove
 from patience_app.storage.profiles import read_profile
 from patience_app.teaching.senses import GUIDED_CONTROLS
+from patience_app.understanding.decide import decide
 from patience_app.understanding.situation import Situation
-from patience_app.understanding.understand import understand
 from tests.support.stored import holding
 
 ASIDES = {0: "now just say what you would say", 5: "is the kettle on"}
@@ -155,7 +155,7 @@ def test_a_check_is_decided_before_its_answer_is_learned(sit):
     tutor, beforehand = s.session._app.player.tutor, {}
     while shown := _extra(s, ShownMove):
         said = _backwards(shown)
-        decision = understand(tutor, Situation(shown.table), Utterance.typed(said)).decision
+        decision = decide(tutor, Situation(shown.table), Utterance.typed(said))
         beforehand[said] = (decision.action, decision.moves) == ("execute", (shown.move,))
         s.session.type(said)
     s.press("stop_teaching")

@@ -10,7 +10,6 @@ from patience_app.turns import dialogue
 from patience_app.ui import loop
 from patience_app.ui.background import in_background
 from patience_app.ui.window import show
-from patience_app.understanding.understand import understand
 from tests.support.sitting import Sitting
 from tests.support.speech import TIMEOUT
 from tests.support.window import until
@@ -44,7 +43,7 @@ def frames_during_a_decision(s, monkeypatch, meanwhile, moves):
     def held_up(*arguments):
         begun.set()
         assert released.wait(TIMEOUT), "No frames were drawn"
-        return understand(*arguments)
+        return decide(*arguments)
 
     def watched(window, scene, view):
         show(window, scene, view)
@@ -91,7 +90,7 @@ def test_only_an_open_window_decides_on_another_thread(s, monkeypatch):
 
     def noted(*arguments):
         threads.append(threading.current_thread())
-        return understand(*arguments)
+        return decide(*arguments)
 
     def on_this_thread(words):
         threads.clear()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from patience_app.game.deals import LAST_DEAL, deal_of_the_day, numbered_game
+from patience_app.language.controls import DEAL_NUMBER
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
@@ -30,6 +31,15 @@ def new_game_page(app: App) -> Page:
     return Page("new_game", tr("Start a new game?"), text, items, way_out="no")
 
 
+def deal_number_item(app: App) -> list[Item]:
+    """For "deal number seventeen". The number is shown first, since it is easily misheard."""
+
+    def show(number: int = 1) -> None:
+        app.pages.open(_DealNumber(app, number).page)
+
+    return [] if "new_game" in app.withheld else [Item(DEAL_NUMBER, show, with_number=show)]
+
+
 def win_page(app: App, links: Sequence[Item]) -> Page:
     totals = app.player.profile.statistics()
     sentences = (
@@ -50,9 +60,9 @@ def _deal_again(key: str, app: App) -> Item:
 class _DealNumber:
     """A number is typed, or built up with three buttons."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, number: int = 1) -> None:
         self._app = app
-        self._digits, self._edited = "1", False
+        self._digits, self._edited = str(min(number, LAST_DEAL)), False
 
     def page(self) -> Page:
         return Page(

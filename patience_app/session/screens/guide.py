@@ -27,9 +27,9 @@ from patience_app.teaching.progress import checked
 from patience_app.teaching.senses import GUIDED_CONTROLS, Sense
 from patience_app.turns.joining import LONGEST
 from patience_app.turns.outcomes import judged
-from patience_app.understanding.phrases import Offer
+from patience_app.understanding.decide import decide
+from patience_app.understanding.offer import Offer
 from patience_app.understanding.situation import Situation
-from patience_app.understanding.understand import understand
 
 LONGEST_CONTROL = 5  # Words. More is talk.
 LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be answering.
@@ -226,8 +226,8 @@ class Guide:
             at_table = prompt in TABLE_CONTROLS
             rivals = TABLE_CONTROLS if at_table else (*GUIDED_CONTROLS, prompt)
             situation = Situation(app.play.table, Offer.of(player.phrases(rivals), moves=at_table))
-        job = partial(understand, self._tutor, situation, answer.utterance, player.settings.caution)
-        return judged(app.runner(job).decision, answer.frame, situation.table)
+        job = partial(decide, self._tutor, situation, answer.utterance, player.settings.caution)
+        return judged(app.runner(job), answer.frame, situation.table)
 
     def _is_stock(self, control: str, utterance: Utterance) -> bool:
         return utterance.words in map(split_words, self._app.player.language.controls[control])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from patience_app.language.controls import QUESTIONS, TABLE_CONTROLS
+from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.messages import tr, tr_later
 from patience_app.session.app import App
 from patience_app.session.examples import words_for
@@ -45,11 +45,14 @@ _EFFECTS = {
     "bigger_text": tr_later("Make the letters larger"),
     "talk_to_me": tr_later("Hear all that happens"),
 }
-_OTHER_EFFECTS = {
-    "deal_until": tr_later("Deal until the card can be played"),
-    "all_up": tr_later("Send up every card that can go"),
-    "tell_waste": tr_later("Name what was dealt"),
-    "tell_table": tr_later("List every card in view"),
+# What to say, and what it does.
+_SEVERAL_MOVES = {
+    tr_later("deal until something can move"): tr_later("Deal until the card can be played"),
+    tr_later("all up"): tr_later("Send up every card that can go"),
+}
+_QUESTIONS = {
+    tr_later("what's on the waste"): tr_later("Name what was dealt"),
+    tr_later("read the table"): tr_later("List every card in view"),
 }
 
 
@@ -129,13 +132,11 @@ def _help_page(app: App) -> Page:
 
 
 def _also(app: App) -> list[tuple[str, str]]:
-    examples = app.player.language.phrasebook.examples
-    usable = [
-        name
-        for name in _OTHER_EFFECTS
-        if name in examples and (app.player.tutor.starter.phrases or name in QUESTIONS)
-    ]
-    return [(examples[name], tr(_OTHER_EFFECTS[name])) for name in usable]
+    vocabulary = app.player.tutor.vocabulary
+    usable = (
+        {} if vocabulary.model is None else _QUESTIONS if vocabulary.blank else _SEVERAL_MOVES | _QUESTIONS
+    )
+    return [(tr(said), tr(effect)) for said, effect in usable.items()]
 
 
 def _statistics_page(app: App) -> Page:

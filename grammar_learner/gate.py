@@ -1,0 +1,129 @@
+"""One fitted model that weighs every reading of an utterance against the others, and against talk.
+
+It is a logistic model over the rivals. Each has its support from the starter's tagger and from the
+speaker's own learner, and the clues say how far either is to be believed. `tools/fit_gate.py` fits it.
+"""
+
+import json
+from enum import IntEnum
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from grammar_learner.numbering import Floats, Ints
+
+_LEAST_STARTER, _LEAST_LEARNER = 0.01, 0.001  # Support below these counts for next to nothing.
+_TELLING = 1.5  # Seconds of speech, beyond which a voice is told no better.
+
+
+class Kind(IntEnum):
+    COMMAND = 0  # It fills slots.
+    WHOLE = 1  # It has none, so a word or two ask for it.
+    CONTROL = 2
+    ILLEGAL = 3
+    TALK = 4
+    MUSING = 5  # Talk about a command, which the speaker's learner cannot tell from the command.
+
+
+class Clues(NamedTuple):
+    """What is known of the utterance and its speaker, whatever it means."""
+
+    fit: float = 0.0  # The share of this speaker's lessons that the starter's tagger reads right.
+    familiar: float = 0.0  # The share of its words that their lessons have.
+    lessons: int = 0
+    spoken: bool = False
+    disagreement: float = 0.0  # Between the recognisers, from 0 to 1.
+    by_sound: bool = False
+    finished: float = 1.0
+    words: int = 0
+    consulted: bool = True  # Whether the speaker's learner has read it.
+    strangeness: float | None = None  # Of the voice, if the speaker's is known.
+    seconds: float = 0.0
+
+
+class Rivals(NamedTuple):
+    """A row for each. The starter's support is by the restricted recogniser's words and the open one's."""
+
+    kinds: Ints
+    by_expected: Floats
+    by_open: Floats
+    by_learner: Floats
+    strays: Floats  # The words that no example of such a reading has.
+    clues: Clues
+
+
+def features(rivals: Rivals) -> dict[str, Floats]:
+    clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
+    nothing, order = talk | musing, rivals.kinds <= Kind.WHOLE
+    expected, heard = (np.log1p(chances / _LEAST_STARTER) for chances in (rivals.by_expected, rivals.by_open))
+    learner = np.log1p(rivals.by_learner / _LEAST_LEARNER) * clues.consulted
+    learner = np.where(musing, learner.max(), learner)
+    starter, taught = (expected + heard) / 2, clues.lessons / (clues.lessons + 15)
+    strays = np.log1p(rivals.strays) * ~nothing
+    columns = {
+        "starter": starter,
+        "starter, by fit": starter * clues.fit,
+        "starter, by familiar": starter * clues.familiar,
+        "starter, alone": starter * (not clues.consulted),
+        "starter, for a control": starter * control,
+        "starter, for a control, by fit": starter * control * clues.fit,
+        "starter, for musing": starter * musing,
+        "starter, for talk": starter * talk,
+        "expected over open": expected - heard,
+        "expected over open, by fit": (expected - heard) * clues.fit,
+        "expected over open, by disagreement": (expected - heard) * clues.disagreement,
+        "learner": learner,
+        "learner, by fit": learner * clues.fit,
+        "learner, by familiar": learner * clues.familiar,
+        "learner, by lessons": learner * taught,
+        "learner, by sound": learner * clues.by_sound,
+        "strays, in an order": strays * order * clues.fit,
+        "strays, in a whole": strays * whole * clues.fit,
+        "strays, in a control": strays * control,
+        "strays, spoken": strays * clues.spoken * clues.fit,
+        "whole": whole,
+        "whole, by familiar": whole * clues.familiar,
+        "whole, by sound": whole * clues.by_sound,
+        "control": control,
+        "control, by disagreement": control * clues.disagreement,
+        "control, by sound": control * clues.by_sound,
+        "illegal": illegal,
+        "illegal, spoken": illegal * clues.spoken,
+        "illegal, by disagreement": illegal * clues.disagreement,
+        "illegal, by lessons": illegal * taught,
+        "talk": talk,
+        "musing": musing,
+        "nothing, spoken": nothing * clues.spoken,
+        "nothing, by fit": nothing * clues.fit,
+        "nothing, by familiar": nothing * clues.familiar,
+        "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
+        "nothing, by sound": nothing * clues.by_sound,
+        "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
+        "order, unfinished": order * (1 - clues.finished),
+        "order, unfinished, by sound": order * (1 - clues.finished) * clues.by_sound,
+    }
+    return {name: np.asarray(column, float) for name, column in columns.items()}
+
+
+def voice_features(clues: Clues) -> dict[str, float]:
+    strangeness, length = clues.strangeness or 0.0, min(clues.seconds / _TELLING, 1.0)
+    return {"voice": 1.0, "voice, strange": strangeness, "voice, strange, by length": strangeness * length}
+
+
+def chances(rivals: Rivals) -> Floats:
+    scores = np.sum([weights()[name] * column for name, column in features(rivals).items()], 0)
+    odds: Floats = np.exp(scores - scores.max())
+    return odds / odds.sum()
+
+
+def somebody_else(clues: Clues) -> float:
+    """The chance that it is not the speaker whom the lessons are from."""
+    score = sum(weights()[name] * value for name, value in voice_features(clues).items())
+    return 0.0 if clues.strangeness is None else float(1 / (1 + np.exp(-score)))
+
+
+@cache
+def weights() -> dict[str, float]:
+    return dict(json.loads((files("grammar_learner") / "gate.json").read_text(encoding="utf-8")))

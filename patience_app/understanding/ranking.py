@@ -1,0 +1,172 @@
+"""One ranking of all that an utterance may mean: by the starter, the player's learner and the gate."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grammar_learner import gate
+from grammar_learner.examples import TYPED, Utterance, split_words
+from grammar_learner.frames import OUTSIDE
+from grammar_learner.gate import Clues, Kind, Rivals
+from grammar_learner.learner import Reading as Ranking
+from patience_app.language import acts
+from patience_app.language.frames import control_name
+from patience_app.speech.heard import disagreement
+from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.commands import MOVE, Command, commands_in
+from patience_app.understanding.intents import ILLEGAL, MUSING, TALK, Intent, to_play
+from patience_app.understanding.meanings import meanings_on
+from patience_app.understanding.readings import Reading, readings
+from patience_app.understanding.resolve import intent_of
+from patience_app.understanding.situation import Situation
+
+UNLIKELY = 0.01
+
+Support = dict[Intent, float]
+
+
+class _Learned(NamedTuple):
+    """What the player's own learner makes of it."""
+
+    command: Command
+    ranking: Ranking
+    support: Support
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    chances: Support  # Best first.
+    rivals: Rivals  # What the gate was given, in the order of `intents`.
+    intents: list[Intent]
+    readings: dict[Intent, Reading]  # The starter's best for each intent that it bears out.
+    own: Command  # The words as one command, tagged by the player's learner if it was asked.
+
+    @property
+    def clues(self) -> Clues:
+        return self.rivals.clues
+
+
+def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
+    by_source, best = _by_starter(tutor, situation, utterance)
+    by_open, by_expected = by_source[0], by_source[-1]
+    starter = {intent: (by_open.get(intent, 0.0) + 2 * by_expected.get(intent, 0.0)) / 3 for intent in best}
+    lead = max(starter, key=starter.__getitem__, default=TALK)
+    leading = best[lead] if tutor.vocabulary.speaks_the_language and starter.get(lead, 0.0) > 0.5 else None
+    learned = _by_learner(tutor, situation, utterance, leading)
+    own = learned.support if learned else {}
+    intents = list(
+        dict.fromkeys([TALK, MUSING, ILLEGAL, *own, *(one for one in starter if starter[one] > UNLIKELY)])
+    )
+    # To the learner, a control that the player has not taught is talk.
+    untaught = {one: own.get(TALK, 0.0) for one in intents if one.kind is Kind.CONTROL and one not in own}
+    rivals = Rivals(
+        np.array([intent.kind for intent in intents]),
+        *(np.array([one.get(i, 0.0) for i in intents]) for one in (by_expected, by_open, own | untaught)),
+        np.array([_strays(tutor, best[intent]) if intent in best else 0 for intent in intents]),
+        _clues(tutor, utterance, learned),
+    )
+    chances = dict(zip(intents, gate.chances(rivals).tolist(), strict=True))
+    everything = tuple(range(len(utterance.words)))
+    return Ranked(
+        dict(sorted(chances.items(), key=lambda pair: -pair[1])),
+        rivals,
+        intents,
+        {intent: reading for intent, reading in best.items() if starter[intent] >= own.get(intent, 0.0) / 10},
+        learned.command if learned else Command(MOVE, utterance, everything, (OUTSIDE,) * len(everything)),
+    )
+
+
+def _by_starter(
+    tutor: Tutor, situation: Situation, utterance: Utterance
+) -> tuple[list[Support], dict[Intent, Reading]]:
+    by_source, best = [], dict[Intent, Reading]()
+    for source in utterance.sources or (TYPED,):
+        support: Support = defaultdict(float)
+        guesses = [guess for guess in utterance.hypotheses if guess.source == source]
+        for reading in readings(tutor, situation, guesses):
+            support[reading.intent] += reading.chance
+            if reading.intent not in best or reading.chance > best[reading.intent].chance:
+                best[reading.intent] = reading
+        by_source.append(support if any(guess.words for guess in guesses) else {TALK: 1.0})
+    return by_source, best
+
+
+def _by_learner(
+    tutor: Tutor, situation: Situation, said: Utterance, leading: Reading | None
+) -> _Learned | None:
+    """It knows single moves and taught controls. Where the starter reads anything else, it has no say."""
+    offer, table, vocabulary = situation.offer, situation.table, tutor.vocabulary
+    taught = {name: one for name in tutor.taught_controls() if (one := intent_of(name, situation))}
+    command = Command(MOVE, said, tuple(range(len(said.words))), ())
+    read, kept = said, list(command.places)
+    if leading and leading.intent not in (TALK, MUSING):
+        first, *more = commands_in(said, leading, vocabulary.known)
+        plain = not (more or first.refers or len(first.moves) > 1 or any(o.retracted for o in leading.orders))
+        if plain and leading.act == acts.PLAY and not leading.intent.control:
+            command, (read, kept) = first, _bare(tutor, first, leading)
+        elif leading.intent != ILLEGAL or first.refers:
+            return None
+    if not (offer.moves or taught):
+        return None
+    meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught)
+    ranking = tutor.learner.read(read, meanings.candidates)
+    chances, support = ranking.chances.tolist(), defaultdict[Intent, float](float)
+    if offer.moves:
+        support.update(zip(map(to_play, meanings.moves[: meanings.legal]), chances, strict=False))
+        support[ILLEGAL] = sum(chances[meanings.forbidden])
+    for candidate, chance in list(zip(meanings.candidates, chances, strict=True))[meanings.forbidden.stop :]:
+        support[taught[str(control_name(candidate.frame))]] += chance
+    support[TALK] = max(0.0, 1 - sum(support.values()))
+    given = dict(zip(kept, ranking.tags, strict=False))
+    tags = tuple(given.get(n, OUTSIDE) for n in range(len(command.words)))
+    return _Learned(
+        replace(command, tags=tags, slots=ranking.named, moves=(), ranked=(ranking, meanings.moves)),
+        ranking,
+        support,
+    )
+
+
+def _bare(tutor: Tutor, command: Command, leading: Reading) -> tuple[Utterance, list[int]]:
+    """Without the starter's own padding, which the learner has never met and would take for names."""
+    model, said = tutor.vocabulary.model, command.utterance
+    assert model
+    named = {leading.said.words[place] for place in leading.orders[0].tagged}
+    named |= {word for word, tag in zip(command.words, command.tags, strict=True) if tag != OUTSIDE}
+    words = {word for guess in said.hypotheses for word in guess.words}
+    padding = (words & model.known) - tutor.vocabulary.known - named - model.words.keys()
+    places = [[n for n, word in enumerate(guess.words) if word not in padding] for guess in said.hypotheses]
+    guesses = tuple(guess.only(kept) for guess, kept in zip(said.hypotheses, places, strict=True))
+    return replace(said, hypotheses=guesses), places[0]
+
+
+def _strays(tutor: Tutor, reading: Reading) -> int:
+    vocabulary, intent = tutor.vocabulary, reading.intent
+    if vocabulary.model is None or reading.act not in vocabulary.model.by_act:
+        return 0
+    act = (
+        acts.DEAL
+        if reading.act == acts.PLAY and intent.kind is Kind.WHOLE and len(intent.moves) == 1
+        else reading.act
+    )
+    label = split_words(" ".join(tutor.language.controls.get(str(intent.control).split()[0], ())))
+    return len(set(vocabulary.model.strays(reading.said.words, act)) - vocabulary.own - set(label))
+
+
+def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
+    vocabulary = tutor.vocabulary
+    words = learned.command.words if learned else ()
+    return Clues(
+        fit=vocabulary.fit,
+        familiar=sum(word in vocabulary.own for word in words) / max(len(words), 1),
+        lessons=len(tutor.lessons.sure),
+        spoken=said.sources != (TYPED,),
+        disagreement=disagreement(said),
+        by_sound=bool(learned and learned.ranking.by_sound),
+        finished=learned.ranking.finished if learned else 1.0,
+        words=len(said.words),
+        consulted=learned is not None,
+        strangeness=tutor.strangeness(said),
+        seconds=said.seconds,
+    )

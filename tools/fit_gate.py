@@ -1,0 +1,105 @@
+"""Fit the gate to cases from `benchmarks.gate_cases`: uv run tools/fit_gate.py CASES.jsonl...
+
+It prints how each speaker's cases fare under weights that were fitted without them, and writes those fitted to all.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from sklearn.linear_model import LogisticRegression
+from tabulate import tabulate
+
+from grammar_learner import gate
+from grammar_learner.caution import SURE_ENOUGH, Caution
+from grammar_learner.gate import Clues, Kind, Rivals
+from grammar_learner.numbering import Floats
+
+WEIGHTS = Path(gate.__file__).with_name("gate.json")
+SMOOTHING, FOLDS = 1.0, 5
+MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
+AGAINST = ("strays", "order, unfinished")  # Too few cases show it, but these never speak for a reading.
+VISITORS = 0.03  # Their share of the commands that a game hears.
+
+Case = dict[str, Any]
+
+
+class Cases:
+    """All their rivals in one table, padded with some that can never win."""
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        found = [gate.features(Rivals(*map(np.array, one["rivals"]), Clues(**one["clues"]))) for one in cases]
+        self.names, most = list(found[0]), max(len(one["right"]) for one in cases)
+        self.table = np.zeros((len(cases), most, len(self.names)))
+        self.real, self.right, self.acts = np.zeros((3, len(cases), most), bool)
+        for n, (one, columns) in enumerate(zip(cases, found, strict=True)):
+            size = len(one["right"])
+            self.table[n, :size], self.real[n, :size] = np.column_stack([*columns.values()]), True
+            self.right[n, :size], self.acts[n, :size] = (
+                one["right"],
+                np.array(one["rivals"][0]) < Kind.ILLEGAL,
+            )
+        sizes = Counter(one["source"] for one in cases)
+        self.counts = np.array([min(1.0, MOST_OF_A_SOURCE / sizes[one["source"]]) for one in cases])
+
+    def logs(self, weights: Floats) -> Floats:
+        scores = np.where(self.real, self.table @ weights, -np.inf)
+        return scores - logsumexp(scores, 1, keepdims=True)
+
+    def fit(self, used: Floats) -> Floats:
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            logs, counts = self.logs(weights), self.counts * used
+            right = logsumexp(np.where(self.right, logs, -np.inf), 1)
+            pull = np.exp(logs) - np.exp(np.where(self.right, logs - right[:, None], -np.inf))
+            slope = (pull * counts[:, None]).ravel() @ self.table.reshape(-1, len(weights))
+            return SMOOTHING * weights @ weights / 2 - counts @ right, SMOOTHING * weights + slope
+
+        bounds = [(None, 0 if name.startswith(AGAINST) else None) for name in self.names]
+        return minimize(loss, np.zeros(len(self.names)), jac=True, bounds=bounds).x
+
+
+def fit_voice(cases: Sequence[Case]) -> dict[str, float]:
+    """On commands alone, since it is only asked about those."""
+    known = [one for one in cases if one["clues"]["strangeness"] is not None and one["kind"] != "chatter"]
+    rows = [gate.voice_features(Clues(**one["clues"])) for one in known]
+    others = np.array([one["other_voice"] for one in known])
+    counts = np.where(others, VISITORS * (~others).sum() / others.sum(), 1.0)
+    model = LogisticRegression(C=1000, fit_intercept=False).fit(
+        [[*row.values()] for row in rows], others, counts
+    )
+    return dict(zip(rows[0], model.coef_[0].tolist(), strict=True))
+
+
+@click.command(help=__doc__)
+@click.argument("files", nargs=-1, required=True, type=Path)
+def main(files: Sequence[Path]) -> None:
+    cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    table, speakers = Cases(cases), [one["source"].split(",")[0].removesuffix(" blank") for one in cases]
+    folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
+    folds = np.where(np.equal(speakers, "new"), np.arange(len(cases)) % FOLDS, folds)  # Each is another person.
+    chances = np.zeros(table.real.shape)
+    for fold in range(FOLDS):
+        chances[folds == fold] = np.exp(table.logs(table.fit(folds != fold)))[folds == fold]
+    played, counted = table.acts & (chances > SURE_ENOUGH[Caution.NORMAL]), defaultdict(Counter)
+    for one, meant, done, right in zip(
+        cases, (table.right & table.acts).any(1), played, table.right, strict=True
+    ):
+        counted[one["source"]].update(
+            commands=int(meant and one["kind"] != "chatter"),
+            played=int((done & right).any() and one["kind"] != "chatter"),
+            wrong=int((done & ~right).any()),
+        )
+    click.echo(tabulate([{"source": name, **counts} for name, counts in counted.items()], "keys", "github"))
+    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True)) | fit_voice(cases)
+    rounded = {name: round(weight, 3) for name, weight in weights.items()}
+    WEIGHTS.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
