@@ -2,8 +2,8 @@
 
     python -m benchmarks.gate_cases CASES.jsonl [--blank] [--lang nl] [--taught-by REPLAY] [OTHER ...]
 
-The replay is played, and streamed if it is spoken. Each other file, of sayings or of talk, is then put to that
-profile with learning off. Spoken ones count as other people's. Cases are added to the file.
+The replay is played, and streamed if it is spoken. Each other file, of sayings or of talk, is then put to
+that profile with learning off. Spoken ones count as other people's. Cases are added to the file.
 """
 
 import json

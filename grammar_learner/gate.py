@@ -115,7 +115,8 @@ def voice_features(clues: Clues) -> dict[str, float]:
 def chances(rivals: Rivals) -> Floats:
     scores = np.sum([weights()[name] * column for name, column in features(rivals).items()], 0)
     odds: Floats = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    odds /= odds.sum()
+    return odds
 
 
 def somebody_else(clues: Clues) -> float:

@@ -1,6 +1,6 @@
 """Fit the gate to cases from `benchmarks.gate_cases`: uv run tools/fit_gate.py CASES.jsonl...
 
-It prints how each speaker's cases fare under weights that were fitted without them, and writes those fitted to all.
+It prints how each speaker fares under weights that were fitted without them, and writes those fitted to all.
 """
 
 import json
@@ -82,7 +82,9 @@ def main(files: Sequence[Path]) -> None:
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
     table, speakers = Cases(cases), [one["source"].split(",")[0].removesuffix(" blank") for one in cases]
     folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
-    folds = np.where(np.equal(speakers, "new"), np.arange(len(cases)) % FOLDS, folds)  # Each is another person.
+    folds = np.where(
+        np.equal(speakers, "new"), np.arange(len(cases)) % FOLDS, folds
+    )  # Each is another person.
     chances = np.zeros(table.real.shape)
     for fold in range(FOLDS):
         chances[folds == fold] = np.exp(table.logs(table.fit(folds != fold)))[folds == fold]

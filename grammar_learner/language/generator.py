@@ -13,7 +13,7 @@ NOT_MEANT = "X"
 _COUNTED = ("D", "N", "K", "MORE")  # Said twice, these mean twice.
 _USUAL_FORM = 0.8
 # Chances for each word, but the first, which is the choice of how badly one sentence is heard.
-_MISHEARD, _UNKNOWN, _INSERTED, _REPEATED, _DROPPED = (0, 0, 0.03, 0.15), 0.02, 0.03, 0.015, 0.02
+_MISHEARD, _UNKNOWN, _INSERTED, _REPEATED, _DROPPED = (0, 0, 0, 0.03, 0.1, 0.1, 0.4), 0.02, 0.03, 0.015, 0.02
 _STRAY_EDGE, _STAMMERED = 0.06, 0.03  # Chances for each sentence.
 
 Tagged = list[tuple[str, str]]

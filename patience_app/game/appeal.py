@@ -20,9 +20,9 @@ def appeal(table: Table, move: Move) -> float:
     return 1.0 if uncovers else 0.3
 
 
-def wish_for(table: Table, move: Move) -> float:
-    """Among moves that the same words fit. One that gains nothing is no rival to one that does."""
-    return 1.0 if appeal(table, move) == 1 else 0.01
+def is_useful(table: Table, move: Move) -> bool:
+    """Whether it sends a card up, plays the waste's, or frees what lies under a column's run."""
+    return appeal(table, move) == 1
 
 
 def is_pointless(table: Table, move: Move) -> bool:

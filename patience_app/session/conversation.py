@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from grammar_learner.examples import TYPED, Utterance, Words, split_words
+from patience_app.game.appeal import is_useful
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
@@ -76,8 +77,9 @@ class Conversation:
         return split_words(self._app.player.language.phrase("no"))
 
     def has_rival(self, move: Move) -> bool:
-        others = (other for other in self._app.play.moves if other.card and move.card and other != move)
-        return any(other.card == move.card or other.to == move.to for other in others)
+        play = self._app.play
+        others = (one for one in play.moves if one.card and one != move and is_useful(play.table, one))
+        return move.card is not None and any(one.card == move.card or one.to == move.to for one in others)
 
     def says_no(self, utterance: Utterance) -> bool:
         player = self._app.player

@@ -36,9 +36,9 @@ class ConsoleRequests:
             return ()
         # They are not worked out again as the learner changes, or they would move under the wizard's finger.
         if self._suggested[0] != (heard, table):
-            plain = player.dialogue.understand(heard.utterance).plain
-            moves = plain.options if plain else ()
-            self._suggested = (heard, table), tuple(moves[:SUGGESTIONS])
+            ranked = player.dialogue.glance(heard.utterance).ranked
+            moves = [intent.moves[0] for intent in (ranked.options(SUGGESTIONS) if ranked else ())]
+            self._suggested = (heard, table), tuple(moves)
         return self._suggested[1]
 
     def obey(self, order: Order, last_sound: float) -> None:

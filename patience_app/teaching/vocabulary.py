@@ -124,7 +124,7 @@ class Vocabulary:
     @cached_property
     def _phrases(self) -> dict[Words, tuple[str | None, Words]]:
         """Those confirmed for a control or a deal, each with that control and the language's words for it."""
-        language, found = self._language, {}
+        language, found = self._language, dict[Words, tuple[str | None, Words]]()
         for example in self._examples:
             control, words = control_name(example.frame), example.utterance.words
             usual = (
@@ -191,7 +191,7 @@ class Vocabulary:
         return sum(self.model.parse(said.words).acts.get(act, 0.0) for act in meant) if said.words else 0.0
 
     def _reads_right(self, example: Example) -> bool:
-        """Their own words count only where both recognisers hear them. Guesses at a sound would flatter it."""
+        """Their own words count only where both recognisers hear them. Mere guesses would flatter it."""
         said = example.utterance
         guesses = [guess for source in said.sources if (guess := said.best(source))]
         own = [self.respelled(guess) for guess in guesses[:1] if disagreement(said) < HEARD_ALIKE]

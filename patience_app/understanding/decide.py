@@ -29,7 +29,6 @@ from patience_app.understanding.reasons import why_not
 from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
-WORTH_OFFERING = 0.01  # Against the likeliest move.
 MAYBE_TALK = 0.3  # The chance that words which only unanswered lessons have taught are somebody else's.
 
 
@@ -44,7 +43,8 @@ def decide(
     if meant := recall.confirmed(tutor, situation, said, ranked):
         chances = {meant: 1.0}
     best = next((one for one in chances if one.kind < Kind.ILLEGAL), TALK)
-    options = _options(chances, best)
+    # A question can offer several single moves, or else only the best.
+    options = ranked.options(MOST_OPTIONS) if len(best.moves) == 1 and not meant else [best]
     harmless = bool(best.answer) or best.control in HARMLESS
     # An answer at the table is how a player whose voice has changed shows that it is theirs.
     anybodys = harmless or (best.control in ANSWERS and situation.offer.moves)
@@ -62,14 +62,6 @@ def decide(
     decision = _decision(tutor, situation, said, ranked, choice, options, rule)
     confidence = {Action.REFUSE: truth.illegal, Action.IGNORE: truth.talk}.get(decision.action, truth.best)
     return replace(decision, confidence=confidence, strange_voice=stranger > 0.5)
-
-
-def _options(chances: dict[Intent, float], best: Intent) -> list[Intent]:
-    """A question can offer several single moves, or else only the best."""
-    if len(best.moves) != 1:
-        return [best]
-    singles = (one for one in chances if len(one.moves) == 1)
-    return [one for one in singles if chances[one] >= WORTH_OFFERING * chances[best]][:MOST_OPTIONS]
 
 
 def _truth(chances: dict[Intent, float], options: list[Intent]) -> Truth:

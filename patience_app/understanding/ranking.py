@@ -47,6 +47,11 @@ class Ranked:
     def clues(self) -> Clues:
         return self.rivals.clues
 
+    def options(self, most: int) -> list[Intent]:
+        """The single moves that are worth offering, best first."""
+        singles = {one: chance for one, chance in self.chances.items() if len(one.moves) == 1}
+        return [one for one, chance in singles.items() if chance >= UNLIKELY * max(singles.values())][:most]
+
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     by_source, best = _by_starter(tutor, situation, utterance)
@@ -61,12 +66,13 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
     # To the learner, a control that the player has not taught is talk.
     untaught = {one: own.get(TALK, 0.0) for one in intents if one.kind is Kind.CONTROL and one not in own}
-    rivals = Rivals(
-        np.array([intent.kind for intent in intents]),
-        *(np.array([one.get(i, 0.0) for i in intents]) for one in (by_expected, by_open, own | untaught)),
-        np.array([_strays(tutor, best[intent]) if intent in best else 0 for intent in intents]),
-        _clues(tutor, utterance, learned),
+    expected, heard, taught = (
+        np.array([support.get(one, 0.0) for one in intents])
+        for support in (by_expected, by_open, own | untaught)
     )
+    strays = np.array([_strays(tutor, best[one]) if one in best else 0 for one in intents])
+    kinds = np.array([one.kind for one in intents])
+    rivals = Rivals(kinds, expected, heard, taught, strays, _clues(tutor, utterance, learned))
     chances = dict(zip(intents, gate.chances(rivals).tolist(), strict=True))
     everything = tuple(range(len(utterance.words)))
     return Ranked(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grammar_learner.frames import Frame
 from grammar_learner.gate import Kind
 from patience_app.game import runs
-from patience_app.game.appeal import wish_for
+from patience_app.game.appeal import is_useful
 from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
 from patience_app.game.places import comes_from, goes_to
 from patience_app.game.table import Table
@@ -21,6 +21,7 @@ from patience_app.understanding.intents import ILLEGAL, Intent, to_play, to_work
 from patience_app.understanding.situation import Situation
 
 MOST_TIMES = 24
+NO_RIVAL = 0.01  # A move that gains nothing, against one that the same words fit and that does.
 VAGUE = 0.15  # What is left of a move whose card was not named, or not in a known word.
 
 
@@ -73,7 +74,7 @@ def _steps(
     # A card that is named with no place goes the way of its neighbours, as in "and the two".
     up = not order.names("T") and (goes_up or bool(last and last.card and last.to == FOUNDATION))
     wishes = {
-        move: chance * wish_for(table, move) * (VAGUE**2 if up and move.to != FOUNDATION else 1)
+        move: chance * (1 if is_useful(table, move) and (move.to == FOUNDATION or not up) else NO_RIVAL)
         for move, chance in fitting.items()
     }
     for move, wish in wishes.items():

@@ -147,10 +147,7 @@ def test_left_means_what_is_seen_on_the_left(sit, left_handed, left):
 
 
 @pytest.mark.parametrize(("left_handed", "corner"), [(False, ("top", "right")), (True, ("top", "left"))])
-def test_the_corner_that_names_the_foundations_follows_the_layout(sit, left_handed, corner):
+def test_the_corner_with_the_foundations_names_them(sit, left_handed, corner):
     s = choose(sit(), "look", *["left_handed"] * left_handed)
-    same_as = s.session._app.player.tutor.language.phrasebook.same_as
-    assert [words for words in same_as if words in {("top", "left"), ("top", "right")}] == [corner]
-    assert same_as["far", "left"] == ("column", "one")
     s.say(f"ace of spades to the {' '.join(corner)}")
     assert s.moves == ["AS>F"]

@@ -10,6 +10,7 @@ from patience_app.turns import dialogue
 from patience_app.ui import loop
 from patience_app.ui.background import in_background
 from patience_app.ui.window import show
+from patience_app.understanding.decide import decide
 from tests.support.sitting import Sitting
 from tests.support.speech import TIMEOUT
 from tests.support.window import until
@@ -59,7 +60,7 @@ def frames_during_a_decision(s, monkeypatch, meanwhile, moves):
         say(s, ACE_UP)
         yield from until(lambda: len(s.moves) == moves)
 
-    monkeypatch.setattr(dialogue, "understand", held_up)
+    monkeypatch.setattr(dialogue, "decide", held_up)
     monkeypatch.setattr(loop, "show", watched)
     play(s, script())
     return views
@@ -101,7 +102,7 @@ def test_only_an_open_window_decides_on_another_thread(s, monkeypatch):
         yield
         assert on_this_thread(FIVE_ON_SIX) == {False}
 
-    monkeypatch.setattr(dialogue, "understand", noted)
+    monkeypatch.setattr(dialogue, "decide", noted)
     assert on_this_thread(ACE_UP) == {True}
     play(s, script())
     assert on_this_thread("deal") == {True}

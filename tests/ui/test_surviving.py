@@ -45,9 +45,7 @@ def saved_moves():
         return [str(move) for move in profile.load_game().moves]
 
 
-@pytest.mark.parametrize(
-    ("owner", "name"), [(Scene, "_lay_out"), (Dialogue, "_understand"), (Dialogue, "_show")]
-)
+@pytest.mark.parametrize(("owner", "name"), [(Scene, "_lay_out"), (Dialogue, "_decide"), (Dialogue, "_show")])
 def test_after_an_error_in_a_frame_the_next_command_is_played(in_a_window, monkeypatch, owner, name):
     def fail(*_):
         patch.undo()

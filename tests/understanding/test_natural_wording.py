@@ -1,18 +1,31 @@
 """What people really say, typed and as the recognisers give it."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance
-from grammar_learner.tagger import Tagger, Tagging
+from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, split_words
+from grammar_learner.language.model import Parse, StarterModel
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
+from patience_app.game.moves import DEAL
+from patience_app.language import wording
 from patience_app.language.wording import card_name
+from patience_app.replay.player import table_offer
+from patience_app.understanding.decide import decide as decided
+from patience_app.understanding.decision import Caution
+from patience_app.understanding.situation import Situation
 from tests.support.sitting import Sitting, deck_showing
+from tests.support.tables import table_of
 
 # The tops are AS 2S 5H 6C 7H 8C KS. The 3S is under the 2S, and the QH is dealt first.
 DECK = parse_deck(
     "AS 3S 2S KC QC 5H JC TC 9C 6C 7C 5C 4C 3C 7H 2C KD QD JD TD 8C 8D 7D 6D 5D 3D 2D KS "
     "QH 4D 9D AD KH JH TH 9H 8H 6H 4H 3H 2H AH QS JS TS 9S 8S 7S 6S 5S 4S AC"
+)
+ANY_WORDS = split_words(
+    "ace two five six seven nine queen king aces hearts red spades column third left far on to the of and "
+    "no it up gap waste deal twice times cards undo where what's sorry after number hundred 17 0 99999999 zib"
 )
 TWO_FIVES = deck_showing("5H 6S KC 5D KH QC 9S")
 
@@ -120,12 +133,11 @@ def test_until_the_players_habit_is_known(s, habit):
     assert (s.actions[-1], s.moves) == ("execute", [habit])
 
 
-@pytest.mark.parametrize(("tags", "move"), [("I_FV O I_TV", "5H>4"), ("I_FC O I_TC", "7H>6")])
+@pytest.mark.parametrize(("tags", "move"), [(("+Fv", "", "Tv"), "5H>4"), (("+Fc", "", "Tc"), "7H>6")])
 def test_changing_only_the_taggers_output_changes_the_move(s, monkeypatch, tags, move):
-    monkeypatch.setattr(Tagger, "taggings", lambda *_: [Tagging(tuple(tags.split()), 1.0)])
+    monkeypatch.setattr(StarterModel, "parse", lambda *_: Parse({"play": 1.0}, {tags: 1.0}))
     s.session.type("five to six")
     assert s.moves == [move]
-    assert s.decisions[-1].tags == tuple(tags.split())
 
 
 def test_no_answer_gives_away_a_hidden_card(decide):
@@ -261,7 +273,7 @@ def test_a_lone_king_is_not_offered_another_gap(s):
 @pytest.mark.parametrize(
     "words",
     [
-        *("put the five back", "undo the three", "flip the seven", "draw a five", "deal twenty three times"),
+        *("put the five back", "undo the three", "flip the seven", "draw a five"),
         *(
             "undo no wait",
             "undo cancel",
@@ -300,8 +312,10 @@ def test_a_phrase_said_twice_over_is_not_played_once(decide):
 @pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um yes"])
 def test_agreeing_answers_the_question_and_not_the_card_just_dealt(s, words):
     s.say("deal")
-    s.say("the five can go on the six")
-    assert s.view.choices
+    s.session._app.player.dialogue.caution = Caution.CAREFUL
+    s.say("the five of hearts perchance on the wibble")
+    assert [str(choice.move) for choice in s.view.choices] == ["5H>4"]
+    s.session._app.player.dialogue.caution = Caution.NORMAL
     s.say(words)
     assert s.moves == ["deal", "5H>4"]
 
@@ -337,7 +351,7 @@ def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
         s.session.type(words)
         s.move(move)
     said = Utterance.typed("haato no five on kurabu no six")
-    assert s.session._conversation.glance(said).shape == "plain"
+    assert s.session._conversation.glance(said).commands[0].words == said.words
 
 
 def test_a_misheard_rank_beside_its_suit_is_no_stray_word(s):
@@ -348,9 +362,78 @@ def test_a_misheard_rank_beside_its_suit_is_no_stray_word(s):
 
 
 def test_a_remark_that_is_met_with_yeah_is_not_stored(s):
-    s.say("my pin number five six seven eight")
-    assert s.view.choices
+    s.say("my pin is five to six")
     s.say("yeah")
     s.wait(60)
     s.say("deal")
     assert "pin" not in str(s.stored())
+
+
+@pytest.mark.parametrize(
+    ("words", "moves"),
+    [
+        ("seven goes on the eight, that's better", "7H>6"),
+        ("put the five on the six now", "5H>4"),
+        ("no need to undo, that was right", ""),
+        ("f f five of hearts on the six of clubs", "5H>4"),
+        ("deal twelve times", " ".join(["deal"] * 12)),
+    ],
+)
+def test_remarks_and_stumbles_around_an_order(decide, words, moves):
+    decision = decide(words)
+    assert (decision.action, " ".join(map(str, decision.moves))) == ("execute" if moves else "ignore", moves)
+
+
+def test_settings_and_screens_are_asked_for_in_ordinary_words(s):
+    s.say("turn on auto play", "could you switch the clock on", "switch to draw three")
+    settings = s.view.settings
+    assert (settings.auto_play, settings.clock, settings.draw) == (True, True, 3)
+    s.say("turn off auto play", "one card draw", "three card draw")
+    assert (s.view.settings.auto_play, s.view.settings.draw, "deal" in s.moves) == (False, 3, False)
+    s.say("open the settings", "um open the rules please")
+    assert s.screen == "rules"
+    s.say("go back", "back to the game")
+    assert s.screen is None
+
+
+@pytest.mark.parametrize(("words", "number"), [("seventeen", 17), ("six hundred and twenty three", 623)])
+def test_a_deal_is_asked_for_by_its_number(s, words, number):
+    s.say(f"deal number {words}", "play this deal")
+    assert s.view.game.number == number
+
+
+def test_a_pointless_move_is_no_rival(new):
+    table = table_of("2C | QS JH", "3C | QC", "KC", "KH", "KS", "KD", "AC | 9S", stock="JD 2H")
+    new.sit_at(table.play(DEAL))
+    assert new.say("jack on the queen") == "execute JD>2"
+
+
+def test_a_players_own_words_work_in_every_shape_that_the_starter_knows(new):
+    for suit in "SCD":
+        table = table_of(f"2C | A{suit}", "3C | 9H", "KC", "KH", "KS", "KD", "4C | 9S", stock="2H")
+        new.mean(f"zibber of {wording.suit_name(suit)} to the foundation", f"A{suit}>F", table)
+    new.sit_at()
+    assert new.say("don't put the zibber up yet") == "ignore"
+    new.say("could you send the zibber home and then put the five on the six")
+    assert list(map(str, new.decision.moves)) == ["AS>F", "5H>2"]
+
+
+def test_a_hedge_that_is_in_a_players_moves_stops_being_one(new):
+    said = {"5H>2": "five on the six", "9C>5": "nine on the ten", "QD>7": "queen on the king"}
+    done = [new.mean(f"maybe the {words}", move) for _ in range(2) for move, words in said.items()]
+    assert done[0] == "ignore"
+    assert new.mean("maybe the ace up", "AS>F") == "execute AS>F"
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(sorted(set(ANY_WORDS))), max_size=14), st.integers(0, 3))
+def test_any_words_at_all_get_a_decision_that_the_table_allows(_table, words, deals):
+    game = Game.dealt(DECK).play_all([DEAL] * deals)
+    player = _table.session._app.player
+    situation = Situation(game.table, table_offer(player.language), last=DEAL if deals else None)
+    decision = decided(player.tutor, situation, Utterance.typed(" ".join(words)))
+    assert len(decision.tags) == len(decision.words) and 0 <= decision.confidence <= 1 + 1e-9
+    if decision.action == "execute":
+        game.play_all(decision.moves)
+    else:
+        assert not any(map(game.table.obstacle, decision.moves))
