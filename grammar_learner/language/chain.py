@@ -23,14 +23,14 @@ class Chain:
 
     @cached_property
     def _odds(self) -> NDArray[np.float64]:
-        return np.exp(self.transitions.astype(float))
+        return np.asarray(np.exp(self.transitions.astype(float)))
 
     def chances(self, features: Sequence[str]) -> NDArray[np.float64]:
         """Of each label for one item, by its own features alone."""
         rows = [row for row in map(self._rows.get, features) if row is not None]
         scores = self.weights[rows].sum(0) * STEP
         odds: NDArray[np.float64] = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        return odds / float(odds.sum())
 
     def likeliest(
         self, items: Sequence[Sequence[str]], most: int, least: float

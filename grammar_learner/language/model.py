@@ -2,13 +2,13 @@
 
 import io
 import json
-import zipfile
-import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grammar_learner.examples import Words
 from grammar_learner.language.chain import Chain
@@ -70,7 +70,7 @@ class StarterModel:
             packed,
             index=np.frombuffer(json.dumps(index).encode(), np.uint8),
             **{f"{name} weights": chain.weights for name, chain in chains.items()},  # type: ignore[arg-type]
-            **{f"{name} transitions": chain.transitions for name, chain in chains.items()},
+            **{f"{name} transitions": chain.transitions for name, chain in chains.items()},  # type: ignore[arg-type]
         )
         return packed.getvalue()
 
@@ -79,20 +79,19 @@ class StarterModel:
         """ValueError if they are damaged, or of another format."""
         try:
             with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-                index = json.loads(arrays["index"].tobytes())
-                if index["format"] != FORMAT:
-                    raise ValueError("It is of another format.")
-                tagger, acts = (
-                    Chain(
-                        index[name][0],
-                        index[name][1],
-                        arrays[f"{name} weights"],
-                        arrays[f"{name} transitions"],
-                    )
-                    for name in ("tagger", "acts")
-                )
-        except (OSError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+                return cls._from_arrays(arrays)
+        except Exception as error:  # Damage makes zipfile and NumPy raise nearly anything.
             raise ValueError("This is not a starter's model. Train it again from the examples.") from error
+
+    @classmethod
+    def _from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        index = json.loads(arrays["index"].tobytes())
+        if index["format"] != FORMAT:
+            raise ValueError("It is of another format.")
+        tagger, acts = (
+            Chain(index[name][0], index[name][1], arrays[f"{name} weights"], arrays[f"{name} transitions"])
+            for name in ("tagger", "acts")
+        )
         words = {word: Word(kind, tuple(values)) for word, (kind, values) in index["words"].items()}
         grammar = [tuple(sentence.split()) for sentence in index["grammar"]]
         by_act = {act: frozenset(own) for act, own in index["by_act"].items()}

@@ -24,7 +24,7 @@ ROUNDS, LEARNING_RATE = 8, 0.07
 KNOWN_AFTER = 4  # Uses of a word.
 LEAST_WEIGHT = 0.1  # A feature with no greater weight for any label is left out.
 
-Progress = Callable[[float], None]
+Progress = Callable[[float], object]
 
 
 def train_starter(
@@ -34,6 +34,8 @@ def train_starter(
     for_tagger = list(Generator(examples, 0).sentences(round(size * FOR_TAGGER)))
     uses = Counter(word for sentence in for_tagger for word in sentence.words)
     known = frozenset(word for word, count in uses.items() if count >= KNOWN_AFTER) - {UNKNOWN}
+    if all(sentence.act in untagged for sentence in for_tagger):
+        raise ValueError("Its mix makes no commands. Give them words, and a greater share.")
     features = Features(examples.words, examples.misheard, known)
     tagged = ((features.of_words(s.words), labels_of(s.tags)) for s in for_tagger if s.act not in untagged)
     tagger = _fit_tagger(tagged, lambda share: progress(0.1 + 0.3 * share))
@@ -86,7 +88,7 @@ def _fit_acts(sentences: Sequence[tuple[list[str], str]], progress: Progress) ->
     """Softmax regression. CRFsuite's cannot weigh a word against an act that it never came with."""
     uses = Counter(name for names, _ in sentences for name in names)
     rows, columns = _numbered(name for name in uses if uses[name] > 1), _numbered(act for _, act in sentences)
-    coded = [(np.array([rows[n] for n in names if n in rows]), columns[act]) for names, act in sentences]
+    coded = [(np.array([rows[n] for n in names if n in rows], int), columns[act]) for names, act in sentences]
     weights, rng = np.zeros((len(rows), len(columns)), np.float32), np.random.default_rng(0)
     for done in range(ROUNDS):
         # The rate falls to nothing, or the last few sentences would count for most.
@@ -109,6 +111,6 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 def _pruned(
     labels: Iterable[str], features: Iterable[str], weights: NDArray[Any], transitions: NDArray[Any]
 ) -> Chain:
-    kept = np.abs(weights).max(1) > LEAST_WEIGHT
+    kept = np.abs(weights).max(1, initial=0) > LEAST_WEIGHT
     steps = np.clip((weights[kept] / STEP).round(), -127, 127).astype(np.int8)
     return Chain(list(labels), list(compress(features, kept)), steps, transitions.astype(np.float32))

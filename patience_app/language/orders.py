@@ -107,13 +107,15 @@ def number_in(words: Words, tags: Sequence[str], tag: str, meaning: Meaning) -> 
         meaning(word) for word, given in zip(words, tags, strict=True) if given.removeprefix(BEGINS) == tag
     )
     values = [int(word.values[0][:9]) for word in named if word and word.values[0].isdecimal()]
-    thousands = rest = 0
+    thousands = rest = room = (
+        0  # After "twenty" there is room for a number below 10, but not after "two zero".
+    )
     for value in values:
         if value == 1000:
-            thousands, rest = max(rest, 1) * value, 0
+            thousands, rest, room = max(rest, 1) * value, 0, 0
         elif value == 100:
-            rest = max(rest, 1) * value
+            rest, room = max(rest, 1) * value, value
         else:
-            scale = 10 ** len(str(value))
-            rest = rest + value if rest >= 20 and rest % scale == 0 and value else rest * scale + value
+            rest = rest + value if 0 < value < room else rest * 10 ** len(str(value)) + value
+            room = 10 if value >= 20 and value % 10 == 0 else 0
     return thousands + rest if values else None
