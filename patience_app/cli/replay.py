@@ -22,6 +22,7 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, throwaway_profile
 from patience_app.storage.roster import glimpse
+from patience_app.teaching.pack_training import train_now
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.decision import Decision
 
@@ -58,6 +59,7 @@ def replay(
         check_clip(turn, file)
     spoken = any(isinstance(turn.said, Clip) for turn in said)
     hearing = Hearing(find_model(language.code, model)) if spoken else None
+    train_now(language)
     with ExitStack() as stack:
         kept = stack.enter_context(throwaway_profile() if profile is None else open_profile(profile))
         kept.speech_model = hearing.model_name if hearing else ""

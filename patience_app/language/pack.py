@@ -9,11 +9,13 @@ from pathlib import Path
 
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import ANY, Concept
+from grammar_learner.language.examples import Examples
 from grammar_learner.starter import Pattern, Starter
 from patience_app.language.catalogue import read_catalogue
 from patience_app.language.controls import ANSWERS
 from patience_app.language.frames import DEALCARD, MOVECARD
 from patience_app.language.obscenities import Obscenities, read_obscenities
+from patience_app.language.starter_models import examples_in, is_ours
 from patience_app.pack_files import PACKS, PackFile, Place, pack_folder
 
 MOST_WEIGHT = 100
@@ -35,9 +37,10 @@ class Language:
     code: str
     starter: Starter
     controls: dict[str, tuple[str, ...]]
-    folder: Path
+    folder: Path = field(repr=False)
     messages: NullTranslations = field(repr=False)
     obscenities: Obscenities = field(repr=False)
+    examples: Examples | None = field(repr=False)  # Only of a user's own pack. Ours come ready trained.
 
     def phrase(self, control: str) -> str:
         """What to say for it, to quote in a sentence."""
@@ -57,7 +60,10 @@ def read_pack(folder: Path) -> Language:
     )
     innocent = {*starter.fillers, *split_words(" ".join(phrase for said in named for phrase in said))}
     obscenities = read_obscenities(folder, innocent)
-    return Language(folder.name.lower(), starter, controls, folder, read_catalogue(folder), obscenities)
+    examples = None if is_ours(folder) else examples_in(folder, controls)
+    return Language(
+        folder.name.lower(), starter, controls, folder, read_catalogue(folder), obscenities, examples
+    )
 
 
 _read_once = cache(read_pack)

@@ -62,4 +62,10 @@ def notice(app: App, fault: str, caption: str) -> Notice | None:
     if stuck:
         return Notice(tr("No useful move is left. Undo, restart or start a new game."))
     lack = app.narrator.trouble(app.player.settings) or app.player.pack_fault
-    return app.listening.notice or (Notice(lack) if lack else None)
+    return app.listening.notice or (Notice(lack) if lack else _pack_training(app))
+
+
+def _pack_training(app: App) -> Notice | None:
+    if (progress := app.player.tutor.pack_training.progress) is None:
+        return None
+    return Notice(tr("Learning this language from its examples. Plain commands work meanwhile."), progress)

@@ -16,12 +16,12 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import SCHEMA, control_name
 from patience_app.language.pack import Language
-from patience_app.language.starter_models import shipped_model
 from patience_app.speech.shared_encoder import SHA256
 from patience_app.storage.profile import Profile
 from patience_app.teaching.encoding import Encoding, any_encoded
 from patience_app.teaching.lessons import Lesson, Lessons, Standing
 from patience_app.teaching.own_words import OwnWords
+from patience_app.teaching.pack_training import PackTraining
 from patience_app.teaching.sayings import Sayings
 from patience_app.teaching.trainer import Job, Trainer, starter_for
 from patience_app.teaching.vocabulary import Vocabulary
@@ -43,6 +43,7 @@ class Tutor:
         self._stamps = plain, f"{plain} {SHA256}"  # Without the encoder, and with it.
         self._encoding = Encoding(profile, background)
         self._trainer = Trainer(background)
+        self.pack_training = PackTraining(language, background)
         self._training: list[Lesson] | None = (
             None  # Its doubtful lessons. None if its result is to be dropped.
         )
@@ -70,7 +71,7 @@ class Tutor:
     @property
     def vocabulary(self) -> Vocabulary:
         if self._vocabulary is None or self._vocabulary[0] != (self.version, self.lessons.version):
-            made = Vocabulary(self.learner, self.lessons, self.language, shipped_model(self.language.folder))
+            made = Vocabulary(self.learner, self.lessons, self.language, self.pack_training.model)
             self._vocabulary = (self.version, self.lessons.version), made
         return self._vocabulary[1]
 
@@ -85,6 +86,8 @@ class Tutor:
     def ready(self) -> bool:
         """Whether every correction so far counts. Asking moves background training along."""
         self._advance(wait=False)
+        if self.pack_training.advance():
+            self.version += 1
         return not self._urgent
 
     def wait(self) -> None:
@@ -110,6 +113,7 @@ class Tutor:
                     self.wait()  # Training may find the latest to be accounted for.
                 self._save_model()
         finally:
+            self.pack_training.close()
             self._encoding.close()
             self._trainer.close()
 

@@ -41,7 +41,11 @@ class _Pipe(Protocol):
 class Worker(Generic[Task, Answer]):
     """The standard library's pool cannot kill its process, and waits for ever on one cut off mid-answer."""
 
-    def __init__(self, work: Callable[[Task], Answer], prepare: Callable[[], None]) -> None:
+    def __init__(
+        self, work: Callable[[Task], Answer], prepare: Callable[[], None], longer: float = 1
+    ) -> None:
+        """A task may take `longer` times the usual limit of processor time."""
+        self._most_work = longer * MOST_WORK
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(far_end, work, prepare), daemon=True)
@@ -68,7 +72,7 @@ class Worker(Generic[Task, Answer]):
         self._process.join(_LONGEST_DEATH)
 
     def _ask(self, task: Task) -> Answer:
-        most = self._seconds_used() + MOST_WORK
+        most = self._seconds_used() + self._most_work
         with Watchdog(lambda: min(self._seconds_used(), most), FROZEN_AFTER, self._process.kill) as watchdog:
             try:
                 self._pipe.send(task)

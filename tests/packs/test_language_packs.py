@@ -14,7 +14,7 @@ from patience_app.pack_files import MOST_BYTES, PACKS
 
 
 def copy_of(code, tmp_path):
-    return shutil.copytree(PACKS / code, tmp_path / code)
+    return shutil.copytree(PACKS / code, tmp_path / code, ignore=shutil.ignore_patterns("examples"))
 
 
 VARIATIONS = {
