@@ -1,6 +1,6 @@
 """Collect what the gate was given, beside what was really meant, for `tools/fit_gate.py`.
 
-    python -m benchmarks.gate_cases CASES.jsonl [--blank] [--lang nl] [--taught-by REPLAY] [OTHER ...]
+    python -m benchmarks.gate_cases CASES.jsonl [--blank] [--plain] [--lang nl] [--taught-by REPLAY] [OTHER ...]
 
 The replay is played, and streamed if it is spoken. Each other file, of sayings or of talk, is then put to
 that profile with learning off. Spoken ones count as other people's. Cases are added to the file.
@@ -16,6 +16,7 @@ from unittest.mock import patch
 
 import click
 
+from benchmarks.learning import leaving_out
 from benchmarks.sayings import verdict
 from grammar_learner.examples import Utterance, split_words
 from grammar_learner.gate import Kind
@@ -111,16 +112,19 @@ def ask(tutor: Tutor, path: Path, hearing: Any) -> Iterator[tuple[Line, Decision
 @click.option("--taught-by", type=Path)
 @click.option("--blank", is_flag=True)
 @click.option("--lang", default="en")
-def main(cases: TextIO, others: Sequence[Path], taught_by: Path | None, blank: bool, lang: str) -> None:
+@click.option("--plain", is_flag=True, help="As a pack that has no examples.")
+def main(
+    cases: TextIO, others: Sequence[Path], taught_by: Path | None, blank: bool, lang: str, plain: bool
+) -> None:
     language, hearing = load_language(lang), cache(lambda: Hearing(find_model(lang, None)))
-    name = f"{taught_by.stem if taught_by else 'new'}{' blank' * blank}"
+    name = f"{taught_by.stem if taught_by else 'new'}{' blank' * blank}{' plain' * plain}"
 
     def add(source: str, found: Iterator[tuple[Line, Decision]], other_voice: bool) -> None:
         rows = [json.dumps(case(source, line, one, other_voice)) + "\n" for line, one in found if one.ranked]
         cases.write("".join(rows))
         cases.flush()
 
-    with throwaway_profile() as profile:
+    with leaving_out("starter" if plain else None), throwaway_profile() as profile:
         if taught_by:
             script, lines = read_replay(taught_by), lines_of(taught_by)
             spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)

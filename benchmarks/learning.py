@@ -9,7 +9,7 @@ The replays need their answer keys. Audio needs PATIENCE_MODEL, and is streamed.
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any, TextIO
@@ -18,6 +18,8 @@ from unittest.mock import patch
 import click
 from tabulate import tabulate
 
+from grammar_learner.gate import Rivals
+from grammar_learner.numbering import Floats
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
 from patience_app.replay.script import Clip, Turn, read_replay
@@ -33,12 +35,24 @@ from patience_app.understanding.decision import Action, Decision
 FIGURES = ("first_50", "hands_free", "deals", "offered", "wrong", "nagged", "refused", "tags")
 WARM_UP, TAGS_FROM = 50, 130
 PARTS = {
+    "starter": "patience_app.teaching.pack_training.stored_model",
+    "learner": "patience_app.understanding.ranking._by_learner",
+    "gate": "grammar_learner.gate.chances",
     "crf": "grammar_learner.training.train_tagger",
     "restricted": "patience_app.speech.hearing.Hearing.expect",
     "sounds": "grammar_learner.training.find_sounds",
 }
 
 Result = tuple[Turn, Decision, str]  # With the kind of utterance.
+
+
+def by_vote(rivals: Rivals) -> Floats:
+    votes: Floats = rivals.by_expected + rivals.by_open + 2 * rivals.by_learner + 1e-9
+    return votes / float(votes.sum())
+
+
+def leaving_out(part: str | None) -> AbstractContextManager[object]:
+    return patch(PARTS[part], by_vote if part == "gate" else lambda *_: None) if part else nullcontext()
 
 
 def play(path: Path, language: str, blank: bool, keep: bool) -> list[Result]:
@@ -104,7 +118,7 @@ def main(
     confidences: TextIO | None,
 ) -> None:
     rows, pooled = [], []
-    with patch(PARTS[without], lambda *_: None) if without else nullcontext():
+    with leaving_out(without):
         for path in replays:
             results = play(path, lang, blank, keep)
             pooled += (marked := list(marks(results)))

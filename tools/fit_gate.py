@@ -80,7 +80,7 @@ def fit_voice(cases: Sequence[Case]) -> dict[str, float]:
 @click.argument("files", nargs=-1, required=True, type=Path)
 def main(files: Sequence[Path]) -> None:
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
-    table, speakers = Cases(cases), [one["source"].split(",")[0].removesuffix(" blank") for one in cases]
+    table, speakers = Cases(cases), [one["source"].split()[0].strip(",") for one in cases]
     folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
     folds = np.where(
         np.equal(speakers, "new"), np.arange(len(cases)) % FOLDS, folds

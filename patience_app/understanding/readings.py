@@ -71,8 +71,10 @@ class _Reader:
             not self._said.taught and offer.said_exactly(self._guess.words)
         ):
             return {(LABEL, self._label(*exact)): 1.0}
-        if model is None or not words:
+        if not words:
             return {(acts.TALK, TALK): 1.0}
+        if model is None:
+            return {}
         found = self._buttons()
         rest, parse = 1 - sum(found.values()), model.parse(words)
         tags, meaning = next(iter(parse.taggings)), model.features.meaning
