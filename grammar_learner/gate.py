@@ -79,10 +79,8 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "learner, by familiar": learner * clues.familiar,
         "learner, by lessons": learner * taught,
         "learner, by sound": learner * clues.by_sound,
-        "strays, in an order": strays * order * clues.fit,
         "strays, in a whole": strays * whole * clues.fit,
         "strays, in a control": strays * control,
-        "strays, spoken": strays * clues.spoken * clues.fit,
         "whole": whole,
         "whole, by familiar": whole * clues.familiar,
         "whole, by sound": whole * clues.by_sound,
@@ -100,9 +98,10 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "nothing, by familiar": nothing * clues.familiar,
         "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
         "nothing, by sound": nothing * clues.by_sound,
+        "nothing, by voice": nothing * somebody_else(clues),
+        "nothing, by voice, by fit": nothing * somebody_else(clues) * clues.fit,
         "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
         "order, unfinished": order * (1 - clues.finished),
-        "order, unfinished, by sound": order * (1 - clues.finished) * clues.by_sound,
     }
     return {name: np.asarray(column, float) for name, column in columns.items()}
 

@@ -80,6 +80,7 @@ def fit_voice(cases: Sequence[Case]) -> dict[str, float]:
 @click.argument("files", nargs=-1, required=True, type=Path)
 def main(files: Sequence[Path]) -> None:
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    gate.weights().update(voice := fit_voice(cases))  # The voice is among the rivals' clues.
     table, speakers = Cases(cases), [one["source"].split()[0].strip(",") for one in cases]
     folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
     folds = np.where(
@@ -98,7 +99,7 @@ def main(files: Sequence[Path]) -> None:
             wrong=int((done & ~right).any()),
         )
     click.echo(tabulate([{"source": name, **counts} for name, counts in counted.items()], "keys", "github"))
-    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True)) | fit_voice(cases)
+    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True)) | voice
     rounded = {name: round(weight, 3) for name, weight in weights.items()}
     WEIGHTS.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
 
