@@ -1,6 +1,6 @@
 """Collect what the gate was given, beside what was really meant, for `tools/fit_gate.py`.
 
-    python -m benchmarks.gate_cases CASES.jsonl [--blank] [--plain] [--lang nl] [--taught-by REPLAY] [OTHER ...]
+    python -m benchmarks.gate_cases CASES.jsonl [OPTIONS] [--taught-by REPLAY] [OTHER ...]
 
 The replay is played, and streamed if it is spoken. Each other file, of sayings or of talk, is then put to
 that profile with learning off. Spoken ones count as other people's. Cases are added to the file.
@@ -18,12 +18,11 @@ import click
 
 from benchmarks.learning import leaving_out
 from benchmarks.sayings import verdict
-from grammar_learner.examples import Utterance, split_words
+from grammar_learner.examples import Utterance
 from grammar_learner.gate import Kind
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
-from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script, table_offer
 from patience_app.replay.script import Clip, Turn, read_replay
@@ -84,9 +83,8 @@ def lines_of(path: Path) -> list[Line]:
 
 def ask(tutor: Tutor, path: Path, hearing: Any) -> Iterator[tuple[Line, Decision]]:
     """Each line of sayings or of talk, with nothing learned from any."""
-    controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
     deck, offer = FULL_DECK, table_offer(tutor.language)
-    phrases = [*tutor.phrases(), *(split_words(phrase) for said in controls.values() for phrase in said)]
+    phrases = tutor.phrases(offer.labels)
     with patch.object(tutor, "learn"):
         for line in lines_of(path):
             deck = parse_deck(line["deck"]) if "deck" in line else deck

@@ -63,7 +63,7 @@ def main(model: Path, talk: Path, teaching: Path) -> None:
         with throwaway_profile() as taught, closing(Tutor(taught, language)) as tutor:
             list(play_script(read_replay(teaching)[:lines], tutor, hearing))
             controls = [split_words(phrase) for phrases in language.controls.values() for phrase in phrases]
-            hearing.expect(tutor.phrases() + controls)
+            hearing.expect(tutor.phrases(controls))
             lessons = list(taught.lessons().values())
         heard = [
             (hearing.hear(audio), audio) for c in clips for audio in [read_audio(c.path, c.start, c.end)]

@@ -69,7 +69,7 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "starter, alone": starter * (not clues.consulted),
         "starter, for a control": starter * control,
         "starter, for a control, by fit": starter * control * clues.fit,
-        "starter, for musing": starter * musing,
+        "starter, for musing": np.maximum(expected, heard) * musing,  # Either recogniser may lose a hedge.
         "starter, for talk": starter * talk,
         "expected over open": expected - heard,
         "expected over open, by fit": (expected - heard) * clues.fit,

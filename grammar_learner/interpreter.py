@@ -75,10 +75,8 @@ class Interpreter:
             return Verdict(Action.IGNORE, (), 0.0)
         reading = self.learner.read(self._as_taught(utterance), _candidates(self.commands))
         found = dict(zip(self.commands, reading.chances.tolist(), strict=False))
-        frames = sorted(
-            (frame for frame in self.commands if frame in allowed), key=lambda frame: -found[frame]
-        )
-        if not frames:
+        frames = sorted(self.commands, key=lambda frame: -found[frame])
+        if frames[0] not in allowed:
             return Verdict(Action.IGNORE, (), 0.0)
         talk = max(0.0, 1 - float(reading.chances.sum()))
         own = np.array([*map(found.__getitem__, frames), 0.0, talk])
@@ -94,7 +92,8 @@ class Interpreter:
         if choice is Choice.PLAY and reading.finished >= FINISHED:
             return Verdict(Action.PLAY, (frames[0],), chances[0])
         if choice in (Choice.PLAY, Choice.ASK):
-            return Verdict(Action.ASK, tuple(frames[: len(offered)]), chances[0])
+            options = (frame for frame in frames[: len(offered)] if frame in allowed)
+            return Verdict(Action.ASK, tuple(options), chances[0])
         return Verdict(Action.IGNORE, (), chances[0])
 
     def _clues(self, utterance: Utterance, reading: Reading) -> Clues:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from grammar_learner.examples import Utterance, Words, split_words
+from grammar_learner.examples import Utterance, Words
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
@@ -25,8 +25,6 @@ def play_script(
     first = script[0]
     assert isinstance(first, Game)
     dialogue = Dialogue(first, tutor, clock=lambda: 0.0)
-    controls = {name: tutor.language.controls[name] for name in TABLE_CONTROLS}
-    control_phrases = [split_words(phrase) for phrases in controls.values() for phrase in phrases]
     offer = table_offer(tutor.language)
     own: set[Words] = set()
     tutor.catch_up()
@@ -40,7 +38,7 @@ def play_script(
         else:
             if isinstance(step.said, Clip):
                 assert hearing
-                hearing.expect(tutor.phrases() + control_phrases)
+                hearing.expect(tutor.phrases(offer.labels))
                 audio = read_audio(step.said.path, step.said.start, step.said.end)
                 utterance = hearing.hear(audio)
             else:

@@ -48,7 +48,9 @@ class Conversation:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""
         app = self._app
         if self._at_table:
-            controls = app.player.phrases((*TABLE_CONTROLS, *ANSWERS, "correction"))
+            controls = dict(app.player.phrases((*TABLE_CONTROLS, *ANSWERS, "correction")))
+            # To a recogniser that is guessing, these would only be heard in other words.
+            controls |= self.offer().controls if app.player.tutor.vocabulary.speaks_the_language else ()
         else:
             rare = {item.key for item in named_settings(app)}  # They would only be heard in other words.
             rare -= {item.key for item in app.pages.items()} if app.pages else set()

@@ -38,9 +38,7 @@ def is_among(utterance: Utterance, takes: Iterable[Lesson]) -> bool:
 
 
 def can_wake(player: Player) -> bool:
-    return (
-        player.settings.tried_waking or player.tutor.vocabulary.speaks_the_language or bool(own_words(player))
-    )
+    return player.settings.tried_waking or player.tutor.vocabulary.heard_well or bool(own_words(player))
 
 
 def may_be_waking(player: Player, utterance: Utterance) -> bool:

@@ -26,6 +26,7 @@ from patience_app.teaching.sayings import Sayings
 from patience_app.teaching.trainer import Job, Trainer, starter_for
 from patience_app.teaching.vocabulary import Vocabulary
 
+LABEL_WEIGHT = 12  # Among thousands of sentences, "hint" would else be heard as "it".
 # Raise this when a stored model would mean something else to the code. It is then trained again.
 MODEL_FORMAT = 2
 # Commands that were understood with ease teach little, so they are learned from several at a time.
@@ -162,13 +163,20 @@ class Tutor:
 
     # The player's own words
 
-    def phrases(self) -> list[Words]:
+    def phrases(self, controls: Iterable[Words] = (), everyday: bool = True) -> list[Words]:
+        """For the restricted recogniser, where repeats add weight. `everyday` adds the starter's sentences."""
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
         # To a recogniser that is guessing, each further word is one more way to go wrong.
         model = self.vocabulary.model
-        worded = model and self.vocabulary.speaks_the_language and not self.vocabulary.blank
-        return [*self._phrases, *(model.grammar if model and worded else ())]
+        if not (model and everyday and self.vocabulary.speaks_the_language) or self.vocabulary.blank:
+            return [*self._phrases, *controls]
+        return [
+            *self._phrases,
+            *model.grammar,
+            *((word,) for word in model.words),
+            *[*controls] * LABEL_WEIGHT,
+        ]
 
     def meanings(self) -> list[tuple[str, str, int]]:
         return self.own_words.meanings(self.language)

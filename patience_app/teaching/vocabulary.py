@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 from grammar_learner.examples import (
@@ -76,6 +77,13 @@ class Vocabulary:
     @property
     def speaks_the_language(self) -> bool:
         return self.fit > FITS
+
+    @property
+    def heard_well(self) -> bool:
+        """A blank profile's words tell nothing of the starter's fit, so it goes by the recognisers."""
+        if not self.blank:
+            return self.speaks_the_language
+        return fmean([disagreement(example.utterance) for example in self._examples] or [0]) < FITS
 
     def is_clear(self, utterance: Utterance) -> bool:
         """Whether the transcript has the words that were said, rather than guesses at their sound."""

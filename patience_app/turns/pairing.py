@@ -79,7 +79,8 @@ class Pairing:
             case Answered(said, by_voice):
                 self._answer = Standing.BELIEVED if by_voice and self._may_be_chat(said) else Standing.VOUCHED
                 if control := said.decision.control:
-                    self._teach(said, control_frame(control), Origin.CONFIRMED, self._answer)
+                    if said.decision.rule != "exclamation":  # The next one may be about the card.
+                        self._teach(said, control_frame(control), Origin.CONFIRMED, self._answer)
                     self._answer = self._waiting = None
             case TurnedDown(said):
                 self._turned_down(said)

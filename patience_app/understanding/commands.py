@@ -95,5 +95,5 @@ def _command(
     part, places = excerpt(utterance, words, [n for n in range(first, last + 1) if n not in retracted])
     beside = counterparts(utterance.words, words)
     tags = tuple(tagged.get(beside[place], OUTSIDE) for place in places)
-    by_last_turn = order.has(acts.ONTO_IT) or not (order.names("F") or order.is_deal)
+    by_last_turn = order.has(acts.ONTO_IT) or (order.has(acts.IT) and not order.names("F"))
     return Command(MOVE, part, places, tags, order.slots, moves, by_last_turn)

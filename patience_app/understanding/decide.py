@@ -49,9 +49,12 @@ def decide(
     # An answer at the table is how a player whose voice has changed shows that it is theirs.
     anybodys = harmless or (best.control in ANSWERS and situation.offer.moves)
     stranger = gate.somebody_else(ranked.clues)
-    doubt = 0.0 if anybodys else max(stranger, 0.0 if tutor.vocabulary.is_trusted(said.words) else MAYBE_TALK)
+    trusted = tutor.vocabulary.is_trusted(said.words) or not (best.moves or ranked.clues.consulted)
+    doubt = 0.0 if anybodys else max(stranger, 0.0 if trusted else MAYBE_TALK)
     truth = _truth(chances, options).spoken_by_another(doubt)
-    choice = choose(truth, SURE_IF_HARMLESS if harmless else SURE_ENOUGH[caution])
+    # A "yes" is weighed by the question, which has already found its move likely.
+    lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
+    choice = choose(truth, SURE_IF_HARMLESS if lightly else SURE_ENOUGH[caution])
     rule = "unsure"
     if not meant and (shown := recall.shown(tutor, situation, said, best if choice is Choice.PLAY else None)):
         others = options if shown[0].moves and len(best.moves) == 1 and choice is not Choice.IGNORE else []

@@ -163,9 +163,10 @@ def _strays(tutor: Tutor, reading: Reading) -> int:
 def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
     vocabulary = tutor.vocabulary
     words = learned.command.words if learned else ()
+    familiar = vocabulary.own if vocabulary.model else vocabulary.known
     return Clues(
         fit=vocabulary.fit,
-        familiar=sum(word in vocabulary.own for word in words) / max(len(words), 1),
+        familiar=sum(word in familiar for word in words) / max(len(words), 1),
         lessons=len(tutor.lessons.sure),
         spoken=said.sources != (TYPED,),
         disagreement=disagreement(said),

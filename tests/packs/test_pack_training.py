@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from grammar_learner.language import model as model_format
+from patience_app.cli.doctor import doctor
 from patience_app.language import pack, starter_models
 from patience_app.language.pack import load_language
 from patience_app.language.starter_models import MODEL, MOST_CACHED, cached_file, stored_model
@@ -23,6 +24,9 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(pack_training, "SIZE", 0.01)
+    # The languages are listed when the program starts, which may be before this one was made.
+    (language,) = (option.type for option in doctor.params if option.name == "lang")
+    monkeypatch.setattr(language, "choices", ("en", "nl", "xx"))
     start_afresh()
     return cached_file("").parent
 

@@ -138,12 +138,12 @@ def test_asking_how_to_play_shows_the_rules_of_the_game_in_hand(sit, language, w
 @pytest.mark.parametrize(("left_handed", "left"), [(False, "2S>5"), (True, "2S>F")])
 def test_left_means_what_is_seen_on_the_left(sit, left_handed, left):
     s = sit(deck_showing("AS 2S 9H 9D 3H 9S 9C"))
-    s.move("AS>F")
+    s.move("AS>F", "deal")
     choose(s, "look", *["left_handed"] * left_handed)
     s.say("two of spades")
     assert {str(choice.move) for choice in s.view.choices} == {"2S>F", "2S>5"}
     s.say("the one on the left")
-    assert s.moves == ["AS>F", left]
+    assert s.moves == ["AS>F", "deal", left]
 
 
 @pytest.mark.parametrize(("left_handed", "corner"), [(False, ("top", "right")), (True, ("top", "left"))])

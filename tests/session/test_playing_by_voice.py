@@ -210,7 +210,7 @@ def test_every_kind_of_legal_move_can_be_played_by_voice(sit):
     assert len(seen) == 7
 
 
-def test_a_lesson_keeps_its_recording_when_a_misheard_word_was_respelled(s):
+def test_a_lesson_keeps_its_recording_when_a_word_was_misheard(s):
     s.say("for of spades on five of hearts")
-    assert s.lessons == ["four of spades on five of hearts"]
+    assert (s.moves, s.lessons) == (["4S>2"], ["for of spades on five of hearts"])
     assert all(s.profile.audio(lesson) for lesson in s.profile.lessons())

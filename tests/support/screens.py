@@ -83,10 +83,11 @@ def _sitting(place):
 def belongings(s, home):
     """All that an accident must leave as it is: the game, the settings, consent, and what is on disk.
 
-    A screen may be left by its safe way out. The time played runs on, and a study that has consent records.
+    A screen may be left by its safe way out. The time played runs on, the daily copy is made, and a study
+    that has consent records.
     """
     view, rows = s.view, {}
-    for file in sorted(Path(home).rglob("*.db")):
+    for file in sorted({*Path(home).rglob("*.db")} - {*Path(home).glob("profiles/*/backup-*.db")}):
         with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as db:
             for (table,) in db.execute("select name from sqlite_master where type = 'table'").fetchall():
                 found = db.execute(f'select * from "{table}"').fetchall()

@@ -36,7 +36,7 @@ def hearing():
     """It listens for every control at once, which is the worst case for talk."""
     ears, language = Hearing(obtain_model()), load_language("en")
     controls = [split_words(phrase) for phrases in language.controls.values() for phrase in phrases]
-    ears.expect([*Tutor(throwaway_profile(), language).phrases(), *controls])
+    ears.expect(Tutor(throwaway_profile(), language).phrases(controls))
     return ears
 
 

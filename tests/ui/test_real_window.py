@@ -143,7 +143,7 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
             now += 0.2  # The rest finishes by itself.
             yield
         assert session.view.screen.name == "won"
-        yield from take("menu", "settings", "look", "four_colours", "back", "back", "quit", "yes")
+        yield from take("menu", "settings", "look", "four_colours", "back", "back", "quit", *["yes"] * 3)
 
     monkeypatch.setattr(pygame, "Window", WatchedWindow)
     with Session(

@@ -347,8 +347,8 @@ def test_a_repair_word_that_one_recogniser_made_up_at_the_end_is_passed_over(s):
 
 
 def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
-    for words, move in (("supeedo no eesu ue", "AS>F"), ("supeedo no ni ue", "2S>F")):
-        s.session.type(words)
+    for words, move in (("eesu", "AS>F"), ("ni", "2S>F"), ("san", "3S>F")):
+        s.session.type(f"supeedo no {words} ue")
         s.move(move)
     said = Utterance.typed("haato no five on kurabu no six")
     assert s.session._conversation.glance(said).commands[0].words == said.words
