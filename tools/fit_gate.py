@@ -25,7 +25,7 @@ WEIGHTS = Path(gate.__file__).with_name("gate.json")
 SMOOTHING, FOLDS = 1.0, 5
 MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
 AGAINST = ("strays", "order, unfinished")  # Too few cases show it, but these never speak for a reading.
-VISITORS = 0.03  # Their share of the commands that a game hears.
+VISITORS = 0.1  # Their share of the commands that a game hears.
 
 Case = dict[str, Any]
 

@@ -34,4 +34,20 @@ SLOTS = {
 }
 IT, ONTO_IT, ACROSS = "Fp", "Tp", "Ta"
 DEALS, TIMES, CARDS, ONCE_MORE, REORDERS = "D", "N", "K", "MORE", "AFTER"
-TAGS = (*"vscwhgp", *SLOTS, IT, ONTO_IT, ACROSS, DEALS, TIMES, CARDS, ONCE_MORE, REORDERS, "FIX", "X", "B")
+EITHER = {"Fn": ("Fv", "Fc"), "Tn": ("Tv", "Tc")}  # As in "five to six": both are cards, or both columns.
+TAGS = (
+    *"vscwhgp",
+    *SLOTS,
+    *EITHER,
+    IT,
+    ONTO_IT,
+    ACROSS,
+    DEALS,
+    TIMES,
+    CARDS,
+    ONCE_MORE,
+    REORDERS,
+    "FIX",
+    "X",
+    "B",
+)

@@ -43,8 +43,8 @@ def can_wake(player: Player) -> bool:
 
 def may_be_waking(player: Player, utterance: Utterance) -> bool:
     """It is one of their own words, or the wake phrase too slurred for the open recogniser."""
-    guess = utterance.best(RESTRICTED)
-    slurred = guess is not None and guess.words in map(split_words, player.language.controls["wake"])
+    phrases = set(map(split_words, player.language.controls["wake"]))
+    slurred = any(guess.source == RESTRICTED and guess.words in phrases for guess in utterance.hypotheses)
     return slurred or is_among(utterance, own_words(player))
 
 

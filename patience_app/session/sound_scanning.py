@@ -40,12 +40,13 @@ class SoundScanning:
         """True if the piece has worked the switch, and so is no part of a command."""
         app, said = self._app, piece.utterance
         recording = not app.asleep and app.pages and app.pages.page.recording
-        if recording or turns.acted_early or conversation.glance(said).action is not Action.IGNORE:
+        own = may_be_waking(app.player, said) if app.asleep else is_among(said, switch_takes(app.player))
+        unclear = (Action.IGNORE, Action.ASK) if own else (Action.IGNORE,)
+        if recording or turns.acted_early or conversation.glance(said).action not in unclear:
             if self.is_on:
                 self._focus.hide()
             self.reset()
             return False
-        own = may_be_waking(app.player, said) if app.asleep else is_among(said, switch_takes(app.player))
         if not (own if self.is_on else self._twice.hear(piece, own)):
             return False
         turns.nothing_heard()

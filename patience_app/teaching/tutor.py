@@ -26,7 +26,7 @@ from patience_app.teaching.sayings import Sayings
 from patience_app.teaching.trainer import Job, Trainer, starter_for
 from patience_app.teaching.vocabulary import Vocabulary
 
-LABEL_WEIGHT = 12  # Among thousands of sentences, "hint" would else be heard as "it".
+LABEL_WEIGHT = 30  # Among thousands of sentences, "hint" would else be heard as "it".
 # Raise this when a stored model would mean something else to the code. It is then trained again.
 MODEL_FORMAT = 2
 # Commands that were understood with ease teach little, so they are learned from several at a time.
@@ -164,7 +164,7 @@ class Tutor:
     # The player's own words
 
     def phrases(self, controls: Iterable[Words] = (), everyday: bool = True) -> list[Words]:
-        """For the restricted recogniser, where repeats add weight. `everyday` adds the starter's sentences."""
+        """For the restricted recogniser, where repeats add weight. `everyday` adds the starter's wording."""
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
         # To a recogniser that is guessing, each further word is one more way to go wrong.

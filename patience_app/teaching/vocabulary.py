@@ -1,7 +1,7 @@
 """A player's own words, put into the starter's, so that they work in every sentence shape that it knows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
@@ -16,11 +16,11 @@ from grammar_learner.examples import (
     Words,
     split_words,
 )
-from grammar_learner.frames import ANY
+from grammar_learner.frames import ANY, Frame
 from grammar_learner.language.model import StarterModel
 from grammar_learner.learner import Learner
 from patience_app.language import acts
-from patience_app.language.frames import COLUMN, DEALCARD, VALUE, control_name
+from patience_app.language.frames import COLUMN, DEALCARD, MOVECARD, VALUE, control_name
 from patience_app.language.orders import Order, orders_in
 from patience_app.language.pack import Language
 from patience_app.speech.heard import disagreement
@@ -30,6 +30,8 @@ SETTLED, MOSTLY = 1.8, 0.75  # A word's uses for one thing, and their share of a
 LATEST = 24  # The lessons by which the starter's fit is judged.
 BENEFIT_OF_DOUBT = 1.5  # Lessons. One misheard command does not make the starter a bad fit.
 FITS, HEARD_ALIKE = 0.5, 0.1
+STRAY_DEAL = 0.01  # The tagger may take any unknown word for a deal, since a deal has no slots to check.
+ALWAYS = 4  # Uses of a word that were all alike.
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
 PER_ANSWER = 4  # And this many for each card move that they have stood by, which talk never brings.
 
@@ -38,6 +40,12 @@ class Respelled(NamedTuple):
     words: Words
     origins: tuple[int, ...]  # For each, the place of the word that was said.
     taught: frozenset[int]  # The places of those whose meaning the player has taught.
+
+
+def _each_way(taggings: Mapping[tuple[str, ...], float]) -> Iterator[tuple[tuple[str, ...], float]]:
+    for tags, chance in taggings.items():
+        ways = {tuple(acts.EITHER.get(tag, (tag, tag))[way] for tag in tags) for way in (0, 1)}
+        yield from ((way, chance / len(ways)) for way in sorted(ways))
 
 
 class Vocabulary:
@@ -83,7 +91,14 @@ class Vocabulary:
         """A blank profile's words tell nothing of the starter's fit, so it goes by the recognisers."""
         if not self.blank:
             return self.speaks_the_language
-        return fmean([disagreement(example.utterance) for example in self._examples] or [0]) < FITS
+        return fmean([disagreement(example.utterance) for example in self._examples] + [0] * 3) < FITS
+
+    def belongs_elsewhere(self, words: Words, frame: Frame) -> bool:
+        """Such as "harvest", said whenever a card went up. If all were aces, it passes for "ace" too."""
+        places = [slot.name for slot in MOVECARD.slots if slot.marked and slot.name not in frame.slots]
+        lacking = [[place in example.frame.slots for example in self._moves] for place in places]
+        uses = ([word in one.utterance.words for one in self._moves] for word in set(words) - self._expected)
+        return any(sum(own) >= ALWAYS and own in lacking for own in uses)
 
     def is_clear(self, utterance: Utterance) -> bool:
         """Whether the transcript has the words that were said, rather than guesses at their sound."""
@@ -101,8 +116,10 @@ class Vocabulary:
     def orders(self, said: Respelled) -> Iterator[tuple[tuple[str, ...], float, list[Order] | None]]:
         """Each tagging, its chance and its orders. A blank profile has only those in words that it taught."""
         assert self.model
-        for tags, chance in self.model.parse(said.words).taggings.items():
+        for tags, chance in _each_way(self.model.parse(said.words).taggings):
             orders = orders_in(said.words, tags, self.model.features.meaning)
+            dealing = [word for word, tag in zip(said.words, tags, strict=True) if tag.endswith(acts.DEALS)]
+            chance *= STRAY_DEAL if self.model.strays(tuple(dealing), acts.DEAL) else 1
             if not self.blank or (orders and all(said.taught.issuperset(one.tagged) for one in orders)):
                 yield tags, chance, orders
 

@@ -56,7 +56,8 @@ def belong_together(reader: Reader, head: Heard, piece: Heard) -> bool:
         return not (first.about_a_move or second.about_a_move or first.called_off)
     if first.is_deal and second.is_deal:
         return _are_one_deal(reader, head, piece)
-    if second.is_whole and not _straddles(both, first):
+    stands_alone = second.action is Action.EXECUTE if second.is_deal else second.is_whole
+    if stands_alone and not _straddles(both, first):
         return len(first.words) <= LEAD_IN and (both.action, both.moves) == (second.action, second.moves)
     # Talk before or after a command is kept out of it, and so off the disk.
     cut = len(first.words)

@@ -95,5 +95,6 @@ def _command(
     part, places = excerpt(utterance, words, [n for n in range(first, last + 1) if n not in retracted])
     beside = counterparts(utterance.words, words)
     tags = tuple(tagged.get(beside[place], OUTSIDE) for place in places)
-    by_last_turn = order.has(acts.ONTO_IT) or (order.has(acts.IT) and not order.names("F"))
+    # A lone word, such as "up", may be the player's own name for a move.
+    by_last_turn = order.has(acts.ONTO_IT) or not (order.names("F") or order.is_deal or len(words) == 1)
     return Command(MOVE, part, places, tags, order.slots, moves, by_last_turn)

@@ -18,6 +18,7 @@ from grammar_learner.frames import OUTSIDE
 from grammar_learner.gate import Kind
 from patience_app.language import acts
 from patience_app.language.controls import ANSWERS, HARMLESS
+from patience_app.language.frames import action_frame
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding import recall
 from patience_app.understanding.commands import Command, commands_in
@@ -62,9 +63,18 @@ def decide(
         choice, rule = Choice.ASK, "shown-before"
     elif choice is Choice.PLAY and best.only_asks:
         choice, rule = Choice.ASK, "exclamation"
+    elif choice is Choice.PLAY and not meant and _is_confounded(tutor, situation, said, best):
+        choice = Choice.ASK
     decision = _decision(tutor, situation, said, ranked, choice, options, rule)
     confidence = {Action.REFUSE: truth.illegal, Action.IGNORE: truth.talk}.get(decision.action, truth.best)
     return replace(decision, confidence=confidence, strange_voice=stranger > 0.5)
+
+
+def _is_confounded(tutor: Tutor, situation: Situation, said: Utterance, best: Intent) -> bool:
+    single = best.kind is Kind.COMMAND and len(best.moves) == 1
+    return single and tutor.vocabulary.belongs_elsewhere(
+        said.words, action_frame(situation.table, *best.moves)
+    )
 
 
 def _truth(chances: dict[Intent, float], options: list[Intent]) -> Truth:

@@ -23,6 +23,7 @@ from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
 UNLIKELY = 0.01
+WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
 
@@ -50,7 +51,8 @@ class Ranked:
     def options(self, most: int) -> list[Intent]:
         """The single moves that are worth offering, best first."""
         singles = {one: chance for one, chance in self.chances.items() if len(one.moves) == 1}
-        return [one for one, chance in singles.items() if chance >= UNLIKELY * max(singles.values())][:most]
+        least = WORTH_OFFERING * max(singles.values(), default=0)
+        return [one for one, chance in singles.items() if chance >= least][:most]
 
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
@@ -104,7 +106,8 @@ def _by_learner(
 ) -> _Learned | None:
     """It knows single moves and taught controls. Where the starter reads anything else, it has no say."""
     offer, table, vocabulary = situation.offer, situation.table, tutor.vocabulary
-    taught = {name: one for name in tutor.taught_controls() if (one := intent_of(name, situation))}
+    # One that is not on offer still competes, so that it is not taken for another.
+    taught = {name: intent_of(name, situation) or TALK for name in tutor.taught_controls()}
     command = Command(MOVE, said, tuple(range(len(said.words))), ())
     read, kept = said, list(command.places)
     if leading and leading.intent not in (TALK, MUSING):
@@ -114,7 +117,7 @@ def _by_learner(
             command, (read, kept) = first, _bare(tutor, first, leading)
         elif leading.intent != ILLEGAL or first.refers:
             return None
-    if not (offer.moves or taught):
+    if not (offer.moves or set(taught.values()) - {TALK}):
         return None
     meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught)
     ranking = tutor.learner.read(read, meanings.candidates)
@@ -124,7 +127,7 @@ def _by_learner(
         support[ILLEGAL] = sum(chances[meanings.forbidden])
     for candidate, chance in list(zip(meanings.candidates, chances, strict=True))[meanings.forbidden.stop :]:
         support[taught[str(control_name(candidate.frame))]] += chance
-    support[TALK] = max(0.0, 1 - sum(support.values()))
+    support[TALK] += max(0.0, 1 - sum(support.values()))
     given = dict(zip(kept, ranking.tags, strict=False))
     tags = tuple(given.get(n, OUTSIDE) for n in range(len(command.words)))
     return _Learned(

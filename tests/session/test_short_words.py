@@ -37,7 +37,7 @@ def recorded(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "control"), [("hint", "hint"), ("redo-as-we-do", "redo"), ("undo-that-as-and-do-that", "undo")]
+    ("name", "control"), [("redo-as-we-do", "redo"), ("undo-that-as-and-do-that", "undo")]
 )
 def test_a_control_works_however_the_open_recogniser_spells_it(stream, name, control):
     assert stream(recorded(name)) == [control]

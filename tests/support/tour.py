@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from random import Random
 
+from patience_app.game.appeal import is_useful
 from patience_app.game.deals import numbered_game
 from patience_app.game.moves import DEAL
 from patience_app.game.solver import solve
@@ -18,7 +19,7 @@ from tests.support.sitting import StandInListener
 DEAL_NUMBER = 31
 # No device is opened, so the views are given the state of one that works.
 LISTENING = MicrophoneSign(True, "Listening: USB headset", 0.5)
-UNKNOWN_WORDS = ("shuffle that one across", "that one there", "give us another")
+UNKNOWN_WORDS = ("shuffle that one across", "that one there", "twiddle it round")
 
 
 def tour(language="en", visit=lambda name, session: None):
@@ -76,7 +77,9 @@ def _stops(session, solution):
 
 
 def _card_with_two_places(table):
-    cards = [move.card for move in table.legal_moves() if table.target(move) and move.to]
+    cards = [
+        move.card for move in table.legal_moves() if table.target(move) and move.to and is_useful(table, move)
+    ]
     return next((card for card in cards if cards.count(card) > 1), None)
 
 

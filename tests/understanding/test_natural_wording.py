@@ -195,7 +195,7 @@ def test_references_follow_the_last_turn_and_teach_nothing(s):
     hint = s.until(lambda: s.view.hint)
     s.say("do it")
     assert s.moves == ["deal", "QH>7", "AS>F", "2S>F", str(hint)]
-    assert s.lessons == ["deal", "ace up"]
+    assert s.lessons == ["deal", "ace up", "and the two"]
 
 
 def test_oops_undoes_only_just_after_a_move_and_talk_does_not_stop_a_no(s):
