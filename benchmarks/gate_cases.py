@@ -43,7 +43,7 @@ Line = dict[str, Any]
 def is_right(intent: Intent, line: Line) -> bool:
     if "right" not in line:
         if line["move"] is None:
-            nothing = intent.kind >= Kind.TALK or bool(intent.answer)
+            nothing = intent.kind >= Kind.TALK or bool(intent.answer) or intent.only_asks
             return intent.kind is Kind.ILLEGAL if line.get("kind") == "illegal" else nothing
         line = {"right": {"moves": [line["move"]]}}
     action = Action.TELL if intent.answer else Action.CONTROL if intent.control else Action.IGNORE

@@ -70,6 +70,9 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "starter, for a control": starter * control,
         "starter, for a control, by fit": starter * control * clues.fit,
         "starter, for musing": np.maximum(expected, heard) * musing,  # Either recogniser may lose a hedge.
+        "open's share, for musing": rivals.by_open * musing,
+        "open's share, for talk": rivals.by_open * talk,
+        "expected's share": rivals.by_expected,
         "starter, for talk": starter * talk,
         "expected over open": expected - heard,
         "expected over open, by fit": (expected - heard) * clues.fit,
@@ -78,15 +81,14 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "learner, by fit": learner * clues.fit,
         "learner, by familiar": learner * clues.familiar,
         "learner, by lessons": learner * taught,
-        "learner, by sound": learner * clues.by_sound,
+        "learner's share, for talk": rivals.by_learner * clues.consulted * talk,
         "strays, in a whole": strays * whole * clues.fit,
         "strays, in a control": strays * control,
+        "nothing": nothing,
         "whole": whole,
         "whole, by familiar": whole * clues.familiar,
-        "whole, by sound": whole * clues.by_sound,
         "control": control,
         "control, by disagreement": control * clues.disagreement,
-        "control, by sound": control * clues.by_sound,
         "illegal": illegal,
         "illegal, spoken": illegal * clues.spoken,
         "illegal, by disagreement": illegal * clues.disagreement,
@@ -97,12 +99,14 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "nothing, by fit": nothing * clues.fit,
         "nothing, by familiar": nothing * clues.familiar,
         "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
-        "nothing, by sound": nothing * clues.by_sound,
         "nothing, by voice": nothing * somebody_else(clues),
         "nothing, by voice, by fit": nothing * somebody_else(clues) * clues.fit,
         "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
         "order, unfinished": order * (1 - clues.finished),
     }
+    # Where the recognisers only guess, every clue has another worth.
+    guessing = clues.by_sound * (1 - clues.fit)
+    columns |= {f"{name}, by sound": column * guessing for name, column in columns.items()}
     return {name: np.asarray(column, float) for name, column in columns.items()}
 
 

@@ -61,7 +61,7 @@ def decide(
         others = options if shown[0].moves and len(best.moves) == 1 and choice is not Choice.IGNORE else []
         options = list(dict.fromkeys([*others[:1], *shown, *others]))[:MOST_OPTIONS]
         choice, rule = Choice.ASK, "shown-before"
-    elif choice is Choice.PLAY and best.only_asks:
+    elif choice in (Choice.PLAY, Choice.ASK) and best.only_asks:
         choice, rule = Choice.ASK, "exclamation"
     elif choice is Choice.PLAY and not meant and _is_confounded(tutor, situation, said, best):
         choice = Choice.ASK
