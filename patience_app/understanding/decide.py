@@ -30,6 +30,7 @@ from patience_app.understanding.reasons import why_not
 from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
+WORTH_ASKING = 0.25  # The gate spreads some chance over moves that nothing speaks for.
 MAYBE_TALK = 0.3  # The chance that words which only unanswered lessons have taught are somebody else's.
 
 
@@ -65,6 +66,8 @@ def decide(
         choice, rule = Choice.ASK, "exclamation"
     elif choice is Choice.PLAY and not meant and _is_confounded(tutor, situation, said, best):
         choice = Choice.ASK
+    elif choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
+        choice = Choice.IGNORE
     decision = _decision(tutor, situation, said, ranked, choice, options, rule)
     confidence = {Action.REFUSE: truth.illegal, Action.IGNORE: truth.talk}.get(decision.action, truth.best)
     return replace(decision, confidence=confidence, strange_voice=stranger > 0.5)

@@ -48,6 +48,12 @@ class Ranked:
     def clues(self) -> Clues:
         return self.rivals.clues
 
+    def backing(self, options: list[Intent]) -> float:
+        """The most that the starter or the player's learner gives them, before the gate."""
+        rows = [self.intents.index(one) for one in options if one in self.intents]
+        rivals = self.rivals
+        return max(float(one[rows].sum()) for one in (rivals.by_expected, rivals.by_open, rivals.by_learner))
+
     def options(self, most: int) -> list[Intent]:
         """The single moves that are worth offering, best first."""
         singles = {one: chance for one, chance in self.chances.items() if len(one.moves) == 1}

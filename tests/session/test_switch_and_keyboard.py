@@ -121,10 +121,11 @@ def test_one_switch_agrees_by_taking_yes_three_times_running(s):
 
 
 def test_two_switches_aim_and_so_agree_at_once(s):
-    s.press("settings", "scanning", "two_switches", "switch", "back", "back", "quit")
+    s.press("settings", "scanning", "two_switches", "back", "back", "quit")
     s.session.tick()
-    while s.view.focus != "yes":
-        s.session.keys.switch(second=True)
+    for _ in range(3):
+        if s.view.focus != "yes":
+            s.session.keys.switch(second=True)
     s.session.keys.switch()
     assert s.view.closed
 
