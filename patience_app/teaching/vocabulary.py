@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from grammar_learner.examples import (
+    RESTRICTED,
     TYPED,
     UNKNOWN,
     Example,
@@ -23,7 +24,7 @@ from patience_app.language import acts
 from patience_app.language.frames import COLUMN, DEALCARD, MOVECARD, VALUE, control_name
 from patience_app.language.orders import Order, orders_in
 from patience_app.language.pack import Language
-from patience_app.speech.heard import disagreement
+from patience_app.speech.heard import OPEN, disagreement
 from patience_app.teaching.lessons import Lessons, words_of
 
 SETTLED, MOSTLY = 1.8, 0.75  # A word's uses for one thing, and their share of all its uses.
@@ -164,7 +165,9 @@ class Vocabulary:
     def _names_by(self, source: str) -> dict[str, Words]:
         if source not in self._names:
             words = self._learner.speaker(source).habits.words.words
-            self._names[source] = {word: name for word in words if (name := self._name_for(word, source))}
+            own = {word: name for word in words if (name := self._name_for(word, source))}
+            # The restricted recogniser is given the open one's words, before any lesson has them from it.
+            self._names[source] = (self._names_by(OPEN) if source == RESTRICTED else {}) | own
         return self._names[source]
 
     def _name_for(self, word: str, source: str) -> Words:

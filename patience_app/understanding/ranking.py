@@ -52,7 +52,9 @@ class Ranked:
         """The most that the starter or the player's learner gives them, before the gate."""
         rows = [self.intents.index(one) for one in options if one in self.intents]
         rivals = self.rivals
-        return max(float(one[rows].sum()) for one in (rivals.by_expected, rivals.by_open, rivals.by_learner))
+        # Of words that it has never met, the learner only knows that most short commands are deals.
+        learned = rivals.by_learner * (self.clues.familiar > 0 or self.clues.by_sound)
+        return max(float(one[rows].sum()) for one in (rivals.by_expected, rivals.by_open, learned))
 
     def options(self, most: int) -> list[Intent]:
         """The single moves that are worth offering, best first."""
