@@ -25,7 +25,8 @@ WEIGHTS = Path(gate.__file__).with_name("gate.json")
 SMOOTHING, FOLDS = 0.5, 5
 MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
 AGAINST = ("strays", "order, unfinished")  # Too few cases show it, but these never speak for a reading.
-RARE = {"chatter": 4, "illegal": 2}  # Replays have far fewer of these than life does.
+# Replays have less talk than life does, and the files that are put to a profile afterwards have more.
+PLAYED, ADDED = {"chatter": 4, "illegal": 2}, {"chatter": 0.6}
 VISITORS = 0.1  # Their share of the commands that a game hears.
 
 Case = dict[str, Any]
@@ -48,7 +49,7 @@ class Cases:
             )
         sizes = Counter(one["source"] for one in cases)
         self.counts = np.array([min(1.0, MOST_OF_A_SOURCE / sizes[one["source"]]) for one in cases])
-        self.counts *= [RARE.get(one["kind"], 1) if "then" not in one["source"] else 1 for one in cases]
+        self.counts *= [(ADDED if "then" in one["source"] else PLAYED).get(one["kind"], 1) for one in cases]
 
     def logs(self, weights: Floats) -> Floats:
         scores = np.where(self.real, self.table @ weights, -np.inf)

@@ -21,6 +21,7 @@ from grammar_learner.windows import native_path
 
 FOR_TAGGER, FOR_ACTS, FOR_GRAMMAR = 70_000, 110_000, 9_000  # Sentences.
 ROUNDS, LEARNING_RATE = 8, 0.07
+RUNS = 3  # Of the tagger, which are averaged. One alone leans towards the last sentences that it met.
 KNOWN_AFTER = 4  # Uses of a word.
 LEAST_WEIGHT = 0.1  # A feature with no greater weight for any label is left out.
 
@@ -65,23 +66,31 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
 def _fit_tagger(sentences: Iterable[tuple[list[list[str]], list[str]]], progress: Progress) -> Chain:
     rate = {"calibration.eta": LEARNING_RATE, "calibration.candidates": 1, "calibration.samples": 100}
     trainer = _Trainer("l2sgd", {"c2": 0.3, "max_iterations": ROUNDS, "feature.minfreq": 2, **rate})
-    trainer.progress = progress
     for items, labels in sentences:
         trainer.append(items, labels)
+    runs = []
+    for run in range(RUNS):
+        trainer.progress = lambda share, run=run: progress((run + share) / RUNS)  # type: ignore[misc]
+        runs.append(_trained(trainer))
+    rows = _numbered(name for found in runs for name, _ in found.state_features)
+    columns = _numbered(runs[0].labels)
+    weights, transitions = np.zeros((len(rows), len(columns)), np.float32), np.zeros((len(columns),) * 2)
+    for found in runs:
+        for (name, label), weight in found.state_features.items():
+            weights[rows[name], columns[label]] += weight / RUNS
+        for (label, following), weight in found.transitions.items():
+            transitions[columns[label], columns[following]] += weight / RUNS
+    return _pruned(columns, rows, weights, transitions)
+
+
+def _trained(trainer: _Trainer) -> Any:
     with TemporaryDirectory() as folder:
         (file := Path(folder, "model")).touch()
         with native_path(file) as name:
             trainer.train(name)
             crf = pycrfsuite.Tagger()
             with crf.open(name):
-                found = crf.info()
-    rows, columns = _numbered(name for name, _ in found.state_features), _numbered(found.labels)
-    weights, transitions = np.zeros((len(rows), len(columns)), np.float32), np.zeros((len(columns),) * 2)
-    for (name, label), weight in found.state_features.items():
-        weights[rows[name], columns[label]] = weight
-    for (label, following), weight in found.transitions.items():
-        transitions[columns[label], columns[following]] = weight
-    return _pruned(columns, rows, weights, transitions)
+                return crf.info()
 
 
 def _fit_acts(sentences: Sequence[tuple[list[str], str]], progress: Progress) -> Chain:

@@ -57,6 +57,8 @@ def decide(
     # A "yes" is weighed by the question, which has already found its move likely.
     lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
     choice = choose(truth, SURE_IF_HARMLESS if lightly else SURE_ENOUGH[caution])
+    if choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
+        choice = Choice.IGNORE
     rule = "unsure"
     if not meant and (shown := recall.shown(tutor, situation, said, best if choice is Choice.PLAY else None)):
         others = options if shown[0].moves and len(best.moves) == 1 and choice is not Choice.IGNORE else []
@@ -66,8 +68,6 @@ def decide(
         choice, rule = Choice.ASK, "exclamation"
     elif choice is Choice.PLAY and not meant and _is_confounded(tutor, situation, said, best):
         choice = Choice.ASK
-    elif choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
-        choice = Choice.IGNORE
     decision = _decision(tutor, situation, said, ranked, choice, options, rule)
     confidence = {Action.REFUSE: truth.illegal, Action.IGNORE: truth.talk}.get(decision.action, truth.best)
     return replace(decision, confidence=confidence, strange_voice=stranger > 0.5)

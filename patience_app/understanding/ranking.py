@@ -76,6 +76,9 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
     # To the learner, a control that the player has not taught is talk.
     untaught = {one: own.get(TALK, 0.0) for one in intents if one.kind is Kind.CONTROL and one not in own}
+    # Nor can it tell a move from several that begin with it.
+    several = (one for one in intents if one.kind is Kind.COMMAND and len(one.moves) > 1)
+    untaught |= {one: own.get(to_play(one.moves[0]), 0.0) * starter[one] for one in several}
     expected, heard, taught = (
         np.array([support.get(one, 0.0) for one in intents])
         for support in (by_expected, by_open, own | untaught)
@@ -98,11 +101,15 @@ def _by_starter(
     tutor: Tutor, situation: Situation, utterance: Utterance
 ) -> tuple[list[Support], dict[Intent, Reading]]:
     by_source, best = [], dict[Intent, Reading]()
+    # In a language that the starter lacks, it would find hedges among the player's names for cards.
+    vocabulary = tutor.vocabulary
+    hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
+    unhedged = not (vocabulary.speaks_the_language or hedges)
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
         guesses = [guess for guess in utterance.hypotheses if guess.source == source]
         for reading in readings(tutor, situation, guesses):
-            support[reading.intent] += reading.chance
+            support[TALK if unhedged and reading.intent == MUSING else reading.intent] += reading.chance
             if reading.intent not in best or reading.chance > best[reading.intent].chance:
                 best[reading.intent] = reading
         by_source.append(support if any(guess.words for guess in guesses) else {TALK: 1.0})

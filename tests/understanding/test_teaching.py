@@ -14,7 +14,7 @@ HEART_ACE = table_of("2C | AH", "3C | 2S", "4C | 9S", "KC", "KH", "KS", "KD", st
 
 
 @pytest.mark.parametrize("who", ["new", "blank", "seasoned"])
-@pytest.mark.parametrize("words", ["zorblat", "show us a fresh face"])
+@pytest.mark.parametrize("words", ["zorblat", "give the pot a stir"])
 def test_a_new_phrase_takes_one_correction_and_one_confirmation(request, who, words):
     player = request.getfixturevalue(who)
     assert [player.mean(words, "deal") for _ in range(3)][1:] == ["ask deal", "execute deal"]
