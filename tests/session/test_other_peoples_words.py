@@ -78,6 +78,9 @@ def test_a_word_beside_a_command_is_cut_from_words_audio_and_features(hearing, g
     if room.view.choices:
         room.session.pick(room.number_of("5H>3"))
     assert room.moves == ["5H>3"]
+    if room.actions[0] == "ignore":  # Heard apart. A move just after talk waits until the voice is known.
+        assert room.kept() == []
+        return
     [(utterance, seconds)] = room.kept()
     assert " ".join(utterance.words) == "five of hearts on six of spades"
     assert not {heard for heard in words_of([utterance]) if heard.startswith(word[:3])}
