@@ -65,7 +65,9 @@ class Ranked:
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     by_source, best = _by_starter(tutor, situation, utterance)
-    by_open, by_expected = by_source[0], by_source[-1]
+    # The open recogniser does not hit on a label of several words by chance.
+    spelt = len(utterance.words) > 1 and utterance.words in situation.offer.labels
+    by_open, by_expected = by_source[0], by_source[0 if spelt else -1]
     starter = {intent: (by_open.get(intent, 0.0) + 2 * by_expected.get(intent, 0.0)) / 3 for intent in best}
     lead = max(starter, key=starter.__getitem__, default=TALK)
     leading = best[lead] if tutor.vocabulary.speaks_the_language and starter.get(lead, 0.0) > 0.5 else None
