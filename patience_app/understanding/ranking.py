@@ -65,9 +65,7 @@ class Ranked:
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     by_source, best = _by_starter(tutor, situation, utterance)
-    # The open recogniser does not hit on a label of several words by chance.
-    spelt = len(utterance.words) > 1 and utterance.words in situation.offer.labels
-    by_open, by_expected = by_source[0], by_source[0 if spelt else -1]
+    by_open, by_expected = by_source[0], by_source[-1]
     starter = {intent: (by_open.get(intent, 0.0) + 2 * by_expected.get(intent, 0.0)) / 3 for intent in best}
     lead = max(starter, key=starter.__getitem__, default=TALK)
     leading = best[lead] if tutor.vocabulary.speaks_the_language and starter.get(lead, 0.0) > 0.5 else None
@@ -107,6 +105,9 @@ def _by_starter(
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
     unhedged = not (vocabulary.speaks_the_language or hedges)
+    # No recogniser that is free to choose hits on a label of several words by chance.
+    if len(utterance.words) > 1 and utterance.words in situation.offer.labels:
+        utterance = replace(utterance, hypotheses=utterance.hypotheses[:1])
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
         guesses = [guess for guess in utterance.hypotheses if guess.source == source]
