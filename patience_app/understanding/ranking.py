@@ -68,7 +68,12 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     by_open, by_expected = by_source[0], by_source[-1]
     starter = {intent: (by_open.get(intent, 0.0) + 2 * by_expected.get(intent, 0.0)) / 3 for intent in best}
     lead = max(starter, key=starter.__getitem__, default=TALK)
-    leading = best[lead] if tutor.vocabulary.speaks_the_language and starter.get(lead, 0.0) > 0.5 else None
+    vocabulary = tutor.vocabulary
+    # A label is plain in any voice, unless the player's own commands are heard so too.
+    plain = _is_label(situation, utterance) and not vocabulary.own.issuperset(utterance.words)
+    leading = (
+        best[lead] if (vocabulary.speaks_the_language or plain) and starter.get(lead, 0.0) > 0.5 else None
+    )
     learned = _by_learner(tutor, situation, utterance, leading)
     own = learned.support if learned else {}
     intents = list(
@@ -97,6 +102,12 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
 
 
+def _is_label(situation: Situation, said: Utterance) -> bool:
+    """The open recogniser does not hit on one by chance, if it has several words or the other agrees."""
+    agreed = all(guess.words == said.words for source in said.sources if (guess := said.best(source)))
+    return said.words in situation.offer.labels and (len(said.words) > 1 or agreed)
+
+
 def _by_starter(
     tutor: Tutor, situation: Situation, utterance: Utterance
 ) -> tuple[list[Support], dict[Intent, Reading]]:
@@ -105,8 +116,7 @@ def _by_starter(
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
     unhedged = not (vocabulary.speaks_the_language or hedges)
-    # No recogniser that is free to choose hits on a label of several words by chance.
-    if len(utterance.words) > 1 and utterance.words in situation.offer.labels:
+    if _is_label(situation, utterance):
         utterance = replace(utterance, hypotheses=utterance.hypotheses[:1])
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
