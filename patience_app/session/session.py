@@ -377,7 +377,8 @@ class Session:
         wanted = (tutor, tutor.version, self._settled.screen, app.asleep)
         if wanted != self._expected:
             self._expected = wanted
-            app.listening.expect(tutor.phrases(self._conversation.control_phrases(), everyday=not app.asleep))
+            everyday = not (app.asleep or app.pages.guard)  # These wait for one phrase, said exactly.
+            app.listening.expect(tutor.phrases(self._conversation.control_phrases(), everyday))
             app.pages.refresh()  # It may show what the tutor has learned.
 
     def _work_out_view(self) -> View:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grammar_learner import gate
-from grammar_learner.examples import TYPED, Utterance, split_words
+from grammar_learner.examples import TYPED, Hypothesis, Utterance, split_words
 from grammar_learner.frames import OUTSIDE
 from grammar_learner.gate import Clues, Kind, Rivals
 from grammar_learner.learner import Reading as Ranking
@@ -23,6 +23,7 @@ from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
 UNLIKELY = 0.01
+NEARLY = 0.2  # Disagreement, as between "yes close patient" and "yes close patience".
 WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
@@ -70,7 +71,7 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     lead = max(starter, key=starter.__getitem__, default=TALK)
     vocabulary = tutor.vocabulary
     # A label is plain in any voice, unless the player's own commands are heard so too.
-    plain = _is_label(situation, utterance) and not vocabulary.own.issuperset(utterance.words)
+    plain = _label_in(situation, utterance) and not vocabulary.own.issuperset(utterance.words)
     leading = (
         best[lead] if (vocabulary.speaks_the_language or plain) and starter.get(lead, 0.0) > 0.5 else None
     )
@@ -102,10 +103,15 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
 
 
-def _is_label(situation: Situation, said: Utterance) -> bool:
-    """The open recogniser does not hit on one by chance, if it has several words or the other agrees."""
-    agreed = all(guess.words == said.words for source in said.sources if (guess := said.best(source)))
-    return said.words in situation.offer.labels and (len(said.words) > 1 or agreed)
+def _label_in(situation: Situation, said: Utterance) -> Hypothesis | None:
+    """The guess that is a label, where the open recogniser bears it out too well for chance."""
+    guesses = [guess for source in said.sources if (guess := said.best(source))]
+    labels = [guess for guess in guesses if guess.words in situation.offer.labels]
+    if not labels:
+        return None
+    if len(labels[0].words) == 1:
+        return labels[0] if all(guess.words == said.words for guess in guesses) else None
+    return labels[0] if labels[0] is guesses[0] or disagreement(said) < NEARLY else None
 
 
 def _by_starter(
@@ -116,8 +122,8 @@ def _by_starter(
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
     unhedged = not (vocabulary.speaks_the_language or hedges)
-    if _is_label(situation, utterance):
-        utterance = replace(utterance, hypotheses=utterance.hypotheses[:1])
+    if label := _label_in(situation, utterance):
+        utterance = replace(utterance, hypotheses=(label,))
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
         guesses = [guess for guess in utterance.hypotheses if guess.source == source]

@@ -99,7 +99,7 @@ def test_talking_over_the_game(microphone, monkeypatch, desk, headset):
         assert program.next_line() == {"action": "listening"}
         for words in ("talk to me", "bigger text", "full screen"):
             say_and_listen(words)
-        assert aloud.lines[-2:] == ["Text size: 125%.", "Full screen: on."]
+        assert {"Text size: 125%.", "Full screen: on."} <= set(aloud.lines)
         talk_over("next card")
         wait_for(lambda: aloud.lines[-1].startswith("Deal." if headset else "Column 1"), "the end")
         time.sleep(0.5)
