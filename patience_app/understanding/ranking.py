@@ -23,7 +23,7 @@ from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
 UNLIKELY = 0.01
-NEARLY = 0.2  # Disagreement, as between "yes close patient" and "yes close patience".
+NEARLY = 0.3  # Disagreement, as between "yes close patient" and "yes close patience".
 WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
