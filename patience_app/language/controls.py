@@ -26,6 +26,6 @@ TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWH
 # These are asked and taught as controls are, but the table answers them.
 QUESTIONS = ("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table")
 # A mistake with one of these costs nothing, so they need less certainty, and anybody may say them.
-HARMLESS = ("hint", "help", "show_moves", "repeat", "hush", "back", "cancel")
+HARMLESS = ("hint", "help", "show_moves", "repeat", "hush", "back", "cancel", "pause_recording")
 DEAL_NUMBER = "deal_number"  # It has no label, since the number is a part of what is said.
 SWITCH_SOUND = "switch_sound"  # The lessons of this control are takes of the sound that works as a switch.

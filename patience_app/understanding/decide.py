@@ -31,6 +31,7 @@ from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
 WORTH_ASKING = 0.25  # The gate spreads some chance over moves that nothing speaks for.
+UNLIKE = 0.35  # The voice is known from moves, so the player's own controls sound a little strange.
 MAYBE_TALK = 0.3  # The chance that words which only unanswered lessons have taught are somebody else's.
 
 
@@ -51,6 +52,7 @@ def decide(
     # An answer at the table is how a player whose voice has changed shows that it is theirs.
     anybodys = harmless or (best.control in ANSWERS and situation.offer.moves)
     stranger = gate.somebody_else(ranked.clues)
+    stranger *= not best.control or stranger > UNLIKE
     trusted = tutor.vocabulary.is_trusted(said.words) or not (best.moves or ranked.clues.consulted)
     doubt = 0.0 if anybodys else max(stranger, 0.0 if trusted else MAYBE_TALK)
     truth = _truth(chances, options).spoken_by_another(doubt)
