@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.fuzz import ratio
 
 from grammar_learner import gate
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, split_words
@@ -23,7 +24,7 @@ from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
 UNLIKELY = 0.01
-NEARLY = 0.3  # Disagreement, as between "yes close patient" and "yes close patience".
+NEARLY = 70  # Of 100, as "yes close patient" is like "yes close patience". Two so alike press neither.
 WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
@@ -111,7 +112,9 @@ def _label_in(situation: Situation, said: Utterance) -> Hypothesis | None:
         return None
     if len(labels[0].words) == 1:
         return labels[0] if all(guess.words == said.words for guess in guesses) else None
-    return labels[0] if labels[0] is guesses[0] or disagreement(said) < NEARLY else None
+    offered, heard = situation.offer.labels, " ".join(said.words)
+    near = {name for words, name in offered.items() if ratio(" ".join(words), heard) >= NEARLY}
+    return labels[0] if labels[0] is guesses[0] or near == {offered[labels[0].words]} else None
 
 
 def _by_starter(
