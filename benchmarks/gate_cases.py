@@ -36,6 +36,7 @@ from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.intents import Intent
+from patience_app.understanding.plain_moves import enough_for
 
 Line = dict[str, Any]
 
@@ -97,7 +98,7 @@ def ask(tutor: Tutor, path: Path, hearing: Any) -> Iterator[tuple[Line, Decision
                         Utterance.typed(earlier["say"])
                     )
             if "audio" in line:
-                hearing().expect(phrases)
+                hearing().expect(phrases, enough_for(tutor.vocabulary, dialogue.game.table))
                 said = hearing().hear(read_audio(path.parent / line["audio"], line["start"], line["end"]))
             else:
                 said = Utterance.typed(line["say"])

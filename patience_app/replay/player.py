@@ -16,6 +16,7 @@ from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.offer import Offer
+from patience_app.understanding.plain_moves import enough_for
 
 
 def play_script(
@@ -38,7 +39,7 @@ def play_script(
         else:
             if isinstance(step.said, Clip):
                 assert hearing
-                hearing.expect(tutor.phrases(offer.labels))
+                hearing.expect(tutor.phrases(offer.labels), enough_for(tutor.vocabulary, dialogue.game.table))
                 audio = read_audio(step.said.path, step.said.start, step.said.end)
                 utterance = hearing.hear(audio)
             else:

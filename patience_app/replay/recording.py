@@ -12,6 +12,7 @@ from patience_app.speech.audio import BYTES_PER_SECOND, LONGEST_RECORDING, durat
 from patience_app.speech.events import Event
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
+from patience_app.speech.recognisers import Enough
 from patience_app.speech.transcriber import CLOSING_SILENCE, Transcriber
 
 BEFORE_THE_NEXT = 0.2  # Seconds before their next line at which the player puts the table right.
@@ -87,9 +88,9 @@ class RecordingListener:
         events, self._events = self._events, []
         return events
 
-    def expect(self, phrases: Sequence[Words]) -> None:
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         if self.transcriber.hearing:
-            self.transcriber.hearing.expect(phrases)
+            self.transcriber.hearing.expect(phrases, enough)
 
     def attend(self, level: float) -> None:
         self.transcriber.talk.attend(level)

@@ -21,6 +21,7 @@ from patience_app.speech.events import (
     Partial,
 )
 from patience_app.speech.heard import Heard
+from patience_app.speech.recognisers import Enough
 from patience_app.speech.shared_encoder import EncoderRefused
 from patience_app.understanding.decision import Action, Decision
 
@@ -33,7 +34,7 @@ class Listens(Protocol):
         """On the audio clock, at the end of the latest sound to reach the microphone."""
 
     def poll(self) -> list[Event]: ...
-    def expect(self, phrases: Sequence[Words]) -> None: ...
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None: ...
     def attend(self, level: float) -> None: ...
     def choose_device(self, name: str | None, /) -> None: ...
     def close(self) -> None: ...
@@ -69,9 +70,9 @@ class Listening:
             self._listener.choose_device(device)
         self._language, self._device = language, device
 
-    def expect(self, phrases: Sequence[Words]) -> None:
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         if self._listener:
-            self._listener.expect(phrases)
+            self._listener.expect(phrases, enough)
 
     def attend(self, heard: Heard, decision: Decision) -> None:
         """What is obeyed tells how loud the player is. A television can draw a question."""

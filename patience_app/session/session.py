@@ -10,7 +10,7 @@ from math import inf
 from random import Random
 from typing import Self
 
-from grammar_learner.examples import Utterance
+from grammar_learner.examples import Utterance, Words
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
@@ -34,6 +34,7 @@ from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 from patience_app.turns.dialogue import Dialogue, Runner, directly
 from patience_app.turns.turn_taking import TurnTaking
+from patience_app.understanding.plain_moves import enough_for
 
 LONGEST_WAIT = 4.0  # Seconds that speech waits for the tutor. It then makes do with the last model.
 STALE = 10.0  # Seconds. Speech that was held up for longer is not acted on.
@@ -68,6 +69,7 @@ class Session:
         self._queue: deque[tuple[Callable[[], object], bool]] = deque()
         self._unread: list[Event] = []  # Reported during a decision, and left for the next tick.
         self._expected: tuple[object, ...] | None = None
+        self._phrases: list[Words] = []
         self._celebrated = self._speaking = False
         self._fault = self._caption = ""
         self._name = profile.name
@@ -375,11 +377,15 @@ class Session:
     def _tell_ears(self) -> None:
         app, tutor = self._app, self._app.player.tutor
         wanted = (tutor, tutor.version, self._settled.screen, app.asleep)
-        if wanted != self._expected:
-            self._expected = wanted
+        table = None if app.asleep or app.pages else app.play.table
+        if (wanted, table) == self._expected:
+            return
+        if not self._expected or wanted != self._expected[0]:
             everyday = not (app.asleep or app.pages.guard)  # These wait for one phrase, said exactly.
-            app.listening.expect(tutor.phrases(self._conversation.control_phrases(), everyday))
+            self._phrases = tutor.phrases(self._conversation.control_phrases(), everyday)
             app.pages.refresh()  # It may show what the tutor has learned.
+        self._expected = wanted, table
+        app.listening.expect(self._phrases, table and enough_for(tutor.vocabulary, table))
 
     def _work_out_view(self) -> View:
         app, screen = self._app, None

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from grammar_learner.examples import Span, Utterance, Words
+from grammar_learner.examples import RESTRICTED, Span, Utterance, Words
 from grammar_learner.sound.features import mfccs
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
 from patience_app.speech.encoder import Encoder
-from patience_app.speech.recognisers import Recognisers
+from patience_app.speech.recognisers import Enough, Recognisers
 from patience_app.speech.shared_encoder import shared_encoder
 from patience_app.speech.trial import check_model
 
@@ -21,7 +21,7 @@ _LEAD_IN = bytes(2 * RATE // 4)
 class SoundAlone:
     """In the place of `Hearing`, with no model: an utterance has its sound, and no words."""
 
-    def expect(self, phrases: Sequence[Words]) -> None:
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         """There is no recogniser to tell."""
 
     def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
@@ -36,6 +36,9 @@ class SoundAlone:
     def finish(self) -> tuple[Utterance, Span | None]:
         return Utterance(()), None
 
+    def abandon(self) -> None:
+        """There are no words to forget."""
+
 
 SOUND_ALONE = SoundAlone()
 
@@ -49,6 +52,7 @@ class Hearing:
         self.encoder = shared_encoder() if encoder == "shared" else encoder
         self._recognisers = Recognisers(model_folder)
         self._expected: tuple[Words, ...] = ()
+        self._enough: Enough | None = None
         self._restricted_to: tuple[Words, ...] = ()
         self._under_way = False
 
@@ -57,9 +61,9 @@ class Hearing:
         """For a methods section: the encoder changes the figures too."""
         return self.model_name + (", with the encoder" if self.encoder else "")
 
-    def expect(self, phrases: Sequence[Words]) -> None:
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
-        self._expected = tuple(phrases)
+        self._expected, self._enough = tuple(phrases), enough
 
     def hear(self, audio: bytes) -> Utterance:
         levels = np.abs(to_samples(audio))
@@ -70,7 +74,8 @@ class Hearing:
         return self.with_sound(self.finish()[0].shifted(-len(lead_in) / BYTES_PER_SECOND), audio)
 
     def with_sound(self, utterance: Utterance, audio: bytes) -> Utterance:
-        encoder = self.encoder
+        # Words that were enough are acted on without the encoder. Their lesson gets its rows later.
+        encoder = None if utterance.sources == (RESTRICTED,) else self.encoder
         return replace(utterance, sound=mfccs(audio), encoded=encoder.encode(audio) if encoder else None)
 
     def feed(self, audio: bytes) -> bool:
@@ -80,7 +85,7 @@ class Hearing:
             if self._expected != self._restricted_to:
                 self._restricted_to = self._expected
                 self._recognisers.restrict(self._restricted_to)
-            self._recognisers.begin()
+            self._recognisers.begin(self._enough)
         return self._recognisers.feed(audio)
 
     def partial(self) -> Utterance:
@@ -92,3 +97,8 @@ class Hearing:
         self._under_way = False
         hypotheses, span = self._recognisers.finish()
         return Utterance(hypotheses), span
+
+    def abandon(self) -> None:
+        """End the utterance, whose words are not wanted."""
+        self._under_way = False
+        self._recognisers.abandon()

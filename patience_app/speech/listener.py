@@ -20,6 +20,7 @@ from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.microphone import Microphone, Sound
 from patience_app.speech.models import SpeechModel, chosen_folder, language_model
+from patience_app.speech.recognisers import Enough
 from patience_app.speech.shared_encoder import EncoderRefused, chosen_encoder_folder, shared_encoder
 from patience_app.speech.transcriber import Transcriber
 from patience_app.speech.trial import check_model
@@ -54,7 +55,7 @@ class Listener:
             queue.SimpleQueue()
         )
         self._transcriber = Transcriber(None)
-        self._phrases: tuple[Words, ...] = ()
+        self._expected: tuple[tuple[Words, ...], Enough | None] = (), None
         self._time = 0.0
         self.time = time.monotonic()  # On the audio clock, at the end of the latest sound to arrive.
         self._tap: Tap | None = None
@@ -80,9 +81,9 @@ class Listener:
                     events.append(event)
         return events
 
-    def expect(self, phrases: Sequence[Words]) -> None:
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""
-        self._phrases = tuple(phrases)
+        self._expected = tuple(phrases), enough
 
     def attend(self, level: float) -> None:
         """The player has given a command at this `Heard.level`."""
@@ -125,7 +126,7 @@ class Listener:
         """None is a break in the audio."""
         transcriber = self._transcriber
         if transcriber.hearing:
-            transcriber.hearing.expect(self._phrases)
+            transcriber.hearing.expect(*self._expected)
         try:
             # Skipping lets recognition catch up. What is left of an utterance cut here is still stale.
             if sound is None or _is_stale(sound.time + STALE_AFTER):

@@ -1,18 +1,23 @@
-"""Two Vosk recognisers on one model: one open, and one restricted to the phrases expected."""
+"""Two Vosk recognisers on one model: one restricted to the phrases expected, and an open one for the rest."""
 
 import ctypes
 import json
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Span, Words, split_words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Span, Utterance, Words, split_words
 from grammar_learner.windows import native_path
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.speech.heard import ALTERNATIVES, OPEN, heaviest
+
+# Whether the restricted recogniser's guesses leave no need for the open one's, which cost twice as much.
+Enough = Callable[[Utterance], bool]
+
+_LONGEST_ALONE = 5 * BYTES_PER_SECOND  # After this the open one joins in, or it would be long catching up.
 
 
 class Scored(NamedTuple):
@@ -36,6 +41,8 @@ class Recognisers:
         # Vosk prefers a ready-made graph where there is one, and then ignores any grammar.
         self._takes_grammar = not any((model_folder / part / "HCLG.fst").exists() for part in ("graph", "."))
         self._recognisers = {OPEN: _Recogniser(self._model)}
+        self._enough: Enough | None = None
+        self._unheard = b""  # By the open recogniser, while it may not be needed.
         self._knows = cache(self._is_in_the_model)
 
     def restrict(self, phrases: Sequence[Words]) -> None:
@@ -48,30 +55,45 @@ class Recognisers:
                 self._model, json.dumps([*grammar, UNKNOWN], ensure_ascii=False)
             )
 
-    def begin(self) -> None:
+    def begin(self, enough: Enough | None) -> None:
+        self._enough, self._unheard = enough if RESTRICTED in self._recognisers else None, b""
         # Vosk dithers with C's random numbers. Unseeded, the same audio gives other words each time.
         _C_LIBRARY.srand(1)
 
     def feed(self, audio: bytes) -> bool:
-        """True if, by Vosk's own slow rule, every recogniser holds that the speaker has stopped."""
-        stopped = []
-        # Vosk's memory grows with the size of one helping.
-        for start in range(0, len(audio), BYTES_PER_SECOND):
-            helping = audio[start : start + BYTES_PER_SECOND]
-            stopped = [recogniser.feed(helping) for recogniser in self._recognisers.values()]
-        return bool(stopped) and all(stopped)
+        """True if, by Vosk's own slow rule, every recogniser at work holds that the speaker has stopped."""
+        if self._enough and len(self._unheard) > _LONGEST_ALONE:
+            self._catch_up()
+        self._unheard += audio if self._enough else b""
+        stopped = [recogniser.feed(audio) for recogniser in self._at_work.values()]
+        return all(stopped)
 
     def partial(self) -> tuple[Hypothesis, ...]:
-        return tuple(Hypothesis(each.partial(), source) for source, each in self._recognisers.items())
+        return tuple(Hypothesis(each.partial(), source) for source, each in self._at_work.items())
 
     def finish(self) -> tuple[tuple[Hypothesis, ...], Span | None]:
         """The guesses, and the seconds into the utterance between which any of them has words."""
-        scored = {source: recogniser.finish() for source, recogniser in self._recognisers.items()}
+        scored = {source: recogniser.finish() for source, recogniser in self._at_work.items()}
+        if self._enough and not self._enough(Utterance(_weighed(RESTRICTED, scored[RESTRICTED]))):
+            self._catch_up()
+            scored = {OPEN: self._recognisers[OPEN].finish(), **scored}
         times = [
             edge for found in scored.values() for guess in found for span in guess.times for edge in span
         ]
         hypotheses = (guess for source in scored for guess in _weighed(source, scored[source]))
         return tuple(hypotheses), (min(times), max(times)) if times else None
+
+    def abandon(self) -> None:
+        for recogniser in self._at_work.values():
+            recogniser.finish()
+
+    @property
+    def _at_work(self) -> dict[str, "_Recogniser"]:
+        return {RESTRICTED: self._recognisers[RESTRICTED]} if self._enough else self._recognisers
+
+    def _catch_up(self) -> None:
+        self._recognisers[OPEN].feed(self._unheard)
+        self._enough, self._unheard = None, b""
 
     def _is_in_the_model(self, word: str) -> bool:
         # The model's own symbols, such as "<eps>" and "#0", must stay out of a grammar.
@@ -90,7 +112,11 @@ class _Recogniser:
 
     def feed(self, audio: bytes) -> bool:
         self._fed += len(audio)
-        return bool(self._vosk.AcceptWaveform(audio))
+        stopped = False
+        # Vosk's memory grows with the size of one helping.
+        for start in range(0, len(audio), BYTES_PER_SECOND):
+            stopped = bool(self._vosk.AcceptWaveform(audio[start : start + BYTES_PER_SECOND]))
+        return stopped
 
     def partial(self) -> Words:
         return _words(json.loads(self._vosk.PartialResult()).get("partial", ""))

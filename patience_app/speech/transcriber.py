@@ -198,7 +198,7 @@ class Transcriber:
 
     def _forget_words(self, speech: _Speech) -> None:
         if speech.fed and not speech.concluded and self.hearing:
-            self.hearing.finish()
+            self.hearing.abandon()
         speech.concluded, speech.fed, speech.wordless = None, 0, 0.0
 
     def _recognise(self, speech: _Speech, hearing: Hearing | SoundAlone) -> list[SpeechEvent]:

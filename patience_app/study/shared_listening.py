@@ -12,6 +12,7 @@ from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Event, Level, Lull, NothingHeard, SpeechBegan
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Tap
+from patience_app.speech.recognisers import Enough
 from patience_app.understanding.decision import Action, Decision
 
 _BEAT = 0.15  # Seconds. Levels come more often than this.
@@ -66,8 +67,8 @@ class TappedListener:
                 self._speaking = False
         return [event for event in events if not (isinstance(event, Lull) and self._wizard_acts())]
 
-    def expect(self, phrases: Sequence[Words]) -> None:
-        self._listener.expect(phrases)
+    def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
+        self._listener.expect(phrases)  # A study's transcript is always the open recogniser's.
 
     def attend(self, level: float) -> None:
         self._listener.attend(level)

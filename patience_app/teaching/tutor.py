@@ -171,8 +171,9 @@ class Tutor:
         model = self.vocabulary.model
         if not (model and everyday and self.vocabulary.speaks_the_language) or self.vocabulary.blank:
             return [*self._phrases, *controls]
+        # Each change costs a new recogniser, and only new words are worth that.
         return [
-            *self._phrases,
+            *(words for words in self._phrases if not model.known.issuperset(words)),
             *model.grammar,
             *((word,) for word in model.words),
             *[*controls] * LABEL_WEIGHT,

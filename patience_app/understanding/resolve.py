@@ -61,7 +61,7 @@ def _steps(
     gap = next((number for number in COLUMNS if table.top(number) is None), None)
     fitting = {
         move: chance
-        for move, frame in _card_moves(table).items()
+        for move, frame in card_moves(table).items()
         # A king that is sent to no particular gap takes the leftmost.
         if ("to_column" in order.slots or table.target(move) or move.to in (FOUNDATION, gap))
         and order.allows(frame)
@@ -96,7 +96,7 @@ def _by_reference(order: Order, move: Move, situation: Situation) -> float:
 
 
 @lru_cache(maxsize=32)
-def _card_moves(table: Table) -> dict[Move, Frame]:
+def card_moves(table: Table) -> dict[Move, Frame]:
     return {move: action_frame(table, move) for move in table.legal_moves() if move.card}
 
 
@@ -156,7 +156,7 @@ def _the_other(act: str, situation: Situation) -> Intent | None:
         return None
     alike = [
         move
-        for move in _card_moves(situation.before if replaces else situation.table)
+        for move in card_moves(situation.before if replaces else situation.table)
         if move.card
         and (move.card.rank, move.to == FOUNDATION) == (last.card.rank, last.to == FOUNDATION)
         and ((move.card == last.card) != (move.to == last.to) if replaces else move.card != last.card)

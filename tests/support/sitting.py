@@ -55,8 +55,8 @@ class StandInListener:
         events, self.events = self.events, []
         return events
 
-    def expect(self, phrases):
-        self.expected = list(phrases)
+    def expect(self, phrases, enough=None):
+        self.expected, self.enough = list(phrases), enough
 
     def attend(self, level):
         self.level = level

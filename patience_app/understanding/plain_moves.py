@@ -1,0 +1,36 @@
+"""Tell a plain card move from the restricted recogniser's words alone, so that the open one can rest."""
+
+from functools import partial
+
+from grammar_learner.examples import UNKNOWN, Utterance
+from patience_app.game.table import Table
+from patience_app.language import acts
+from patience_app.speech.recognisers import Enough
+from patience_app.teaching.vocabulary import Vocabulary
+from patience_app.understanding.resolve import card_moves
+
+SURE = 0.9
+
+
+def enough_for(vocabulary: Vocabulary, table: Table) -> Enough | None:
+    """None for a player whose words the restricted recogniser does not have. Any thread may call it."""
+    plain = vocabulary.speaks_the_language and not vocabulary.blank
+    return partial(_is_plain_move, vocabulary, table) if plain else None
+
+
+def _is_plain_move(vocabulary: Vocabulary, table: Table, said: Utterance) -> bool:
+    """It names a card and its place, and the rules allow it. Talk that is misheard seldom does both."""
+    assert vocabulary.model
+    frames, chance = card_moves(table).values(), 0.0
+    for guess in said.hypotheses:
+        words = vocabulary.respelled(guess)
+        if not words.words or UNKNOWN in words.words:
+            continue
+        legal = sum(
+            share
+            for _, share, orders in vocabulary.orders(words)
+            if orders and len(orders) == 1 and orders[0].names("F") and orders[0].names("T")
+            if any(map(orders[0].allows, frames))
+        )
+        chance += guess.weight * legal * vocabulary.model.parse(words.words).acts.get(acts.PLAY, 0.0)
+    return chance > SURE
