@@ -15,7 +15,7 @@ import numpy as np
 from grammar_learner.numbering import Floats, Ints
 
 _LEAST_STARTER, _LEAST_LEARNER = 0.01, 0.001  # Support below these counts for next to nothing.
-_TELLING = 1.5  # Seconds of speech, beyond which a voice is told no better.
+VISITORS = 0.05  # Their share of the commands that are heard.
 
 
 class Kind(IntEnum):
@@ -25,6 +25,15 @@ class Kind(IntEnum):
     ILLEGAL = 3
     TALK = 4
     MUSING = 5  # Talk about a command, which the speaker's learner cannot tell from the command.
+
+
+class Likeness(NamedTuple):
+    """Of a voice to that of the lessons."""
+
+    nearness: float
+    lean: float
+    lessons: int
+    steps: int  # Its length.
 
 
 class Clues(NamedTuple):
@@ -39,8 +48,7 @@ class Clues(NamedTuple):
     finished: float = 1.0
     words: int = 0
     consulted: bool = True  # Whether the speaker's learner has read it.
-    strangeness: float | None = None  # Of the voice, if the speaker's is known.
-    seconds: float = 0.0
+    voice: Likeness | None = None  # If the speaker's is known.
 
 
 class Rivals(NamedTuple):
@@ -62,6 +70,7 @@ def features(rivals: Rivals) -> dict[str, Floats]:
     learner = np.where(musing, learner.max(), learner)
     starter, taught = (expected + heard) / 2, clues.lessons / (clues.lessons + 15)
     strays = np.log1p(rivals.strays) * ~nothing
+    stranger = somebody_else(clues)
     columns = {
         "starter": starter,
         "starter, by fit": starter * clues.fit,
@@ -99,8 +108,8 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "nothing, by fit": nothing * clues.fit,
         "nothing, by familiar": nothing * clues.familiar,
         "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
-        "nothing, by voice": nothing * somebody_else(clues),
-        "nothing, by voice, by fit": nothing * somebody_else(clues) * clues.fit,
+        "nothing, by voice": nothing * stranger,
+        "nothing, by voice, by fit": nothing * stranger * clues.fit,
         "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
         "order, unfinished": order * (1 - clues.finished),
     }
@@ -110,9 +119,11 @@ def features(rivals: Rivals) -> dict[str, Floats]:
     return {name: np.asarray(column, float) for name, column in columns.items()}
 
 
-def voice_features(clues: Clues) -> dict[str, float]:
-    strangeness, length = clues.strangeness or 0.0, min(clues.seconds / _TELLING, 1.0)
-    return {"voice": 1.0, "voice, strange": strangeness, "voice, strange, by length": strangeness * length}
+def voice_features(voice: Likeness, familiar: float) -> dict[str, float]:
+    plain = {"": 1.0, ", near": 10 * (voice.nearness - 0.7), ", leaning": np.log((voice.lean + 1) / 30)}
+    by = {"lessons": voice.lessons**-0.5, "length": 4 * voice.steps**-0.5, "familiar": familiar}
+    factors = {"": 1.0} | {f", by {name}": factor for name, factor in by.items()}
+    return {f"voice{name}{how}": plain[name] * factors[how] for name in plain for how in factors}
 
 
 def chances(rivals: Rivals) -> Floats:
@@ -122,10 +133,16 @@ def chances(rivals: Rivals) -> Floats:
     return odds
 
 
-def somebody_else(clues: Clues) -> float:
+def voice_odds(voice: Likeness | None, familiar: float = 1.0) -> float:
+    """The log of how much likelier it is from somebody else than from the speaker."""
+    found = voice_features(voice, familiar) if voice else {}
+    return sum(weights()[name] * value for name, value in found.items())
+
+
+def somebody_else(clues: Clues, beforehand: float = VISITORS) -> float:
     """The chance that it is not the speaker whom the lessons are from."""
-    score = sum(weights()[name] * value for name, value in voice_features(clues).items())
-    return 0.0 if clues.strangeness is None else float(1 / (1 + np.exp(-score)))
+    odds = np.exp(voice_odds(clues.voice, clues.familiar)) * beforehand / (1 - beforehand)
+    return float(odds / (1 + odds)) if clues.voice else 0.0
 
 
 @cache

@@ -21,6 +21,7 @@ from grammar_learner.packing import pack, unpack
 from grammar_learner.ranking import Candidate
 from grammar_learner.selection import working_set
 from grammar_learner.sound.features import has_speech, utterance_in
+from grammar_learner.sound.model import steps_in
 from grammar_learner.training import train
 
 File = str | os.PathLike[str]
@@ -106,8 +107,7 @@ class Interpreter:
             by_sound=reading.by_sound,
             finished=reading.finished,
             words=len(utterance.words) or round(_WORDS_A_SECOND * utterance.seconds),
-            strangeness=model.sounds.strangeness(utterance) if model.sounds else None,
-            seconds=utterance.seconds,
+            voice=model.sounds.likeness(utterance) if model.sounds else None,
         )
 
     def save(self, path: File) -> None:
@@ -138,8 +138,11 @@ class Interpreter:
         """Without the words of a source that taught nothing: all are unknown, so they pass for talk."""
         model = self.learner.model
         known = tuple(guess for guess in utterance.hypotheses if guess.source in model.habits)
-        if not (known or (model.sounds and has_speech(utterance))):
-            taught = [*(["sound"] if model.sounds else []), *(f"{source} words" for source in model.habits)]
+        encoded = bool(model.sounds and model.sounds.encoded)
+        audible = model.sounds and has_speech(utterance) and steps_in(utterance, encoded) is not None
+        if not (known or audible):
+            sound = ["sound with an encoder's rows" if encoded else "sound"] if model.sounds else []
+            taught = [*sound, *(f"{source} words" for source in model.habits)]
             raise ValueError(
                 f"It was taught from {' and '.join(taught)}, which this lacks. Give it the same kind."
             )

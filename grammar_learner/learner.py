@@ -11,6 +11,7 @@ import pycrfsuite
 from grammar_learner.checks import check_candidates, check_utterance
 from grammar_learner.examples import TYPED, Trial, Utterance, Words
 from grammar_learner.frames import ANY, OUTSIDE, Frame, Schema
+from grammar_learner.gate import voice_odds
 from grammar_learner.numbering import Coded, Floats, numbering_of
 from grammar_learner.outline import Outline, difference, outline_of
 from grammar_learner.ranking import (
@@ -32,7 +33,6 @@ from grammar_learner.words.speaker import Habits, Speaker
 MOST_GUESSES = 4  # From each source.
 # By the trust in the starter. Above the second, a recogniser has the speaker's real words.
 SOUND_LEADS, WORDS_LEAD = 0.2, 0.7
-STRANGER = 2.0  # The log odds of talk that a strange voice adds.
 SETTLED = 0.99  # The sound is then only listened to when the words leave more doubt than this.
 
 
@@ -184,7 +184,7 @@ class Learner:
         if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
             words_lead = float(np.interp(trust, (SOUND_LEADS, WORDS_LEAD), (0, 1)))
             evidence = {name: one.doubted(1 - words_lead) for name, one in evidence.items()}
-            evidence[SOUND] = Evidence.of(sound.whole, STRANGER * strange, log_priors).doubted(words_lead)
+            evidence[SOUND] = Evidence.of(sound.whole, 0.0, log_priors).doubted(words_lead)
             if trust <= WORDS_LEAD:
                 whole, begun = (log_sum(scores + log_priors) for scores in (sound.whole, sound.begun))
                 finished, by_sound = float(np.exp(whole - np.logaddexp(whole, begun))), True
@@ -204,7 +204,7 @@ class Learner:
         )
 
     def is_strange_voice(self, utterance: Utterance) -> bool:
-        return self.model.sounds is not None and self.model.sounds.is_strange_voice(utterance)
+        return voice_odds(self.model.sounds and self.model.sounds.likeness(utterance)) > 0
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

@@ -13,12 +13,11 @@ import click
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
-from sklearn.linear_model import LogisticRegression
 from tabulate import tabulate
 
 from grammar_learner import gate
 from grammar_learner.caution import SURE_ENOUGH, Caution
-from grammar_learner.gate import Clues, Kind, Rivals
+from grammar_learner.gate import Clues, Kind, Likeness, Rivals
 from grammar_learner.numbering import Floats
 
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
@@ -27,16 +26,21 @@ MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
 AGAINST = ("strays", "order, unfinished")  # Too few cases show it, but these never speak for a reading.
 # Replays have less talk than life does, and the files that are put to a profile afterwards have more.
 PLAYED, ADDED = {"chatter": 4, "illegal": 2}, {"chatter": 0.6}
-VISITORS = 0.1  # Their share of the commands that a game hears.
 
 Case = dict[str, Any]
+
+
+def rivals_in(case: Case) -> Rivals:
+    clues = Clues(**case["clues"])
+    voice = Likeness(*clues.voice) if clues.voice else None
+    return Rivals(*map(np.array, case["rivals"]), clues._replace(voice=voice))
 
 
 class Cases:
     """All their rivals in one table, padded with some that can never win."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
-        found = [gate.features(Rivals(*map(np.array, one["rivals"]), Clues(**one["clues"]))) for one in cases]
+        found = [gate.features(rivals_in(one)) for one in cases]
         self.names, most = list(found[0]), max(len(one["right"]) for one in cases)
         self.table = np.zeros((len(cases), most, len(self.names)))
         self.real, self.right, self.acts = np.zeros((3, len(cases), most), bool)
@@ -67,23 +71,10 @@ class Cases:
         return minimize(loss, np.zeros(len(self.names)), jac=True, bounds=bounds).x
 
 
-def fit_voice(cases: Sequence[Case]) -> dict[str, float]:
-    """On commands alone, since it is only asked about those."""
-    known = [one for one in cases if one["clues"]["strangeness"] is not None and one["kind"] != "chatter"]
-    rows = [gate.voice_features(Clues(**one["clues"])) for one in known]
-    others = np.array([one["other_voice"] for one in known])
-    counts = np.where(others, VISITORS * (~others).sum() / others.sum(), 1.0)
-    model = LogisticRegression(C=1000, fit_intercept=False).fit(
-        [[*row.values()] for row in rows], others, counts
-    )
-    return dict(zip(rows[0], model.coef_[0].tolist(), strict=True))
-
-
 @click.command(help=__doc__)
 @click.argument("files", nargs=-1, required=True, type=Path)
 def main(files: Sequence[Path]) -> None:
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
-    gate.weights().update(voice := fit_voice(cases))  # The voice is among the rivals' clues.
     table, speakers = Cases(cases), [one["source"].split()[0].strip(",") for one in cases]
     folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
     folds = np.where(
@@ -102,7 +93,8 @@ def main(files: Sequence[Path]) -> None:
             wrong=int((done & ~right).any()),
         )
     click.echo(tabulate([{"source": name, **counts} for name, counts in counted.items()], "keys", "github"))
-    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True)) | voice
+    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True))
+    weights |= {name: weight for name, weight in gate.weights().items() if name.startswith("voice")}
     rounded = {name: round(weight, 3) for name, weight in weights.items()}
     WEIGHTS.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
 

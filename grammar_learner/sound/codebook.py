@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grammar_learner.numbering import Ints
+from grammar_learner.sound.features import COEFFICIENTS
 
 Singles = NDArray[np.float32]
 
@@ -24,11 +25,14 @@ COMPONENTS = 64  # Kept of an encoder's hundreds of numbers, before words are to
 # The drop in cosine at which a code is e times less likely.
 SOFTNESS, ENCODED_SOFTNESS = 0.08, 0.14
 
+BESIDE = 0.7  # The weight of cepstra beside an encoder's rows. The two go wrong in different places.
+_BESIDE = 3 * COEFFICIENTS  # The encoder has its own context, so only the nearest steps' cepstra are added.
+
 _DB = 10 / np.log(10)
 
 
 def steps_of(sound: Singles, encoded: NDArray[np.float16] | None = None) -> Singles:
-    """A row for each step of speech, with pauses cut short: the encoder's, or cepstra at a standard level."""
+    """A row for each step, with pauses cut short: any encoder's numbers, then cepstra at one level."""
     cosines = _cosines(sound.shape[1])
     energies = np.exp(sound @ cosines)
     level = _smooth(_DB * np.log(energies.mean(1)))
@@ -37,13 +41,13 @@ def steps_of(sound: Singles, encoded: NDArray[np.float16] | None = None) -> Sing
     kept = np.flatnonzero(np.convolve(loud, np.ones(2 * STEP + 1))[STEP:-STEP])
     count = min(max(len(kept) // STEP, FEWEST_STEPS), MOST_STEPS)
     centres = kept[np.linspace(0, len(kept) - 1, count).astype(int)]
-    if encoded is not None:
-        return _rows_at(encoded.astype(np.float32), (centres + 1.25) / len(sound))
-
     cepstra = _smooth(np.log(energies / 10 ** (peak / 10) + 10 ** (-FLOOR_DB / 10)) @ cosines.T)
     cepstra[:, 1:] -= CENTRING * cepstra[loud, 1:].mean(0)
     rows = np.clip(centres[:, None] + STEP * np.arange(-CONTEXT, CONTEXT + 1), 0, len(sound) - 1)
-    return np.asarray(cepstra[rows].reshape(count, -1), np.float32)
+    if encoded is None:
+        return np.asarray(cepstra[rows].reshape(count, -1), np.float32)
+    own = _rows_at(encoded.astype(np.float32), (centres + 1.25) / len(sound))
+    return np.hstack([own, cepstra[rows[:, 1:-1]].reshape(count, -1)], dtype=np.float32)
 
 
 class Codebook(NamedTuple):
@@ -57,8 +61,13 @@ class Codebook(NamedTuple):
         """`states` says which steps are the same part of the same word, with -1 where that is unknown."""
         centre = steps.mean(0)
         centred = steps - centre
-        # Nearly equal spreads, as the high coefficients are noisier.
-        projection = _components(centred) if encoded else np.diag((centred.std(0) + 1e-3) ** -0.8)
+        spreads = centred.std(0) + 1e-3
+        if encoded:
+            own, beside = _components(centred[:, :-_BESIDE]), np.diag(BESIDE / spreads[-_BESIDE:])
+            projection = np.pad(own, (0, _BESIDE))
+            projection[-_BESIDE:, -_BESIDE:] = beside
+        else:
+            projection = np.diag(spreads**-0.8)  # Nearly equal spreads, as the high coefficients are noisier.
         known = states >= 0
         if known.sum() > 5 * projection.shape[1]:
             projection = projection @ _discriminants(centred[known] @ projection, states[known])
@@ -69,9 +78,14 @@ class Codebook(NamedTuple):
             codes = _unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
         return cls(centre, projection, codes, ENCODED_SOFTNESS if encoded else SOFTNESS)
 
-    def familiarity(self, steps: Singles) -> float:
+    def nearness(self, steps: Singles) -> float:
         """The mean cosine to the nearest code. It is lower for another voice than for the speaker's own."""
         return float((self._points(steps) @ self.codes.T).max(1).mean())
+
+    def lean(self, steps: Singles) -> float:
+        """How far their mean cepstrum is from the usual. Higher coefficients are smaller, and tell more."""
+        away = (steps.mean(0) - self.centre).reshape(2 * CONTEXT + 1, -1).mean(0)
+        return float(np.linalg.norm(away * np.arange(len(away))))
 
     def spell(self, steps: Singles) -> Singles:
         """[step, code]: the chance that each step is each code."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grammar_learner.examples import Utterance
+from grammar_learner.gate import Likeness
 from grammar_learner.numbering import Coded, Floats, Ints, Numbering
 from grammar_learner.sound.codebook import SOFTNESS, Codebook, Singles, steps_of
 from grammar_learner.sound.grammar import grammar_of
@@ -20,9 +21,7 @@ SLIP = 0.02  # The least that any step fits, so that a cough cannot rule a word 
 SHARPNESS = 0.33  # Steps overlap, so each is worth only part of an independent observation.
 SCORING = 0.6  # And less again in a verdict than in an alignment, since its errors run through a word.
 KNOWN_STEPS = 4.0  # A unit heard for less than this is no word.
-OWN_VOICE, HALF_KNOWN_AT = 0.68, 1.2  # The least familiarity of the speaker, and the examples for half of it.
-PLAINLY, PLAIN_VOICE = 0.07, 0.7  # Other voices lie about that least, so to be sure takes this more, or this.
-_ENCODED = "encoded "
+_VOICE = "voice "
 
 
 def fit(matches: Singles, steps: Singles, unheard: float) -> Singles:
@@ -55,35 +54,24 @@ class Sounds:
     # Where training left off: for each example, its steps' states, numbered along `units`.
     paths: Mapping[int, Ints]
     since_fresh: int = 0  # The examples that have come since training last tried a fresh start.
-    # The same, learned from an encoder's rows. The two go wrong in different places, so both are asked.
-    encoded: "Sounds | None" = None
-
-    def score(self, numbering: Numbering, utterance: Utterance, frames: Coded) -> Scores | None:
-        """None if the utterance has no sound."""
-        found = [
-            sounds._score(numbering, steps, frames)
-            for sounds in (self, self.encoded)
-            if sounds and (steps := steps_in(utterance, sounds is not self)) is not None
-        ]
-        return Scores(*np.logaddexp.reduce(found) - np.log(len(found))) if found else None
-
-    def is_strange_voice(self, utterance: Utterance) -> bool:
-        """Somebody else, or the speaker with a cold or another microphone."""
-        return (self.strangeness(utterance) or 0.0) > 0
-
-    def strangeness(self, utterance: Utterance) -> float | None:
-        """How far it is below the least that the speaker's own voice is usually familiar."""
-        steps = steps_in(utterance, encoded=False)
-        return None if steps is None else self._least_familiarity - self.codebook.familiarity(steps)
-
-    def is_own_voice(self, utterance: Utterance) -> bool:
-        """Plainly the speaker. A voice may be neither this nor strange."""
-        steps, least = steps_in(utterance, encoded=False), min(self._least_familiarity + PLAINLY, PLAIN_VOICE)
-        return steps is not None and self.codebook.familiarity(steps) >= least
+    # Of cepstra alone, if `codebook` has an encoder's rows too. Those tell words apart, but not voices.
+    voice: Codebook | None = None
 
     @property
-    def _least_familiarity(self) -> float:
-        return OWN_VOICE * len(self.paths) / (len(self.paths) + HALF_KNOWN_AT)
+    def encoded(self) -> bool:
+        return self.voice is not None
+
+    def score(self, numbering: Numbering, utterance: Utterance, frames: Coded) -> Scores | None:
+        """None if the utterance lacks its sound, or the encoder's rows that the examples had."""
+        steps = steps_in(utterance, self.encoded)
+        return None if steps is None else Scores(*self._score(numbering, steps, frames))
+
+    def likeness(self, utterance: Utterance) -> Likeness | None:
+        """Of its voice to the examples'. `gate.voice_odds` weighs it."""
+        steps, voice = steps_in(utterance, encoded=False), self.voice or self.codebook
+        if steps is None:
+            return None
+        return Likeness(voice.nearness(steps), voice.lean(steps), len(self.paths), len(steps))
 
     def _score(self, numbering: Numbering, steps: Singles, frames: Coded) -> Floats:
         grammar, scores = grammar_of(numbering), np.zeros((2, len(frames.variants)))
@@ -112,41 +100,36 @@ class Sounds:
         return fit(matches, steps, UNHEARD) ** np.float32(SCORING)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        twin = {_ENCODED + name: part for name, part in self.encoded.arrays().items()} if self.encoded else {}
-        return (
-            twin
-            | {name: np.asarray(part) for name, part in self.codebook._asdict().items()}
-            | {
-                "usual": self.usual,
-                "units": np.array(self.units),
-                "heard": self.heard.astype(np.float16),
-                "order": self.order,
-                "examples": np.array([(key, len(path)) for key, path in self.paths.items()], np.int64),
-                "paths": np.concatenate(list(self.paths.values())).astype(np.int32),
-                "since_fresh": np.array(self.since_fresh),
-            }
-        )
+        voice = {_VOICE + name: part for name, part in self.voice._asdict().items()} if self.voice else {}
+        return {name: np.asarray(part) for name, part in (self.codebook._asdict() | voice).items()} | {
+            "usual": self.usual,
+            "units": np.array(self.units),
+            "heard": self.heard.astype(np.float16),
+            "order": self.order,
+            "examples": np.array([(key, len(path)) for key, path in self.paths.items()], np.int64),
+            "paths": np.concatenate(list(self.paths.values())).astype(np.int32),
+            "since_fresh": np.array(self.since_fresh),
+        }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
         keys, lengths = arrays["examples"].T
         paths = np.split(arrays["paths"].astype(np.intp), lengths.cumsum()[:-1])
-        twin = {name.removeprefix(_ENCODED): arrays[name] for name in arrays if name.startswith(_ENCODED)}
         return cls(
-            Codebook(
-                arrays["centre"],
-                arrays["projection"],
-                arrays["codes"],
-                float(arrays.get("softness", SOFTNESS)),
-            ),
+            _codebook(arrays),
             arrays["usual"],
             tuple(arrays["units"].tolist()),
             arrays["heard"].astype(np.float32),
             arrays["order"],
             dict(zip(keys.tolist(), paths, strict=True)),
             int(arrays["since_fresh"]),
-            cls.from_arrays(twin) if twin else None,
+            _codebook(arrays, _VOICE) if _VOICE + "codes" in arrays else None,
         )
+
+
+def _codebook(arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Codebook:
+    centre, projection, codes = (arrays[prefix + name] for name in Codebook._fields[:3])
+    return Codebook(centre, projection, codes, float(arrays.get(prefix + "softness", SOFTNESS)))
 
 
 def _run(networks: Networks, fits: Singles) -> tuple[Floats, Floats]:

@@ -11,6 +11,7 @@ import numpy as np
 from grammar_learner.examples import Example
 from grammar_learner.numbering import Floats, Ints, Numbering
 from grammar_learner.sound.alignment import Saying, SoundAlignment
+from grammar_learner.sound.codebook import Codebook, steps_of
 from grammar_learner.sound.grammar import Grammar, grammar_of
 from grammar_learner.sound.model import KNOWN_STEPS, Sounds, steps_in
 from grammar_learner.sound.trellis import STATES
@@ -38,38 +39,10 @@ def find_sounds(
     numbering: Numbering, examples: Sequence[Example], sure: int, previous: Sounds | None
 ) -> Found | None:
     """Examples come oldest first, and those from `sure` on may be talk. None if none of them has sound."""
+    voiced = [example.utterance for example in examples if example.utterance.sound is not None]
+    encoded = 2 * sum(said.encoded is not None for said in voiced) > len(voiced)
+    previous = previous if previous and previous.encoded == encoded else None
     grammar = grammar_of(numbering)
-    found = _find(grammar, examples, sure, previous, encoded=False)
-    twin = _find(grammar, examples, sure, previous.encoded if previous else None, encoded=True)
-    if not (found and twin):
-        return found
-    return Found(replace(found.sounds, encoded=twin.sounds), found.evidence | twin.evidence)
-
-
-def senses_heard(numbering: Numbering, sounds: Sounds | None, example: Example) -> list[set[int]]:
-    """For each sound model that was trained on this example, the senses whose words it found there."""
-    if sounds is None or example.utterance.sound is None:
-        return []
-    grammar, key, found = grammar_of(numbering), _key(example), []
-    senses = [int(s) for s in numbering.code([example.frame]).senses[0] if s < len(numbering.senses)]
-    for model in (sounds, sounds.encoded):
-        if model and key in model.paths:
-            steps = Counter(model.units[place] for place in model.paths[key] // STATES)
-            lengths = {
-                s: sum(steps[grammar.names[u]] for word in grammar.words(s) for u in word) for s in senses
-            }
-            found.append({sense for sense, length in lengths.items() if length > KNOWN_STEPS})
-    return found
-
-
-def _key(example: Example) -> int:
-    assert example.utterance.sound is not None
-    return crc32(example.utterance.sound.astype(np.float16).tobytes(), crc32(repr(example.frame).encode()))
-
-
-def _find(
-    grammar: Grammar, examples: Sequence[Example], sure: int, previous: Sounds | None, encoded: bool
-) -> Found | None:
     sayings = _sayings(grammar, examples, sure, previous, encoded)
     if not sayings:
         return None
@@ -88,8 +61,25 @@ def _find(
 
     positions = list(sayings)
     odds = best.evidence([i for i, position in enumerate(positions) if position >= sure])
-    sounds = replace(_sounds(best), since_fresh=since_fresh)
+    voice = _voice([examples[position] for position in positions], best) if encoded else None
+    sounds = replace(_sounds(best), since_fresh=since_fresh, voice=voice)
     return Found(sounds, {positions[i]: odds[i] for i in odds})
+
+
+def senses_heard(numbering: Numbering, sounds: Sounds | None, example: Example) -> set[int] | None:
+    """The senses whose words were found in this example's sound. None if it was not trained on."""
+    if sounds is None or example.utterance.sound is None or _key(example) not in sounds.paths:
+        return None
+    grammar = grammar_of(numbering)
+    senses = [int(s) for s in numbering.code([example.frame]).senses[0] if s < len(numbering.senses)]
+    steps = Counter(sounds.units[place] for place in sounds.paths[_key(example)] // STATES)
+    lengths = {s: sum(steps[grammar.names[u]] for word in grammar.words(s) for u in word) for s in senses}
+    return {sense for sense, length in lengths.items() if length > KNOWN_STEPS}
+
+
+def _key(example: Example) -> int:
+    assert example.utterance.sound is not None
+    return crc32(example.utterance.sound.astype(np.float16).tobytes(), crc32(repr(example.frame).encode()))
 
 
 def _sayings(
@@ -165,6 +155,11 @@ def _start_afresh(
 
 def _even_path(steps: int) -> Ints:
     return np.arange(steps) * 2 * STATES // steps
+
+
+def _voice(examples: Sequence[Example], alignment: SoundAlignment) -> Codebook:
+    steps = [steps_of(e.utterance.sound) for e in examples if e.utterance.sound is not None]
+    return Codebook.fit(np.vstack(steps), np.concatenate([saying.path for saying in alignment.sayings]))
 
 
 def _sounds(alignment: SoundAlignment) -> Sounds:

@@ -33,17 +33,17 @@ class _Candidate(NamedTuple):
     ordinary: bool  # The starter vocabulary has the word for such a thing.
     specific: bool  # The word is seldom heard unless the move has this in it.
     settled: bool  # It has been heard for this again and again, and for little else.
-    sounds: list[bool]  # Whether each sound model heard it.
+    heard: bool | None  # Whether the sound model heard it, if that was trained on this.
 
     @property
     def is_borne_out(self) -> bool:
         sense, worded = self.named.sense, bool(self.named.spelling)
         if self.ordinary or (self.settled and self.specific):
             return True
-        if not self.sounds:
+        if self.heard is None:
             return worded and (self.specific or _is_called_for(sense))
-        enough = worded or sense.group is Group.RANKS or (len(self.sounds) > 1 and sense in ESSENTIAL)
-        return enough and all(self.sounds)
+        enough = worded or sense.group is Group.RANKS or sense in ESSENTIAL
+        return enough and self.heard
 
 
 class Naming:
@@ -91,7 +91,7 @@ class Naming:
         together = Counter(
             (word, sense)
             for one, found in self._found.values()
-            for sense in {c.named.sense for c in found if c.sounds and all(c.sounds)}
+            for sense in {c.named.sense for c in found if c.heard}
             for word in set(one.utterance.words) - {UNKNOWN}
         )
         for one, found in self._found.values():
@@ -165,7 +165,7 @@ class Naming:
                 bool(known or all_named),
                 specific,
                 settled,
-                [not one.isdisjoint(meant) for one in heard],
+                None if heard is None else not heard.isdisjoint(meant),
             )
 
 

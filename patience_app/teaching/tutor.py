@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from hashlib import sha256
 
 from grammar_learner.examples import Origin, Utterance, Words, split_words
+from grammar_learner.gate import Likeness, voice_odds
 from grammar_learner.learner import Learner, Model
 from grammar_learner.packing import pack, unpack
-from grammar_learner.sound.model import Sounds
 from patience_app.errors import PatienceError
 from patience_app.game.moves import Move
 from patience_app.game.table import Table
@@ -28,10 +28,11 @@ from patience_app.teaching.vocabulary import Vocabulary
 
 LABEL_WEIGHT = 30  # Among thousands of sentences, "hint" would else be heard as "it".
 # Raise this when a stored model would mean something else to the code. It is then trained again.
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 # Commands that were understood with ease teach little, so they are learned from several at a time.
 ROUTINE_BATCH = 5
 VOICE_KNOWN = 3  # Card moves and answers. With fewer, any voice passes for the player's.
+PLAINLY_OWN = -1.5  # Log odds. A voice may be neither this nor strange.
 
 
 class Tutor:
@@ -136,15 +137,12 @@ class Tutor:
 
     def is_players_voice(self, utterance: Utterance) -> bool:
         """False too while their voice is not yet known."""
-        return bool(self._voice and self._voice.is_own_voice(utterance))
+        return voice_odds(self.likeness(utterance)) < PLAINLY_OWN
 
-    def strangeness(self, utterance: Utterance) -> float | None:
-        return self._voice.strangeness(utterance) if self._voice else None
-
-    @property
-    def _voice(self) -> Sounds | None:
+    def likeness(self, utterance: Utterance) -> Likeness | None:
         sounds = self._model.sounds
-        return sounds if sounds and min(len(sounds.paths), self.lessons.voiced) >= VOICE_KNOWN else None
+        known = sounds and min(len(sounds.paths), self.lessons.voiced) >= VOICE_KNOWN
+        return sounds.likeness(utterance) if sounds and known else None
 
     def vouch(self, lessons: Iterable[Lesson]) -> None:
         with self.profile.atomic():

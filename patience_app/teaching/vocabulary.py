@@ -60,12 +60,17 @@ class Vocabulary:
         self._expected = set(learner.prior.words.words)
         self.blank = not self._expected
         self.own = words_of(example.utterance for example in self._examples)
+        self._doubted = words_of(example.utterance for example in self._in_doubt)
         self.known = self.own | self._expected
         # While most card moves that were shown stay in doubt, what they taught may be other people's talk.
         answered = [example for example in self._examples if example.origin is not Origin.SHOWN]
         stood_by = sum(bool(example.frame.filled) for example in answered)
         self.amid_talk = len(self._in_doubt) > max(FEW_IN_DOUBT, PER_ANSWER * stood_by)
         self._answered = answered
+
+    def familiar(self, word: str) -> float:
+        """How far the player's learner has met it. In card moves that are still in doubt, it counts half."""
+        return 1.0 if word in (self.own if self.model else self.known) else 0.5 * (word in self._doubted)
 
     def is_trusted(self, words: Words) -> bool:
         """Whether the words can be acted on without what may have been learned from talk."""

@@ -66,13 +66,16 @@ class Ranked:
 
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
-    by_source, best = _by_starter(tutor, situation, utterance)
+    label = _label_in(situation, utterance)
+    by_source, best = _by_starter(
+        tutor, situation, replace(utterance, hypotheses=(label,)) if label else utterance
+    )
     by_open, by_expected = by_source[0], by_source[-1]
     starter = {intent: (by_open.get(intent, 0.0) + 2 * by_expected.get(intent, 0.0)) / 3 for intent in best}
     lead = max(starter, key=starter.__getitem__, default=TALK)
     vocabulary = tutor.vocabulary
     # A label is plain in any voice, unless the player's own commands are heard so too.
-    plain = _label_in(situation, utterance) and not vocabulary.own.issuperset(utterance.words)
+    plain = label and not vocabulary.own.issuperset(utterance.words)
     leading = (
         best[lead] if (vocabulary.speaks_the_language or plain) and starter.get(lead, 0.0) > 0.5 else None
     )
@@ -125,8 +128,6 @@ def _by_starter(
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
     unhedged = not (vocabulary.speaks_the_language or hedges)
-    if label := _label_in(situation, utterance):
-        utterance = replace(utterance, hypotheses=(label,))
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
         guesses = [guess for guess in utterance.hypotheses if guess.source == source]
@@ -203,10 +204,9 @@ def _strays(tutor: Tutor, reading: Reading) -> int:
 def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
     vocabulary = tutor.vocabulary
     words = learned.command.words if learned else ()
-    familiar = vocabulary.own if vocabulary.model else vocabulary.known
     return Clues(
         fit=vocabulary.fit,
-        familiar=sum(word in familiar for word in words) / max(len(words), 1),
+        familiar=sum(map(vocabulary.familiar, words)) / max(len(words), 1),
         lessons=len(tutor.lessons.sure),
         spoken=said.sources != (TYPED,),
         disagreement=disagreement(said),
@@ -214,6 +214,5 @@ def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
         finished=learned.ranking.finished if learned else 1.0,
         words=len(said.words),
         consulted=learned is not None,
-        strangeness=tutor.strangeness(said),
-        seconds=said.seconds,
+        voice=tutor.likeness(said),
     )

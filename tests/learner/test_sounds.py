@@ -10,6 +10,7 @@ import pytest
 
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
+from grammar_learner.gate import voice_odds
 from grammar_learner.numbering import Numbering
 from grammar_learner.sound.trellis import FROM_THE_TOP, STATES, Networks, forward, forward_backward
 from grammar_learner.sound.word_finding import Sounds, find_sounds
@@ -156,7 +157,7 @@ def test_the_trellis_accounts_for_every_step_and_every_word(rng):
 def test_the_same_words_in_another_voice_are_known_for_strange(sounds, rng):
     own = speak("goodnight", rng)
     strange = own + 2 * (PHONES[0] + PHONES[1]).astype(np.float32) * np.sin(np.arange(len(own)) / 9)[:, None]
-    assert [sounds.is_strange_voice(Utterance((), sound)) for sound in (own, strange)] == [False, True]
+    assert [voice_odds(sounds.likeness(Utterance((), one))) > 0 for one in (own, strange)] == [False, True]
 
 
 def test_half_a_command_sounds_unfinished(sounds, rng):
@@ -183,4 +184,4 @@ def test_an_encoders_rows_tell_words_apart_where_the_cepstra_cannot(lessons, rng
         return np.mean(best == np.arange(len(FRAMES)))
 
     assert right(said) > 0.9
-    assert right(Utterance((), one.sound) for one in said) < 0.3
+    assert sounds.score(LAYOUT, Utterance((), said[0].sound), LAYOUT.code(FRAMES)) is None

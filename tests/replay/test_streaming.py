@@ -86,7 +86,7 @@ def test_a_real_voice_is_learned_and_survives_a_new_headset_and_a_carer(model_fo
         dialogue, taught = Dialogue(Game.dealt(DECK), tutor, lambda: 0.0), profile.lesson_ids()
         hearing.expect(tutor.phrases())
         carers = hearing.hear(clip("ace of spades to the foundation"))
-        assert tutor.learner.model.sounds.is_strange_voice(carers)
+        assert tutor.learner.is_strange_voice(carers)
         dialogue.hear(carers)
         tutor.lessons.let_stand()
         assert profile.lesson_ids() == taught

@@ -2,8 +2,10 @@
 
 import pytest
 
+from grammar_learner.examples import RESTRICTED
 from patience_app.replay.recording import RecordingListener, blocks, room_quiet
 from patience_app.speech.audio import read_audio
+from patience_app.speech.heard import OPEN
 from patience_app.speech.hearing import Hearing
 from tests.support.make_clips import CLIPS
 from tests.support.speech import clip
@@ -20,7 +22,7 @@ def stream(s, hearing):
 
     def play(audio):
         quiet, listener.time = room_quiet(audio), s.now
-        listener.expect(s.listener.expected)
+        listener.expect(s.listener.expected, s.listener.enough)
         s.decisions.clear()
         for block in blocks(quiet * 5 + audio + quiet * 45, 0.05):
             listener.feed(block)
@@ -50,6 +52,28 @@ def test_talk_just_after_a_move_does_nothing(s, stream, talk):
     stream(clip("next card"))
     assert stream(clip(talk)) == []
     assert s.moves == ["deal"]
+
+
+@pytest.mark.parametrize(
+    ("said", "sources"),
+    [
+        ("ace of spades to the foundation", (RESTRICTED,)),
+        ("ace of hearts to the foundation", (OPEN, RESTRICTED)),  # It is face down.
+        ("ten of spades", (OPEN, RESTRICTED)),
+        ("do you want tea for two", (OPEN, RESTRICTED)),
+    ],
+)
+def test_the_open_recogniser_rests_only_on_a_whole_and_legal_move(s, hearing, said, sources):
+    hearing.expect(s.listener.expected, s.listener.enough)
+    assert hearing.hear(clip(said)).sources == sources
+
+
+def test_the_open_recogniser_catches_up_on_all_of_a_long_utterance(s, hearing):
+    hearing.expect(s.listener.expected, s.listener.enough)
+    for block in blocks(clip("do you want tea for two") * 5, 0.1):
+        hearing.feed(block)
+    assert hearing.partial().sources == (OPEN, RESTRICTED)
+    assert hearing.finish()[0].words.count("want") == 5
 
 
 def test_no_button_is_pressed_when_two_sound_alike(s, stream):
