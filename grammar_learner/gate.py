@@ -15,6 +15,8 @@ import numpy as np
 from grammar_learner.numbering import Floats, Ints
 
 _LEAST_STARTER, _LEAST_LEARNER = 0.01, 0.001  # Support below these counts for next to nothing.
+_TELLING = -4.0, 6.0  # Log odds beyond these tell no more.
+FITS = 0.5  # The starter reads most of such a speaker's lessons right.
 VISITORS = 0.05  # Their share of the commands that are heard.
 
 
@@ -45,6 +47,7 @@ class Clues(NamedTuple):
     spoken: bool = False
     disagreement: float = 0.0  # Between the recognisers, from 0 to 1.
     by_sound: bool = False
+    like_a_command: float = 0.0  # By its sound: the log odds against talk.
     finished: float = 1.0
     words: int = 0
     consulted: bool = True  # Whether the speaker's learner has read it.
@@ -58,11 +61,19 @@ class Rivals(NamedTuple):
     by_expected: Floats
     by_open: Floats
     by_learner: Floats
+    by_sound: Floats  # The learner's by the sound alone, were it no talk. It is 0 unless the sound led.
     strays: Floats  # The words that no example of such a reading has.
     clues: Clues
 
 
 def features(rivals: Rivals) -> dict[str, Floats]:
+    """Where the recognisers only guess, other clues count."""
+    if rivals.clues.by_sound and rivals.clues.fit <= FITS:
+        return {f"{name}, by sound": column for name, column in _by_sound(rivals).items()}
+    return _by_words(rivals)
+
+
+def _by_words(rivals: Rivals) -> dict[str, Floats]:
     clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
     nothing, order = talk | musing, rivals.kinds <= Kind.WHOLE
     expected, heard = (np.log1p(chances / _LEAST_STARTER) for chances in (rivals.by_expected, rivals.by_open))
@@ -71,7 +82,7 @@ def features(rivals: Rivals) -> dict[str, Floats]:
     starter, taught = (expected + heard) / 2, clues.lessons / (clues.lessons + 15)
     strays = np.log1p(rivals.strays) * ~nothing
     stranger = somebody_else(clues)
-    columns = {
+    return {
         "starter": starter,
         "starter, by fit": starter * clues.fit,
         "starter, by familiar": starter * clues.familiar,
@@ -113,10 +124,31 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
         "order, unfinished": order * (1 - clues.finished),
     }
-    # Where the recognisers only guess, every clue has another worth.
-    guessing = clues.by_sound * (1 - clues.fit)
-    columns |= {f"{name}, by sound": column * guessing for name, column in columns.items()}
-    return {name: np.asarray(column, float) for name, column in columns.items()}
+
+
+def _by_sound(rivals: Rivals) -> dict[str, Floats]:
+    clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
+    nothing, taught = talk | musing, clues.lessons / (clues.lessons + 15)
+    learner = np.log1p(rivals.by_learner / _LEAST_LEARNER)
+    starter = np.log1p(np.array([rivals.by_expected, rivals.by_open]) / _LEAST_STARTER).mean(0)
+    return {
+        "learner": learner,
+        "learner, by lessons": learner * taught,
+        "sound": np.log1p(rivals.by_sound / _LEAST_STARTER),
+        "starter, by fit": starter * clues.fit,
+        "starter, for a control": starter * control,
+        "whole": whole,
+        "control": control,
+        "illegal": illegal,
+        "illegal, by lessons": illegal * taught,
+        "talk": talk,
+        "musing": musing,
+        "nothing, by fit to a command": nothing * np.clip(clues.like_a_command, *_TELLING),
+        "nothing, by familiar": nothing * clues.familiar,
+        "nothing, by lessons": nothing * taught,
+        "nothing, by voice": nothing * somebody_else(clues),
+        "order, unfinished": (rivals.kinds <= Kind.WHOLE) * (1 - clues.finished),
+    }
 
 
 def voice_features(voice: Likeness, familiar: float) -> dict[str, float]:

@@ -75,18 +75,21 @@ class Interpreter:
         if not (utterance.words or has_speech(utterance)):
             return Verdict(Action.IGNORE, (), 0.0)
         reading = self.learner.read(self._as_taught(utterance), _candidates(self.commands))
-        found = dict(zip(self.commands, reading.chances.tolist(), strict=False))
-        frames = sorted(self.commands, key=lambda frame: -found[frame])
+        order = np.argsort(-reading.chances[: len(self.commands)], kind="stable")
+        frames = [self.commands[n] for n in order]
         if frames[0] not in allowed:
             return Verdict(Action.IGNORE, (), 0.0)
-        talk = max(0.0, 1 - float(reading.chances.sum()))
-        own = np.array([*map(found.__getitem__, frames), 0.0, talk])
-        own[-2] = max(0.0, 1 - own.sum())
+        own, sounded = (
+            np.array([*chances[order], chances[len(order) :].sum(), 0.0])
+            for chances in (reading.chances, reading.sounded[0])
+        )
+        own[-1] = max(0.0, 1 - own.sum())
         # With no starter's tagger, all words are as strange to it as those of a language that it lacks.
         kinds = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK])
         unread = (kinds == Kind.TALK).astype(float)
         clues = self._clues(utterance, reading)
-        *chances, illegal, talk = gate.chances(Rivals(kinds, unread, unread, own, 0 * own, clues)).tolist()
+        rivals = Rivals(kinds, unread, unread, own, sounded, 0 * own, clues)
+        *chances, illegal, talk = gate.chances(rivals).tolist()
         offered = [chance for chance in chances[:MOST_OPTIONS] if chance >= _WORTH_OFFERING * chances[0]]
         truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)
         choice = choose(truth.spoken_by_another(gate.somebody_else(clues)), sure)
@@ -105,6 +108,7 @@ class Interpreter:
             lessons=len(model.sounds.paths) if model.sounds else len(self.commands),
             spoken=utterance.sources != (TYPED,),
             by_sound=reading.by_sound,
+            like_a_command=reading.sounded[1],
             finished=reading.finished,
             words=len(utterance.words) or round(_WORDS_A_SECOND * utterance.seconds),
             voice=model.sounds.likeness(utterance) if model.sounds else None,

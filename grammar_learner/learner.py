@@ -20,6 +20,7 @@ from grammar_learner.ranking import (
     WORDS,
     Candidate,
     Evidence,
+    combine,
     log_sum,
     rank,
     record_trial,
@@ -100,6 +101,14 @@ class Reading:
     @property
     def scores(self) -> dict[str, Floats]:
         return {name: evidence.scores for name, evidence in self.evidence.items()}
+
+    @property
+    def sounded(self) -> tuple[Floats, float]:
+        """By the sound alone: each candidate's chance were it no talk, and the log odds against talk."""
+        if not self.by_sound:
+            return 0 * self.chances, 0.0
+        heard = self.evidence[SOUND]
+        return combine(self.candidates, {SOUND: heard.scores}, usual_weights(())), heard.command
 
     def trial(self, meant: int) -> Trial:
         """To keep with the example, once it is known which candidate was meant."""

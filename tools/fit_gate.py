@@ -31,8 +31,9 @@ Case = dict[str, Any]
 
 
 def rivals_in(case: Case) -> Rivals:
-    clues = Clues(**case["clues"])
-    voice = Likeness(*clues.voice) if clues.voice else None
+    """A command that another voice lent counts as the player's. Whose it is gets weighed apart."""
+    clues, lent = Clues(**case["clues"]), case["other_voice"] and case["kind"] != "chatter"
+    voice = Likeness(*clues.voice) if clues.voice and not lent else None
     return Rivals(*map(np.array, case["rivals"]), clues._replace(voice=voice))
 
 
@@ -41,12 +42,15 @@ class Cases:
 
     def __init__(self, cases: Sequence[Case]) -> None:
         found = [gate.features(rivals_in(one)) for one in cases]
-        self.names, most = list(found[0]), max(len(one["right"]) for one in cases)
+        self.names = list(dict.fromkeys(name for columns in found for name in columns))
+        most = max(len(one["right"]) for one in cases)
         self.table = np.zeros((len(cases), most, len(self.names)))
         self.real, self.right, self.acts = np.zeros((3, len(cases), most), bool)
         for n, (one, columns) in enumerate(zip(cases, found, strict=True)):
             size = len(one["right"])
-            self.table[n, :size], self.real[n, :size] = np.column_stack([*columns.values()]), True
+            for name, column in columns.items():
+                self.table[n, :size, self.names.index(name)] = column
+            self.real[n, :size] = True
             self.right[n, :size], self.acts[n, :size] = (
                 one["right"],
                 np.array(one["rivals"][0]) < Kind.ILLEGAL,

@@ -18,6 +18,7 @@ from grammar_learner.examples import (
     split_words,
 )
 from grammar_learner.frames import ANY, Frame
+from grammar_learner.gate import FITS
 from grammar_learner.language.model import StarterModel
 from grammar_learner.learner import Learner
 from patience_app.language import acts
@@ -30,7 +31,7 @@ from patience_app.teaching.lessons import Lessons, words_of
 SETTLED, MOSTLY = 1.8, 0.75  # A word's uses for one thing, and their share of all its uses.
 LATEST = 24  # The lessons by which the starter's fit is judged.
 BENEFIT_OF_DOUBT = 1.5  # Lessons. One misheard command does not make the starter a bad fit.
-FITS, HEARD_ALIKE = 0.5, 0.1
+HEARD_ALIKE = 0.1
 STRAY_DEAL = 0.01  # The tagger may take any unknown word for a deal, since a deal has no slots to check.
 ALWAYS = 4  # Uses of a word that were all alike.
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
@@ -60,6 +61,9 @@ class Vocabulary:
         self._expected = set(learner.prior.words.words)
         self.blank = not self._expected
         self.own = words_of(example.utterance for example in self._examples)
+        self.deals = {one.utterance.words for one in self._examples if one.frame.name == DEALCARD.name}
+        usual = map(split_words, language.starter.phrases.get(DEALCARD.name, ()))
+        self.deals |= {words for words in usual if len(words) > 1}  # Any one word may be misheard talk.
         self._doubted = words_of(example.utterance for example in self._in_doubt)
         self.known = self.own | self._expected
         # While most card moves that were shown stay in doubt, what they taught may be other people's talk.

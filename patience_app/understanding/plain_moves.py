@@ -1,4 +1,4 @@
-"""Tell a plain card move from the restricted recogniser's words alone, so that the open one can rest."""
+"""Tell a plain move from the restricted recogniser's words alone, so that the open one can rest."""
 
 from functools import partial
 
@@ -19,9 +19,10 @@ def enough_for(vocabulary: Vocabulary, table: Table) -> Enough | None:
 
 
 def _is_plain_move(vocabulary: Vocabulary, table: Table, said: Utterance) -> bool:
-    """It names a card and its place, and the rules allow it. Talk that is misheard seldom does both."""
+    """A legal move with its card and place, or a deal in the usual words. Talk is seldom either."""
     assert vocabulary.model
-    frames, chance = card_moves(table).values(), 0.0
+    frames = card_moves(table).values()
+    chance = sum(guess.weight for guess in said.hypotheses if guess.words in vocabulary.deals)
     for guess in said.hypotheses:
         words = vocabulary.respelled(guess)
         if not words.words or UNKNOWN in words.words:

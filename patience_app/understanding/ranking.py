@@ -12,6 +12,7 @@ from grammar_learner.examples import TYPED, Hypothesis, Utterance, split_words
 from grammar_learner.frames import OUTSIDE
 from grammar_learner.gate import Clues, Kind, Rivals
 from grammar_learner.learner import Reading as Ranking
+from grammar_learner.numbering import Floats
 from patience_app.language import acts
 from patience_app.language.frames import control_name
 from patience_app.speech.heard import disagreement
@@ -36,6 +37,7 @@ class _Learned(NamedTuple):
     command: Command
     ranking: Ranking
     support: Support
+    by_sound: Support
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,13 +91,14 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     # Nor can it tell a move from several that begin with it.
     several = (one for one in intents if one.kind is Kind.COMMAND and len(one.moves) > 1)
     untaught |= {one: own.get(to_play(one.moves[0]), 0.0) * starter[one] for one in several}
-    expected, heard, taught = (
+    expected, heard, taught, sounded = (
         np.array([support.get(one, 0.0) for one in intents])
-        for support in (by_expected, by_open, own | untaught)
+        for support in (by_expected, by_open, own | untaught, learned.by_sound if learned else {})
     )
     strays = np.array([_strays(tutor, best[one]) if one in best else 0 for one in intents])
-    kinds = np.array([one.kind for one in intents])
-    rivals = Rivals(kinds, expected, heard, taught, strays, _clues(tutor, utterance, learned))
+    # A control that the player has taught is a whole phrase like any other.
+    kinds = np.array([Kind.WHOLE if one.control and one in own else one.kind for one in intents])
+    rivals = Rivals(kinds, expected, heard, taught, sounded, strays, _clues(tutor, utterance, learned))
     chances = dict(zip(intents, gate.chances(rivals).tolist(), strict=True))
     everything = tuple(range(len(utterance.words)))
     return Ranked(
@@ -159,12 +162,17 @@ def _by_learner(
         return None
     meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught)
     ranking = tutor.learner.read(read, meanings.candidates)
-    chances, support = ranking.chances.tolist(), defaultdict[Intent, float](float)
-    if offer.moves:
-        support.update(zip(map(to_play, meanings.moves[: meanings.legal]), chances, strict=False))
-        support[ILLEGAL] = sum(chances[meanings.forbidden])
-    for candidate, chance in list(zip(meanings.candidates, chances, strict=True))[meanings.forbidden.stop :]:
-        support[taught[str(control_name(candidate.frame))]] += chance
+
+    def by_intent(chances: Floats) -> Support:
+        found = defaultdict[Intent, float](float)
+        if offer.moves:
+            found.update(zip(map(to_play, meanings.moves[: meanings.legal]), chances.tolist(), strict=False))
+            found[ILLEGAL] = float(chances[meanings.forbidden].sum())
+        for n in range(meanings.forbidden.stop, len(chances)):
+            found[taught[str(control_name(meanings.candidates[n].frame))]] += float(chances[n])
+        return found
+
+    support = by_intent(ranking.chances)
     support[TALK] += max(0.0, 1 - sum(support.values()))
     given = dict(zip(kept, ranking.tags, strict=False))
     tags = tuple(given.get(n, OUTSIDE) for n in range(len(command.words)))
@@ -172,6 +180,7 @@ def _by_learner(
         replace(command, tags=tags, slots=ranking.named, moves=(), ranked=(ranking, meanings.moves)),
         ranking,
         support,
+        by_intent(ranking.sounded[0]),
     )
 
 
@@ -211,6 +220,7 @@ def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
         spoken=said.sources != (TYPED,),
         disagreement=disagreement(said),
         by_sound=bool(learned and learned.ranking.by_sound),
+        like_a_command=learned.ranking.sounded[1] if learned else 0.0,
         finished=learned.ranking.finished if learned else 1.0,
         words=len(said.words),
         consulted=learned is not None,
