@@ -26,7 +26,7 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import CLOSING_SILENCE
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import throwaway_profile
-from patience_app.turns.turn_taking import SECOND_THOUGHTS
+from patience_app.turns.waiting import SECOND_THOUGHTS
 from patience_app.understanding.decision import Action, Decision
 
 BLOCK = 0.025  # Seconds, as the microphone gives them.

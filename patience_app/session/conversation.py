@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from grammar_learner.examples import TYPED, Utterance, Words, split_words
+from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words, split_words
 from patience_app.game.appeal import is_useful
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
-from patience_app.language.frames import DEALCARD
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
@@ -75,24 +74,18 @@ class Conversation:
         else:
             self._frame = GrowingFrame()
 
-    def word_for_no(self) -> Words:
-        return split_words(self._app.player.language.phrase("no"))
-
     def has_rival(self, move: Move) -> bool:
         play = self._app.play
         others = (one for one in play.moves if one.card and one != move and is_useful(play.table, one))
         return move.card is not None and any(one.card == move.card or one.to == move.to for one in others)
 
-    def says_no(self, utterance: Utterance) -> bool:
+    def as_no(self, utterance: Utterance) -> Utterance | None:
         player = self._app.player
         offer = Offer.of(player.phrases(("no", "cancel")), moves=False, labels_only=True)
-        return player.dialogue.glance(utterance, offer).action is Action.CONTROL
-
-    def is_deal_phrase(self, utterance: Utterance) -> bool:
-        tutor = self._app.player.tutor
-        own = (one.utterance.words for one in tutor.lessons.examples if one.frame.name == DEALCARD.name)
-        phrases = {*own, *map(split_words, tutor.starter.phrases.get(DEALCARD.name, ()))}
-        return any(guess.words in phrases for guess in utterance.hypotheses)
+        if player.dialogue.glance(utterance, offer).action is not Action.CONTROL:
+            return None
+        no = split_words(player.language.phrase("no"))
+        return Utterance(tuple(Hypothesis(no, source) for source in utterance.sources))
 
     def hear(self, utterance: Utterance, audio: bytes | None) -> Decision:
         app, typed = self._app, utterance.sources == (TYPED,)

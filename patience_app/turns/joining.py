@@ -1,150 +1,110 @@
-"""Whether two pieces of speech are one utterance. Each piece is read alone, and the two are read joined."""
+"""Whether a piece of speech continues a turn, from how it reads alone and how the two read together."""
 
-from typing import Protocol
+from dataclasses import dataclass
 
-from grammar_learner.examples import Utterance
-from grammar_learner.frames import OUTSIDE
+from patience_app.game.moves import DEAL
 from patience_app.language.controls import NUMBERS
-from patience_app.speech.heard import Heard, join
+from patience_app.speech.heard import Heard
+from patience_app.turns.waiting import BREATH, PLAINLY_FINISHED, is_complete
 from patience_app.understanding.commands import LEAD_IN, phrase_of
-from patience_app.understanding.decision import FINISHED, Action, Decision
+from patience_app.understanding.decision import Action, Decision
 
-BREATH = 0.6  # Seconds. A shorter gap does not end a sentence of talk.
 LONGEST = 24  # Words. Nothing longer is one command, so a meeting is not joined without end.
 
-_AT_ONCE = (Action.CONTROL, Action.TELL)
+
+@dataclass(frozen=True)
+class Turn:
+    """The pieces since the last boundary, joined."""
+
+    heard: Heard
+    decision: Decision
+    rival: bool = False  # A correction of just its card, or just its place, could give another move.
+    acted: bool = False
+
+    @property
+    def played(self) -> bool:
+        return self.acted and self.decision.action is Action.EXECUTE
+
+    @property
+    def is_command(self) -> bool:
+        return self.decision.about_a_move or self.decision.called_off
 
 
-class Reader(Protocol):
-    def glance(self, utterance: Utterance) -> Decision:
-        """What would be decided, with no effects."""
-
-    def glance_back(self, utterance: Utterance) -> Decision:
-        """The same, on the table as it was before the last spoken move."""
-
-    def is_deal_phrase(self, utterance: Utterance) -> bool: ...
-
-
-def is_finished(decision: Decision) -> bool:
-    """This player seldom says more."""
-    return decision.about_a_move and decision.finished >= FINISHED
-
-
-def belong_together(reader: Reader, head: Heard, piece: Heard) -> bool:
-    """For a head that has not been played."""
-    first, second, both = (reader.glance(heard.utterance) for heard in (head, piece, join(head, piece)))
-    in_one_breath = piece.began - head.ended < BREATH
+def continues(turn: Turn, piece: Heard, alone: Decision, both: Decision) -> bool:
+    """`both` is the joined reading, on the table as it was before the turn."""
+    first, close = turn.decision, piece.began - turn.heard.ended < BREATH
     if len(both.words) > LONGEST:
         return False
-    if second.action in _AT_ONCE:
-        # In the middle of a command, "two" is a card or a "to". The "undo" of "I'll ... undo" is no command.
-        return second.control in NUMBERS if first.about_a_move else in_one_breath or both.action in _AT_ONCE
-    if both.action in _AT_ONCE or both.corrected or (both.called_off and first.about_a_move):
-        return True
-    if both.is_musing and (in_one_breath or (len(first.words) <= LEAD_IN and not first.about_a_move)):
-        return True  # Such as "maybe", before the move that it doubts.
-    if not first.about_a_move and in_one_breath and (second.action is not Action.EXECUTE or second.is_deal):
-        return True
-    if both.by_sound:
-        if _is_somebody_else(head, first, in_one_breath) != _is_somebody_else(piece, second, in_one_breath):
-            return False
-        # With no words to go by, only what sounds like a command, well after talk, stands apart.
-        after_talk = piece.began - head.ended > 2 * BREATH and not (first.about_a_move or both.about_a_move)
-        return not (after_talk and second.about_a_move)
-    if not both.about_a_move:
-        # An unknown phrase must be joined too, or only its last piece would be taught.
-        return not (first.about_a_move or second.about_a_move or first.called_off)
-    if first.is_deal and second.is_deal:
-        return _are_one_deal(reader, head, piece)
-    stands_alone = second.action is Action.EXECUTE if second.is_deal else second.is_whole
-    if stands_alone and not _straddles(both, first):
-        return len(first.words) <= LEAD_IN and (both.action, both.moves) == (second.action, second.moves)
-    # Talk before or after a command is kept out of it, and so off the disk.
-    cut = len(first.words)
-    talk = _is_talk(first, both.tags[:cut]) or _is_talk(second, both.tags[cut:])
-    return not talk and not (first.is_whole and second.is_whole and first.moves[:1] != second.moves[:1])
-
-
-def is_tail(reader: Reader, head: Heard, played: Decision, piece: Heard) -> bool:
-    """Whether the piece goes on with, or corrects, the command just played."""
-    alone, joined = reader.glance(piece.utterance), join(head, piece).utterance
-    if alone.action in _AT_ONCE or len(joined.words) > LONGEST:
-        return False
-    in_one_breath = piece.began - head.ended < BREATH
-    if played.by_sound:  # It was held for as long as this player pauses.
-        return in_one_breath and alone.action is not Action.EXECUTE and not alone.strange_voice
-    both = reader.glance_back(joined)
-    if both.corrected or both.called_off:
+    if close and not first.about_a_move and (alone.action is not Action.EXECUTE or alone.is_deal):
+        return True  # Only a sure move of a card breaks out of running talk.
+    if alone.is_control:  # In the middle of a command, "two" is a card or a "to".
+        return not turn.acted and (alone.control in NUMBERS if turn.is_command else both.is_control)
+    if turn.played and first.by_sound:  # It was held for as long as this player pauses.
+        return close and alone.action is not Action.EXECUTE and not alone.strange_voice
+    if both.is_control or (turn.is_command and _takes_back(first, both)):
         # A later "no" may be about the card that a deal turned up, or be meant for someone else.
-        changes = both.action is Action.EXECUTE and both.moves != played.moves
-        second_thoughts = changes if both.corrected else len(alone.words) < LEAD_IN
-        return in_one_breath or (not played.is_deal and second_thoughts)
-    if played.is_deal:
-        more = both.action is Action.EXECUTE and len(both.moves) > len(played.moves)
-        return _are_one_deal(reader, head, piece) or ((in_one_breath or more) and not alone.about_a_move)
-    if alone.is_whole and not alone.commands[-1].refers:
-        return False
-    if both.is_musing:
-        return in_one_breath and not played.is_whole  # As in "the seven ... is in the way".
-    tags = both.tags[len(head.utterance.words) :]
-    if played.is_whole and not in_one_breath:
-        # Anything else after a pause is the next command, partly misheard.
-        return both.moves == played.moves and "from" not in map(phrase_of, tags) and not _is_talk(alone, tags)
-    if is_finished(alone) and alone.moves and "from" in map(phrase_of, alone.tags):
-        # For a player who names only the card, it could be the next command.
-        return _straddles(both, played) and (both.action, both.moves) == (played.action, played.moves)
-    return (still_means(both, played) or _straddles(both, played)) and not _is_talk(alone, tags)
+        plain = both.action is Action.EXECUTE or len(alone.words) < LEAD_IN
+        return close or not turn.played or (plain and not first.is_deal)
+    if both.by_sound and not turn.acted:
+        return _sound_as_one(turn, piece, alone, both)
+    if not both.about_a_move:
+        return _are_one_remark(turn, alone, both, close)
+    return _are_one_command(turn, alone, both, close)
 
 
-def is_new_phrase(reader: Reader, head: Heard, played: Decision, tail: Heard) -> bool:
-    """Whether a tail only adds new words. It may then be a remark, or a command that is yet to be taught."""
-    alone, both = reader.glance(tail.utterance), reader.glance_back(join(head, tail).utterance)
-    same = both.moves == played.moves if both.action is Action.EXECUTE else still_means(both, played)
-    adds = _straddles(both, played) or _are_one_deal(reader, head, tail)
-    return alone.action is Action.IGNORE and same and not adds
+def _takes_back(first: Decision, both: Decision) -> bool:
+    """A correction that the turn had already does not count."""
+    afresh = not first.corrected or both.tags[: len(first.tags)] != first.tags
+    return both.called_off or (both.corrected and afresh)
 
 
-def still_means(whole: Decision, played: Decision) -> bool:
-    """Whether an utterance that has gone on still begins with the moves that were played for its start."""
-    meant = whole.moves if whole.action is Action.EXECUTE else whole.moves[:1]
-    return meant[: len(played.moves)] == played.moves
+def _sound_as_one(turn: Turn, piece: Heard, alone: Decision, both: Decision) -> bool:
+    """With no words to go by, only another voice stands apart, or a command that comes well after talk."""
+    gap = piece.began - turn.heard.ended
+    # One word is too little to tell a voice by, unless a pause sets it apart as well.
+    theirs = {
+        read.strange_voice
+        and not read.about_a_move
+        and (gap >= BREATH or part.ended - part.began > 2 * BREATH)
+        for part, read in ((turn.heard, turn.decision), (piece, alone))
+    }
+    after_talk = gap > 2 * BREATH and not (turn.is_command or both.about_a_move)
+    return len(theirs) == 1 and not (after_talk and alone.about_a_move)
 
 
-def adds_to(reader: Reader, head: Heard, asked: Decision, piece: Heard) -> bool:
-    """Whether the piece goes on with a command that drew a question or a refusal."""
-    alone = reader.glance(piece.utterance)
-    if alone.action in _AT_ONCE or (alone.is_whole and alone.action is not Action.ASK):
-        return False
-    both = reader.glance(join(head, piece).utterance)
-    return (
-        both.about_a_move
-        and (both.corrected or _straddles(both, asked))
-        and (both.is_deal or not alone.is_whole)
-    )
+def _are_one_remark(turn: Turn, alone: Decision, both: Decision, close: bool) -> bool:
+    first = turn.decision
+    if not turn.is_command:  # An unknown phrase is taught whole, and "maybe" doubts the move that follows.
+        return not alone.about_a_move or (both.is_musing and (close or len(first.words) <= LEAD_IN))
+    if first.is_deal:  # As in "next ... time you come".
+        return close and not alone.about_a_move
+    return close and both.is_musing and not (turn.played and first.is_whole)  # "The seven ... is in the way".
 
 
-def _straddles(both: Decision, first: Decision) -> bool:
-    """Whether one of the commands has words that name something in each piece."""
-    for command in both.commands:
-        named = [place for place in command.places if both.tags[place] != OUTSIDE]
-        if named and named[0] < len(first.words) <= named[-1]:
-            return True
-    return False
+def _are_one_command(turn: Turn, alone: Decision, both: Decision, close: bool) -> bool:
+    first, brief = turn.decision, len(turn.decision.words) <= LEAD_IN
+    straddles = _straddles(both, len(first.words))
+    by_itself = is_complete(alone) and (first.is_whole or not alone.commands[-1].refers)
+    if by_itself and (is_complete(first) or not (turn.is_command or brief)):
+        # "Deal ... a card" makes a phrase that this player uses. "Deal ... another" does not.
+        phrase = first.is_deal and min(first.finished, alone.finished) < PLAINLY_FINISHED <= both.finished
+        return (
+            both.action is Action.EXECUTE and _agree(both, first) and (phrase if alone.is_deal else straddles)
+        )
+    if straddles:  # After a pause, only a correction changes a whole move.
+        return close or not (turn.played and first.is_whole) or both.moves == first.moves
+    if alone.about_a_move:  # The turn was a lead-in, such as "put the".
+        return brief and not is_complete(first) and (_agree(both, alone) or not alone.is_whole)
+    if turn.acted or first.called_off:  # As in "deal ... three times".
+        return both.moves.count(DEAL) > first.moves.count(DEAL)
+    return len(alone.words) <= LEAD_IN  # More is talk, which is kept out of a command and so off the disk.
 
 
-def _is_somebody_else(heard: Heard, alone: Decision, in_one_breath: bool) -> bool:
-    """One word is too little to tell a voice by, unless a pause sets it apart as well."""
-    telling = heard.ended - heard.began > 2 * BREATH or not in_one_breath
-    return alone.strange_voice and not alone.about_a_move and telling
+def _agree(one: Decision, other: Decision) -> bool:
+    return (one.action, one.moves) == (other.action, other.moves)
 
 
-def _are_one_deal(reader: Reader, head: Heard, piece: Heard) -> bool:
-    """As "deal" and "a card" are, and "deal" and "deal" are not."""
-    first, second, both = (
-        reader.is_deal_phrase(heard.utterance) for heard in (head, piece, join(head, piece))
-    )
-    return both and not (first and second)
-
-
-def _is_talk(alone: Decision, tags_when_joined: tuple[str, ...]) -> bool:
-    return not alone.about_a_move and tags_when_joined.count(OUTSIDE) > LEAD_IN
+def _straddles(both: Decision, cut: int) -> bool:
+    """Whether one command names its card or its place on each side of the cut."""
+    sides = ({place < cut for place in one.places if phrase_of(both.tags[place])} for one in both.commands)
+    return {True, False} in sides

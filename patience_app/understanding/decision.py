@@ -15,8 +15,6 @@ if TYPE_CHECKING:  # The table is drawn before the learner is loaded.
     from patience_app.understanding.commands import Command
     from patience_app.understanding.ranking import Ranked
 
-FINISHED = 0.5  # The chance of having finished that is enough to act on.
-
 
 class Action(StrEnum):
     EXECUTE = "execute"
@@ -59,8 +57,17 @@ class Decision:
         return self.action in (Action.EXECUTE, Action.ASK, Action.REFUSE) and not self.control
 
     @property
+    def is_control(self) -> bool:
+        """It works a button or answers a question about the table."""
+        return self.action in (Action.CONTROL, Action.TELL)
+
+    @property
     def called_off(self) -> bool:
         return self.rule == "called-off"
+
+    @property
+    def changes_mind(self) -> bool:
+        return self.corrected or self.called_off
 
     @property
     def is_musing(self) -> bool:

@@ -4,7 +4,7 @@ from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.learner import Learner
 from patience_app.speech.events import NothingHeard, Partial
 from patience_app.speech.heard import Heard
-from patience_app.turns.turn_taking import WARY_FOR
+from patience_app.turns.waiting import QUICK_THOUGHTS, WARY_FOR
 from tests.support.sitting import deck_showing
 
 TEN_ON_JACK = "ten of spades on the jack of diamonds"
@@ -195,3 +195,15 @@ def test_a_steady_speaker_waits_less_for_second_thoughts(s, earlier, played):
     s.say(*earlier)
     s.speak(FIVE_ON_SIX, 0.7)
     assert s.moves[5:] == ["5H>3"] * played
+
+
+def test_half_a_command_after_a_corrected_one_is_still_held(s):
+    s.speak(f"{FIVE_ON_SIX} no clubs", 1.0, "ten of spades", 1.0)
+    assert s.moves == ["5H>6"]
+
+
+@pytest.mark.parametrize("gap", [0.4, 0.55])
+def test_a_steady_speakers_correction_works_on_either_side_of_the_shorter_wait(s, gap):
+    s.say(*["deal"] * 5)
+    s.speak(FIVE_ON_SIX, gap, "no the six of clubs", 4.0)
+    assert (s.moves[5:], "5H>3" in played(s)) == (["5H>6"], gap > QUICK_THOUGHTS)

@@ -161,3 +161,21 @@ def test_a_tail_is_still_no_command_after_a_hesitation(sit):
 def test_the_next_command_with_its_card_unheard_takes_back_no_finished_move(s):
     s.speak("ace of spades to the foundation", 2.5, "to column seven", 4.0)
     assert s.moves == ["AS>F"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("deal", "another"),
+        ("new card please", "new card please"),
+        ("five of hearts on six of spades", "again"),
+    ],
+)
+def test_a_deal_is_no_tail_just_because_the_two_would_read_as_one_command(s, first, second):
+    s.speak(first, 1.5, second, 4.0)
+    assert s.moves[1:] == ["deal"]
+
+
+def test_an_unknown_phrase_in_pieces_is_taught_whole_even_just_after_a_move(s):
+    s.speak("ten of spades on the jack of diamonds", 1.0, "wibble", 1.0, "wobble", 4.0)
+    assert (s.moves, s.view.waiting) == (["TS>5"], "wibble wobble")
