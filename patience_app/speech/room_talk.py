@@ -14,7 +14,7 @@ from patience_app.speech.gate import STEP_SECONDS
 
 FARTHER = 14.0  # Decibels below an utterance's peak. A player's own words seldom lie so low for long.
 _SOFT_SOUNDS = round(0.3 / STEP_SECONDS)  # Steps either side of loud speech that may be the player's own.
-_ENOUGH = round(0.3 / STEP_SECONDS)
+_ENOUGH = round(0.75 / STEP_SECONDS)  # Less may be a soft word of their own, drawn out.
 _HEADROOM = 3.0  # Decibels above nearly all the talk.
 _SPREAD = 10.0  # Decibels from the middle of one talker's levels to their top.
 _BELOW_THE_PLAYER = 8.0  # Decibels. The floor stays this far under their usual commands.
