@@ -213,7 +213,7 @@ class Learner:
         )
 
     def is_strange_voice(self, utterance: Utterance) -> bool:
-        return voice_odds(self.model.sounds and self.model.sounds.likeness(utterance)) > 0
+        return self.model.sounds is not None and voice_odds(self.model.sounds.likeness(utterance)) > 0
 
     def _hear(self, utterance: Utterance, source: str, frames: Coded, log_priors: Floats) -> _Heard | None:
         """What one source's guesses say, by the sentence model and by the tagger."""

@@ -385,7 +385,7 @@ class Session:
             self._phrases = tutor.phrases(self._conversation.control_phrases(), everyday)
             app.pages.refresh()  # It may show what the tutor has learned.
         self._expected = wanted, table
-        app.listening.expect(self._phrases, table and enough_for(tutor.vocabulary, table))
+        app.listening.expect(self._phrases, enough_for(tutor.vocabulary, table) if table else None)
 
     def _work_out_view(self) -> View:
         app, screen = self._app, None

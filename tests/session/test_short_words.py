@@ -73,7 +73,7 @@ def test_the_open_recogniser_catches_up_on_all_of_a_long_utterance(s, hearing):
     for block in blocks(clip("do you want tea for two") * 5, 0.1):
         hearing.feed(block)
     assert hearing.partial().sources == (OPEN, RESTRICTED)
-    assert hearing.finish()[0].words.count("want") == 5
+    assert hearing.finish()[0].words.count("you") == 5
 
 
 def test_no_button_is_pressed_when_two_sound_alike(s, stream):
