@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,3 +53,22 @@ class Chain:
         return [
             ([self.labels[n] for n in path], p) for path, p in zip(paths.tolist(), beam.tolist(), strict=True)
         ]
+
+    def label_all(self, sequences: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
+        """What `likeliest` gives when asked for one labelling, for many sequences of one length."""
+        rows = [[*map(self._rows.get, features, repeat(-1))] for items in sequences for features in items]
+        # The last row stands for any feature that it lacks.
+        weights = np.pad(self.weights, ((0, 1), (0, 0)))
+        scores = np.zeros((len(rows), len(self.labels)), np.int16)
+        for column in zip_longest(*rows, fillvalue=-1):
+            scores += weights[np.array(column)]
+        onward = np.exp((scores - scores.max(1, keepdims=True)) * STEP).reshape(
+            len(sequences), -1, len(self.labels)
+        )
+        for place in range(onward.shape[1] - 2, -1, -1):
+            onward[:, place] *= onward[:, place + 1] @ self._odds.T
+            onward[:, place] /= onward[:, place].sum(1, keepdims=True)
+        path = [onward[:, 0].argmax(1)]
+        for place in range(1, onward.shape[1]):
+            path.append((self._odds[path[-1]] * onward[:, place]).argmax(1))
+        return [[self.labels[n] for n in labels] for labels in np.column_stack(path).tolist()]

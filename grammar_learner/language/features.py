@@ -8,7 +8,7 @@ from grammar_learner.language.examples import Word
 from grammar_learner.language.generator import BEGINS
 
 CORRECTS = "FIX"
-_UNNAMED, _AFTER = "o", "!"
+_UNNAMED, _AFTER, _REPEATED = "o", "!", "~"
 _SHORT = 5  # Words. So short a sentence comes often enough to be known whole.
 
 
@@ -49,10 +49,12 @@ class Features:
         """Runs of words, and the same with the tagger's tags in place of the words that have one."""
         shapes = [*map(self._shape, words)]
         found = ["1", *(f"p{word[:4]}" for word in words), f"n{min(len(words), 8)}"]
-        for mark, run in (
-            ("w", shapes),
-            ("t", [tag or shape for shape, tag in zip(shapes, tags, strict=True)]),
-        ):
+        # A stammer comes out as any word at all, so what marks it is that it repeats.
+        repeats = {
+            n + step for n, (one, other) in enumerate(pairwise(words)) if one == other for step in (0, 1)
+        }
+        tagged = [tag or (_REPEATED if n in repeats else shapes[n]) for n, tag in enumerate(tags)]
+        for mark, run in (("w", shapes), ("t", tagged)):
             run = ["<", *run, ">"]
             found += [mark + " ".join(run[i : i + n]) for n in (1, 2, 3) for i in range(len(run) - n + 1)]
         found += [f"={' '.join(shapes)}"] * (len(words) <= _SHORT)

@@ -1,5 +1,7 @@
 """Make tagged sentences from a language's examples, with the slips of real speech and of a recogniser."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
@@ -11,10 +13,13 @@ BEGINS = "+"  # Before the tag of a command's first named word.
 BUTTON = "<button>"  # Stands for the label of whatever button is on offer.
 NOT_MEANT = "X"
 _COUNTED = ("D", "N", "K", "MORE")  # Said twice, these mean twice.
+_WORD = re.compile(r"(?<![^ {}|])[^\W\d]+(?![^ {}|])")
 _USUAL_FORM = 0.8
 # Chances for each word, but the first, which is the choice of how badly one sentence is heard.
 _MISHEARD, _UNKNOWN, _INSERTED, _REPEATED, _DROPPED = (0, 0, 0, 0.03, 0.1, 0.1, 0.4), 0.02, 0.03, 0.015, 0.02
-_STRAY_EDGE, _STAMMERED = 0.06, 0.03  # Chances for each sentence.
+_STRAY_EDGE, _STAMMERED = 0.06, 0.07  # Chances for each sentence.
+_MERGED = 0.4  # That two words which sound alike, as in "to two", are heard as one.
+_SHORT = 4  # Letters.
 
 Tagged = list[tuple[str, str]]
 
@@ -30,6 +35,10 @@ class Generator:
         self._examples, self._rng = examples, Random(seed)
         everyday = {word for row in examples.sections["plain"] for word in split_words(row)}
         self._everyday = sorted(everyday - examples.words.keys()) or [UNKNOWN]
+        written = {word for rows in examples.sections.values() for row in rows for word in _WORD.findall(row)}
+        self._short = defaultdict[str, list[str]](list)  # By first letter.
+        for word in sorted(written - examples.words.keys()):
+            self._short[word[0]] += [word] * (len(word) <= _SHORT)
 
     def sentences(self, count: int, rough: bool = True) -> Iterator[Sentence]:
         mix = self._examples.mix
@@ -87,11 +96,15 @@ class Generator:
             if not tag and word in small and rng.random() < slips + _DROPPED:
                 continue
             if stammers and (not rough or rng.random() < 0.15):
-                rough += [self._false_start(word, tag) for _ in range(rng.randint(1, 3))]
+                rough += self._false_starts(word, tag)
             if word != BUTTON and tag not in _COUNTED and rng.random() < _UNKNOWN:
                 word = self._strange()
-            elif word in examples.misheard and rng.random() < slips:
-                word = rng.choice(examples.misheard[word])
+            elif others := examples.misheard.get(word):
+                other = rng.choice(others)
+                word = other if rng.random() < slips * others.count(other) else word
+            if rough and self._merges(rough[-1], word, tag):
+                rough[-1] = (rng.choice([word, rough[-1][0]]), tag or rough[-1][1])
+                continue
             if rng.random() < _INSERTED:
                 hesitates = "um" in examples.sections and rng.random() < 0.5
                 rough += self._expand("$um") if hesitates else [(self._strange(), "")]
@@ -104,7 +117,22 @@ class Generator:
             rough[at:at] = [(self._strange(), "") for _ in range(rng.randint(1, 3))]
         return rough
 
-    def _false_start(self, word: str, tag: str) -> tuple[str, str]:
-        """A recogniser makes of it a letter, the word itself, or some other short word."""
-        whole = (word, tag) if tag not in _COUNTED else (word[0], "")
-        return self._rng.choice([(word[: self._rng.randint(1, 2)], ""), whole, (self._strange(), "")])
+    def _merges(self, before: tuple[str, str], word: str, tag: str) -> bool:
+        misheard, (other, its_tag) = self._examples.misheard, before
+        alike = word in misheard.get(other, ()) and other in misheard.get(word, ())
+        return (alike or word == other) and bool(tag) != bool(its_tag) and self._rng.random() < _MERGED
+
+    def _false_starts(self, word: str, tag: str) -> Tagged:
+        """A recogniser makes of each a letter, the word itself, or another word, mostly short and alike."""
+        rng = self._rng
+
+        def one() -> tuple[str, str]:
+            whole = (word, tag) if tag not in _COUNTED else (word[0], "")
+            alike, short = (
+                self._short[start] or [start] for start in (word[0], rng.choice(self._everyday)[0])
+            )
+            others = (word[: rng.randint(1, 2)], rng.choice(alike), rng.choice(short), self._strange())
+            return rng.choice([whole, *((other, "") for other in others)])
+
+        usual = one()
+        return [usual if rng.random() < 0.7 else one() for _ in range(rng.randint(1, 3))]

@@ -15,7 +15,7 @@ from grammar_learner.language.chain import Chain
 from grammar_learner.language.examples import Word
 from grammar_learner.language.features import Features, tag_of
 
-FORMAT = 1  # Raise it when the features change, so that users' packs are trained again.
+FORMAT = 2  # Raise it when the features change, so that users' packs are trained again.
 MOST_TAGGINGS, UNLIKELY = 16, 0.002
 
 

@@ -1,8 +1,8 @@
-"""Train the starter's model from a language's examples. It takes a minute or two."""
+"""Train the starter's model from a language's examples. It takes a few minutes."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import compress
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import compress, count, groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,16 +14,21 @@ from numpy.typing import NDArray
 from grammar_learner.examples import UNKNOWN
 from grammar_learner.language.chain import STEP, Chain
 from grammar_learner.language.examples import Examples
-from grammar_learner.language.features import Features, labels_of
-from grammar_learner.language.generator import BUTTON, Generator
-from grammar_learner.language.model import StarterModel, taggings_of
+from grammar_learner.language.features import Features, labels_of, tag_of
+from grammar_learner.language.generator import BUTTON, Generator, Sentence
+from grammar_learner.language.model import StarterModel
 from grammar_learner.windows import native_path
 
-FOR_TAGGER, FOR_ACTS, FOR_GRAMMAR = 70_000, 110_000, 9_000  # Sentences.
-ROUNDS, LEARNING_RATE = 8, 0.07
-RUNS = 3  # Of the tagger, which are averaged. One alone leans towards the last sentences that it met.
+FOR_TAGGER, FOR_ACTS, FOR_WORDS, FOR_GRAMMAR = 70_000, 300_000, 110_000, 9_000  # Sentences.
+TAGGER_ROUNDS, TAGGER_RATE = 6, 0.07
+RUNS = 3  # Of the tagger, each on sentences of its own, which are averaged.
+ACT_ROUNDS, ACT_RATE = 4, 0.6
+DROPOUT = 0.2  # The share of features hidden from the classifier, so that it leans on no one phrase.
+LEARNED = 0.005  # So small an error is not worth a step.
 KNOWN_AFTER = 4  # Uses of a word.
-LEAST_WEIGHT = 0.1  # A feature with no greater weight for any label is left out.
+LEAST_USES = 3  # Of a feature, for the classifier.
+LEAST_WEIGHT = 0.15  # A smaller one is left out.
+AT_ONCE = 500  # Sentences that are tagged together.
 
 Progress = Callable[[float], object]
 
@@ -32,22 +37,19 @@ def train_starter(
     examples: Examples, untagged: Collection[str], progress: Progress = lambda share: None, size: float = 1.0
 ) -> StarterModel:
     """The tagger is spared the `untagged` acts, so it says how words would read if they were meant."""
-    for_tagger = list(Generator(examples, 0).sentences(round(size * FOR_TAGGER)))
-    uses = Counter(word for sentence in for_tagger for word in sentence.words)
-    known = frozenset(word for word, count in uses.items() if count >= KNOWN_AFTER) - {UNKNOWN}
-    if all(sentence.act in untagged for sentence in for_tagger):
+    for_tagger = [list(Generator(examples, run).sentences(round(size * FOR_TAGGER))) for run in range(RUNS)]
+    uses = Counter(word for sentence in for_tagger[0] for word in sentence.words)
+    known = frozenset(word for word in uses if uses[word] >= KNOWN_AFTER) - {UNKNOWN}
+    commands = [[one for one in sentences if one.act not in untagged] for sentences in for_tagger]
+    if not all(commands):
         raise ValueError("Its mix makes no commands. Give them words, and a greater share.")
     features = Features(examples.words, examples.misheard, known)
-    tagged = ((features.of_words(s.words), labels_of(s.tags)) for s in for_tagger if s.act not in untagged)
-    tagger = _fit_tagger(tagged, lambda share: progress(0.1 + 0.3 * share))
+    tagger = _fit_tagger(commands, features, lambda share: progress(0.05 + 0.4 * share))
     # On fresh sentences, so that the classifier meets the tagger's real mistakes.
-    acted, count = [], round(size * FOR_ACTS)
-    for words, _, act in Generator(examples, 1).sentences(count):
-        acted.append((features.of_sentence(words, next(iter(taggings_of(tagger, features, words)))), act))
-        if len(acted) % 1000 == 0:
-            progress(0.4 + 0.45 * len(acted) / count)
+    fresh = list(Generator(examples, RUNS).sentences(round(size * FOR_ACTS)))
+    acted = _acted(fresh, tagger, features, lambda share: progress(0.5 + 0.35 * share))
     acts = _fit_acts(acted, lambda share: progress(0.85 + 0.15 * share))
-    clean = list(Generator(examples, 2).sentences(round(size * FOR_ACTS), rough=False))
+    clean = list(Generator(examples, RUNS + 1).sentences(round(size * FOR_WORDS), rough=False))
     grammar = sorted(sentence.words for sentence in clean[:FOR_GRAMMAR] if BUTTON not in sentence.words)
     by_act = {act: frozenset(w for one in clean if one.act == act for w in one.words) for act in acts.labels}
     return StarterModel(
@@ -60,20 +62,22 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
 
     def message(self, message: str) -> None:
         if message.startswith("***** Epoch #"):
-            self.progress(int(message.strip("* \n").removeprefix("Epoch #")) / ROUNDS)
+            self.progress(int(message.strip("* \n").removeprefix("Epoch #")) / TAGGER_ROUNDS)
 
 
-def _fit_tagger(sentences: Iterable[tuple[list[list[str]], list[str]]], progress: Progress) -> Chain:
-    rate = {"calibration.eta": LEARNING_RATE, "calibration.candidates": 1, "calibration.samples": 100}
-    trainer = _Trainer("l2sgd", {"c2": 0.3, "max_iterations": ROUNDS, "feature.minfreq": 2, **rate})
-    for items, labels in sentences:
-        trainer.append(items, labels)
+def _fit_tagger(commands: Sequence[Sequence[Sentence]], features: Features, progress: Progress) -> Chain:
+    rate = {"calibration.eta": TAGGER_RATE, "calibration.candidates": 1, "calibration.samples": 100}
     runs = []
-    for run in range(RUNS):
+    for run, sentences in enumerate(commands):
+        trainer = _Trainer(
+            "l2sgd", {"c2": 0.3, "max_iterations": TAGGER_ROUNDS, "feature.minfreq": 2, **rate}
+        )
+        for words, tags, _ in sentences:
+            trainer.append(features.of_words(words), labels_of(tags))
         trainer.progress = lambda share, run=run: progress((run + share) / RUNS)  # type: ignore[misc]
         runs.append(_trained(trainer))
     rows = _numbered(name for found in runs for name, _ in found.state_features)
-    columns = _numbered(runs[0].labels)
+    columns = _numbered(label for found in runs for label in found.labels)
     weights, transitions = np.zeros((len(rows), len(columns)), np.float32), np.zeros((len(columns),) * 2)
     for found in runs:
         for (name, label), weight in found.state_features.items():
@@ -93,24 +97,44 @@ def _trained(trainer: _Trainer) -> Any:
                 return crf.info()
 
 
-def _fit_acts(sentences: Sequence[tuple[list[str], str]], progress: Progress) -> Chain:
+def _acted(
+    sentences: Sequence[Sentence], tagger: Chain, features: Features, progress: Progress
+) -> Iterator[tuple[list[str], str]]:
+    """Each sentence's features, with the tagger's reading of it, and its act."""
+    done = 0
+    for _, alike in groupby(sorted(sentences, key=lambda one: len(one.words)), lambda one: len(one.words)):
+        while some := list(islice(alike, AT_ONCE)):
+            labelled = tagger.label_all([features.of_words(one.words) for one in some])
+            for one, labels in zip(some, labelled, strict=True):
+                yield features.of_sentence(one.words, [*map(tag_of, labels)]), one.act
+            progress((done := done + len(some)) / len(sentences))
+
+
+def _fit_acts(sentences: Iterable[tuple[list[str], str]], progress: Progress) -> Chain:
     """Softmax regression. CRFsuite's cannot weigh a word against an act that it never came with."""
-    uses = Counter(name for names, _ in sentences for name in names)
-    rows, columns = _numbered(name for name in uses if uses[name] > 1), _numbered(act for _, act in sentences)
-    coded = [(np.array([rows[n] for n in names if n in rows], int), columns[act]) for names, act in sentences]
-    weights, rng = np.zeros((len(rows), len(columns)), np.float32), np.random.default_rng(0)
-    for done in range(ROUNDS):
+    rows, columns = (defaultdict[str, int](count().__next__) for _ in range(2))
+    coded = [(np.array([rows[name] for name in names], np.int32), columns[act]) for names, act in sentences]
+    common = np.bincount(np.concatenate([own for own, _ in coded])) >= LEAST_USES
+    places = common.cumsum(dtype=np.int32) - 1
+    coded = [(places[own[common[own]]], act) for own, act in coded]
+    weights, rng = np.zeros((common.sum(), len(columns)), np.float32), np.random.default_rng(0)
+    # A feature's steps shrink with its errors so far, so a rare act's words are learned as soon as they come.
+    erred = np.ones((len(weights), 1), np.float32)
+    for done in range(ACT_ROUNDS):
         # The rate falls to nothing, or the last few sentences would count for most.
-        rates = LEARNING_RATE * (1 - np.linspace(done, done + 1, len(coded)) / ROUNDS)
+        rates = ACT_RATE * (1 - np.linspace(done, done + 1, len(coded)) / ACT_ROUNDS)
         for n, rate in zip(rng.permutation(len(coded)).tolist(), rates.tolist(), strict=True):
             own, act = coded[n]
-            scores = weights[own].sum(0)
+            own = own[rng.random(len(own)) >= DROPOUT]
+            scores = weights[own].sum(0) / (1 - DROPOUT)
             errors = np.exp(scores - scores.max())
             errors /= errors.sum()
             errors[act] -= 1
-            weights[own] -= rate * errors
-        progress((done + 1) / ROUNDS)
-    return _pruned(columns, rows, weights, np.zeros((0, 0)))
+            if errors[act] < -LEARNED:
+                erred[own] += errors @ errors
+                weights[own] -= rate / np.sqrt(erred[own]) * errors
+        progress((done + 1) / ACT_ROUNDS)
+    return _pruned(columns, compress(rows, common), weights, np.zeros((0, 0)))
 
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:
@@ -120,6 +144,7 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 def _pruned(
     labels: Iterable[str], features: Iterable[str], weights: NDArray[Any], transitions: NDArray[Any]
 ) -> Chain:
-    kept = np.abs(weights).max(1, initial=0) > LEAST_WEIGHT
+    weights = weights * (np.abs(weights) > LEAST_WEIGHT)
+    kept = weights.any(1)
     steps = np.clip((weights[kept] / STEP).round(), -127, 127).astype(np.int8)
     return Chain(list(labels), list(compress(features, kept)), steps, transitions.astype(np.float32))

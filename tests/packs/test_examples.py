@@ -192,3 +192,11 @@ def test_a_number_is_read_in_words_or_digit_by_digit():
             tags = ["+D", *"N" * len(values)]
             assert number_in(words, tags, "N", lambda word: Word("any", (word,))) == number, values
     assert number_in(("deal",), ["+D"], "N", lambda word: None) is None
+
+
+def test_labelling_many_at_once_agrees_with_labelling_each():
+    model = stored_model(load_language("en").folder, None)
+    sentences = [one.words for one in Generator(read(EXAMPLES), 0).sentences(600) if len(one.words) == 5]
+    items = [model.features.of_words(words) for words in sentences]
+    assert len(items) > 20
+    assert model.tagger.label_all(items) == [model.tagger.likeliest(one, 1, 0)[0][0] for one in items]
