@@ -14,7 +14,8 @@ import numpy as np
 
 from grammar_learner.numbering import Floats, Ints
 
-_LEAST_STARTER, _LEAST_LEARNER = 0.01, 0.001  # Support below these counts for next to nothing.
+_COARSE, _FINE = 0.01, 0.001  # Support below these counts for next to nothing.
+_YOUNG, _HALF_TAUGHT = 3, 15  # Lessons.
 _TELLING = -4.0, 6.0  # Log odds beyond these tell no more.
 FITS = 0.5  # The starter reads most of such a speaker's lessons right.
 VISITORS = 0.05  # Their share of the commands that are heard.
@@ -48,7 +49,6 @@ class Clues(NamedTuple):
     disagreement: float = 0.0  # Between the recognisers, from 0 to 1.
     by_sound: bool = False
     like_a_command: float = 0.0  # By its sound: the log odds against talk.
-    finished: float = 1.0
     words: int = 0
     consulted: bool = True  # Whether the speaker's learner has read it.
     voice: Likeness | None = None  # If the speaker's is known.
@@ -75,80 +75,69 @@ def features(rivals: Rivals) -> dict[str, Floats]:
 
 def _by_words(rivals: Rivals) -> dict[str, Floats]:
     clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
-    nothing, order = talk | musing, rivals.kinds <= Kind.WHOLE
-    expected, heard = (np.log1p(chances / _LEAST_STARTER) for chances in (rivals.by_expected, rivals.by_open))
-    learner = np.log1p(rivals.by_learner / _LEAST_LEARNER) * clues.consulted
+    nothing, taught, young = talk | musing, _taught(clues), _YOUNG / (_YOUNG + clues.lessons)
+    expected, heard = _log(rivals.by_expected), _log(rivals.by_open)
+    starter = _log((rivals.by_expected + rivals.by_open) / 2, _FINE)
+    learner = _log(rivals.by_learner, _FINE) * clues.consulted
     learner = np.where(musing, learner.max(), learner)
-    starter, taught = (expected + heard) / 2, clues.lessons / (clues.lessons + 15)
-    strays = np.log1p(rivals.strays) * ~nothing
-    stranger = somebody_else(clues)
     return {
         "starter": starter,
-        "starter, by fit": starter * clues.fit,
-        "starter, by familiar": starter * clues.familiar,
-        "starter, alone": starter * (not clues.consulted),
-        "starter, for a control": starter * control,
-        "starter, for a control, by fit": starter * control * clues.fit,
-        "starter, for musing": np.maximum(expected, heard) * musing,  # Either recogniser may lose a hedge.
+        "starter, while young": starter * young,
+        "starter, for a control": (expected + heard) * control,
+        "starter, for an illegal one": starter * illegal,
+        "expected over open": expected - heard,
+        "open's share": rivals.by_open,
         "open's share, for musing": rivals.by_open * musing,
         "open's share, for talk": rivals.by_open * talk,
-        "expected's share": rivals.by_expected,
-        "starter, for talk": starter * talk,
-        "expected over open": expected - heard,
-        "expected over open, by fit": (expected - heard) * clues.fit,
-        "expected over open, by disagreement": (expected - heard) * clues.disagreement,
         "learner": learner,
+        "learner, while young": learner * young,
         "learner, by fit": learner * clues.fit,
         "learner, by familiar": learner * clues.familiar,
         "learner, by lessons": learner * taught,
+        "learner, for an illegal one": learner * illegal,
         "learner's share, for talk": rivals.by_learner * clues.consulted * talk,
-        "strays, in a whole": strays * whole * clues.fit,
-        "strays, in a control": strays * control,
-        "nothing": nothing,
-        "whole": whole,
-        "whole, by familiar": whole * clues.familiar,
+        "the lesser of the two": np.minimum(expected, _log(rivals.by_learner)) * clues.consulted,
+        "sound": _log(rivals.by_sound),
+        "strays, in a whole": np.log1p(rivals.strays) * whole,
+        "strays, in a control": np.log1p(rivals.strays) * control,
+        "whole, by length": whole * np.log(max(clues.words, 1) / 3),
+        "whole, spoken": whole * clues.spoken,
         "control": control,
-        "control, by disagreement": control * clues.disagreement,
-        "illegal": illegal,
-        "illegal, spoken": illegal * clues.spoken,
-        "illegal, by disagreement": illegal * clues.disagreement,
         "illegal, by lessons": illegal * taught,
-        "talk": talk,
         "musing": musing,
-        "nothing, spoken": nothing * clues.spoken,
-        "nothing, by fit": nothing * clues.fit,
         "nothing, by familiar": nothing * clues.familiar,
         "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
-        "nothing, by voice": nothing * stranger,
-        "nothing, by voice, by fit": nothing * stranger * clues.fit,
-        "nothing, by length": nothing * np.log(max(clues.words, 1) / 4),
-        "order, unfinished": order * (1 - clues.finished),
+        "nothing, by voice": nothing * somebody_else(clues),
+        "nothing, in one word": nothing * (clues.words == 1),
     }
 
 
 def _by_sound(rivals: Rivals) -> dict[str, Floats]:
     clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
-    nothing, taught = talk | musing, clues.lessons / (clues.lessons + 15)
-    learner = np.log1p(rivals.by_learner / _LEAST_LEARNER)
-    starter = np.log1p(np.array([rivals.by_expected, rivals.by_open]) / _LEAST_STARTER).mean(0)
+    nothing, taught = talk | musing, _taught(clues)
+    learner, starter = _log(rivals.by_learner, _FINE), _log(rivals.by_expected) + _log(rivals.by_open)
     return {
         "learner": learner,
         "learner, by lessons": learner * taught,
-        "sound": np.log1p(rivals.by_sound / _LEAST_STARTER),
-        "starter, by fit": starter * clues.fit,
+        "sound": _log(rivals.by_sound),
         "starter, for a control": starter * control,
         "whole": whole,
         "control": control,
         "illegal": illegal,
-        "illegal, by lessons": illegal * taught,
-        "talk": talk,
         "musing": musing,
         "nothing, by fit to a command": nothing * np.clip(clues.like_a_command, *_TELLING),
         "nothing, by familiar": nothing * clues.familiar,
         "nothing, by lessons": nothing * taught,
         "nothing, by voice": nothing * somebody_else(clues),
-        "order, unfinished": (rivals.kinds <= Kind.WHOLE) * (1 - clues.finished),
     }
+
+
+def _log(support: Floats, least: float = _COARSE) -> Floats:
+    return np.asarray(np.log1p(support / least))
+
+
+def _taught(clues: Clues) -> float:
+    return clues.lessons / (clues.lessons + _HALF_TAUGHT)
 
 
 def voice_features(voice: Likeness, familiar: float) -> dict[str, float]:

@@ -109,7 +109,6 @@ class Interpreter:
             spoken=utterance.sources != (TYPED,),
             by_sound=reading.by_sound,
             like_a_command=reading.sounded[1],
-            finished=reading.finished,
             words=len(utterance.words) or round(_WORDS_A_SECOND * utterance.seconds),
             voice=model.sounds.likeness(utterance) if model.sounds else None,
         )

@@ -23,7 +23,7 @@ from grammar_learner.numbering import Floats
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
 SMOOTHING, FOLDS = 0.5, 5
 MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
-AGAINST = ("strays", "order, unfinished")  # Too few cases show it, but these never speak for a reading.
+AGAINST = "strays"  # Too few cases show it, but these never speak for a reading.
 # Replays have less talk than life does, and the files that are put to a profile afterwards have more.
 PLAYED, ADDED = {"chatter": 4, "illegal": 2}, {"chatter": 0.6}
 
@@ -32,7 +32,10 @@ Case = dict[str, Any]
 
 def rivals_in(case: Case) -> Rivals:
     """A command that another voice lent counts as the player's. Whose it is gets weighed apart."""
-    clues, lent = Clues(**case["clues"]), case["other_voice"] and case["kind"] != "chatter"
+    clues, lent = (
+        Clues(**{k: v for k, v in case["clues"].items() if k in Clues._fields}),
+        case["other_voice"] and case["kind"] != "chatter",
+    )
     voice = Likeness(*clues.voice) if clues.voice and not lent else None
     return Rivals(*map(np.array, case["rivals"]), clues._replace(voice=voice))
 

@@ -106,7 +106,7 @@ def _decision(
         Action.IGNORE,
         said.words,
         (OUTSIDE,) * len(said.words),
-        finished=clues.finished,
+        finished=ranked.own.ranked[0].finished if ranked.own.ranked else 1.0,
         by_sound=clues.by_sound,
         rule="talk",
         commands=(ranked.own,),

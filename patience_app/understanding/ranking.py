@@ -221,7 +221,6 @@ def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
         disagreement=disagreement(said),
         by_sound=bool(learned and learned.ranking.by_sound),
         like_a_command=learned.ranking.sounded[1] if learned else 0.0,
-        finished=learned.ranking.finished if learned else 1.0,
         words=len(said.words),
         consulted=learned is not None,
         voice=tutor.likeness(said),
