@@ -176,6 +176,27 @@ TUNING = {
     "polish": [POLISH],
     "drifting": [PLAIN, replace(_shortened(PLAIN, ["up"], "off/TF"), ranks=RANKS.replace("jack", "boy"))],
 }
+BACKWARD = replace(
+    PLAIN,
+    onto_card=[
+        "{TV} of {TS} (wants|has) {FV} of {FS}",
+        "{TS~} {TV} wants {FS~} {FV}",
+        "{FV} of {FS} joins {TV} of {TS}",
+    ],
+    to_foundation=["cash/TF (the|) {FV} of {FS}", "{FV} of {FS} sleeps/TF"],
+)
+# For the gate, which must see the starter misread a player's own sentences, and meet enough illegal commands.
+CARELESS = {
+    f"careless-{name}": [replace(style, mistakes=0.35)]
+    for name, style in {
+        "backward": BACKWARD,
+        "plain": PLAIN,
+        "columns": COLUMNS,
+        "nicknames": NICKNAMES,
+        "german": GERMAN,
+        "polish": POLISH,
+    }.items()
+}
 HELD_OUT = {
     "turkish": [TURKISH],
     "spanish": [SPANISH],
@@ -199,7 +220,7 @@ def as_lines(steps: Iterable[Game | Scripted]) -> list[dict[str, object]]:
 
 
 def write_players(folder: Path, commands: int = 250) -> None:
-    for group, players in (("tuning", TUNING), ("held-out", HELD_OUT)):
+    for group, players in (("tuning", TUNING | CARELESS), ("held-out", HELD_OUT)):
         (folder / group).mkdir(parents=True, exist_ok=True)
         for name, styles in players.items():
             lines = as_lines(scripted_games(styles, commands, crc32(name.encode())))

@@ -1,6 +1,6 @@
 """One fitted model that weighs every reading of an utterance against the others, and against talk.
 
-It is a logistic model over the rivals. Each has its support from the starter's tagger and from the
+A small network scores the rivals. Each has its support from the starter's tagger and from the
 speaker's own learner, and the clues say how far either is to be believed. `tools/fit_gate.py` fits it.
 """
 
@@ -8,16 +8,15 @@ import json
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from grammar_learner.numbering import Floats, Ints
 
-_COARSE, _FINE = 0.01, 0.001  # Support below these counts for next to nothing.
-_YOUNG, _HALF_TAUGHT = 3, 15  # Lessons.
-_TELLING = -4.0, 6.0  # Log odds beyond these tell no more.
-FITS = 0.5  # The starter reads most of such a speaker's lessons right.
+_LEAST = 0.002  # Support below this counts for next to nothing.
+_HALF_TAUGHT = 15  # Lessons.
+_PLAIN_CLUES = ("fit", "surety", "familiar", "spoken", "disagreement", "by_sound", "consulted", "answering")
 VISITORS = 0.05  # Their share of the commands that are heard.
 
 
@@ -43,6 +42,7 @@ class Clues(NamedTuple):
     """What is known of the utterance and its speaker, whatever it means."""
 
     fit: float = 0.0  # The share of this speaker's lessons that the starter's tagger reads right.
+    surety: float = 0.0  # The mean chance that it gives to their right readings.
     familiar: float = 0.0  # The share of its words that their lessons have.
     lessons: int = 0
     spoken: bool = False
@@ -51,6 +51,7 @@ class Clues(NamedTuple):
     like_a_command: float = 0.0  # By its sound: the log odds against talk.
     words: int = 0
     consulted: bool = True  # Whether the speaker's learner has read it.
+    answering: bool = False  # The speaker has been asked something.
     voice: Likeness | None = None  # If the speaker's is known.
 
 
@@ -62,82 +63,49 @@ class Rivals(NamedTuple):
     by_open: Floats
     by_learner: Floats
     by_sound: Floats  # The learner's by the sound alone, were it no talk. It is 0 unless the sound led.
+    by_take: Floats  # How near it is to a take of that whole phrase.
     strays: Floats  # The words that no example of such a reading has.
     clues: Clues
 
 
+class Network(NamedTuple):
+    """It gives each rival a score, through one hidden layer and straight from the features."""
+
+    inward: Floats  # [feature, unit]
+    biases: Floats
+    outward: Floats
+    straight: Floats
+
+    def hidden(self, rows: Floats) -> Floats:
+        return np.asarray(np.tanh(rows @ self.inward + self.biases))
+
+    def scores(self, rows: Floats) -> Floats:
+        return np.asarray(self.hidden(rows) @ self.outward + rows @ self.straight)
+
+
 def features(rivals: Rivals) -> dict[str, Floats]:
-    """Where the recognisers only guess, other clues count."""
-    if rivals.clues.by_sound and rivals.clues.fit <= FITS:
-        return {f"{name}, by sound": column for name, column in _by_sound(rivals).items()}
-    return _by_words(rivals)
-
-
-def _by_words(rivals: Rivals) -> dict[str, Floats]:
-    clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
-    nothing, taught, young = talk | musing, _taught(clues), _YOUNG / (_YOUNG + clues.lessons)
-    expected, heard = _log(rivals.by_expected), _log(rivals.by_open)
-    starter = _log((rivals.by_expected + rivals.by_open) / 2, _FINE)
-    learner = _log(rivals.by_learner, _FINE) * clues.consulted
-    learner = np.where(musing, learner.max(), learner)
-    return {
-        "starter": starter,
-        "starter, while young": starter * young,
-        "starter, for a control": (expected + heard) * control,
-        "starter, for an illegal one": starter * illegal,
-        "expected over open": expected - heard,
-        "open's share": rivals.by_open,
-        "open's share, for musing": rivals.by_open * musing,
-        "open's share, for talk": rivals.by_open * talk,
+    """Each is about 1 at most."""
+    clues, learner = rivals.clues, rivals.by_learner * rivals.clues.consulted
+    supports = {
+        "expected": rivals.by_expected,
+        "open": rivals.by_open,
         "learner": learner,
-        "learner, while young": learner * young,
-        "learner, by fit": learner * clues.fit,
-        "learner, by familiar": learner * clues.familiar,
-        "learner, by lessons": learner * taught,
-        "learner, for an illegal one": learner * illegal,
-        "learner's share, for talk": rivals.by_learner * clues.consulted * talk,
-        "the lesser of the two": np.minimum(expected, _log(rivals.by_learner)) * clues.consulted,
-        "sound": _log(rivals.by_sound),
-        "strays, in a whole": np.log1p(rivals.strays) * whole,
-        "strays, in a control": np.log1p(rivals.strays) * control,
-        "whole, by length": whole * np.log(max(clues.words, 1) / 3),
-        "whole, spoken": whole * clues.spoken,
-        "control": control,
-        "illegal, by lessons": illegal * taught,
-        "musing": musing,
-        "nothing, by familiar": nothing * clues.familiar,
-        "nothing, by disagreement": nothing * clues.disagreement * clues.fit,
-        "nothing, by voice": nothing * somebody_else(clues),
-        "nothing, in one word": nothing * (clues.words == 1),
+        "sound": rivals.by_sound,
     }
-
-
-def _by_sound(rivals: Rivals) -> dict[str, Floats]:
-    clues, (_, whole, control, illegal, talk, musing) = rivals.clues, rivals.kinds == np.c_[: len(Kind)]
-    nothing, taught = talk | musing, _taught(clues)
-    learner, starter = _log(rivals.by_learner, _FINE), _log(rivals.by_expected) + _log(rivals.by_open)
-    return {
-        "learner": learner,
-        "learner, by lessons": learner * taught,
-        "sound": _log(rivals.by_sound),
-        "starter, for a control": starter * control,
-        "whole": whole,
-        "control": control,
-        "illegal": illegal,
-        "musing": musing,
-        "nothing, by fit to a command": nothing * np.clip(clues.like_a_command, *_TELLING),
-        "nothing, by familiar": nothing * clues.familiar,
-        "nothing, by lessons": nothing * taught,
-        "nothing, by voice": nothing * somebody_else(clues),
+    shared = {name: float(getattr(clues, name)) for name in _PLAIN_CLUES} | {
+        "lessons": clues.lessons / (clues.lessons + _HALF_TAUGHT),
+        "like a command": float(np.clip(clues.like_a_command, -5, 5)) / 5,
+        "words": np.log(max(clues.words, 1)) / 2,
+        "somebody else": somebody_else(clues),
     }
-
-
-def _log(support: Floats, least: float = _COARSE) -> Floats:
-    return np.asarray(np.log1p(support / least))
-
-
-def _taught(clues: Clues) -> float:
-    return clues.lessons / (clues.lessons + _HALF_TAUGHT)
+    return (
+        {kind.name.lower(): np.asarray(rivals.kinds == kind, float) for kind in Kind}
+        | supports
+        | {f"{name}, log": np.log1p(one / _LEAST) / -np.log(_LEAST) for name, one in supports.items()}
+        | {"take": np.minimum(rivals.by_take, 2)}
+        | {"strays": np.log1p(rivals.strays) * (rivals.kinds < Kind.ILLEGAL)}
+        | {name: np.full(len(rivals.kinds), value) for name, value in shared.items()}
+    )
 
 
 def voice_features(voice: Likeness, familiar: float) -> dict[str, float]:
@@ -148,16 +116,15 @@ def voice_features(voice: Likeness, familiar: float) -> dict[str, float]:
 
 
 def chances(rivals: Rivals) -> Floats:
-    scores = np.sum([weights()[name] * column for name, column in features(rivals).items()], 0)
+    scores = _network().scores(np.column_stack([*features(rivals).values()]))
     odds: Floats = np.exp(scores - scores.max())
-    odds /= odds.sum()
-    return odds
+    return odds / float(odds.sum())
 
 
 def voice_odds(voice: Likeness | None, familiar: float = 1.0) -> float:
     """The log of how much likelier it is from somebody else than from the speaker."""
     found = voice_features(voice, familiar) if voice else {}
-    return sum(weights()[name] * value for name, value in found.items())
+    return float(sum(weights()["voice"][name] * value for name, value in found.items()))
 
 
 def somebody_else(clues: Clues, beforehand: float = VISITORS) -> float:
@@ -167,5 +134,10 @@ def somebody_else(clues: Clues, beforehand: float = VISITORS) -> float:
 
 
 @cache
-def weights() -> dict[str, float]:
+def weights() -> dict[str, Any]:
     return dict(json.loads((files("grammar_learner") / "gate.json").read_text(encoding="utf-8")))
+
+
+@cache
+def _network() -> Network:
+    return Network(*(np.array(weights()[name]) for name in Network._fields))

@@ -88,7 +88,7 @@ class Interpreter:
         kinds = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK])
         unread = (kinds == Kind.TALK).astype(float)
         clues = self._clues(utterance, reading)
-        rivals = Rivals(kinds, unread, unread, own, sounded, 0 * own, clues)
+        rivals = Rivals(kinds, unread, unread, own, sounded, 0 * own, 0 * own, clues)
         *chances, illegal, talk = gate.chances(rivals).tolist()
         offered = [chance for chance in chances[:MOST_OPTIONS] if chance >= _WORTH_OFFERING * chances[0]]
         truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)

@@ -12,20 +12,18 @@ from typing import Any
 import click
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
 from tabulate import tabulate
 
 from grammar_learner import gate
 from grammar_learner.caution import SURE_ENOUGH, Caution
-from grammar_learner.gate import Clues, Kind, Likeness, Rivals
+from grammar_learner.gate import Clues, Kind, Likeness, Network, Rivals
 from grammar_learner.numbering import Floats
 
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
-SMOOTHING, FOLDS = 0.5, 5
+SMOOTHING, UNITS, RUNS, ROUNDS = 4.0, 12, 3, 200
 MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
-AGAINST = "strays"  # Too few cases show it, but these never speak for a reading.
 # Replays have less talk than life does, and the files that are put to a profile afterwards have more.
-PLAYED, ADDED = {"chatter": 4, "illegal": 2}, {"chatter": 0.6}
+SHARES, MOST_WEIGHT, ADDED = {"chatter": 0.25, "illegal": 0.15}, 4, {"chatter": 0.6}
 
 Case = dict[str, Any]
 
@@ -40,70 +38,107 @@ def rivals_in(case: Case) -> Rivals:
     return Rivals(*map(np.array, case["rivals"]), clues._replace(voice=voice))
 
 
+def worth(cases: Sequence[Case]) -> Floats:
+    sizes, kinds = (
+        Counter(one["source"] for one in cases),
+        Counter((one["source"], one["kind"]) for one in cases),
+    )
+    counts = np.array([min(1.0, MOST_OF_A_SOURCE / sizes[one["source"]]) for one in cases])
+    for n, one in enumerate(cases):
+        source, kind = one["source"], one["kind"]
+        if "then" in source:
+            counts[n] *= ADDED.get(kind, 1)
+        elif kind in SHARES:
+            counts[n] *= min(MOST_WEIGHT, SHARES[kind] * sizes[source] / kinds[source, kind])
+    return counts
+
+
 class Cases:
-    """All their rivals in one table, padded with some that can never win."""
+    """All their rivals, a row for each."""
 
     def __init__(self, cases: Sequence[Case]) -> None:
         found = [gate.features(rivals_in(one)) for one in cases]
-        self.names = list(dict.fromkeys(name for columns in found for name in columns))
-        most = max(len(one["right"]) for one in cases)
-        self.table = np.zeros((len(cases), most, len(self.names)))
-        self.real, self.right, self.acts = np.zeros((3, len(cases), most), bool)
-        for n, (one, columns) in enumerate(zip(cases, found, strict=True)):
-            size = len(one["right"])
-            for name, column in columns.items():
-                self.table[n, :size, self.names.index(name)] = column
-            self.real[n, :size] = True
-            self.right[n, :size], self.acts[n, :size] = (
-                one["right"],
-                np.array(one["rivals"][0]) < Kind.ILLEGAL,
-            )
-        sizes = Counter(one["source"] for one in cases)
-        self.counts = np.array([min(1.0, MOST_OF_A_SOURCE / sizes[one["source"]]) for one in cases])
-        self.counts *= [(ADDED if "then" in one["source"] else PLAYED).get(one["kind"], 1) for one in cases]
+        self.names = list(found[0])
+        self.rows = np.vstack([np.column_stack([*columns.values()]) for columns in found])
+        self.right = np.concatenate([one["right"] for one in cases])
+        self.acts = np.concatenate([one["rivals"][0] for one in cases]) < Kind.ILLEGAL
+        self.case = np.repeat(np.arange(len(cases)), [len(one["right"]) for one in cases])
 
-    def logs(self, weights: Floats) -> Floats:
-        scores = np.where(self.real, self.table @ weights, -np.inf)
-        return scores - logsumexp(scores, 1, keepdims=True)
+    def total(self, values: Floats) -> Floats:
+        """For each case."""
+        return np.bincount(self.case, values)
 
-    def fit(self, used: Floats) -> Floats:
+    def chances(self, scores: Floats) -> Floats:
+        odds = np.exp(scores.astype(float))
+        return odds / self.total(odds)[self.case]
+
+    def fit(self, counts: Floats) -> Network:
+        """The mean of several, which is again one network."""
+        inward, biases, outward, straight = zip(
+            *(self._fit(counts, seed) for seed in range(RUNS)), strict=True
+        )
+        return Network(np.hstack(inward), np.hstack(biases), np.hstack(outward) / RUNS, np.mean(straight, 0))
+
+    def _fit(self, counts: Floats, seed: int) -> Network:
+        centre, size = self.rows.mean(0), len(self.names)
+        rows = (self.rows - centre).astype(np.float32)
+
+        def unpacked(weights: Floats) -> Network:
+            inward, *rest = np.split(weights.astype(np.float32), UNITS * (size + np.arange(3)))
+            return Network(inward.reshape(size, UNITS), *rest)
+
         def loss(weights: Floats) -> tuple[float, Floats]:
-            logs, counts = self.logs(weights), self.counts * used
-            right = logsumexp(np.where(self.right, logs, -np.inf), 1)
-            pull = np.exp(logs) - np.exp(np.where(self.right, logs - right[:, None], -np.inf))
-            slope = (pull * counts[:, None]).ravel() @ self.table.reshape(-1, len(weights))
-            return SMOOTHING * weights @ weights / 2 - counts @ right, SMOOTHING * weights + slope
+            network = unpacked(weights)
+            hidden = network.hidden(rows)
+            chances = self.chances(hidden @ network.outward + rows @ network.straight)
+            right = self.total(chances * self.right)
+            pull = ((chances - chances * self.right / right[self.case]) * counts[self.case]).astype(
+                np.float32
+            )
+            back = pull[:, None] * network.outward * (1 - hidden**2)
+            slope = np.concatenate([(rows.T @ back).ravel(), back.sum(0), pull @ hidden, pull @ rows])
+            return SMOOTHING * weights @ weights / 2 - counts @ np.log(right), SMOOTHING * weights + slope
 
-        bounds = [(None, 0 if name.startswith(AGAINST) else None) for name in self.names]
-        return minimize(loss, np.zeros(len(self.names)), jac=True, bounds=bounds).x
+        start = np.random.default_rng(seed).normal(0, 0.3, UNITS * (size + 2) + size)
+        found = unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": ROUNDS}).x)
+        return found._replace(biases=found.biases - centre @ found.inward)
 
 
 @click.command(help=__doc__)
 @click.argument("files", nargs=-1, required=True, type=Path)
-def main(files: Sequence[Path]) -> None:
+@click.option("--folds", default=3, help="With 0, nobody is left out and nothing is printed.")
+def main(files: Sequence[Path], folds: int) -> None:
     cases = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
-    table, speakers = Cases(cases), [one["source"].split()[0].strip(",") for one in cases]
-    folds = np.unique(speakers, return_inverse=True)[1] % FOLDS
-    folds = np.where(
-        np.equal(speakers, "new"), np.arange(len(cases)) % FOLDS, folds
-    )  # Each is another person.
-    chances = np.zeros(table.real.shape)
-    for fold in range(FOLDS):
-        chances[folds == fold] = np.exp(table.logs(table.fit(folds != fold)))[folds == fold]
+    table, counts = Cases(cases), worth(cases)
+    if folds:
+        click.echo(tabulate(left_out(cases, table, counts, folds), "keys", "github"))
+    fitted = {
+        name: part.astype(float).round(3).tolist() for name, part in table.fit(counts)._asdict().items()
+    }
+    weights = {"voice": gate.weights()["voice"], "features": table.names, **fitted}
+    WEIGHTS.write_text(json.dumps(weights) + "\n", encoding="utf-8")
+
+
+def left_out(cases: Sequence[Case], table: Cases, counts: Floats, folds: int) -> list[dict[str, object]]:
+    speakers = [one["source"].split()[0].strip(",") for one in cases]
+    # On a new profile, each case is another person.
+    groups = np.where(
+        np.equal(speakers, "new"), np.arange(len(cases)), np.unique(speakers, return_inverse=True)[1]
+    )
+    chances = np.zeros(len(table.rows))
+    for fold in range(folds):
+        out = (groups % folds == fold)[table.case]
+        chances[out] = table.chances(table.fit(counts * (groups % folds != fold)).scores(table.rows))[out]
     played, counted = table.acts & (chances > SURE_ENOUGH[Caution.NORMAL]), defaultdict(Counter)
-    for one, meant, done, right in zip(
-        cases, (table.right & table.acts).any(1), played, table.right, strict=True
-    ):
-        counted[one["source"]].update(
-            commands=int(meant and one["kind"] != "chatter"),
-            played=int((done & right).any() and one["kind"] != "chatter"),
-            wrong=int((done & ~right).any()),
-        )
-    click.echo(tabulate([{"source": name, **counts} for name, counts in counted.items()], "keys", "github"))
-    weights = dict(zip(table.names, table.fit(np.ones(len(cases))).tolist(), strict=True))
-    weights |= {name: weight for name, weight in gate.weights().items() if name.startswith("voice")}
-    rounded = {name: round(weight, 3) for name, weight in weights.items()}
-    WEIGHTS.write_text(json.dumps(rounded, indent=1) + "\n", encoding="utf-8")
+    outcomes = {
+        "commands": table.acts & table.right,
+        "played": played & table.right,
+        "wrong": played & ~table.right,
+    }
+    for name, rows in outcomes.items():
+        for one, found in zip(cases, table.total(rows), strict=True):
+            counted[one["source"]][name] += bool(found) and (name == "wrong" or one["kind"] != "chatter")
+    return [{"source": source, **found} for source, found in counted.items()]
 
 
 if __name__ == "__main__":

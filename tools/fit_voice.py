@@ -98,9 +98,8 @@ def main(strangers: Path, replays: Sequence[Path]) -> None:
     wrong, sizes = model.predict(table) != others, np.array([one.voice.lessons for one in found])
     errors = [[n, *(wrong[(sizes == n) & (others == other)].mean() for other in (0, 1))] for n in LESSONS]
     click.echo(tabulate(errors, ["lessons", "own voice doubted", "another's passed"], "github", ".2f"))
-    weights = {name: weight for name, weight in gate.weights().items() if not name.startswith("voice")}
-    weights |= {name: round(weight, 3) for name, weight in zip(rows[0], model.coef_[0].tolist(), strict=True)}
-    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+    weights = gate.weights() | {"voice": dict(zip(rows[0], model.coef_[0].round(3).tolist(), strict=True))}
+    WEIGHTS.write_text(json.dumps(weights) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,9 @@ COMPONENTS = 64  # Kept of an encoder's hundreds of numbers, before words are to
 SOFTNESS, ENCODED_SOFTNESS = 0.08, 0.14
 
 BESIDE = 0.7  # The weight of cepstra beside an encoder's rows. The two go wrong in different places.
-_BESIDE = 3 * COEFFICIENTS  # The encoder has its own context, so only the nearest steps' cepstra are added.
+BESIDE_SIZE = (
+    3 * COEFFICIENTS
+)  # The encoder has its own context, so only the nearest steps' cepstra are added.
 
 _DB = 10 / np.log(10)
 
@@ -63,19 +65,19 @@ class Codebook(NamedTuple):
         centred = steps - centre
         spreads = centred.std(0) + 1e-3
         if encoded:
-            own, beside = _components(centred[:, :-_BESIDE]), np.diag(BESIDE / spreads[-_BESIDE:])
-            projection = np.pad(own, (0, _BESIDE))
-            projection[-_BESIDE:, -_BESIDE:] = beside
+            own, beside = _components(centred[:, :-BESIDE_SIZE]), np.diag(BESIDE / spreads[-BESIDE_SIZE:])
+            projection = np.pad(own, (0, BESIDE_SIZE))
+            projection[-BESIDE_SIZE:, -BESIDE_SIZE:] = beside
         else:
             projection = np.diag(spreads**-0.8)  # Nearly equal spreads, as the high coefficients are noisier.
         known = states >= 0
         if known.sum() > 5 * projection.shape[1]:
             projection = projection @ _discriminants(centred[known] @ projection, states[known])
-        points = _unit(centred @ projection)
+        points = unit(centred @ projection)
         count = min(MOST_CODES, len(points) // STEPS_PER_CODE)
         codes = points[np.random.default_rng(0).permutation(len(points))[:count]]
         for _ in range(3):
-            codes = _unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
+            codes = unit(_sums(points, (points @ codes.T).argmax(1), count) + 1e-3 * codes)
         return cls(centre, projection, codes, ENCODED_SOFTNESS if encoded else SOFTNESS)
 
     def nearness(self, steps: Singles) -> float:
@@ -95,7 +97,7 @@ class Codebook(NamedTuple):
         return chances
 
     def _points(self, steps: Singles) -> Singles:
-        return _unit((steps - self.centre) @ self.projection)
+        return unit((steps - self.centre) @ self.projection)
 
 
 @cache
@@ -136,7 +138,7 @@ def _sums(points: Singles, groups: Ints, count: int) -> Singles:
     return np.array([np.bincount(groups, column, count) for column in points.T], np.float32).T
 
 
-def _unit(points: Singles) -> Singles:
+def unit(points: Singles) -> Singles:
     return np.asarray(points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-6), np.float32)
 
 

@@ -42,6 +42,7 @@ class Style:
     fillers: Sequence[str] = ()
     restarts: Sequence[str] = ()  # What is said between a false start and the command.
     draw: int = 1
+    mistakes: float = 0.06  # The share of turns with an illegal command first.
 
 
 class Scripted(NamedTuple):
@@ -64,7 +65,7 @@ def scripted_games(styles: Sequence[Style], commands: int, seed: int) -> Iterato
             roll = rng.random() if style.talk else 1.0
             if roll < 0.07:
                 yield Scripted(_turn([(w, OUTSIDE) for w in rng.choice(style.talk).split()], None), "chatter")
-            elif roll < 0.13 and (illegal := _illegal(style, table, rng)):
+            elif roll < 0.07 + style.mistakes and (illegal := _illegal(style, table, rng)):
                 yield Scripted(illegal, "illegal")
             if roll < 0.025 or 0.07 < roll < 0.075:
                 yield Scripted(Turn(None, move), "silent")

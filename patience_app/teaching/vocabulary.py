@@ -1,7 +1,7 @@
 """A player's own words, put into the starter's, so that they work in every sentence shape that it knows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
@@ -18,9 +18,9 @@ from grammar_learner.examples import (
     split_words,
 )
 from grammar_learner.frames import ANY, Frame
-from grammar_learner.gate import FITS
 from grammar_learner.language.model import StarterModel
 from grammar_learner.learner import Learner
+from grammar_learner.sound.takes import Takes
 from patience_app.language import acts
 from patience_app.language.frames import COLUMN, DEALCARD, MOVECARD, VALUE, control_name
 from patience_app.language.orders import Order, orders_in
@@ -31,7 +31,7 @@ from patience_app.teaching.lessons import Lessons, words_of
 SETTLED, MOSTLY = 1.8, 0.75  # A word's uses for one thing, and their share of all its uses.
 LATEST = 24  # The lessons by which the starter's fit is judged.
 BENEFIT_OF_DOUBT = 1.5  # Lessons. One misheard command does not make the starter a bad fit.
-HEARD_ALIKE = 0.1
+FITS, HEARD_ALIKE = 0.5, 0.1
 STRAY_DEAL = 0.01  # The tagger may take any unknown word for a deal, since a deal has no slots to check.
 ALWAYS = 4  # Uses of a word that were all alike.
 FEW_IN_DOUBT = 6  # Lessons. A player's own commands bear each other out before there are more.
@@ -72,6 +72,10 @@ class Vocabulary:
         self.amid_talk = len(self._in_doubt) > max(FEW_IN_DOUBT, PER_ANSWER * stood_by)
         self._answered = answered
 
+    @cached_property
+    def takes(self) -> Takes:
+        return Takes(self._examples)
+
     def familiar(self, word: str) -> float:
         """How far the player's learner has met it. In card moves that are still in doubt, it counts half."""
         return 1.0 if word in (self.own if self.model else self.known) else 0.5 * (word in self._doubted)
@@ -84,13 +88,26 @@ class Vocabulary:
 
     @cached_property
     def fit(self) -> float:
-        """The share of the player's card moves that the starter's tagger reads right."""
+        """The share of the player's card moves that the starter's tagger can read right."""
+        return self._mean_of(lambda chance: chance > 0)
+
+    @cached_property
+    def surety(self) -> float:
+        """The mean chance that it gives to the right reading. It is low for a word order of their own."""
+        return self._mean_of(lambda chance: chance)
+
+    def _mean_of(self, value: Callable[[float], float]) -> float:
         if self.model is None:
             return 0.0
+        right = sum(weight * value(chance) for weight, chance in self._judged)
+        total = sum(weight for weight, _ in self._judged)
+        return (right + BENEFIT_OF_DOUBT * (not self.blank)) / (total + BENEFIT_OF_DOUBT)
+
+    @cached_property
+    def _judged(self) -> list[tuple[float, float]]:
         judged = [(1.0, one) for one in self._moves[-LATEST:]]
         judged += [(0.5, one) for one in self._in_doubt[-FEW_IN_DOUBT:]]
-        right = sum(weight for weight, one in judged if self._reads_right(one))
-        return (right + BENEFIT_OF_DOUBT * (not self.blank)) / (sum(w for w, _ in judged) + BENEFIT_OF_DOUBT)
+        return [(weight, self._chance_right(one)) for weight, one in judged]
 
     @property
     def speaks_the_language(self) -> bool:
@@ -227,16 +244,17 @@ class Vocabulary:
         assert self.model
         return sum(self.model.parse(said.words).acts.get(act, 0.0) for act in meant) if said.words else 0.0
 
-    def _reads_right(self, example: Example) -> bool:
+    def _chance_right(self, example: Example) -> float:
         """Their own words count only where both recognisers hear them. Mere guesses would flatter it."""
         said = example.utterance
         guesses = [guess for source in said.sources if (guess := said.best(source))]
         own = [self.respelled(guess) for guess in guesses[:1] if disagreement(said) < HEARD_ALIKE]
         plain = (Respelled(guess.words, (), frozenset()) for guess in guesses)
-        return any(self._allows(one, example) for one in (*own, *plain))
+        return max((self._allows(one, example) for one in (*own, *plain) if one.words), default=0.0)
 
-    def _allows(self, said: Respelled, example: Example) -> bool:
-        return bool(said.words) and any(
-            orders and len(orders) == 1 and len(orders[0].slots) > 1 and orders[0].allows(example.frame)
-            for _, _, orders in self.orders(said)
+    def _allows(self, said: Respelled, example: Example) -> float:
+        return sum(
+            chance
+            for _, chance, orders in self.orders(said)
+            if orders and len(orders) == 1 and len(orders[0].slots) > 1 and orders[0].allows(example.frame)
         )

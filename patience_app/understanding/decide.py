@@ -31,7 +31,9 @@ from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
 WORTH_ASKING = 0.25  # The gate spreads some chance over moves that nothing speaks for.
-CARERS = 0.01  # Their share of the card moves that are heard. Other visitors seldom name one.
+CARERS = (
+    0.01  # Their share of the card moves, and of the player's own phrases. Other visitors seldom say one.
+)
 MAYBE_TALK = 0.3  # The chance that words which only unanswered lessons have taught are somebody else's.
 
 
@@ -51,7 +53,8 @@ def decide(
     harmless = bool(best.answer) or best.control in HARMLESS
     # An answer at the table is how a player whose voice has changed shows that it is theirs.
     anybodys = harmless or (best.control in ANSWERS and situation.offer.moves)
-    stranger = gate.somebody_else(ranked.clues, CARERS if best.kind is Kind.COMMAND else gate.VISITORS)
+    telling = best.kind is Kind.COMMAND or ranked.repeats_a_take(best)
+    stranger = gate.somebody_else(ranked.clues, CARERS if telling else gate.VISITORS)
     trusted = tutor.vocabulary.is_trusted(said.words) or not (best.moves or ranked.clues.consulted)
     doubt = 0.0 if anybodys else max(stranger, 0.0 if trusted else MAYBE_TALK)
     truth = _truth(chances, options).spoken_by_another(doubt)

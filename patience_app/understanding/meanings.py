@@ -1,6 +1,7 @@
 """Everything that an utterance could mean on one table, with how likely each is beforehand."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from patience_app.game.table import Table
 from patience_app.language.frames import MOVECARD, action_frame, control_frame
 
 # Shares of all utterances. What is left is talk.
-DEALING, CONTROLLING, UNSEEN = 0.35, 0.08, 0.02
+DEALING, CONTROLLING, ANSWERING, UNSEEN = 0.35, 0.08, 0.6, 0.02
 # Of legal and illegal card moves. Nobody types to a visitor, and a wrong word shows before it is entered.
 TYPED_MOVES, SPOKEN_MOVES = (0.46, 0.035), (0.42, 0.05)
 ONE_WORD_OUT = 3e-4  # For each such near miss.
@@ -42,11 +43,13 @@ class Meanings(NamedTuple):
         """Those that leave every card open."""
         return slice(len(self.moves), len(self.moves) + len(ABSENT))
 
-    def with_controls(self, names: Iterable[str]) -> "Meanings":
-        frames = [control_frame(name) for name in names]
-        return self._replace(
-            candidates=self.candidates + [Candidate(f, CONTROLLING / max(4, len(frames))) for f in frames]
-        )
+    def with_controls(self, names: Iterable[str], answering: bool) -> "Meanings":
+        """`answering` is for a player who has a question or a page before them."""
+        frames, share = [control_frame(name) for name in names], ANSWERING if answering else CONTROLLING
+        moves = self.candidates
+        if answering and frames:
+            moves = [replace(one, prior=one.prior * (1 - share)) for one in moves]
+        return self._replace(candidates=moves + [Candidate(f, share / max(4, len(frames))) for f in frames])
 
 
 @lru_cache(maxsize=4)

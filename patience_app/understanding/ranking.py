@@ -13,6 +13,7 @@ from grammar_learner.frames import OUTSIDE
 from grammar_learner.gate import Clues, Kind, Rivals
 from grammar_learner.learner import Reading as Ranking
 from grammar_learner.numbering import Floats
+from patience_app.game.moves import DEAL
 from patience_app.language import acts
 from patience_app.language.frames import control_name
 from patience_app.speech.heard import disagreement
@@ -58,7 +59,12 @@ class Ranked:
         rivals = self.rivals
         # Of words that it has never met, the learner only knows that most short commands are deals.
         learned = rivals.by_learner * (self.clues.familiar > 0 or self.clues.by_sound)
-        return max(float(one[rows].sum()) for one in (rivals.by_expected, rivals.by_open, learned))
+        return max(
+            float(one[rows].sum()) for one in (rivals.by_expected, rivals.by_open, learned, rivals.by_take)
+        )
+
+    def repeats_a_take(self, intent: Intent) -> bool:
+        return intent in self.intents and bool(self.rivals.by_take[self.intents.index(intent)] >= 1)
 
     def options(self, most: int) -> list[Intent]:
         """The single moves that are worth offering, best first."""
@@ -83,22 +89,27 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
     learned = _by_learner(tutor, situation, utterance, leading)
     own = learned.support if learned else {}
+    takes = _by_takes(tutor, situation, utterance)
     intents = list(
-        dict.fromkeys([TALK, MUSING, ILLEGAL, *own, *(one for one in starter if starter[one] > UNLIKELY)])
+        dict.fromkeys(
+            [TALK, MUSING, ILLEGAL, *own, *takes, *(one for one in starter if starter[one] > UNLIKELY)]
+        )
     )
     # To the learner, a control that the player has not taught is talk.
     untaught = {one: own.get(TALK, 0.0) for one in intents if one.kind is Kind.CONTROL and one not in own}
     # Nor can it tell a move from several that begin with it.
     several = (one for one in intents if one.kind is Kind.COMMAND and len(one.moves) > 1)
     untaught |= {one: own.get(to_play(one.moves[0]), 0.0) * starter[one] for one in several}
-    expected, heard, taught, sounded = (
+    expected, heard, taught, sounded, taken = (
         np.array([support.get(one, 0.0) for one in intents])
-        for support in (by_expected, by_open, own | untaught, learned.by_sound if learned else {})
+        for support in (by_expected, by_open, own | untaught, learned.by_sound if learned else {}, takes)
     )
     strays = np.array([_strays(tutor, best[one]) if one in best else 0 for one in intents])
     # A control that the player has taught is a whole phrase like any other.
-    kinds = np.array([Kind.WHOLE if one.control and one in own else one.kind for one in intents])
-    rivals = Rivals(kinds, expected, heard, taught, sounded, strays, _clues(tutor, utterance, learned))
+    kinds = np.array([Kind.WHOLE if one.control and one in own | takes else one.kind for one in intents])
+    rivals = Rivals(
+        kinds, expected, heard, taught, sounded, taken, strays, _clues(tutor, situation, utterance, learned)
+    )
     chances = dict(zip(intents, gate.chances(rivals).tolist(), strict=True))
     everything = tuple(range(len(utterance.words)))
     return Ranked(
@@ -160,7 +171,7 @@ def _by_learner(
             return None
     if not (offer.moves or set(taught.values()) - {TALK}):
         return None
-    meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught)
+    meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught, situation.answering)
     ranking = tutor.learner.read(read, meanings.candidates)
 
     def by_intent(chances: Floats) -> Support:
@@ -182,6 +193,18 @@ def _by_learner(
         support,
         by_intent(ranking.sounded[0]),
     )
+
+
+def _by_takes(tutor: Tutor, situation: Situation, said: Utterance) -> Support:
+    """A phrase that is not on offer speaks for talk."""
+    found: Support = {}
+    for frame, near in tutor.vocabulary.takes.nearness(said).items():
+        if control := control_name(frame):
+            intent = intent_of(control, situation) or TALK
+        else:
+            intent = to_play(DEAL) if situation.offer.moves and not situation.table.obstacle(DEAL) else TALK
+        found[intent] = max(near, found.get(intent, 0.0))
+    return found
 
 
 def _bare(tutor: Tutor, command: Command, leading: Reading) -> tuple[Utterance, list[int]]:
@@ -210,11 +233,12 @@ def _strays(tutor: Tutor, reading: Reading) -> int:
     return len(set(vocabulary.model.strays(reading.said.words, act)) - vocabulary.own - set(label))
 
 
-def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
+def _clues(tutor: Tutor, situation: Situation, said: Utterance, learned: _Learned | None) -> Clues:
     vocabulary = tutor.vocabulary
     words = learned.command.words if learned else ()
     return Clues(
         fit=vocabulary.fit,
+        surety=vocabulary.surety,
         familiar=sum(map(vocabulary.familiar, words)) / max(len(words), 1),
         lessons=len(tutor.lessons.sure),
         spoken=said.sources != (TYPED,),
@@ -222,6 +246,7 @@ def _clues(tutor: Tutor, said: Utterance, learned: _Learned | None) -> Clues:
         by_sound=bool(learned and learned.ranking.by_sound),
         like_a_command=learned.ranking.sounded[1] if learned else 0.0,
         words=len(said.words),
+        answering=situation.answering,
         consulted=learned is not None,
         voice=tutor.likeness(said),
     )

@@ -21,6 +21,11 @@ class Situation:
     left_handed: bool = False  # The stock is on the right, and the foundations on the left.
 
     @property
+    def answering(self) -> bool:
+        """A question or a page is open."""
+        return bool(self.options) or "yes" in self.offer.names or not self.offer.moves
+
+    @property
     def topic(self) -> Card | None:
         """What "it" means, if anything has just been brought up."""
         dealt = self.table.waste[-1] if self.last == DEAL and self.table.waste else None
