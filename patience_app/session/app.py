@@ -12,7 +12,6 @@ from patience_app.session.guard import CODE
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening
 from patience_app.session.narrator import Narrator, Speaks
-from patience_app.session.own_sounds import own_words
 from patience_app.session.pages import Item, Page, Pages
 from patience_app.session.play import Play
 from patience_app.session.player import Player
@@ -195,7 +194,7 @@ class App:
         self.player.dialogue.dismiss()  # The first may only have closed a question about the words.
         self.say(
             tr("Asleep. Say “{phrase}”, or one of your own words twice.", phrase=self.phrase("wake"))
-            if own_words(self.player)
+            if self.player.own_words
             else tr("Asleep. Say “{phrase}”.", phrase=self.phrase("wake"))
         )
 

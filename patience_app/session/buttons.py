@@ -5,6 +5,7 @@ from functools import partial
 
 from patience_app.language.controls import NUMBERS, QUESTIONS
 from patience_app.language.telling import tell
+from patience_app.session import few_words
 from patience_app.session.app import App
 from patience_app.session.guard import CODE
 from patience_app.session.named_settings import named_settings
@@ -18,6 +19,8 @@ def toolbar(app: App, by: str = "") -> list[Item]:
     if app.asleep:
         return [Item("wake", app.wake)]
     play, menu = app.play, app.link("menu", menu_page)
+    if app.player.has_few_words:
+        menu = replace(menu, value=app.phrase("wake"))
     if control := app.player.dialogue.asked_control:
         return [Item("yes", partial(_agree_to, app, control, by)), Item("no", play.dismiss), menu]
     if play.choices():
@@ -58,12 +61,13 @@ def _at_table(app: App, by: str) -> dict[str, Item]:
         items["cancel"] = items["no"]
     elif app.player.dialogue.just_spoken:
         items["no"] = items["undo"]
-    return items
+    return items | few_words.at_table(app)
 
 
 def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
     page, items = app.pages.page, _by_key(app.pages.items())
     items = anywhere | dict.fromkeys(("back", "cancel"), items[page.way_out]) | items
+    items |= few_words.on_page(app)
     if guard := app.pages.guard:
         items[page.guard] = replace(items["yes"], key=page.guard)
         steps = [Item(n, partial(app.agree_by_steps, n == guard.next_number)) for n in CODE]
@@ -76,7 +80,7 @@ def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
         if "retake" in items:
             items["undo"] = items["retake"]
         items.pop(page.asks_for, None)
-    return items | dict(zip(NUMBERS, app.pages.shown_items() if page.numbered else (), strict=False))
+    return items | dict(zip(NUMBERS, app.pages.numbered_items(), strict=False))
 
 
 def _agree_to(app: App, control: str, by: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words, split_words
 from patience_app.game.appeal import is_useful
@@ -13,8 +14,10 @@ from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
 from patience_app.session.named_settings import named_settings
-from patience_app.session.pages import Item
-from patience_app.session.view import Transcript
+from patience_app.session.own_sounds import AnySoundTwice
+from patience_app.session.pages import Item, Page
+from patience_app.session.view import Tone, Transcript
+from patience_app.turns.pairing import AMID_TALK
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.growing_frame import GrowingFrame
@@ -30,6 +33,8 @@ class Conversation:
         self.transcript: Transcript | None = None
         self._app, self._observer = app, observer
         self._frame = GrowingFrame()
+        self._any_sound = AnySoundTwice()
+        self._talked_at = -inf  # On a wary page.
 
     @property
     def _at_table(self) -> bool:
@@ -91,8 +96,12 @@ class Conversation:
         app, typed = self._app, utterance.sources == (TYPED,)
         offered, decision = buttons.on_offer(app, "keyboard" if typed else "voice"), self.glance(utterance)
         page = app.pages.page if app.pages and not app.asleep else None
+        # An unclear answer must not put a question about a control in the place of the one that is open.
+        unclear_answer = bool(decision.action is Action.ASK and decision.control and app.play.choices())
+        if unclear_answer:
+            decision = Decision.talk(utterance, "unclear-answer")
         # Asleep, or where a page takes the words for itself, the table never hears of them.
-        if not (app.asleep or (page and page.on_speech) or decision.rule == "borrowed"):
+        if not (app.asleep or (page and page.on_speech) or decision.rule == "borrowed" or unclear_answer):
             decision = app.player.dialogue.hear(utterance, audio, self.offer())
         try:
             if decision.action is Action.CONTROL:
@@ -100,11 +109,16 @@ class Conversation:
                 decision = replace(decision, control=decision.control if item.label else item.key)
                 if item.with_number and decision.number:
                     item = replace(item, action=partial(item.with_number, decision.number))
-                self._work(item, decision.times, spoken=not typed)
+                if page and page.wary and item.key == "yes" and not typed and self._may_be_talk(utterance):
+                    app.say(tr("That may have been other talk. Say it again when all is quiet."), Tone.ASKED)
+                else:
+                    self._work(item, decision.times, spoken=not typed)
             elif page and page.on_speech:
                 page.on_speech(utterance, audio)
             elif page:
-                self._say_what_would_work()
+                self._not_understood(page, utterance)
+            elif unclear_answer:
+                app.say(tr("Which move? Say its number."), Tone.ASKED)
             elif not app.asleep:
                 app.play.reply_to(decision)
         finally:
@@ -156,6 +170,20 @@ class Conversation:
             app.say("")
         if spoken and app.player is player and player.settings != settings:
             app.last_heard_with = settings
+
+    def _may_be_talk(self, utterance: Utterance) -> bool:
+        app = self._app
+        return app.clock() - self._talked_at < AMID_TALK and not app.player.tutor.is_players_voice(utterance)
+
+    def _not_understood(self, page: Page, utterance: Utterance) -> None:
+        app = self._app
+        if page.wary and not app.player.tutor.is_players_voice(utterance):
+            self._talked_at = app.clock()
+        if page.on_any_sound_twice and self._any_sound.hear(utterance, app.clock()):
+            app.player.dialogue.pairing.drop()
+            page.on_any_sound_twice()
+        else:
+            self._say_what_would_work()
 
     def _say_what_would_work(self) -> None:
         app = self._app

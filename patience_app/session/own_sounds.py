@@ -1,15 +1,17 @@
 """The sounds that a player has taught, known by their likeness to the stored takes alone."""
 
+from collections import deque
 from collections.abc import Iterable
 from math import inf
 
-from grammar_learner.examples import RESTRICTED, Origin, Utterance, split_words
+from grammar_learner.examples import RESTRICTED, UNKNOWN, Example, Utterance, split_words
+from grammar_learner.sound.takes import Takes
 from patience_app.language.controls import SWITCH_SOUND
-from patience_app.language.frames import DEALCARD, control_frame
+from patience_app.language.frames import control_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard
 from patience_app.speech.likeness import said_again
-from patience_app.teaching.lessons import Lesson
+from patience_app.teaching.lessons import BRIEF, Lesson
 
 SOON_AFTER = 15.0  # Seconds.
 
@@ -19,18 +21,12 @@ def switch_takes(player: Player) -> list[Lesson]:
     return [one for one in player.tutor.lessons.sure if one.example.frame == control_frame(SWITCH_SOUND)]
 
 
-def own_words(player: Player) -> list[Lesson]:
-    """The words for a deal or a control that were taught, and that nobody else would say."""
-    language = player.language
-    stock = (*language.controls.values(), language.starter.phrases.get(DEALCARD.name, ()))
-    phrases = {split_words(phrase) for each in stock for phrase in each}
-    return [
-        one
-        for one in player.tutor.lessons.sure
-        if not one.example.frame.filled
-        and one.example.origin is Origin.CONFIRMED
-        and one.words not in phrases
-    ]
+def are_alike(first: Utterance, second: Utterance) -> bool:
+    """The same thing again, by its words or by its sound, whoever said it."""
+    if (first.words == second.words and set(first.words) - {UNKNOWN}) or said_again(first, second):
+        return True
+    nearness = Takes([Example(first, control_frame(SWITCH_SOUND))]).nearness(second)
+    return max(nearness.values(), default=0) >= 1
 
 
 def is_among(utterance: Utterance, takes: Iterable[Lesson]) -> bool:
@@ -38,14 +34,30 @@ def is_among(utterance: Utterance, takes: Iterable[Lesson]) -> bool:
 
 
 def can_wake(player: Player) -> bool:
-    return player.settings.tried_waking or player.tutor.vocabulary.heard_well or bool(own_words(player))
+    return player.settings.tried_waking or player.tutor.vocabulary.heard_well or bool(player.own_words)
 
 
 def may_be_waking(player: Player, utterance: Utterance) -> bool:
     """It is one of their own words, or the wake phrase too slurred for the open recogniser."""
     phrases = set(map(split_words, player.language.controls["wake"]))
     slurred = any(guess.source == RESTRICTED and guess.words in phrases for guess in utterance.hypotheses)
-    return slurred or is_among(utterance, own_words(player))
+    return slurred or is_among(utterance, player.own_words)
+
+
+class AnySoundTwice:
+    """The way in for a player who has taught nothing, and can say none of the game's words."""
+
+    def __init__(self) -> None:
+        self._lately: deque[tuple[float, Utterance]] = deque(maxlen=3)
+
+    def hear(self, said: Utterance, now: float) -> bool:
+        if len(said.words) > BRIEF:
+            return False
+        again = any(now - then < SOON_AFTER and are_alike(earlier, said) for then, earlier in self._lately)
+        self._lately.append((now, said))
+        if again:
+            self._lately.clear()
+        return again
 
 
 class Twice:

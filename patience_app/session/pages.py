@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 
 from grammar_learner.examples import Utterance
 from patience_app.messages import tr
 from patience_app.session.guard import OPEN_FOR, Guard
 from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
+from patience_app.teaching.senses import FIRST_NUMBERS
 
 MOST_ROWS = 6
 
@@ -49,6 +50,8 @@ class Page:
     numbered: bool = True  # Whether its buttons answer to numbers.
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
+    wary: bool = False  # One word answers it, so it closes if it is left, and a "yes" amid talk is doubted.
+    on_any_sound_twice: Callable[[], None] | None = None
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
     greeting: str = ""  # Said after its title even with speech off, and on every page opened from it.
     outdated: Callable[[], bool] | None = None  # For a page that changes with nothing being pressed.
@@ -60,7 +63,9 @@ class _Visit:
     make: Callable[[], Page]
     guard: Guard | None
     greets: bool
+    opened: float
     sheet: int = 0  # Which part of a long page is shown.
+    first: int = 0  # The place of the button that is number one.
 
 
 class Pages:
@@ -83,7 +88,7 @@ class Pages:
         # Such a question never lies in wait beneath another page.
         self._stack = [visit for visit in self._stack if not visit.guard]
         guard = Guard(self._clock()) if page.guard else None
-        self._stack.append(_Visit(page.name, make, guard, bool(page.greeting)))
+        self._stack.append(_Visit(page.name, make, guard, bool(page.greeting), self._clock()))
         self._page = page
 
     def is_open(self, name: str) -> bool:
@@ -99,8 +104,9 @@ class Pages:
         self.refresh()
 
     def expire(self, slowness: float) -> bool:
-        """Close a guarded question that has been left. `slowness` is seconds more for a scanning player."""
-        left = self.guard is not None and self._clock() - self.guard.since > OPEN_FOR + slowness
+        """Close a question that talk might answer. `slowness` is seconds more for a scanning player."""
+        since = self.guard.since if self.guard else self._stack[-1].opened if self and self.page.wary else inf
+        left = self._clock() - since > OPEN_FOR + slowness
         if left:
             self.back()
         return left
@@ -138,19 +144,35 @@ class Pages:
         sheets = self._item_sheets()
         return [*sheets[self._sheet() % len(sheets)], *self._ways_on()]
 
-    def screen(self, label: Callable[[str], str]) -> Screen:
+    def numbered_items(self) -> list[Item]:
+        return self.shown_items()[self._first() :] if self.page.numbered else []
+
+    @property
+    def outnumbers_three(self) -> bool:
+        return self.page.numbered and (self._sheets() > 1 or len(self.page.items) > len(FIRST_NUMBERS))
+
+    def move_numbers_on(self) -> None:
+        """To the next three buttons, on this sheet or the next."""
+        sheets, first = self._item_sheets(), self._first() + len(FIRST_NUMBERS)
+        if first < len(sheets[self._sheet() % len(sheets)]):
+            self._stack[-1].first = first
+        else:
+            self._turn()
+
+    def screen(self, label: Callable[[str], str], how: str = "") -> Screen:
+        """`how` tells how to work it."""
         page, sheet, sheets = self.page, self._sheet(), self._sheets()
         rows = tuple(page.rows[sheet * MOST_ROWS :][:MOST_ROWS])
-        greeting = self.greeting
+        greeting, numbers = self.greeting, {item.key: n for n, item in enumerate(self.numbered_items(), 1)}
         return Screen(
             page.name,
             page.title
             if sheets == 1
             else tr("{title} ({page} of {pages})", title=page.title, page=sheet + 1, pages=sheets),
-            page.text,
+            "\n".join(filter(None, (page.text, how))),
             tuple(
-                Button(item.key, item.label or label(item.key), item.value, n if page.numbered else None)
-                for n, item in enumerate(self.shown_items(), 1)
+                Button(item.key, item.label or label(item.key), item.value, numbers.get(item.key))
+                for item in self.shown_items()
             ),
             (*page.extras, Rows(rows)) if rows else page.extras,
             greeting and f"{page.title}. {greeting}",
@@ -175,5 +197,9 @@ class Pages:
     def _sheet(self) -> int:
         return min(self._stack[-1].sheet, self._sheets() - 1)
 
+    def _first(self) -> int:
+        first = self._stack[-1].first
+        return first if first < len(self.shown_items()) else 0
+
     def _turn(self) -> None:
-        self._stack[-1].sheet = (self._sheet() + 1) % self._sheets()
+        self._stack[-1].sheet, self._stack[-1].first = (self._sheet() + 1) % self._sheets(), 0

@@ -15,6 +15,7 @@ from patience_app.messages import capitalised, tr, tr_plural
 from patience_app.session.examples import words_for
 from patience_app.session.player import Player
 from patience_app.session.view import Choice, Tone
+from patience_app.teaching.senses import FIRST_NUMBERS
 from patience_app.turns.events import Event, Moved, Started, Undone
 from patience_app.understanding.decision import Action, Decision
 
@@ -106,13 +107,16 @@ class Play:
             if not self.choices():
                 self._say(tr("Nothing moved."), Tone.PLAIN)
         elif decision.action is Action.IGNORE and not self.choices() and self._dialogue.pairing.waiting:
-            self._say(
-                tr(
-                    "Not understood. If that was a move, make it or say “{phrase}”.",
-                    phrase=self._player.language.phrase("show_moves"),
-                ),
-                Tone.PLAIN,
-            )
+            text = tr("Not understood. If that was a move, make it or say “{phrase}”.", phrase=self._to_list)
+            self._say(text, Tone.PLAIN)
+
+    @property
+    def _to_list(self) -> str:
+        """What to say for the numbered moves. They come first on the menu of a player with few words."""
+        phrase = self._player.language.phrase
+        if self._player.has_few_words:
+            return f"{phrase('wake')}… {phrase('1')}"
+        return phrase("show_moves")
 
     def make(self, move: Move, by: str, picked: bool = False) -> None:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
@@ -152,7 +156,11 @@ class Play:
 
     def show_moves(self, start: int = 0) -> None:
         self._list_from, self._dialogue.listed = start, self.moves[start:][: len(NUMBERS)]
-        if self.moves:
+        if self._player.has_few_words and self.has_later_moves:
+            no = self._player.language.phrase("no")
+            text = tr("Which move? Say its number."), tr("Say “{word}” to move the numbers on.", word=no)
+            self._say(" ".join(text), Tone.ASKED)
+        elif self.moves:
             self._say(tr("Which move? Say its number."), Tone.ASKED)
         else:
             self._say(tr("There is no move to make."), Tone.REFUSED)
@@ -161,13 +169,18 @@ class Play:
         start = self._list_from + len(NUMBERS)
         self.show_moves(start if start < len(self.moves) else 0)
 
+    @property
+    def has_later_moves(self) -> bool:
+        """Than the first three that are listed."""
+        return len(self._dialogue.listed) > len(FIRST_NUMBERS)
+
+    def later_moves(self) -> None:
+        self.show_moves(self._list_from + len(FIRST_NUMBERS))
+
     def dismiss(self) -> None:
         self._dialogue.dismiss()
         waiting = self._dialogue.pairing.waiting
-        text = tr(
-            "If you meant another move, make it or say “{phrase}”.",
-            phrase=self._player.language.phrase("show_moves"),
-        )
+        text = tr("If you meant another move, make it or say “{phrase}”.", phrase=self._to_list)
         self._say(text if waiting else "", Tone.PLAIN)
 
     # Help with the cards

@@ -5,16 +5,18 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from random import Random
 
-from grammar_learner.examples import split_words
+from grammar_learner.examples import Origin, split_words
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.score import Scoring, score
-from patience_app.language.frames import DEALCARD
+from patience_app.language.frames import DEALCARD, control_name
 from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.session.settings import Settings
 from patience_app.session.stopwatch import Stopwatch
 from patience_app.storage.profile import Profile
+from patience_app.teaching.lessons import Lesson
+from patience_app.teaching.senses import FIRST_CONTROLS
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
 from patience_app.turns.events import Event, Moved, Started, Undone
@@ -40,6 +42,7 @@ class Player:
         if game is not saved:
             self.stopwatch.turn_to(game)
         self._scored: tuple[Game | None, Scoring, int | None] = (None, Scoring.OFF, None)
+        self._own_words: tuple[object, list[Lesson]] = (None, [])
         self.tutor = self._new_tutor()
         self.dialogue = Dialogue(game, self.tutor, clock)
         self.dialogue.caution, self.dialogue.left_handed = self.settings.caution, self.settings.left_handed
@@ -58,6 +61,29 @@ class Player:
         if self._scored[0] is not game or self._scored[1] is not scoring:
             self._scored = game, scoring, score(game, scoring)
         return self._scored[2]
+
+    @property
+    def own_words(self) -> list[Lesson]:
+        """The words for a deal or a control that were taught, and that nobody else would say."""
+        language, lessons = self.language, self.tutor.lessons
+        if self._own_words[0] != (now := (language.code, lessons.version)):
+            stock = (*language.controls.values(), language.starter.phrases.get(DEALCARD.name, ()))
+            phrases = {split_words(phrase) for each in stock for phrase in each}
+            wholes = (one for one in lessons.sure if not one.example.frame.filled)
+            own = [
+                one for one in wholes if one.example.origin is Origin.CONFIRMED and one.words not in phrases
+            ]
+            self._own_words = now, own
+        return self._own_words[1]
+
+    @property
+    def has_own_controls(self) -> bool:
+        return any(control_name(one.example.frame) in FIRST_CONTROLS for one in self.own_words)
+
+    @property
+    def has_few_words(self) -> bool:
+        """They have taught the first controls in words of their own, and may be able to say no others."""
+        return self.has_own_controls and "wake" in self.tutor.taught_controls()
 
     def new_game(self) -> Game:
         return self._launch.new_game(self.settings, self._rng)

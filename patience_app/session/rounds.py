@@ -5,16 +5,15 @@ from enum import Enum, auto
 from random import Random
 from typing import Self
 
-from patience_app.language.frames import control_name
 from patience_app.messages import tr
 from patience_app.session.view import ShownMove
 from patience_app.storage.commands import Part
 from patience_app.teaching import prompts
 from patience_app.teaching.progress import FEWEST_FOR_A_SHARE
-from patience_app.teaching.senses import DEALING, GUIDED_CONTROLS, Sense, is_phrase
+from patience_app.teaching.senses import DEALING, FIRST_CONTROLS, GUIDED_CONTROLS, Sense, is_phrase
 from patience_app.teaching.tutor import Tutor
 
-CHECKS = FEWEST_FOR_A_SHARE + 2  # So that a couple can be skipped.
+CHECKS = FEWEST_FOR_A_SHARE
 MORE_MOVES = 10
 PHRASE_PRACTICE = 5  # It is the same thing each time, which soon tires.
 
@@ -23,6 +22,7 @@ Prompt = ShownMove | str  # A move, or the name of a control.
 
 class Stage(Enum):
     OPENING = auto()
+    FIRST_CONTROLS = auto()
     MOVES = auto()
     CHECK = auto()
     CONTROLS = auto()
@@ -50,11 +50,14 @@ class Round:
         match self.stage:
             case Stage.CHECK:
                 return tr("Check {number} of {total}", **values)
-            case Stage.CONTROLS:
+            case Stage.FIRST_CONTROLS | Stage.CONTROLS:
                 return tr("Control word {number} of {total}", **values)
             case Stage.PRACTICE:
                 return tr("Practice {number} of {total}", **values)
         return tr("Move {number} of {total}", **values)
+
+    def and_then(self, *prompts: Prompt) -> Self:
+        return replace(self, prompts=(*self.prompts, *prompts))
 
     def skipped(self) -> Self:
         """Past any repeats of the same move too, since several deals may come in a row."""
@@ -73,12 +76,20 @@ def check(tutor: Tutor, rng: Random) -> Round:
     return Round(Stage.CHECK, tuple(ShownMove(*one) for one in prompts.fresh_moves(tutor, rng, CHECKS)))
 
 
-def controls(tutor: Tutor, again: bool = False) -> Round:
-    """Those that are taught already count as done. With `again`, it starts over if they all are."""
-    answered = {control_name(one.example.frame) for one in tutor.lessons.unvouched if one.prompted}
-    done = [name for name in GUIDED_CONTROLS if name in answered or name in tutor.taught_controls()]
-    left = [name for name in GUIDED_CONTROLS if name not in done]
-    return Round(Stage.CONTROLS, (*done, *left), 0 if again and not left else len(done))
+def first_controls(tutor: Tutor) -> Round:
+    return _untaught(tutor, Stage.FIRST_CONTROLS, FIRST_CONTROLS)
+
+
+def controls(tutor: Tutor) -> Round:
+    """It starts over if they are all taught."""
+    found = _untaught(tutor, Stage.CONTROLS, GUIDED_CONTROLS)
+    return found if found.prompt else replace(found, at=0)
+
+
+def _untaught(tutor: Tutor, stage: Stage, names: tuple[str, ...]) -> Round:
+    """Those that are taught already count as done."""
+    done = [name for name in names if name in tutor.taught_controls()]
+    return Round(stage, (*done, *(name for name in names if name not in done)), len(done))
 
 
 def practice(tutor: Tutor, rng: Random, sense: Sense) -> Round:

@@ -15,7 +15,7 @@ from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.messages import tr
-from patience_app.session import view_building
+from patience_app.session import few_words, view_building
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.focus import Focus, Target
@@ -391,7 +391,7 @@ class Session:
         app, screen = self._app, None
         if app.pages and not app.asleep:
             with self._faults_shown():
-                screen = app.pages.screen(app.player.label)
+                screen = app.pages.screen(app.player.label, few_words.how_to_work(app))
             if screen is None:
                 app.pages.close()
         return view_building.settled_view(app, self._name, screen, self._conversation.transcript)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
+from patience_app.session.pages import Item
 from patience_app.session.view import Button, Extra, Notice, Rows, Screen, Transcript, View
 from patience_app.speech.heard import Heard
 
@@ -19,7 +20,7 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         player.settings,
         name,
         _masked_screen(screen, mask) if screen else None,
-        tuple(Button(item.key, player.label(item.key)) for item in buttons.toolbar(app)),
+        tuple(Button(item.key, player.label(item.key), _other_word(item)) for item in buttons.toolbar(app)),
         app.play.choices(),
         player.dialogue.hint,
         asleep=app.asleep,
@@ -32,6 +33,11 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         score=player.score,
         worded=app.launch.worded,
     )
+
+
+def _other_word(item: Item) -> str:
+    """The toolbar has no room for other remarks."""
+    return item.value if item.key == "menu" else ""
 
 
 def _masked_screen(screen: Screen, mask: Callable[[str], str]) -> Screen:

@@ -1,7 +1,8 @@
 """A player's lessons, and which of them may reach the disk.
 
 Coincidence is never enough. A lesson is stored once the player has vouched for it, or its move was played
-and has stood, or stored lessons account for all of it. Until then it teaches from memory.
+and has stood, or the other lessons account for it: by its words or, where those are guesses, by its sound and
+its voice. Until then it teaches from memory.
 Anybody may say "next", so a deal that was played also waits until the voice is known for the player's.
 """
 
@@ -40,6 +41,7 @@ class Lesson:
     reworded: bool = False  # Its meaning is that of the words that came next.
     prompted: bool = False  # It answered the guided session.
     suspect: bool = False  # It may well be somebody else's, so it is stored only if vouched for by itself.
+    by_ear: bool = False  # Its words are mere guesses, and its voice is plainly the player's.
     key: int | None = None  # Its id in the profile, once it is stored.
     move: int | None = None  # The id of the move that it asked for.
     command: int | None = None  # The id of the record of how it fared.
@@ -155,7 +157,8 @@ class Lessons:
             example, words = lesson.example, set(lesson.words)
             if example.frame.filled:
                 explained = words <= (at_prompts if lesson.prompted else known) - {UNKNOWN}
-                accounted_for = bool(words) and explained and lesson.standing is Standing.BELIEVED
+                borne_out = lesson.by_ear or (bool(words) and explained)
+                accounted_for = borne_out and lesson.standing is Standing.BELIEVED
             else:
                 same = (e for e in stored if (e.frame, e.utterance.words) == (example.frame, lesson.words))
                 accounted_for = any(said_again(e.utterance, example.utterance) for e in same)

@@ -15,8 +15,9 @@ from patience_app.language.frames import DEALCARD, action_frame
 from patience_app.teaching.senses import Sense, senses_in
 from patience_app.teaching.tutor import Tutor
 
-# How many examples of each thing a session aims for.
-WANTED = {"value": 3, "suit": 3, "column": 3, "deal": 6, "foundation": 5, "gap": 1, "card": 10, "hand": 2}
+# How many examples of each thing a session aims for. A word's first two matter most, and the check adds more.
+WANTED = {"value": 2, "suit": 2, "column": 2, "deal": 1, "foundation": 3, "gap": 1, "card": 6, "hand": 1}
+WELL_KNOWN = 4  # Examples. A check goes by chance alone once everything has as many.
 
 Thing = tuple[str, Hashable]
 
@@ -48,21 +49,35 @@ def teaching_moves(tutor: Tutor, rng: random.Random, at_least: int = 0) -> Itera
 def fresh_moves(
     tutor: Tutor, rng: random.Random, count: int, about: Sense | None = None
 ) -> list[tuple[Table, Move]]:
-    """Drawn at random, from those that the learner has no lesson for as long as there are enough."""
-    known = set(map(_as_named, _answered(tutor)))
+    """Drawn at random, from those that the learner has no lesson for as long as there are enough.
+
+    Their answers teach too, so words with few examples come first.
+    """
+    answered = _answered(tutor)
+    known, taught = set(map(_as_named, answered)), Counter(t for frame in answered for t in _things(frame))
     pool = [one for one in _prompts() if (about in senses_in(one.frame) if about else one.move.card)]
     distinct = {_as_named(one.frame): one for one in rng.sample(pool, len(pool))}
-    chosen = sorted(distinct, key=known.__contains__) * count  # There is only one way to deal.
-    return [(distinct[name].table, distinct[name].move) for name in chosen[:count]]
+
+    def worth(name: Hashable) -> tuple[bool, float]:
+        lacking = (_WORTH[t[0]] * max(0, WELL_KNOWN - taught[t]) ** 2 for t in distinct[name].things)
+        return name not in known, sum(lacking)
+
+    chosen, left = [], list(distinct)
+    for _ in range(count):
+        left = left or list(distinct)  # There is only one way to deal.
+        left.remove(name := max(left, key=worth))
+        taught.update(distinct[name].things)
+        chosen.append((distinct[name].table, distinct[name].move))
+    return chosen
 
 
 _WORTH = {
     "value": 1.0,
     "suit": 0.5,
     "column": 0.5,
-    "deal": 7.0,
+    "deal": 9.0,
     "foundation": 1.8,
-    "gap": 2.0,
+    "gap": 1.0,
     "card": 0.5,
     "hand": 0.5,
 }

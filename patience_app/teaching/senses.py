@@ -25,10 +25,11 @@ class Sense(NamedTuple):
 
 DEALING = Sense(Group.CONTROLS, "deal")
 FOUNDATION, GAP, WASTE = (Sense(Group.PLACES, place) for place in ("foundation", "gap", "waste"))
-# Enough to reach everything else, through the menu and the numbers on its buttons.
+FIRST_NUMBERS = NUMBERS[:3]
+FIRST_CONTROLS = ("yes", "no", *FIRST_NUMBERS, "undo", "wake")  # Every screen can be worked with these.
 GUIDED_CONTROLS = (
-    *("undo", "yes", "no", *NUMBERS[:3], "show_moves", "hint", "cancel"),
-    *("menu", "back", "more", "sleep", "wake", *NUMBERS[3:]),
+    *FIRST_CONTROLS,
+    *("show_moves", "hint", "cancel", "menu", "back", "more", "sleep", *NUMBERS[3:]),
 )
 # Every player needs a way to say these. The waste, the columns and other controls are a matter of taste.
 ESSENTIAL = (

@@ -30,6 +30,7 @@ from patience_app.understanding.decision import Action
 STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
 AMID_TALK = 30.0  # For this many seconds after talk, a one-word answer may be somebody else's.
 WITH_EASE = 0.97  # A command this sure, in known words, has little to teach.
+ENOUGH_TAKES = 4  # Of a control.
 UNDO_MEMORY = 20  # Undoing further back than this is strategy, and says nothing of the words.
 
 # After words that were not understood, these are how a player goes on to show the move.
@@ -116,6 +117,7 @@ class Pairing:
         if decision.action is Action.CONTROL:
             self._worked(str(decision.control), reworded=True)
             self._outcomes.obeyed(said)
+            self._add_take(said)
         elif decision.action is Action.TELL:
             if not decision.commands[0].slots:
                 self._worked(decision.commands[0].kind, reworded=True)
@@ -132,6 +134,8 @@ class Pairing:
         waiting = self._fresh()
         if not waiting or control in _NEVER_THE_MEANING:
             return
+        if control == "wake" and control in self._tutor.taught_controls():
+            return  # It is then the way to the menu, and so to the numbered moves.
         decision = waiting.said.decision
         if control in _ANSWERS and waiting.said.at_table and (reworded or decision.action is Action.ASK):
             return
@@ -260,17 +264,39 @@ class Pairing:
     def _lesson(self, said: Said, command: Command, example: Example, standing: Standing) -> Lesson:
         """The example, with no more of what was said than its command accounts for."""
         utterance, audio = self._part(said, command, example.frame)
-        suspect, now = False, self._clock()
+        suspect, by_ear, now = False, False, self._clock()
         if utterance.sound is not None:
             own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
             if standing is not Standing.PLAYED:
-                suspect = amid_talk or not own  # Judged now, since it goes on to train the voice's model.
+                # Judged now, since it goes on to train the voice's model.
+                by_ear = own and not self._tutor.vocabulary.is_clear(utterance)
+                # To the recognisers, such a player's second try is other talk.
+                suspect = not by_ear if example.frame.filled and amid_talk else amid_talk or not own
+                if (
+                    by_ear
+                    and standing is Standing.DOUBTFUL
+                    and self._repeats_a_take(utterance, example.frame)
+                ):
+                    standing, suspect = Standing.PLAYED, False
             elif not example.frame.filled:
                 suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
                 standing = standing if own and not suspect else Standing.UNCLAIMED
             elif not own and now - self._ignored_at < AMID_TALK:
                 standing, suspect = Standing.UNCLAIMED, True  # Such as "five to six", of the time.
-        return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect)
+        return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect, by_ear=by_ear)
+
+    def _repeats_a_take(self, utterance: Utterance, frame: Frame) -> bool:
+        nearness = {} if frame.filled else self._tutor.vocabulary.takes.nearness(utterance)
+        return frame in nearness and nearness[frame] >= max(1, *nearness.values())
+
+    def _add_take(self, said: Said) -> None:
+        """One take of a control is often missed, and a few hardly ever are."""
+        tutor, control = self._tutor, str(said.decision.control)
+        frame, lacking = control_frame(control), 0 < tutor.taught_controls()[control] < ENOUGH_TAKES
+        own = lacking and said.at_table and tutor.is_players_voice(said.utterance)
+        if own and self._repeats_a_take(said.utterance, frame):
+            take = Lesson(Example(said.utterance, frame, Origin.ACCEPTED), said.audio, Standing.PLAYED)
+            tutor.learn(take, routine=True)
 
     def _part(self, said: Said, command: Command, frame: Frame) -> tuple[Utterance, bytes | None]:
         # Where the recognisers only guess, their words do not show where the command lies.

@@ -59,7 +59,8 @@ def pressable(
 
 def short_button(look: Look, button: Button, attention: Attention, padding: float) -> Block:
     colour = look.palette.dark if attention.focus == button.key else look.palette.text
-    return pressable(look, button.key, attention, line(button.label, look.em, colour, bold=True), padding)
+    label = f"{button.label} (“{button.value}”)" if button.value else button.label
+    return pressable(look, button.key, attention, line(label, look.em, colour, bold=True), padding)
 
 
 def button_face(look: Look, button: Button, focused: bool, width: int) -> Block:

@@ -1,26 +1,25 @@
 """The guided session: the game shows a move or names a control, and the player says it their own way.
 
-Whatever is heard at a prompt may be somebody else's talk. So an answer is stored only once it has been
-repeated, or the other answers bear it out, or the player keeps it at the end.
+Whatever is heard at a prompt may be somebody else's talk. `answers` judges which of it is stored.
 """
 
 from dataclasses import replace
 from functools import partial
 
-from grammar_learner.examples import Example, Origin, Utterance, split_words
+from grammar_learner.examples import Example, Origin, Utterance
 from patience_app.language import wording
 from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.messages import capitalised, tr
 from patience_app.session import rounds
-from patience_app.session.answers import Answers
+from patience_app.session.answers import Answer, Answers
 from patience_app.session.app import App
+from patience_app.session.own_sounds import AnySoundTwice
 from patience_app.session.pages import Item, Page
 from patience_app.session.rounds import Prompt, Round, Stage
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.sessions import advice, outcome_rows, score
 from patience_app.session.view import Progress, Rows, ShownMove, Tone
-from patience_app.speech.likeness import said_again
 from patience_app.storage.commands import Attempt, Given, Kind
 from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.progress import checked
@@ -33,7 +32,8 @@ from patience_app.understanding.situation import Situation
 
 LONGEST_CONTROL = 5  # Words. More is talk.
 LEFT_AFTER = 120.0  # Seconds. Whoever speaks after so long a silence may not be answering.
-FEW_IN_DOUBT = 2  # Answers. With more, a check would mostly count the questions that they draw.
+SPARE_CHECKS = 2  # In the place of those that are skipped.
+MOST_TRIES = 6  # At one prompt. Any more are a room full of talk.
 
 
 def practise(app: App, sense: Sense) -> None:
@@ -43,22 +43,25 @@ def practise(app: App, sense: Sense) -> None:
 class Guide:
     """It keeps no place of its own: the lessons so far say where to resume."""
 
-    def __init__(self, app: App, practising: Sense | None = None) -> None:
+    def __init__(self, app: App, practising: Sense | None = None, begun: bool = False) -> None:
         self._app, self._tutor, self._practising = app, app.player.tutor, practising
-        self._answers = Answers(self._tutor, Kind.PRACTICE if practising else Kind.GUIDED)
-        self._recorded: list[tuple[Round, list[Lesson]]] = []
-        self._controls_asked = self._before_check = False
-        self._first_take: Lesson | None = None  # Of a control, which teaches nothing unless it is repeated.
-        self._asked_at, self._paused = app.clock(), False
+        self._answers = Answers(app.player, Kind.PRACTICE if practising else Kind.GUIDED)
+        self._recorded: list[tuple[Round, Answer]] = []
+        self._asked_at, self._tries = app.clock(), 0
+        self._paused = self._deserted = False
+        self._any_sound = AnySoundTwice()
         self._round = (
             rounds.practice(self._tutor, app.rng, practising) if practising else Round(Stage.OPENING)
         )
+        if begun:
+            self._begin()
 
     def page(self) -> Page:
         page = self._page()
 
         def press(item: Item) -> None:
             self._answers.attend()
+            self._ask_again()
             item.action()
 
         shown, unlisted = (
@@ -69,19 +72,44 @@ class Guide:
 
     def _page(self) -> Page:
         if self._paused:
-            items = [Item("resume_teaching", self._resume), *self._other_rounds("check"), self._stop_item]
-            title, text = tr("Teaching is paused"), tr("Nothing that is said now is learned or kept.")
-            return Page("guide", title, text, items, way_out="stop_teaching", on_speech=lambda *_: None)
+            return self._paused_page()
         if self._round.stage is Stage.OPENING:
-            return self._opening_page()
-        if self._before_check and (keeping := self._keeping_page()):
-            return keeping
+            return self._with_way_to_buttons(self._opening_page())
         prompt = self._round.prompt
-        return self._summary_page() if prompt is None else self._prompt_page(prompt)
+        return (
+            self._summary_page() if prompt is None else self._with_way_to_buttons(self._prompt_page(prompt))
+        )
+
+    def _with_way_to_buttons(self, page: Page) -> Page:
+        """A number may be a word in a move too, so the buttons bear numbers only during a pause."""
+        if not self._app.player.has_few_words or page.asks_for == "wake":
+            return page
+        how = tr("For the buttons, say “{word}”.", word=self._app.phrase("wake"))
+        return replace(page, text=f"{page.text}\n{how}", unlisted=[*page.unlisted, Item("wake", self._pause)])
+
+    def _paused_page(self) -> Page:
+        player, text = self._app.player, tr("Nothing that is said now is learned or kept.")
+        items = [Item("resume_teaching", self._resume), *self._other_rounds("check"), self._stop_item]
+        if player.has_few_words:
+            items[1:1] = [Item("skip", self._skip)] if self._round.prompt else []
+            items += [*self._retake_item(), *self._other_rounds("teach_controls")]
+        stranded = self._deserted and "1" not in self._tutor.taught_controls()
+        return Page(
+            "guide",
+            tr("Teaching is paused"),
+            f"{text} {tr('To carry on, make any one sound twice.')}" if stranded else text,
+            items,
+            way_out="stop_teaching",
+            on_speech=self._hear_in_pause if stranded else lambda *_: None,
+        )
+
+    def _hear_in_pause(self, utterance: Utterance, audio: bytes | None) -> None:
+        if self._any_sound.hear(utterance, self._app.clock()):
+            self._resume()
 
     def _opening_page(self) -> Page:
         text = tr(
-            "I show a move, and you say it in your own words. Then I check how many new moves I understand. "
+            "I ask for a few short words, and then show moves for you to say in your own words. "
             "Stop when you like. Say anything to begin."
         )
         return Page(
@@ -89,31 +117,14 @@ class Guide:
             tr("Teach me your words"),
             text,
             [Item("begin", self._begin), *self._other_rounds("check", "teach_controls"), self._stop_item],
-            unlisted=[Item("skip", self._begin), Item("pause_teaching", self._pause)],
+            unlisted=[
+                Item("skip", self._begin),
+                Item("pause_teaching", self._pause),
+                *self._other_rounds("teach_moves"),
+            ],
             way_out="stop_teaching",
             # A player whose words are all still unknown must be able to get past it.
-            on_speech=lambda *_: self._pause() if self._is_left else self._begin(),
-            recording=True,
-            numbered=False,
-        )
-
-    def _keeping_page(self) -> Page | None:
-        answers = {lesson for _, lessons in self._recorded for lesson in lessons}
-        in_doubt = sum(
-            one in answers and bool(one.example.frame.filled) for one in self._tutor.lessons.doubtful
-        )
-        if in_doubt <= FEW_IN_DOUBT or not (link := new_words_link(self._app)):
-            self._before_check = False
-            return None
-        go_on = partial(self._go_to, self._round)
-        return Page(
-            "guide",
-            tr("Keep your answers first?"),
-            tr("Until they are kept under New words, I ask about them, and the check will score low."),
-            [*link, Item("check", go_on), self._stop_item],
-            unlisted=[Item("skip", go_on)],
-            way_out="stop_teaching",
-            on_speech=lambda *_: self._pause() if self._is_left else go_on(),
+            on_speech=lambda *_: self._desert() if self._is_left else self._begin(),
             recording=True,
             numbered=False,
         )
@@ -131,7 +142,8 @@ class Guide:
             extras = (prompt, *extras)
         else:
             title = tr("Say “{control}” your way", control=self._app.phrase(prompt))
-            text = tr("Any word or sound will do, if you use it for nothing else.")
+            text = tr("Any word or sound will do, if it differs from your other controls.")
+            items += self._other_rounds("teach_moves")
         return Page(
             "guide",
             title,
@@ -160,7 +172,8 @@ class Guide:
             (Rows(rows),) if (rows := outcome_rows(tally)) else (),
             unlisted=[Item("stop_teaching", self._leave)],
             way_out=way_out.key,
-            numbered=False,  # A stray number would erase the last answer or start recording again.
+            # A stray number would erase the last answer or start recording again.
+            numbered=app.player.has_few_words,
         )
 
     @property
@@ -179,7 +192,7 @@ class Guide:
         make = {
             "check": partial(rounds.check, tutor, rng),
             "teach_moves": partial(rounds.moves, tutor, rng, more=True),
-            "teach_controls": partial(rounds.controls, tutor, again=True),
+            "teach_controls": partial(rounds.controls, tutor),
         }
 
         def start(key: str) -> None:
@@ -192,30 +205,35 @@ class Guide:
     def _record(self, utterance: Utterance, audio: bytes | None) -> None:
         prompt, app = self._round.prompt, self._app
         assert prompt is not None
-        if self._is_left:
-            self._pause()
+        self._tries += 1
+        if self._is_left or self._tries > MOST_TRIES:
+            self._desert()
             return
         if len(utterance.words) > (LONGEST_CONTROL if isinstance(prompt, str) else LONGEST):
             app.say(tr("That was too long, so it was not kept."), Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
-        lesson = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL)
-        lessons, first = [lesson], self._first_take
-        if self._round.stage is Stage.CONTROLS and not self._is_stock(str(prompt), utterance):
-            if not (first and said_again(first.example.utterance, utterance)):
-                self._first_take = lesson
-                again = tr("That sounded different. Once more.") if first else tr("Once more, to be sure.")
-                app.say(again, Tone.ASKED)
-                return
-            lessons.insert(0, first)
-        attempt = replace(self._try_out(prompt, lesson.example), part=self._round.part)
-        self._answers.add(lessons, attempt, app.listening.device)
-        self._recorded.append((self._round, lessons))
+        take, now = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL), self._round
+        attempt = replace(self._try_out(prompt, take.example), part=now.part)
+        new_word = not frame.filled and now.stage is not Stage.PRACTICE
+        if not (answer := self._answers.add(take, attempt, app.listening.device, new_word)):
+            app.say(tr("Once more, to be sure."), Tone.ASKED)
+            return
+        self._recorded.append((now, answer))
         words = " ".join(utterance.words)
         app.say(tr("Got it: “{words}”.", words=words) if words else tr("Got it: a sound."), Tone.PLAYED)
-        self._go_to(replace(self._round, at=self._round.at + 1))
+        self._round = replace(now, at=now.at + 1)
+        self._ask_again()
+        self._go_to(self._round)
         if self._answers.are_one_word:
-            self._pause()
+            self._desert()
+
+    def _ask_again(self) -> None:
+        """For what somebody else's words displaced. After the moves, the check asks for what is lacking."""
+        for then, answer in self._recorded:
+            if answer.dropped and then.prompt and then.stage is self._round.stage:
+                self._round = self._round.and_then(then.prompt)
+        self._recorded = [(then, answer) for then, answer in self._recorded if not answer.dropped]
 
     def _try_out(self, prompt: Prompt, answer: Example) -> Attempt:
         """What would have happened in a game. The learner is not told the answer until afterwards."""
@@ -229,32 +247,35 @@ class Guide:
         job = partial(decide, self._tutor, situation, answer.utterance, player.settings.caution)
         return judged(app.runner(job), answer.frame, situation.table)
 
-    def _is_stock(self, control: str, utterance: Utterance) -> bool:
-        return utterance.words in map(split_words, self._app.player.language.controls[control])
-
     def _retake(self) -> None:
         self._app.ask_to_wait(tr("Forgetting…"))
-        earlier, lessons = self._recorded.pop()
-        self._go_to(earlier)
-        self._answers.erase(lessons)
+        for earlier, answer in self._recorded[-1:]:
+            self._recorded.pop()
+            self._go_to(earlier)
+            self._answers.erase(answer)
         self._app.say(tr("That recording is erased. Say it again."))
 
     # From one prompt to the next
 
     def _begin(self) -> None:
-        self._go_to(rounds.moves(self._tutor, self._app.rng))
+        self._go_to(rounds.first_controls(self._tutor))
 
     def _skip(self) -> None:
-        self._go_to(self._round.skipped())
+        now = self._round
+        if now.stage is Stage.CHECK:  # It takes them all to give a percentage.
+            fresh = rounds.check(self._tutor, self._app.rng).prompts
+            now = now.and_then(*[prompt for prompt in fresh if prompt not in now.prompts][:1])
+            now = now if len(now.prompts) <= rounds.CHECKS + SPARE_CHECKS else self._round
+        self._go_to(now.skipped())
 
     def _go_to(self, now: Round) -> None:
         """A round that is over leads to the next."""
+        if now.prompt is None and now.stage is Stage.FIRST_CONTROLS:
+            now = rounds.moves(self._tutor, self._app.rng)
         if now.prompt is None and now.stage is Stage.MOVES:
             now = rounds.check(self._tutor, self._app.rng)
-        elif now.prompt is None and now.stage is Stage.CHECK and not self._controls_asked:
-            now = rounds.controls(self._tutor)
-        self._controls_asked |= now.stage is Stage.CONTROLS
-        self._before_check = now.stage is Stage.CHECK and self._round.stage is not Stage.CHECK and not now.at
+        if now.prompt is None and now.stage is not Stage.OPENING:
+            self._answers.finish()
         self._round = now
         self._resume()
 
@@ -262,8 +283,17 @@ class Guide:
         self._paused = True
         self._app.say("")
 
+    def _desert(self) -> None:
+        """Nobody is following the prompts. If nobody ever was, their answers are asked for again."""
+        if not self._answers.attended and self._recorded:
+            self._answers.abandon()
+            self._round, self._recorded = self._recorded[0][0], []
+        self._deserted = True
+        self._pause()
+
     def _resume(self) -> None:
-        self._paused, self._first_take, self._asked_at = False, None, self._app.clock()
+        self._paused = self._deserted = False
+        self._asked_at, self._tries = self._app.clock(), 0
 
     def _stop(self) -> None:
         """Whatever has been measured is shown first."""
@@ -275,6 +305,7 @@ class Guide:
             self._app.say(score(()))
 
     def _leave(self) -> None:
+        self._answers.finish()
         if self._practising:
             self._app.pages.back()
         else:

@@ -1,5 +1,6 @@
 """The menu, and the short pages behind it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from patience_app.language.controls import TABLE_CONTROLS
@@ -78,7 +79,27 @@ def menu_items(app: App) -> list[Item]:
 
 
 def menu_page(app: App) -> Page:
-    return Page("menu", tr("Menu"), items=menu_items(app))
+    items = menu_items(app)
+    return Page("menu", tr("Menu"), items=_with_toolbar(app, items) if app.player.has_few_words else items)
+
+
+def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
+    """For a player who cannot name its buttons. What they need most comes first."""
+
+    def at_table(key: str, action: Callable[[], None]) -> Item:
+        def act() -> None:
+            app.pages.close()
+            action()
+
+        return Item(key, act)
+
+    play = app.play
+    return [
+        at_table("show_moves", play.show_moves),
+        at_table("finish", play.finish) if play.can_finish else at_table("hint", play.ask_for_hint),
+        *sorted(items, key=lambda item: item.key != "sleep"),
+        at_table("redo", play.redo),
+    ]
 
 
 def won_page(app: App) -> Page:

@@ -1,4 +1,4 @@
-"""Lessons that are only in memory, for the player to keep before they are lost."""
+"""Lessons that are only in memory, for the player to keep or drop one by one before they are lost."""
 
 from collections import defaultdict
 from functools import partial
@@ -10,7 +10,7 @@ from patience_app.session.pages import Item, Page
 from patience_app.teaching.lessons import Lesson
 from patience_app.teaching.senses import frame_name
 
-_LONGEST_LABEL = 60
+_MOST_LETTERS = 60
 
 
 def as_said(words: str) -> str:
@@ -32,37 +32,42 @@ def is_shown_again(app: App) -> bool:
 
 
 def new_words_page(app: App) -> Page:
-    def ask(question: str, lessons: list[Lesson]) -> None:
-        text = tr("Keep only what the player said. It is stored on this computer, with its sound.")
-        keep = partial(_keep, app, lessons)
-        app.pages.open(lambda: app.guarded("keep_words", question, text, "yes_keep", keep))
-
+    """It asks about the newest."""
     phrases = _phrases(app)
     if not phrases:
         return Page("new_words", tr("New words"), tr("Nothing is waiting to be kept."))
-    everything = [lesson for lessons in phrases.values() for lesson in lessons]
-    items = [Item("keep_all", partial(ask, tr("Keep all {count}?", count=len(phrases)), everything))] * (
-        len(phrases) > 1
-    )
-    for n, ((said, frame), lessons) in enumerate(reversed(phrases.items())):
-        meaning = frame_name(frame, app.player.language)
-        question = tr("Keep “{words}” for {meaning}?", words=said, meaning=meaning)
-        # Never the bare words, or saying them again would press the button.
-        label = f"{app.player.label('keep')} “{said[:_LONGEST_LABEL]}”"
-        items.append(Item(f"phrase {n}", partial(ask, question, lessons), meaning, label))
-    return Page(
-        "new_words",
-        tr("New words"),
-        tr("These may have been talk. What you do not keep is forgotten."),
-        items,
-    )
+    (said, frame), lessons = next(reversed(phrases.items()))
+    advice = tr("Keep only what the player said. It is stored on this computer, with its sound.")
+    items = [Item("yes", partial(_keep, app, lessons)), Item("no", partial(_drop, app, lessons))]
+    if audio := lessons[-1].audio:
+        items.append(Item("hear", partial(app.listening.play, audio)))
+    if len(phrases) > 1:
+        keep = partial(_keep, app, [lesson for each in phrases.values() for lesson in each])
+        question = tr("Keep all {count}?", count=len(phrases))
+        ask = partial(app.guarded, "keep_words", question, advice, "yes_keep", keep)
+        items.append(Item("keep_all", partial(app.pages.open, ask), str(len(phrases))))
+    meaning = frame_name(frame, app.player.language)
+    title = tr("Keep “{words}” for {meaning}?", words=said[:_MOST_LETTERS], meaning=meaning)
+    return Page("new_words", title, advice, items, wary=True)
 
 
 def _keep(app: App, lessons: list[Lesson]) -> None:
     app.player.tutor.vouch(lessons)
-    if not _phrases(app):
+    _go_on(app, tr("Kept."))
+
+
+def _drop(app: App, lessons: list[Lesson]) -> None:
+    for lesson in lessons:
+        app.player.tutor.withdraw(lesson)
+    _go_on(app, tr("Dropped."))
+
+
+def _go_on(app: App, reply: str) -> None:
+    if _phrases(app):
+        app.pages.open(partial(new_words_page, app))
+    else:
         app.pages.back()
-    app.say(tr("Kept."))
+    app.say(reply)
 
 
 def _phrases(app: App) -> dict[tuple[str, Frame], list[Lesson]]:

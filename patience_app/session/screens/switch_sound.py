@@ -56,7 +56,7 @@ class _Choosing:
             unlisted=[Item("wake", self._woke)] if self._before_sleep else (),
             on_speech=self._hear,
             recording=True,
-            numbered=False,
+            numbered=app.player.has_few_words,
         )
 
     def _hear(self, utterance: Utterance, audio: bytes | None) -> None:

@@ -12,7 +12,7 @@ from patience_app.session.view import Meter
 
 
 def greet_if_new(app: App) -> None:
-    if app.launch.welcome and not app.player.settings.welcomed:
+    if app.launch.welcome and not (app.player.settings.welcomed or app.player.has_few_words):
         app.pages.open(lambda: _welcome_page(app))
 
 
@@ -26,6 +26,12 @@ def _welcome_page(app: App) -> Page:
         leave()
         app.pages.open(Guide(app).page)
 
+    def teach_at_once() -> None:
+        # It may be a visitor's "hello? hello?", so the player has yet to be welcomed.
+        app.pages.close()
+        app.say("")
+        app.pages.open(Guide(app, begun=True).page)
+
     def talk() -> None:
         app.change(replace(app.player.settings, speech="full"))
         leave()
@@ -37,7 +43,9 @@ def _welcome_page(app: App) -> Page:
     return Page(
         "welcome",
         tr("Welcome to Patience"),
-        tr("Speak, and see that the meter moves. Then say any button. To use one switch, press it twice."),
+        tr("Speak, and see that the meter moves. Then say any button. To use one switch, press it twice.")
+        + "\n"
+        + tr("Not understood? Make any one sound twice, with a pause between, to teach me your words."),
         [
             Item("start", leave),
             Item("guide", teach),
@@ -48,5 +56,6 @@ def _welcome_page(app: App) -> Page:
         ],
         (Meter(),),
         way_out="start",
+        on_any_sound_twice=teach_at_once,
         greeting=greeting,
     )
