@@ -1,18 +1,20 @@
 """How the bed of docs/research/library.md does on takes that it was not taught, and on talk to ignore.
 
     python -m benchmarks.device [--longer] [--live [--model DIR] [--pause SECONDS]]
-        [--bystanders TALK.jsonl] [REPLAY.jsonl ...]
+        [--bystanders TALK.jsonl] [--cases FILE] [REPLAY.jsonl ...]
 
 With no replay, the speakers are espeak-ng's. A replay must have a transcript for each recording. Its
 speaker's four commonest words stand for head, feet, up and down, and their commonest lone word for stop.
 """
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
+from unittest.mock import patch
 
 import click
 import numpy as np
@@ -20,9 +22,10 @@ import soxr
 from tabulate import tabulate
 
 from benchmarks.voices import espeak
+from grammar_learner import gate
 from grammar_learner.examples import Utterance
 from grammar_learner.frames import Frame
-from grammar_learner.interpreter import Action, Interpreter
+from grammar_learner.interpreter import Action, Interpreter, _candidates
 from grammar_learner.sound.audio import RATE, Samples, read_audio, to_audio, to_samples
 from grammar_learner.sound.features import mfccs
 from patience_app.replay.script import Clip, Turn, read_replay
@@ -129,6 +132,10 @@ def recorded(replay: Path, others: list[Samples]) -> Speaker:
     return Speaker(takes, {OWN_TALK: own[:20], NEAR_TALK: near[:20], OTHERS: others})
 
 
+def heard(sound: Samples) -> Utterance:
+    return Utterance((), mfccs(to_audio(sound)))
+
+
 def streamed(sound: Samples, transcriber: Transcriber) -> list[Utterance]:
     """The next stretch of a continuous recording: the take, in a quiet room."""
     room = np.pad(sound, (RATE, RATE * (LONGEST_PAUSE + 1)))
@@ -137,9 +144,6 @@ def streamed(sound: Samples, transcriber: Transcriber) -> list[Utterance]:
 
 
 def outcomes(speaker: Speaker, transcriber: Transcriber | None = None) -> Iterator[tuple[str, str]]:
-    def heard(sound: Samples) -> Utterance:
-        return Utterance((), mfccs(to_audio(sound)))
-
     takes = speaker.takes.items()
     bed = Interpreter.taught((heard(sound), frame) for frame, sounds in takes for sound in sounds[:TAUGHT])
     cases = [(COMMANDS, sound, frame) for frame, sounds in takes for sound in sounds[TAUGHT:][:MOST_TESTED]]
@@ -151,7 +155,45 @@ def outcomes(speaker: Speaker, transcriber: Transcriber | None = None) -> Iterat
             yield kind, "Asked" if any(verdict.action is Action.ASK for verdict in verdicts) else "Ignored"
 
 
+def gate_cases(
+    name: str, bed: Interpreter, trials: Iterable[tuple[Utterance, Frame | None]]
+) -> Iterator[str]:
+    """For tools/fit_gate.py. The rivals come in the learner's order."""
+    for said, meant in trials:
+        with patch.object(gate, "chances", wraps=gate.chances) as weighed:
+            bed.decide(said)
+        if weighed.called:
+            *rows, clues = weighed.call_args.args[0]
+            chances = bed.learner.read(said, _candidates(bed.commands)).chances[: len(bed.commands)]
+            frames = [bed.commands[n] for n in np.argsort(-chances, kind="stable")]
+            case = {
+                "source": f"bed-{name}, then takes",
+                "kind": "card" if meant else "chatter",
+                "other_voice": False,
+            }
+            right = [*(frame == meant for frame in frames), not meant, not meant]
+            rivals = [row.tolist() for row in rows]
+            yield json.dumps(case | {"rivals": rivals, "clues": clues._asdict(), "right": right}) + "\n"
+
+
+def all_cases(speakers: Sequence[Speaker]) -> Iterator[str]:
+    """Each speaker's, and some typed ones."""
+    for n, (takes, talk) in enumerate(speakers):
+        bed = Interpreter.taught((heard(one), frame) for frame, own in takes.items() for one in own[:TAUGHT])
+        trials = [(heard(one), frame) for frame, own in takes.items() for one in own[TAUGHT:][:MOST_TESTED]]
+        yield from gate_cases(
+            str(n), bed, [*trials, *((heard(one), None) for own in talk.values() for one in own)]
+        )
+    for n, times in product(range(4), (1, 2, 5)):
+        words = {word: LONGER[word] if (n >> (word in WAYS)) % 2 else word for word in LONGER}
+        said = {f"{words[p]} {words[w]}": Frame.of("move", part=p, way=w) for p, w in product(PARTS, WAYS)}
+        lessons = [(Utterance.typed(text), frame) for text, frame in (said | {words["stop"]: STOP}).items()]
+        others = [(Utterance.typed(text), None) for text in (*TALK, *NEAR)]
+        yield from gate_cases("typed", Interpreter.taught(lessons * times), [*lessons * 4, *others])
+
+
 @click.command()
+@click.option("--cases", type=click.File("a"), help="Add the gate's cases to this file, and print no table.")
 @click.argument("replays", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--bystanders", type=click.Path(exists=True, path_type=Path), help="A replay of others' talk.")
 @click.option("--longer", is_flag=True, help="Synthetic speakers use longer words.")
@@ -167,12 +209,16 @@ def main(
     live: bool,
     model: Path | None,
     pause: float,
+    cases: TextIO | None,
 ) -> None:
     hearing = Hearing(model) if model else SOUND_ALONE
     others = [sound for _, sound in recordings(bystanders)] if bystanders else []
     # Each speaker meets a share of the bystanders.
     speakers = [recorded(path, others[n :: len(replays)]) for n, path in enumerate(replays)]
     speakers = speakers or [synthetic(voice, LONGER if longer else {}) for voice in VOICES]
+    if cases:
+        cases.writelines(all_cases(speakers))
+        return
     counts = Counter(
         one
         for speaker in speakers

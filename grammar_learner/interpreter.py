@@ -84,11 +84,9 @@ class Interpreter:
             for chances in (reading.chances, reading.sounded[0])
         )
         own[-1] = max(0.0, 1 - own.sum())
-        # With no starter's tagger, all words are as strange to it as those of a language that it lacks.
-        kinds = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK])
-        unread = (kinds == Kind.TALK).astype(float)
+        kinds, none = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK]), 0 * own
         clues = self._clues(utterance, reading)
-        rivals = Rivals(kinds, unread, unread, own, sounded, 0 * own, 0 * own, clues)
+        rivals = Rivals(kinds, none, none, own, sounded, none, none, clues)  # It has no starter's tagger.
         *chances, illegal, talk = gate.chances(rivals).tolist()
         offered = [chance for chance in chances[:MOST_OPTIONS] if chance >= _WORTH_OFFERING * chances[0]]
         truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)

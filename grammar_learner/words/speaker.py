@@ -144,11 +144,6 @@ class Speaker:
         named = np.flatnonzero(said > max(self.counts.led[row].sum(), 0.1, PLAUSIBLE * said.max()))
         return frozenset().union(*(self.numbering.values_of[sense] for sense in named))
 
-    def is_settled(self, word: str) -> bool:
-        """Whether it has been used often enough, and alike enough, for its meaning to be trusted."""
-        rows = self.counts.rows((word,))
-        return bool(rows.said.max() >= 2 and rows.said.max() > 3 * rows.led.sum())
-
     def concepts_of(self, word: str) -> frozenset[str]:
         return frozenset(concept for concept, _ in self.senses_of(word))
 
