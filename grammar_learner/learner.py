@@ -93,6 +93,7 @@ class Reading:
     command: float  # The log of how much better it fits a command than talk.
     by_sound: bool = False  # It rests on the sound, as the recognisers only guess at this speaker's words.
     strange_voice: bool = False  # It is unlike that of the examples.
+    settled: float = 0.0  # If by sound: the chance that no further word will change the best candidate.
 
     @property
     def best(self) -> int:
@@ -188,7 +189,7 @@ class Learner:
         shares = chances / (chances.sum() + 1e-300)
         finished = float(np.mean([shares @ one.finished for one in heard] or [1.0]))
         trust = self.speaker(utterance.sources[0]).habits.trust if utterance.sources else 0.0
-        by_sound, strange = False, self.is_strange_voice(utterance)
+        by_sound, settled, strange = False, 0.0, self.is_strange_voice(utterance)
         sounds = None if trust > WORDS_LEAD and chances.max() >= SETTLED else self.model.sounds
         if sounds and (sound := sounds.score(self.numbering, utterance, frames)):
             words_lead = float(np.interp(trust, (SOUND_LEADS, WORDS_LEAD), (0, 1)))
@@ -198,6 +199,8 @@ class Learner:
                 whole, begun = (log_sum(scores + log_priors) for scores in (sound.whole, sound.begun))
                 finished, by_sound = float(np.exp(whole - np.logaddexp(whole, begun))), True
             chances, command = rank(candidates, evidence, weights)
+            onward = combine(candidates, {SOUND: sound.begun}, {SOUND: 1.0})[chances.argmax()]
+            settled = by_sound * (finished + (1 - finished) * float(onward))
 
         tags = self._tagged_for(utterance, candidates[int(chances.argmax())].frame)
         return Reading(
@@ -210,6 +213,7 @@ class Learner:
             command,
             by_sound,
             strange,
+            settled,
         )
 
     def is_strange_voice(self, utterance: Utterance) -> bool:

@@ -39,8 +39,9 @@ def continues(turn: Turn, piece: Heard, alone: Decision, both: Decision) -> bool
         return True  # Only a sure move of a card breaks out of running talk.
     if alone.is_control:  # In the middle of a command, "two" is a card or a "to".
         return not turn.acted and (alone.control in NUMBERS if turn.is_command else both.is_control)
-    if turn.played and first.by_sound:  # It was held for as long as this player pauses.
-        return close and alone.action is not Action.EXECUTE and not alone.strange_voice
+    if turn.played and first.by_sound:
+        completes = first.finished < PLAINLY_FINISHED <= both.finished and _agree(first, both)
+        return completes or (close and alone.action is not Action.EXECUTE and not alone.strange_voice)
     if both.is_control or (turn.is_command and _takes_back(first, both)):
         # A later "no" may be about the card that a deal turned up, or be meant for someone else.
         plain = both.action is Action.EXECUTE or len(alone.words) < LEAD_IN

@@ -16,7 +16,8 @@ SECOND_THOUGHTS = 0.8  # By now any speaker would have begun to correct themselv
 MAYBE_FINISHED = 0.2  # to act once card and place are both named,
 FINISHED = 0.5  # to act,
 SURELY_FINISHED = 0.65  # to play at a lull,
-PLAINLY_FINISHED = 0.97  # and to hurry when going by the sound alone.
+PLAINLY_FINISHED = 0.97  # and to expect nothing more.
+SETTLED = 0.99  # The chance that nothing more would change the move, which is enough to hurry by sound alone.
 
 A_FEW = 5  # Moves, before a speaker is known not to correct themselves.
 WARY_FOR = 10  # Moves, after a change of mind. As many pauses are remembered.
@@ -44,7 +45,7 @@ class Pace:
         if not is_complete(read):
             return inf
         sure = read.action is Action.EXECUTE
-        if read.by_sound and not (sure and read.finished >= PLAINLY_FINISHED):
+        if read.by_sound and not (sure and read.finished >= SURELY_FINISHED and read.settled >= SETTLED):
             # Sound tells less well than words whether a command is over, so outwait their usual pauses.
             return max([SECOND_THOUGHTS, *(pause + BREATH for pause in self.pauses)])
         if not sure or read.finished < FINISHED:

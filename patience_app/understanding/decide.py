@@ -105,11 +105,13 @@ def _decision(
     elif choice is Choice.REFUSE:
         best = ILLEGAL
     clues, reading = ranked.clues, ranked.readings.get(best)
+    learned = ranked.own.ranked[0] if ranked.own.ranked else None
     read = Decision(
         Action.IGNORE,
         said.words,
         (OUTSIDE,) * len(said.words),
-        finished=ranked.own.ranked[0].finished if ranked.own.ranked else 1.0,
+        finished=learned.finished if learned else 1.0,
+        settled=learned.settled if learned else 0.0,
         by_sound=clues.by_sound,
         rule="talk",
         commands=(ranked.own,),

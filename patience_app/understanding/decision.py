@@ -38,6 +38,7 @@ class Decision:
     number: int | None = None  # For a control that takes one, such as the deal to play.
     takes_back: bool = False  # The moves replace the last utterance's.
     finished: float = 1.0  # The chance that this player would stop here, rather than say more.
+    settled: float = 0.0  # By sound: the chance that no further word would change the move.
     by_sound: bool = False  # The recognisers only guess at this player's words.
     strange_voice: bool = False
     rule: str = ""  # The one in `decide` that gave it.
