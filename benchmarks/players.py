@@ -2,12 +2,12 @@
 
     python -m benchmarks.players FOLDER
 
-writes a replay for each, with its answer key.
+writes a replay for each, with its answer key, and first-words.jsonl for the gate's cases.
 """
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
@@ -219,6 +219,16 @@ def as_lines(steps: Iterable[Game | Scripted]) -> list[dict[str, object]]:
     return lines
 
 
+def as_first_words(lines: Iterable[dict[str, object]]) -> Iterator[dict[str, object]]:
+    """Each utterance as a saying for a new profile, on the table that it was said at."""
+    for line in lines:
+        if "deck" in line:
+            deck, before = line["deck"], list[object]()
+        elif "say" in line:
+            yield line | {"deck": deck, "before": [*before]}
+        before += [{"move": line["move"]}] if line.get("move") else []
+
+
 def write_players(folder: Path, commands: int = 250) -> None:
     for group, players in (("tuning", TUNING | CARELESS), ("held-out", HELD_OUT)):
         (folder / group).mkdir(parents=True, exist_ok=True)
@@ -226,6 +236,11 @@ def write_players(folder: Path, commands: int = 250) -> None:
             lines = as_lines(scripted_games(styles, commands, crc32(name.encode())))
             text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
             (folder / group / f"{name}.jsonl").write_text(text, encoding="utf-8")
+    careless = [replace(style, mistakes=0.6) for style in (PLAIN, CARD_ONLY, COLUMNS, RAMBLING)]
+    first = as_first_words(as_lines(scripted_games(careless, commands, 0)))
+    (folder / "first-words.jsonl").write_text(
+        "".join(json.dumps(line) + "\n" for line in first), encoding="utf-8"
+    )
 
 
 if __name__ == "__main__":

@@ -60,7 +60,9 @@ def decide(
     truth = _truth(chances, options).spoken_by_another(doubt)
     # A "yes" is weighed by the question, which has already found its move likely.
     lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
-    choice = choose(truth, SURE_IF_HARMLESS if lightly else SURE_ENOUGH[caution])
+    # On a page there is no asking, so a careful player would be left with dead buttons.
+    sure = SURE_ENOUGH[caution if situation.offer.moves else Caution.NORMAL]
+    choice = choose(truth, SURE_IF_HARMLESS if lightly else sure)
     if choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
         choice = Choice.IGNORE
     rule = "unsure"
