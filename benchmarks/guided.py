@@ -36,7 +36,6 @@ def guided(style: Style, tutor: Tutor) -> Iterator[None]:
     rng = random.Random(0)
     for table, move in prompts.teaching_moves(tutor, rng, max(GUIDED)):
         said = say(style, table, move, rng).turn.said
-        # The player keeps their answers at the end of the session.
         yield tutor.learn(Lesson(Example(Utterance.typed(str(said)), action_frame(table, move))))
 
 

@@ -42,8 +42,8 @@ from patience_app.teaching.senses import FIRST_CONTROLS, FIRST_NUMBERS
 CARD_MOVES, MOST_PROMPTS, MOST_TRIES = 50, 90, 4
 REMARK_EVERY = 4  # Utterances.
 BLOCK, ROOM_NOISE = 0.1, 0.0005
-# The foundation is in so many moves that it needs two words. "Hello" is only for the welcome.
-MEANINGS = (*FIRST_CONTROLS, "hello", "deal", "gap", "up", "up", *(f"rank {n}" for n in range(1, 14)))
+# The foundation is in so many moves that it needs three words. "Hello" is only for the welcome.
+MEANINGS = (*FIRST_CONTROLS, "hello", "deal", "gap", *["up"] * 3, *(f"rank {n}" for n in range(1, 14)))
 
 Result = dict[str, object]
 

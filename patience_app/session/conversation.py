@@ -109,7 +109,8 @@ class Conversation:
                 decision = replace(decision, control=decision.control if item.label else item.key)
                 if item.with_number and decision.number:
                     item = replace(item, action=partial(item.with_number, decision.number))
-                if page and page.wary and item.key == "yes" and not typed and self._may_be_talk(utterance):
+                agrees = page and page.wary and item.key in ("yes", "keep")
+                if agrees and not typed and self._may_be_talk(utterance):
                     app.say(tr("That may have been other talk. Say it again when all is quiet."), Tone.ASKED)
                 else:
                     self._work(item, decision.times, spoken=not typed)

@@ -95,7 +95,10 @@ class Play:
     def reply_to(self, decision: Decision) -> None:
         """For an utterance that has moved nothing."""
         if decision.action is Action.ASK and decision.control:
-            self._say(tr("Did you mean “{button}”?", button=self._player.label(decision.control)), Tone.ASKED)
+            control = (
+                "menu" if decision.control == "wake" and self._player.has_few_words else decision.control
+            )
+            self._say(tr("Did you mean “{button}”?", button=self._player.label(control)), Tone.ASKED)
         elif decision.action is Action.ASK:
             one = len(decision.moves) == 1
             self._say(tr("Did you mean this move?") if one else tr("Which move? Say its number."), Tone.ASKED)

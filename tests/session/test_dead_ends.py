@@ -159,7 +159,7 @@ def test_the_sound_can_be_given_up(s):
 
 def test_own_control_words_go_on_working_in_a_new_profile(sit):
     s = sit(welcome=True)
-    s.press("guide", "teach_controls", *["skip"] * 3)
+    s.press("guide", "teach_controls", *["skip"] * 2)
     s.say("ugh", "ugh", "stop teaching")
     s.press("profiles", "new_profile", "save")
     assert (s.view.player, s.screen) == ("Player 2", "welcome")

@@ -20,6 +20,10 @@ def _extra(s, kind):
     return next((extra for extra in s.view.screen.extras if isinstance(extra, kind)), None)
 
 
+def _to_the_moves(s):
+    s.say("teach my words", "teach more moves", "skip")  # The first is a deal.
+
+
 def _backwards(shown):
     """A private language: every word is spelt backwards."""
     move, target = shown.move, shown.table.target(shown.move)
@@ -30,14 +34,12 @@ def _backwards(shown):
 
 def test_it_teaches_a_blank_profile_a_private_language(sit):
     s = sit(blank=True)
-    s.say("teach my words", "begin")
+    s.say("teach my words", "teach more moves")
     for _ in range(80):
         if shown := _extra(s, ShownMove):
             s.session.type(_backwards(shown))
-    assert _extra(s, Progress).label == "Control word 1 of 20"
     assert s.moves == []
-    s.say("stop teaching")
-    assert s.view.screen.text.startswith("Typed, and counted apart: 1")  # Ten or more, of twelve.
+    assert re.match(r"Typed, and counted apart: (8|9|10) of 10", s.view.screen.text)
     while s.screen:
         s.session.keys.back()
     for words in ("evif fo straeh otno xis fo sedaps", "pilf"):
@@ -48,8 +50,8 @@ def test_it_teaches_a_blank_profile_a_private_language(sit):
 def test_it_teaches_control_words_and_resumes_where_it_stopped(sit):
     s = sit()
     s.say("teach my words", "control words")
-    assert "undo" in s.view.screen.title
-    s.say("oopsie", "oopsie", "yup", "yup", "stop teaching")
+    assert "“yes”" in s.view.screen.title
+    s.say("yup", "yup", *["skip"] * 4, "oopsie", "oopsie", "stop teaching")
     s = sit()
     s.say("teach my words", "control words")
     assert "“no”" in s.view.screen.title
@@ -67,7 +69,7 @@ def test_the_control_being_recorded_does_not_act(s):
 
 
 def test_a_bad_recording_is_taken_back_and_asked_for_again(s):
-    s.say("teach my words", "begin")
+    _to_the_moves(s)
     shown = _extra(s, ShownMove)
     s.say("is that the door")
     s.say("record that again")
@@ -77,7 +79,7 @@ def test_a_bad_recording_is_taken_back_and_asked_for_again(s):
 
 
 def test_skipping_shows_another_move_and_teaches_nothing(s):
-    s.say("teach my words", "begin")
+    _to_the_moves(s)
     for _ in range(4):
         shown = _extra(s, ShownMove)
         s.say("skip")
@@ -86,15 +88,15 @@ def test_skipping_shows_another_move_and_teaches_nothing(s):
 
 
 def test_a_slow_answer_is_one_lesson(s):
-    s.say("teach my words", "begin")
+    _to_the_moves(s)
     s.speak("that one", 3.0, "over there", 4.0)
-    s.say("stop teaching", "one", "yes keep it for good")
+    s.say("stop teaching", "yes")
     assert s.lessons == ["that one over there"]
 
 
 @pytest.mark.parametrize("leave", [lambda s: s.wait(130), lambda s: s.say("take a break")])
 def test_left_open_or_paused_it_learns_no_talk_and_goes_on_when_asked(s, leave):
-    s.say("teach my words", "begin")
+    _to_the_moves(s)
     shown = _extra(s, ShownMove)
     leave(s)
     s.say("did you take your tablets", "the nurse is coming", "carry on")
@@ -104,11 +106,13 @@ def test_left_open_or_paused_it_learns_no_talk_and_goes_on_when_asked(s, leave):
 
 
 def test_ordinary_answers_bear_themselves_out_and_asides_do_not(s, home):
-    s.say("teach my words", "begin")
+    _to_the_moves(s)
     for turn in range(12):
         shown = _extra(s, ShownMove)
         s.say(ASIDES.get(turn) or describe(shown.table, shown.move))
-    s.say("control words", "lovely", "mind the cat", "oopsie", "oopsie", "stop teaching", "back")
+    s.say("control words", "lovely", "mind the cat", "oopsie", "oopsie", "stop teaching")
+    while s.screen:
+        s.session.keys.back()
     s.say("deal", "lovely", "now just say what you would say")
     assert s.moves == ["deal"]
     s.close()
@@ -124,7 +128,7 @@ def test_a_sentence_is_not_kept_as_a_control_word(s):
 
 def test_a_player_who_cannot_say_carry_on_goes_on_with_their_chosen_sound(s):
     s.say("settings", "one switch", "sound as a switch", "mwah", "mwah", "mwah", "yes keep it for good")
-    s.say("teach my words", "begin", "take a break", "mwah", "mwah")
+    s.say("teach my words", "teach more moves", "take a break", "mwah", "mwah")
     s.until(lambda: s.wait(1) or s.view.focus == "resume_teaching")
     s.speak("mwah")
     assert _extra(s, ShownMove)
@@ -132,18 +136,18 @@ def test_a_player_who_cannot_say_carry_on_goes_on_with_their_chosen_sound(s):
 
 def test_it_explains_itself_and_any_sound_gets_past_that_unlearned(s):
     s.say("teach my words")
-    assert "say it in your own words" in s.view.screen.text
+    assert "in your own words" in s.view.screen.text
     s.wait(130)
     s.say("is the kettle on")
     assert s.view.screen.title == "Teaching is paused"
     s.say("carry on", "mwah")
-    assert re.fullmatch(r"Move 1 of \d\d", _extra(s, Progress).label)
+    assert _extra(s, Progress).label == "Control word 1 of 7"
     s.say("stop teaching")
     assert (s.screen, s.lessons, s.profile.sessions()) == (None, [], [])
 
 
 def test_one_control_word_and_skipping_the_rest_earns_no_score(s):
-    s.say("teach my words", "control words", "undo")
+    s.say("teach my words", "control words", "yes")
     s.press(*["skip"] * (len(GUIDED_CONTROLS) - 1))
     assert s.view.screen.text.startswith("No fresh command was checked")
     assert "%" not in s.view.screen.text and not s.view.screen.extras
@@ -158,12 +162,11 @@ def test_a_check_is_decided_before_its_answer_is_learned(sit):
         decision = decide(tutor, Situation(shown.table), Utterance.typed(said))
         beforehand[said] = (decision.action, decision.moves) == ("execute", (shown.move,))
         s.session.type(said)
-    s.press("stop_teaching")
     (session,) = s.profile.sessions()
     assert [one.attempt.outcome == "played" for one in session.commands] == list(beforehand.values())
     right = sum(beforehand.values())
-    assert 0 < right < len(beforehand) == 12
-    assert s.view.screen.text == f"Typed, and counted apart: {right} of 12."
+    assert 0 < right < len(beforehand) == 10
+    assert s.view.screen.text == f"Typed, and counted apart: {right} of 10."
     assert session.microphone == ""
 
 
@@ -171,8 +174,7 @@ def test_words_that_keep_failing_in_a_check_are_offered_for_practice(s):
     s.press("guide", "check")
     while _extra(s, ShownMove):
         s.say("king of hearts on two of hearts")
-    s.press("stop_teaching")
-    assert "0 of 12 fresh commands at once: 0%.\nTo practise:" in s.view.screen.text
+    assert "0 of 10 fresh commands at once: 0%.\nTo practise:" in s.view.screen.text
     s.say("practise this")
     assert _extra(s, Progress).label == "Practice 1 of 10"
 
@@ -212,23 +214,6 @@ def test_an_answer_that_is_taken_back_leaves_no_session(s):
     assert [len(session.commands) for session in s.profile.sessions()] == [1]
 
 
-def test_spoken_answers_can_be_kept_before_the_check_so_that_it_measures_what_was_taught(sit, monkeypatch):
-    monkeypatch.setattr("patience_app.session.rounds.CHECKS", 3)
-    s = sit(blank=True)
-    s.say("teach my words", "begin")
-    while shown := _extra(s, ShownMove):
-        s.say(_backwards(shown))
-    assert s.view.screen.title == "Keep your answers first?"
-    s.say("new words", "keep them all", "yes keep it for good")
-    while shown := _extra(s, ShownMove):
-        s.say(_backwards(shown))
-    s.say("stop teaching")
-    assert s.view.screen.text.startswith("I understood 3 of 3")
-
-
-def test_any_sound_goes_on_to_the_check_and_keeps_nothing(sit):
-    s = sit(blank=True)
-    s.say("teach my words", "begin", "skip", "wibble wobble", "flim flam", "zig zag", "check my words")
-    assert s.view.screen.title == "Keep your answers first?"
-    s.say("mwah")
-    assert (_extra(s, Progress).label, s.lessons) == ("Check 1 of 12", [])
+def test_a_skipped_check_is_made_up_for(s):
+    s.press("guide", "check", "skip")
+    assert _extra(s, Progress).label == "Check 2 of 11"

@@ -51,17 +51,30 @@ def test_a_phrase_shown_once_in_each_sitting_is_offered_on_leaving_and_learned(s
             s.move("deal")
             s.say(*["deal"] * 12, "quit")
             assert "new words" in s.view.screen.text
-            s.say("new words", "one", "yes keep it for good")
+            s.say("new words", "yes")
     assert played[-1]
 
 
-def test_only_the_phrase_that_is_picked_is_kept(s, home):
-    for said in ("my pin is secret", "gimme"):
+def test_each_phrase_is_kept_or_dropped_with_one_word(s, home):
+    for said in ("gimme", "my pin is secret"):
         s.say(said)
         s.move("deal")
-    s.say("new words", "keep gimme", "yes keep it for good")
+    s.say("new words")
+    assert s.view.screen.title == "Keep “my pin is secret” for deal?"
+    s.say("no", "yes")
+    assert (s.screen, s.stored()) == (None, ["gimme"])
     s.close()
-    assert (s.stored(), holding(home, b"secret")) == (["gimme"], [])
+    assert holding(home, b"secret") == []
+
+
+@pytest.mark.parametrize("meanwhile", [lambda s: s.say("is the kettle on"), lambda s: s.wait(61)])
+def test_a_yes_keeps_nothing_amid_talk_or_once_the_question_is_left(s, meanwhile):
+    s.say("gimme")
+    s.move("deal")
+    s.say("new words")
+    meanwhile(s)
+    s.say("yes")
+    assert s.stored() == []
 
 
 def test_a_phrase_shown_twice_can_be_kept_from_the_table(s):
@@ -69,7 +82,7 @@ def test_a_phrase_shown_twice_can_be_kept_from_the_table(s):
         assert "new_words" not in [button.key for button in s.view.toolbar], shown
         s.say("gimme")
         s.move("deal")
-    s.press(s.view.toolbar[-1].key, "1", "yes")
+    s.press(s.view.toolbar[-1].key, "yes")
     s.say("gimme")
     assert s.moves == ["deal"] * 3
 

@@ -110,7 +110,16 @@ def test_a_forgotten_word_leaves_no_figure_or_session_in_any_file(s, home):
 
 
 def test_an_own_control_word_is_counted_and_its_figures_go_with_it(s):
-    s.say("teach my words", "control words", "oopsie", "oopsie", "stop teaching", "deal", "oopsie")
+    s.say(
+        "teach my words",
+        "control words",
+        *["skip"] * 5,
+        "oopsie",
+        "oopsie",
+        "stop teaching",
+        "deal",
+        "oopsie",
+    )
     assert _meaning(s, "controls", "undo")["Understood at once"].startswith("1 of 1")
     s.say("back", "back", "forget oopsie", "yes erase it for good")
     assert "control:undo" not in _meant(s.profile) and not s.profile.sessions()

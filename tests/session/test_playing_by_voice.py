@@ -138,7 +138,7 @@ def test_a_control_is_taught_like_a_move(s):
         s.say("oopsie daisy")
         if s.moves:
             s.press("undo")
-    s.press("new_words", "1", "yes")
+    s.press("new_words", "yes")
     s.move("deal")
     s.say("oopsie daisy")
     assert (s.moves, s.decisions[-1].control) == ([], "undo")
@@ -159,7 +159,7 @@ def test_an_answer_is_taught_like_a_move(s):
         s.say("restart", "yup yup")
         if s.screen:
             s.press("yes")
-    s.press("new_words", "1", "yes")
+    s.press("new_words", "yes")
     s.move("deal")
     s.say("restart", "yup yup")
     assert (s.moves, s.screen) == ([], None)

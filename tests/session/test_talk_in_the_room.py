@@ -16,7 +16,7 @@ ROUTES = [
     *("profiles", "profiles,player Kim", "profiles,player Kim,delete", "profiles,player Kim,rename"),
     *("profiles,new_profile", "profiles,backups", "profiles,backups,1", "profiles,backups,1,delete"),
     *("words", "words,meanings", "words,meanings,1", "words,patterns", "words,forget_last"),
-    *("words,forget_audio", "new_words", "new_words,1", "sleep", "question", "table"),
+    *("words,forget_audio", "new_words", "sleep", "question", "table"),
 ]
 OWN_NAMES = {"Kim", "Player", "Player 2", "Restored", "Hearts"}
 

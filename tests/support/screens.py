@@ -17,7 +17,14 @@ AT_HOME = (
     *("", "show_moves", "'twist'", "'twist',deal,'twist'", "'scrub',undo,'scrub'"),
     *("menu", "menu,more", "help", "how_to_play", "restart", "quit", "statistics"),
     *("new_game", "new_game,choose_deal"),
-    *("guide", "guide,begin", "guide,check", "guide,teach_controls", "guide,begin,pause_teaching"),
+    *(
+        "guide",
+        "guide,begin",
+        "guide,teach_moves",
+        "guide,check",
+        "guide,teach_controls",
+        "guide,begin,pause_teaching",
+    ),
     *("settings", "settings,rules", "settings,look", "settings,talking", "settings,scanning"),
     *("settings,scanning,switch_sound", "settings,scanning,switch_sound,'mwah','mwah','mwah'"),
     *("settings,voice", "settings,voice,microphone", "settings,voice,language"),
@@ -31,7 +38,7 @@ AT_HOME = (
     *("words,meanings,ranks,meaning 1", "words,meanings,ranks,meaning 1,practise"),
     *("words,meanings,ranks,meaning 1,word ace", "words,lessons", "words,lessons,erase_lesson"),
     *("words,forget_last", "words,forget_audio"),
-    *("'twist',deal,new_words", "'twist',deal,new_words,phrase 0"),
+    *("'twist',deal,new_words", "'twist',deal,'spin',deal,new_words,keep_all"),
 )
 _AGREED = "record,yes"
 ROUTES = (

@@ -122,15 +122,15 @@ def _pages(session):
             yield session.view.screen.name.replace("_", "-")
         if route == "guide":
             session.press("begin")
+            yield "guide-controls"
+            session.press("teach_moves")
             yield "guide-move"
+            session.press("pause_teaching")
+            yield "guide-paused"
             session.press("check")
             for turn in range(CHECKS):
                 shown = session.view.screen.extras[0]
                 session.type(UNKNOWN_WORDS[1] if turn == 3 else wording.describe(shown.table, shown.move))
-            yield "guide-controls"
-            session.press("pause_teaching")
-            yield "guide-paused"
-            session.press("stop_teaching")
             yield "guide-summary"
         while session.view.screen:
             session.keys.back()

@@ -86,7 +86,7 @@ def menu_page(app: App) -> Page:
 def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
     """For a player who cannot name its buttons. What they need most comes first."""
 
-    def at_table(key: str, action: Callable[[], None]) -> Item:
+    def at_table(key: str, action: Callable[[], object]) -> Item:
         def act() -> None:
             app.pages.close()
             action()
@@ -97,7 +97,8 @@ def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
     return [
         at_table("show_moves", play.show_moves),
         at_table("finish", play.finish) if play.can_finish else at_table("hint", play.ask_for_hint),
-        *sorted(items, key=lambda item: item.key != "sleep"),
+        *(at_table(item.key, item.action) for item in items if item.key == "sleep"),
+        *(item for item in items if item.key != "sleep"),
         at_table("redo", play.redo),
     ]
 

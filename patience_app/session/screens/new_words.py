@@ -48,7 +48,7 @@ def new_words_page(app: App) -> Page:
         items.append(Item("keep_all", partial(app.pages.open, ask), str(len(phrases))))
     meaning = frame_name(frame, app.player.language)
     title = tr("Keep “{words}” for {meaning}?", words=said[:_MOST_LETTERS], meaning=meaning)
-    return Page("new_words", title, advice, items, wary=True)
+    return Page("new_words", title, advice, items, unlisted=[Item("keep", items[0].action)], wary=True)
 
 
 def _keep(app: App, lessons: list[Lesson]) -> None:

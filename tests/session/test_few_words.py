@@ -1,0 +1,197 @@
+"""A player with no hands, who can say none of the game's words, teaches seven and works everything with them."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks import no_hands
+from grammar_learner.examples import Example
+from patience_app.language.frames import action_frame
+from patience_app.session.view import ShownMove
+from patience_app.speech.hearing import Hearing
+from patience_app.teaching.lessons import Lesson
+from patience_app.understanding.decision import Action, Decision
+from tests.support.screens import AT_HOME, on_the_way, take
+from tests.support.sitting import deck_showing
+from tests.support.speech import espoken
+from tests.support.strangers import recognised, shared
+
+OWN = {"yes": "yarp", "no": "narp", "1": "wum", "2": "doo", "3": "fwee", "undo": "oopsie", "wake": "coo"}
+
+
+def _answer_twice(s, words):
+    s.say(*(word for word in words for _ in range(2)))
+
+
+def _teach(s):
+    s.press("guide", "begin")
+    _answer_twice(s, OWN.values())
+    s.press("stop_teaching")
+    assert s.screen is None
+
+
+def _own(s, *controls):
+    s.say(*(OWN[control] for control in controls))
+
+
+def _bring_within_reach(s, key):
+    """As the screen says. It gives the control that now presses the button."""
+    for _ in range(12):
+        screen = s.view.screen
+        buttons = {button.key: button for button in screen.buttons}
+        if key in buttons and key in OWN and not (key == "yes" and "one at a time" in screen.text):
+            return [key]
+        if key in buttons and buttons[key].number in (1, 2, 3):
+            return [str(buttons[key].number)]
+        if key == screen.buttons[-1].key and "“undo” to leave" in screen.text:
+            return ["undo"]
+        if "one at a time" in screen.text and key == "yes":
+            return ["3", "1", "2"]
+        assert "numbers on" in screen.text or "For the buttons" in screen.text, f"{screen.name}: {key}"
+        _own(s, "no" if "“no” to move" in screen.text else "wake")
+    pytest.fail(f"{key} never has a number")
+
+
+def _press(s, *keys):
+    for key in keys:
+        _own(s, *_bring_within_reach(s, key))
+
+
+def test_any_sound_twice_leads_from_the_welcome_to_controls_that_a_kill_does_not_lose(sit):
+    s = sit(welcome=True)
+    assert "any one sound twice" in s.view.screen.text
+    s.say("ugh", "is it on", "ugh")
+    assert s.view.screen.title == "Say “yes” your way"
+    _answer_twice(s, list(OWN.values())[:2])
+    assert s.stored() == []
+    s.say("wum", "mind the cat", "wum")
+    _answer_twice(s, list(OWN.values())[3:])
+    assert s.stored() == [word for word in OWN.values() for _ in range(2)]
+    assert isinstance(s.view.screen.extras[0], ShownMove)
+    _own(s, "wake")
+    _press(s, "stop_teaching")
+    assert (s.screen, sit(welcome=True).screen) == (None, None)
+
+
+def test_a_visitors_hello_stores_nothing_and_leaves_the_welcome_for_the_player(sit):
+    s = sit(welcome=True)
+    s.say(*["hello"] * 8)
+    assert s.view.screen.title == "Teaching is paused"
+    s.say("ugh", "ugh")
+    assert s.view.screen.title == "Say “yes” your way"
+    s = sit(welcome=True)
+    assert (s.screen, s.stored(), s.profile.sessions()) == ("welcome", [], [])
+
+
+# Words that are waiting, and the sound for a switch, are no screens of their own.
+@pytest.mark.parametrize("route", [route for route in AT_HOME if route and "'" not in route])
+def test_every_button_of_every_screen_comes_within_reach(route):
+    with on_the_way("home", "") as (s, _):
+        _teach(s)
+        _own(s, "wake")
+        for step in route.split(","):
+            take(s, step) if step != "menu" else None
+        opened = s.view.screen
+        if opened is None or opened.name == "guide":
+            return  # These have tests of their own.
+        # Resting and new words are on the menu too, since a guarded question's numbers are its code.
+        for button in opened.buttons:
+            if button.key != "more" and (opened.name, button.key) != ("quit", "sleep"):
+                _bring_within_reach(s, button.key)
+        _own(s, "undo")
+        assert s.view.screen != opened
+
+
+def test_the_menu_leads_to_settings_sleep_and_a_guarded_question(s):
+    _teach(s)
+    assert s.view.toolbar[-1].value == "wake up"
+    _own(s, "wake")
+    _press(s, "settings", "look", "high_contrast")
+    assert s.view.settings.high_contrast
+    _own(s, "undo", "undo")
+    _press(s, "sleep")
+    assert s.view.asleep
+    _own(s, "wake", "wake")
+    _press(s, "quit")
+    _own(s, "yes")
+    assert not s.view.closed
+    _press(s, "yes")
+    assert s.view.closed
+
+
+def test_a_guided_session_is_begun_skipped_checked_and_left(s):
+    _teach(s)
+    _own(s, "wake")
+    _press(s, "guide", "resume_teaching")
+    s.say("ugh")
+    _press(s, "skip", "check")
+    s.say("zig zag")
+    _press(s, "stop_teaching", "start")
+    assert s.screen == "new_words"
+    _own(s, "no")
+    assert s.screen is None
+
+
+def test_any_move_can_be_shown_and_teaches_the_words_that_wait(s):
+    _teach(s)
+    s.say("zig zag")
+    _own(s, "wake", "1")
+    last = s.view.choices[-1]
+    assert last.number == 5
+    _own(s, "no", "2")
+    assert s.view.game.moves[-1] == last.move
+    s.press("new_words")
+    assert "zig zag" in s.view.screen.title
+
+
+def test_a_player_with_the_stock_words_keeps_the_usual_screens(s):
+    s.press("guide", "begin")
+    s.say("yes", "no", "one", "two", "three", "undo", "wake up", "stop teaching", "wake up")
+    assert (s.screen, len(s.stored())) == (None, 7)
+    s.say("menu")
+    assert (s.view.screen.text, s.view.screen.buttons[0].key) == ("", "new_game")
+
+
+@pytest.fixture
+def asked(sit):
+    return sit(deck_showing("2H 3S 3C KC KH QC 9S"))
+
+
+def test_a_word_that_is_a_rank_too_picks_just_after_it_was_taught(asked):
+    s, table = asked, asked.view.game.table
+    s.press("guide", "begin")
+    for word in OWN.values():
+        for pace in (130, 150, 140):
+            if word != "coo" or "wake" in s.view.screen.title:
+                title = s.view.screen.title
+                s.hear(*recognised(espoken(word, pace)))
+                s.wait(4)
+                if s.view.screen.title != title:
+                    break
+    s.press("stop_teaching")
+    for move in (move for move in table.legal_moves() if move.card):
+        said, audio = recognised(espoken(f"doo on {move.to}", 140))
+        s.session._app.player.tutor.learn(Lesson(Example(said, action_frame(table, move)), audio))
+    s.session.type("two of hearts on a black three")
+    second = s.view.choices[1].move
+    s.hear(*recognised(espoken("doo", 160)))
+    s.wait(4)
+    assert list(s.view.game.moves) == [second]
+
+
+def test_an_unclear_answer_leaves_the_question_standing(asked, monkeypatch):
+    asked.say("two of hearts on a black three")
+    choices, menu = asked.view.choices, Decision(Action.ASK, ("doo",), ("O",), control="menu")
+    monkeypatch.setattr(asked.session._conversation, "glance", lambda said: menu)
+    asked.session.type("menu")
+    assert (asked.view.choices, asked.view.reply.text) == (choices, "Which move? Say its number.")
+
+
+@pytest.mark.slow
+def test_a_real_person_teaches_it_alone_and_plays_after_a_kill(home, model_folder):
+    words, strangers = shared("speech/words/arabic-1.jsonl"), shared("replays/people/bystanders.jsonl")
+    result = no_hands.simulate(Hearing(model_folder), words, strangers, Path(home))
+    assert result["utterances"] <= 48 and result["remarks"] >= 8
+    assert (result["remarks stored"], result["wrong"]) == (0, 0)
+    assert result["played"] >= 45
+    assert result["undo"] and result["sleep"] and result["wake"]
