@@ -9,7 +9,9 @@ from datetime import datetime
 from enum import Enum, auto
 from statistics import fmean
 
+from grammar_learner.examples import split_words
 from grammar_learner.gate import voice_odds
+from patience_app.language.frames import control_name
 from patience_app.session.own_sounds import are_alike
 from patience_app.session.player import Player
 from patience_app.storage.commands import Attempt, Given, Kind, Logged, Outcome
@@ -76,7 +78,8 @@ class Answers:
         understood = attempt.outcome in (Outcome.PLAYED, Outcome.ASKED) and attempt.taken_for is None
         # One word cannot name the very card that is shown.
         named = understood and bool(frame.filled) and len(take.words) > 1
-        plain = attempt.outcome is Outcome.PLAYED and not frame.filled
+        stock = map(split_words, self._player.language.controls.get(control_name(frame) or "", ()))
+        plain = take.words in stock or (attempt.outcome is Outcome.PLAYED and not frame.filled)
         fits = bool(again) or named or plain or given is Given.TYPED
         voice = self._voice(takes)
         if not fits and (voice is Voice.STRANGE or new_word):

@@ -14,7 +14,7 @@ from itertools import count
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.selection import working_set
-from patience_app.language.frames import is_move
+from patience_app.language.frames import control_name, is_move
 from patience_app.speech.likeness import said_again
 from patience_app.storage.profile import Profile
 
@@ -101,6 +101,13 @@ class Lessons:
             and (bool(lesson.example.frame.filled) or lesson.example.origin is not Origin.ACCEPTED)
             for lesson in self._sure.values()
         )
+
+    @property
+    def ambiguous(self) -> set[Words]:
+        """A recogniser has spelt the sounds for different controls so, and only the sound tells them apart."""
+        heard = {(e.utterance.words, control_name(e.frame)) for e in self.examples if e.utterance.seconds}
+        uses = Counter(words for words, control in heard if control)
+        return {words for words, controls in uses.items() if controls > 1}
 
     def add(self, lesson: Lesson) -> None:
         lesson.turn, self.version = next(self._turns), self.version + 1
@@ -220,6 +227,8 @@ class Lessons:
 
     def taught(self, utterance: Utterance) -> list[Example]:
         """The sure lessons with these very words, oldest first."""
+        if utterance.words in self.ambiguous:
+            return []
         # A corrected transcript comes first, but it is the mishearing that will be heard again.
         source = utterance.sources[0] if utterance.sources else TYPED
         return [

@@ -70,7 +70,7 @@ class Vocabulary:
         answered = [example for example in self._examples if example.origin is not Origin.SHOWN]
         stood_by = sum(bool(example.frame.filled) for example in answered)
         self.amid_talk = len(self._in_doubt) > max(FEW_IN_DOUBT, PER_ANSWER * stood_by)
-        self._answered = answered
+        self._answered, self._ambiguous = answered, lessons.ambiguous
 
     @cached_property
     def takes(self) -> Takes:
@@ -182,7 +182,7 @@ class Vocabulary:
             usual = (
                 language.controls.get(control, ()) if control else language.starter.phrases.get(DEALCARD.name)
             )
-            if example.frame.filled or not usual or not words or UNKNOWN in words:
+            if example.frame.filled or not usual or not words or UNKNOWN in words or words in self._ambiguous:
                 found.pop(words, None)
             elif example.origin is Origin.CONFIRMED:
                 found[words] = control, split_words(usual[0])

@@ -1,5 +1,6 @@
 """A player with no hands, who can say none of the game's words, teaches seven and works everything with them."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -83,23 +84,26 @@ def test_a_visitors_hello_stores_nothing_and_leaves_the_welcome_for_the_player(s
     assert (s.screen, s.stored(), s.profile.sessions()) == ("welcome", [], [])
 
 
-# Words that are waiting, and the sound for a switch, are no screens of their own.
-@pytest.mark.parametrize("route", [route for route in AT_HOME if route and "'" not in route])
-def test_every_button_of_every_screen_comes_within_reach(route):
+def test_every_button_of_every_screen_comes_within_reach():
+    # The guided session, and the numbered moves, have tests of their own.
+    routes = [
+        route
+        for route in AT_HOME
+        if route and not re.search("'|guide|practise|show_moves|keeps_audio", route)
+    ]
     with on_the_way("home", "") as (s, _):
         _teach(s)
-        _own(s, "wake")
-        for step in route.split(","):
-            take(s, step) if step != "menu" else None
-        opened = s.view.screen
-        if opened is None or opened.name == "guide":
-            return  # These have tests of their own.
-        # Resting and new words are on the menu too, since a guarded question's numbers are its code.
-        for button in opened.buttons:
-            if button.key != "more" and (opened.name, button.key) != ("quit", "sleep"):
-                _bring_within_reach(s, button.key)
-        _own(s, "undo")
-        assert s.view.screen != opened
+        for route in routes:
+            for step in route.split(","):
+                take(s, step)
+            opened = s.view.screen
+            # A guarded question's numbers are its code, so "go to sleep" is taken from the menu.
+            for key in {button.key: 0 for button in opened.buttons if button.key != "more"}:
+                if (opened.name, key) != ("quit", "sleep"):
+                    _bring_within_reach(s, key)
+            for _ in range(8):
+                _own(s, *["undo" if s.screen != "switch_sound" else "1"] * bool(s.screen))
+            assert s.screen is None, route
 
 
 def test_the_menu_leads_to_settings_sleep_and_a_guarded_question(s):
@@ -162,12 +166,11 @@ def test_a_word_that_is_a_rank_too_picks_just_after_it_was_taught(asked):
     s.press("guide", "begin")
     for word in OWN.values():
         for pace in (130, 150, 140):
-            if word != "coo" or "wake" in s.view.screen.title:
-                title = s.view.screen.title
-                s.hear(*recognised(espoken(word, pace)))
-                s.wait(4)
-                if s.view.screen.title != title:
-                    break
+            title = s.view.screen.title
+            s.hear(*recognised(espoken(word, pace)))
+            s.wait(4)
+            if s.view.screen.title != title:
+                break
     s.press("stop_teaching")
     for move in (move for move in table.legal_moves() if move.card):
         said, audio = recognised(espoken(f"doo on {move.to}", 140))

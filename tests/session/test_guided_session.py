@@ -21,7 +21,7 @@ def _extra(s, kind):
 
 
 def _to_the_moves(s):
-    s.say("teach my words", "teach more moves", "skip")  # The first is a deal.
+    s.press("guide", "teach_moves", "skip")  # The first is a deal.
 
 
 def _backwards(shown):
@@ -51,7 +51,7 @@ def test_it_teaches_control_words_and_resumes_where_it_stopped(sit):
     s = sit()
     s.say("teach my words", "control words")
     assert "“yes”" in s.view.screen.title
-    s.say("yup", "yup", *["skip"] * 4, "oopsie", "oopsie", "stop teaching")
+    s.say("yup", "yup", *["skip this one"] * 4, "oopsie", "oopsie", "stop teaching")
     s = sit()
     s.say("teach my words", "control words")
     assert "“no”" in s.view.screen.title
@@ -171,10 +171,12 @@ def test_a_check_is_decided_before_its_answer_is_learned(sit):
 
 
 def test_words_that_keep_failing_in_a_check_are_offered_for_practice(s):
-    s.press("guide", "check")
-    while _extra(s, ShownMove):
-        s.say("king of hearts on two of hearts")
-    assert "0 of 10 fresh commands at once: 0%.\nTo practise:" in s.view.screen.text
+    s.press("guide")
+    for _ in range(2):
+        s.press("check")
+        while _extra(s, ShownMove):
+            s.say("king of hearts on two of hearts")
+    assert "0 of 20 fresh commands at once: 0%.\nTo practise:" in s.view.screen.text
     s.say("practise this")
     assert _extra(s, Progress).label == "Practice 1 of 10"
 

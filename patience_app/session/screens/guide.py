@@ -94,10 +94,12 @@ class Guide:
             items[1:1] = [Item("skip", self._skip)] if self._round.prompt else []
             items += [*self._retake_item(), *self._other_rounds("teach_controls")]
         stranded = self._deserted and "1" not in self._tutor.taught_controls()
+        if stranded:
+            text += " " + tr("To carry on, make any one sound twice.")
         return Page(
             "guide",
             tr("Teaching is paused"),
-            f"{text} {tr('To carry on, make any one sound twice.')}" if stranded else text,
+            text,
             items,
             way_out="stop_teaching",
             on_speech=self._hear_in_pause if stranded else lambda *_: None,
