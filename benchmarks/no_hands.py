@@ -227,7 +227,10 @@ def rest(sitting: Sitting) -> Result:
     if sitting.view.choices:
         sitting.insist("no", lambda view: not view.choices)
     before, moves = sitting.utterances, len(sitting.view.game.moves)
-    undone = sitting.insist("undo", lambda view: len(view.game.moves) < moves)
+    undone: object = sitting.insist("undo", lambda view: len(view.game.moves) < moves)
+    if not undone and sitting.insist("wake", lambda view: view.screen):
+        sitting.press("take_back")
+        undone = len(sitting.view.game.moves) < moves and "by the menu"
     if sitting.insist("wake", lambda view: view.screen):
         sitting.press("sleep")
     slept = sitting.view.asleep

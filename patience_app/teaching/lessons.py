@@ -104,7 +104,7 @@ class Lessons:
 
     @property
     def ambiguous(self) -> set[Words]:
-        """A recogniser has spelt the sounds for different controls so, and only the sound tells them apart."""
+        """Spellings that different controls have been given, so that only the sound tells them apart."""
         heard = {(e.utterance.words, control_name(e.frame)) for e in self.examples if e.utterance.seconds}
         uses = Counter(words for words, control in heard if control)
         return {words for words, controls in uses.items() if controls > 1}

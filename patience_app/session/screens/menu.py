@@ -1,6 +1,7 @@
 """The menu, and the short pages behind it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from patience_app.language.controls import TABLE_CONTROLS
@@ -98,6 +99,8 @@ def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
         at_table("show_moves", play.show_moves),
         at_table("finish", play.finish) if play.can_finish else at_table("hint", play.ask_for_hint),
         *(at_table(item.key, item.action) for item in items if item.key == "sleep"),
+        # Here "undo" leaves the menu. This is for a player whose word for it is being missed.
+        replace(at_table("take_back", play.undo), label=tr("Take back the last move")),
         *(item for item in items if item.key != "sleep"),
         at_table("redo", play.redo),
     ]
