@@ -15,7 +15,7 @@ STEP = 1 / 16  # Weights are kept as whole numbers of these.
 class Chain:
     labels: list[str]
     features: list[str]
-    weights: NDArray[np.int8]  # [feature, label]
+    weights: NDArray[np.int8 | np.int16]  # [feature, label]
     transitions: NDArray[np.float32]  # [label, next label]
 
     @cached_property

@@ -19,7 +19,7 @@ from grammar_learner.language.generator import BUTTON, Generator, Sentence
 from grammar_learner.language.model import StarterModel
 from grammar_learner.windows import native_path
 
-FOR_TAGGER, FOR_ACTS, FOR_WORDS, FOR_GRAMMAR = 70_000, 300_000, 110_000, 9_000  # Sentences.
+FOR_TAGGER, FOR_ACTS, FOR_WORDS, FOR_GRAMMAR = 78_000, 335_000, 120_000, 9_000  # Sentences.
 TAGGER_ROUNDS, TAGGER_RATE = 6, 0.07
 RUNS = 3  # Of the tagger, each on sentences of its own, which are averaged.
 ACT_ROUNDS, ACT_RATE = 4, 0.6
@@ -146,5 +146,7 @@ def _pruned(
 ) -> Chain:
     weights = weights * (np.abs(weights) > LEAST_WEIGHT)
     kept = weights.any(1)
-    steps = np.clip((weights[kept] / STEP).round(), -127, 127).astype(np.int8)
+    steps = (weights[kept] / STEP).round()
+    # None may be cut to fit: a large weight offsets a large transition, at every word.
+    steps = steps.astype(np.int8 if np.abs(steps).max(initial=0) <= np.iinfo(np.int8).max else np.int16)
     return Chain(list(labels), list(compress(features, kept)), steps, transitions.astype(np.float32))
