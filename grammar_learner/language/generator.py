@@ -1,8 +1,9 @@
 """Make tagged sentences from a language's examples, with the slips of real speech and of a recogniser."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from math import isqrt
 from random import Random
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _WORD = re.compile(r"(?<![^ {}|])[^\W\d]+(?![^ {}|])")
 _USUAL_FORM = 0.8
 # Chances for each word, but the first, which is the choice of how badly one sentence is heard.
 _MISHEARD, _UNKNOWN, _INSERTED, _REPEATED, _DROPPED = (0, 0, 0, 0.03, 0.1, 0.1, 0.4), 0.02, 0.03, 0.015, 0.02
-_STRAY_EDGE, _STAMMERED = 0.06, 0.07  # Chances for each sentence.
+_STRAY_EDGE, _STAMMERED = 0.06, 0.1  # Chances for each sentence.
 _MERGED = 0.4  # That two words which sound alike, as in "to two", are heard as one.
 _SHORT = 4  # Letters.
 
@@ -35,10 +36,10 @@ class Generator:
         self._examples, self._rng = examples, Random(seed)
         everyday = {word for row in examples.sections["plain"] for word in split_words(row)}
         self._everyday = sorted(everyday - examples.words.keys()) or [UNKNOWN]
-        written = {word for rows in examples.sections.values() for row in rows for word in _WORD.findall(row)}
-        self._short = defaultdict[str, list[str]](list)  # By first letter.
-        for word in sorted(written - examples.words.keys()):
-            self._short[word[0]] += [word] * (len(word) <= _SHORT)
+        written = Counter(_WORD.findall(" ".join(row for rows in examples.sections.values() for row in rows)))
+        self._short = defaultdict[str, list[str]](list)  # By first letter. A recogniser favours common ones.
+        for word in sorted(written.keys() - examples.words.keys()):
+            self._short[word[0]] += [word] * isqrt(written[word]) * (len(word) <= _SHORT)
 
     def sentences(self, count: int, rough: bool = True) -> Iterator[Sentence]:
         mix = self._examples.mix
@@ -135,4 +136,4 @@ class Generator:
             return rng.choice([whole, *((other, "") for other in others)])
 
         usual = one()
-        return [usual if rng.random() < 0.7 else one() for _ in range(rng.randint(1, 3))]
+        return [usual if rng.random() < 0.5 else one() for _ in range(rng.randint(1, 3))]

@@ -33,7 +33,8 @@ SLOTS = {
     "Tg": "to_columnempty",
 }
 IT, ONTO_IT, ACROSS = "Fp", "Tp", "Ta"
-DEALS, TIMES, CARDS, ONCE_MORE, REORDERS = "D", "N", "K", "MORE", "AFTER"
+DEALS, TIMES, CARDS, ONCE_MORE = "D", "N", "K", "MORE"
+REORDERS, POSTPONES = "AFTER", "BEFORE"  # The order that follows is done sooner, or last.
 EITHER = {"Fn": ("Fv", "Fc"), "Tn": ("Tv", "Tc")}  # As in "five to six": both are cards, or both columns.
 TAGS = (
     *"vscwhgp",
@@ -47,6 +48,7 @@ TAGS = (
     CARDS,
     ONCE_MORE,
     REORDERS,
+    POSTPONES,
     "FIX",
     "X",
     "B",

@@ -27,6 +27,7 @@ class Order:
     slots: Slots = field(default_factory=dict)
     unknown: int = 0  # Words that stand for a value, but none that the language knows.
     every: bool = False
+    last: bool = False  # As the deal is in "before you deal, ace up".
 
     def has(self, tag: str) -> bool:
         return tag in self.tagged.values()
@@ -53,13 +54,15 @@ class Order:
 def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning) -> list[Order] | None:
     """None if the last is called off, by a correction that nothing follows."""
     orders: list[Order] = []
-    order, stale, correcting, reorders = Order(), set[int](), False, False
+    order, stale = Order(), set[int]()
+    correcting = reorders = postpones = False
     for place, given in enumerate(tags):
         tag = given.removeprefix(BEGINS)
         if tag == CORRECTS and order.tagged:
             stale, correcting = set(order.tagged), True
             order.retracted |= set(range(max(order.tagged) + 1, place + 1))
         reorders |= tag == acts.REORDERS
+        postpones |= tag == acts.POSTPONES
         if tag not in _PART_OF_ORDER:
             continue
         # Once a move is whole, another rank for its card can only begin the next.
@@ -67,9 +70,9 @@ def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning) -> list[Ord
         another = ranks and meaning(words[place]) not in ranks and order.names("T") and not stale
         if given != tag or another or not orders:
             orders = [one for one in orders if not (correcting and one is order)]
-            order, stale = Order(retracted={place - 1} if correcting else set()), set()
+            order, stale = Order(retracted={place - 1} if correcting else set(), last=postpones), set()
             orders.insert(len(orders) - reorders, order)
-            reorders = False
+            reorders = postpones = False
         # A new suit mends only the suit. Anything else replaces all that was said of its side.
         mended = {
             n for n in stale if order.tagged[n] == tag or (tag[1:] != "s" and order.tagged[n][0] == tag[0])
@@ -77,6 +80,7 @@ def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning) -> list[Ord
         order.tagged = {n: one for n, one in order.tagged.items() if n not in mended} | {place: tag}
         order.retracted |= set(range(min(mended), max(mended) + 1)) - set(order.tagged) if mended else set()
         stale, correcting = stale - mended, False
+    orders.sort(key=lambda one: one.last)
     for order in orders:
         _fill(order, words, meaning)
     # A move that is said over again is still one move.
