@@ -146,7 +146,9 @@ class Vocabulary:
         for tags, chance in _each_way(self.model.parse(said.words).taggings):
             orders = orders_in(said.words, tags, self.model.features.meaning)
             dealing = [word for word, tag in zip(said.words, tags, strict=True) if tag.endswith(acts.DEALS)]
-            chance *= STRAY_DEAL if self.model.strays(tuple(dealing), acts.DEAL) else 1
+            # Some words for a deal come only beside a move, as in "before dealing".
+            stray = self.model.strays(tuple(self.model.strays(tuple(dealing), acts.DEAL)), acts.PLAY)
+            chance *= STRAY_DEAL if stray else 1
             if not self.blank or (orders and all(said.taught.issuperset(one.tagged) for one in orders)):
                 yield tags, chance, orders
 

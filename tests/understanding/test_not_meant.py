@@ -139,18 +139,13 @@ def test_dutch_that_is_not_meant_does_nothing(dutch, words):
     ("words", "moves"),
     [
         ("leg de aas naar boven in plaats van de vijf op de zes", "AS>F"),
+        ("voordat je deelt leg de aas naar boven", "AS>F deal"),
+        ("leg de aas naar boven voordat je deelt", "AS>F deal"),
         ("delen nadat je de aas naar boven hebt gelegd", "AS>F deal"),
     ],
 )
 def test_dutch_moves_are_chosen_and_ordered(dutch, words, moves):
     assert played(dutch, words) == ("execute", moves)
-
-
-def test_dutch_orders_that_begin_with_before_are_played_whole_or_not_at_all(dutch):
-    assert played(dutch, "voordat je deelt leg de aas naar boven") in [
-        ("execute", "AS>F deal"),
-        ("ignore", ""),
-    ]
 
 
 @pytest.mark.parametrize(
