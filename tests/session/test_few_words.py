@@ -1,34 +1,31 @@
 """A player with no hands, and none of the game's words, teaches seven and works everything with them."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks import no_hands
+from benchmarks.own_controls import commands_in
 from grammar_learner.examples import Example
 from patience_app.language.frames import action_frame
 from patience_app.session.view import ShownMove
 from patience_app.speech.hearing import Hearing
 from patience_app.teaching.lessons import Lesson
+from patience_app.turns.events import Moved, Said
+from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.situation import Situation
 from tests.support.screens import AT_HOME, on_the_way, take
-from tests.support.sitting import deck_showing
+from tests.support.sitting import OWN, deck_showing
 from tests.support.speech import espoken
-from tests.support.strangers import recognised, shared
-
-OWN = {"yes": "yarp", "no": "narp", "1": "wum", "2": "doo", "3": "fwee", "undo": "oopsie", "wake": "coo"}
+from tests.support.strangers import heard, recognised, remarks, shared
 
 
 def _answer_twice(s, words):
     s.say(*(word for word in words for _ in range(2)))
-
-
-def _teach(s):
-    s.press("guide", "begin")
-    _answer_twice(s, OWN.values())
-    s.press("stop_teaching")
-    assert s.screen is None
 
 
 def _own(s, *controls):
@@ -92,7 +89,7 @@ def test_every_button_of_every_screen_comes_within_reach():
         if route and not re.search("'|guide|practise|show_moves|keeps_audio", route)
     ]
     with on_the_way("home", "") as (s, _):
-        _teach(s)
+        s.teach_first_controls()
         for route in routes:
             for step in route.split(","):
                 take(s, step)
@@ -107,7 +104,7 @@ def test_every_button_of_every_screen_comes_within_reach():
 
 
 def test_the_menu_leads_to_settings_sleep_and_a_guarded_question(s):
-    _teach(s)
+    s.teach_first_controls()
     assert s.view.toolbar[-1].value == "wake up"
     _own(s, "wake")
     _press(s, "settings", "look", "high_contrast")
@@ -124,7 +121,7 @@ def test_the_menu_leads_to_settings_sleep_and_a_guarded_question(s):
 
 
 def test_a_guided_session_is_begun_skipped_checked_and_left(s):
-    _teach(s)
+    s.teach_first_controls()
     _own(s, "wake")
     _press(s, "guide", "resume_teaching")
     s.say("ugh")
@@ -137,7 +134,7 @@ def test_a_guided_session_is_begun_skipped_checked_and_left(s):
 
 
 def test_any_move_can_be_shown_and_teaches_the_words_that_wait(s):
-    _teach(s)
+    s.teach_first_controls()
     s.say("zig zag")
     _own(s, "wake", "1")
     last = s.view.choices[-1]
@@ -191,6 +188,24 @@ def test_an_unclear_answer_leaves_the_question_standing(asked, monkeypatch):
     monkeypatch.setattr(asked.session._conversation, "glance", lambda said: menu)
     asked.session.type("menu")
     assert (asked.view.choices, asked.view.reply.text) == (choices, "Which move? Say its number.")
+
+
+@pytest.mark.slow
+def test_corrections_that_the_voice_and_the_lessons_bear_out_are_stored_and_remarks_are_not(s):
+    tutor, talk = s.session._app.player.tutor, iter(remarks())
+    commands = [one for one in commands_in(shared("replays/people/arabic-1.jsonl")) if one[1].card]
+    for table, move, clip in commands[:14]:
+        tutor.learn(Lesson(Example(heard(clip)[0], action_frame(table, move)), heard(clip)[1]))
+    tutor.catch_up()
+    for n, (table, move, clip) in enumerate(commands[14:26]):
+        said, audio = heard(clip if n % 4 else next(talk))
+        pairing, decision = s.session._app.player.dialogue.pairing, decide(tutor, Situation(table), said)
+        # As if each had been missed, and then shown.
+        pairing.follow(Said(said, audio, replace(decision, action=Action.IGNORE, moves=())))
+        pairing.follow(Moved(SimpleNamespace(moves=(), table=table), move, "mouse", None))
+        tutor.catch_up()
+    own = {" ".join(heard(clip)[0].words) for _, _, clip in commands[:26]}
+    assert set(s.stored()) <= own and len(s.stored()) >= 14 + 4, len(s.stored())
 
 
 @pytest.mark.slow

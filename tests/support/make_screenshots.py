@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from patience_app.transcripts.review import Review
 from patience_app.ui.look import Look
 from patience_app.ui.review_screen import Underway, draw_review
 from tests.support.corpus import make_participant
+from tests.support.sitting import OWN, Sitting
 from tests.support.speech import trimmed
 from tests.support.study import Linked, console_picture
 from tests.support.tour import tour
@@ -62,6 +64,15 @@ def save_study():
         save_surface("console", console_picture(s.seen, WIDE)[1])
 
 
+def save_few_words():
+    with closing(Sitting()) as s:
+        s.teach_first_controls()
+        s.say("zig zag")
+        save("few-words-table", s.view, SMALL)
+        s.say(OWN["wake"], OWN["no"])
+        save("few-words", s.view, SMALL)
+
+
 def save_surface(name, surface):
     size = surface.size
     picture = Image.frombytes("RGB", size, pygame.image.tobytes(surface, "RGB"))
@@ -77,6 +88,7 @@ def main():
         os.environ["PATIENCE_HOME"] = f"{home}/review"
         save_review()
         save_study()
+        save_few_words()
     IMAGES.mkdir(exist_ok=True)
     for name, view in views.items():
         save(name, view, WIDE if name in ("table", "won") else SMALL)

@@ -15,6 +15,7 @@ from patience_app.storage.profiles import open_profile, read_profile
 from tests.support.speech import wait_for
 
 LISTENING = MicrophoneStatus(MicrophoneState.LISTENING, "Listening.", "Headset", ("Headset", "Webcam"))
+OWN = {"yes": "yarp", "no": "narp", "1": "wum", "2": "doo", "3": "fwee", "undo": "oopsie", "wake": "coo"}
 
 
 def deck_showing(tops):
@@ -197,6 +198,11 @@ class Sitting:
         self.move("deal")
         self.say(phrase)
         self.session.pick(self.number_of("deal"))
+
+    def teach_first_controls(self):
+        self.press("guide", "begin")
+        self.say(*(word for word in OWN.values() for _ in range(2)))
+        self.press("stop_teaching")
 
     def scan_to(self, *targets):
         """Press the switch as each of these moves or buttons lights up."""
