@@ -48,7 +48,7 @@ MOST_OPTIONS = 3
 
 # A question that the speaker can answer costs 1. Playing is added by `choose`.
 _COSTS = {
-    Choice.ASK: Truth(1, 1, 3, 1.8, 1.4, 1),
+    Choice.ASK: Truth(1, 1, 3, 1.8, 1.9, 1),
     Choice.REFUSE: Truth(4, 4, 4, 0, 3, 4),
     Choice.IGNORE: Truth(3, 3, 3, 1.5, 0, 1.4),
 }

@@ -20,7 +20,7 @@ from grammar_learner.gate import Clues, Kind, Likeness, Network, Rivals
 from grammar_learner.numbering import Floats
 
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
-SMOOTHING, UNITS, RUNS, ROUNDS = 4.0, 12, 3, 200
+SMOOTHING, UNITS, RUNS, ROUNDS = 6.0, 12, 3, 200
 MOST_OF_A_SOURCE = 400  # A larger one's cases count for less.
 # Replays have less talk than life does, and the files that are put to a profile afterwards have more.
 SHARES, MOST_WEIGHT, ADDED = {"chatter": 0.25, "illegal": 0.15}, 4, {"chatter": 0.6}
