@@ -118,6 +118,15 @@ def test_card_moves_claim_the_players_deals_and_not_a_carers(hearing):
 
 
 @pytest.mark.slow
+def test_a_telephone_call_answers_no_prompt(hearing):
+    room, call = Room(hearing), shared("replays/hazards/phone-call.ogg")
+    for start in range(0, 116, 29):
+        room.press("guide", "begin")
+        room.play(read_audio(call, start, start + 29))
+    assert room.kept() == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("taught", [False, True])
 def test_nothing_of_a_telephone_call_is_stored(hearing, taught):
     room, call = Room(hearing), shared("replays/hazards/phone-call.ogg")
