@@ -54,10 +54,12 @@ _COSTS = {
 }
 
 
-def choose(chances: Truth, sure: float) -> Choice:
+def choose(chances: Truth, sure: float, can_ask: bool = True) -> Choice:
     """A wrong action costs so much that playing and asking break even at the chance `sure`."""
     wrong = 1 / (1 - sure)
     costs = {Choice.PLAY: Truth(0, *[wrong] * 5), **_COSTS}
+    if not can_ask:
+        del costs[Choice.ASK]
     return min(
         costs, key=lambda choice: sum(p * cost for p, cost in zip(chances, costs[choice], strict=True))
     )

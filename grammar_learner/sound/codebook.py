@@ -26,9 +26,7 @@ COMPONENTS = 64  # Kept of an encoder's hundreds of numbers, before words are to
 SOFTNESS, ENCODED_SOFTNESS = 0.08, 0.14
 
 BESIDE = 0.7  # The weight of cepstra beside an encoder's rows. The two go wrong in different places.
-BESIDE_SIZE = (
-    3 * COEFFICIENTS
-)  # The encoder has its own context, so only the nearest steps' cepstra are added.
+BESIDE_SIZE = 3 * COEFFICIENTS  # Only the nearest steps' are added, since the encoder has its own context.
 
 _DB = 10 / np.log(10)
 

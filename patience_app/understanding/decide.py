@@ -60,9 +60,10 @@ def decide(
     truth = _truth(chances, options).spoken_by_another(doubt)
     # A "yes" is weighed by the question, which has already found its move likely.
     lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
+    can_ask = not best.control or _can_be_asked(tutor, situation, best)
     # On a page there is no asking, so a careful player would be left with dead buttons.
     sure = SURE_ENOUGH[caution if situation.offer.moves else Caution.NORMAL]
-    choice = choose(truth, SURE_IF_HARMLESS if lightly else sure)
+    choice = choose(truth, SURE_IF_HARMLESS if lightly else sure, can_ask)
     if choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
         choice = Choice.IGNORE
     rule = "unsure"
