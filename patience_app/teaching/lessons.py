@@ -1,7 +1,8 @@
 """A player's lessons, and which of them may reach the disk.
 
 Coincidence is never enough. A lesson is stored once the player has vouched for it, or its move was played
-and has stood, or stored lessons account for all of it. Until then it teaches from memory.
+and has stood, or the other lessons account for it: by its words or, where those are guesses, by its sound and
+its voice. Until then it teaches from memory.
 Anybody may say "next", so a deal that was played also waits until the voice is known for the player's.
 """
 
@@ -13,7 +14,7 @@ from itertools import count
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.selection import working_set
-from patience_app.language.frames import is_move
+from patience_app.language.frames import control_name, is_move
 from patience_app.speech.likeness import said_again
 from patience_app.storage.profile import Profile
 
@@ -40,6 +41,7 @@ class Lesson:
     reworded: bool = False  # Its meaning is that of the words that came next.
     prompted: bool = False  # It answered the guided session.
     suspect: bool = False  # It may well be somebody else's, so it is stored only if vouched for by itself.
+    by_ear: bool = False  # Its words are mere guesses, and its voice is plainly the player's.
     key: int | None = None  # Its id in the profile, once it is stored.
     move: int | None = None  # The id of the move that it asked for.
     command: int | None = None  # The id of the record of how it fared.
@@ -100,6 +102,13 @@ class Lessons:
             for lesson in self._sure.values()
         )
 
+    @property
+    def ambiguous(self) -> set[Words]:
+        """Spellings that different controls have been given, so that only the sound tells them apart."""
+        heard = {(e.utterance.words, control_name(e.frame)) for e in self.examples if e.utterance.seconds}
+        uses = Counter(words for words, control in heard if control)
+        return {words for words, controls in uses.items() if controls > 1}
+
     def add(self, lesson: Lesson) -> None:
         lesson.turn, self.version = next(self._turns), self.version + 1
         if lesson.standing is Standing.UNCLAIMED:
@@ -155,7 +164,8 @@ class Lessons:
             example, words = lesson.example, set(lesson.words)
             if example.frame.filled:
                 explained = words <= (at_prompts if lesson.prompted else known) - {UNKNOWN}
-                accounted_for = bool(words) and explained and lesson.standing is Standing.BELIEVED
+                borne_out = lesson.by_ear or (bool(words) and explained)
+                accounted_for = borne_out and lesson.standing is Standing.BELIEVED
             else:
                 same = (e for e in stored if (e.frame, e.utterance.words) == (example.frame, lesson.words))
                 accounted_for = any(said_again(e.utterance, example.utterance) for e in same)
@@ -217,6 +227,8 @@ class Lessons:
 
     def taught(self, utterance: Utterance) -> list[Example]:
         """The sure lessons with these very words, oldest first."""
+        if utterance.words in self.ambiguous:
+            return []
         # A corrected transcript comes first, but it is the mishearing that will be heard again.
         source = utterance.sources[0] if utterance.sources else TYPED
         return [
