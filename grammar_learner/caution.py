@@ -1,5 +1,6 @@
 """One table of costs chooses whether to play, ask, refuse or ignore."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -54,12 +55,11 @@ _COSTS = {
 }
 
 
-def choose(chances: Truth, sure: float, can_ask: bool = True) -> Choice:
+def choose(chances: Truth, sure: float, without: Collection[Choice] = ()) -> Choice:
     """A wrong action costs so much that playing and asking break even at the chance `sure`."""
     wrong = 1 / (1 - sure)
     costs = {Choice.PLAY: Truth(0, *[wrong] * 5), **_COSTS}
-    if not can_ask:
-        del costs[Choice.ASK]
+    costs = {choice: cost for choice, cost in costs.items() if choice not in without}
     return min(
         costs, key=lambda choice: sum(p * cost for p, cost in zip(chances, costs[choice], strict=True))
     )

@@ -60,12 +60,12 @@ def decide(
     truth = _truth(chances, options).spoken_by_another(doubt)
     # A "yes" is weighed by the question, which has already found its move likely.
     lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
-    can_ask = not best.control or _can_be_asked(tutor, situation, best)
+    without = (Choice.ASK,) if best.control and not _can_be_asked(tutor, situation, best) else ()
     # On a page there is no asking, so a careful player would be left with dead buttons.
     sure = SURE_ENOUGH[caution if situation.offer.moves else Caution.NORMAL]
-    choice = choose(truth, SURE_IF_HARMLESS if lightly else sure, can_ask)
+    choice = choose(truth, SURE_IF_HARMLESS if lightly else sure, without)
     if choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
-        choice = Choice.IGNORE
+        choice = choose(truth, sure, without=(Choice.ASK, Choice.PLAY))
     rule = "unsure"
     if not meant and (shown := recall.shown(tutor, situation, said, best if choice is Choice.PLAY else None)):
         others = options if shown[0].moves and len(best.moves) == 1 and choice is not Choice.IGNORE else []

@@ -150,7 +150,7 @@ class _Reader:
                     continue  # "Do it" is then about the question, and not the card just dealt.
                 unused -= weight
                 if intent == ILLEGAL:  # Whoever corrects themselves is the less likely to be wrong again.
-                    weight *= AGAINST_THE_RULES ** (1 + any(order.retracted for order in orders))
+                    weight *= AGAINST_THE_RULES ** (1 + 2 * any(order.retracted for order in orders))
                 yield reading(intent, weight)._replace(orders=orders, steps=steps, table=after or table)
             if not situation.options:
                 yield reading(TALK, max(unused, 0.0) * AGAINST_THE_RULES, acts.TALK)

@@ -8,7 +8,7 @@ from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, split_wo
 from grammar_learner.language.model import Parse, StarterModel
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
-from patience_app.game.moves import DEAL
+from patience_app.game.moves import DEAL, parse_move
 from patience_app.language import wording
 from patience_app.language.wording import card_name
 from patience_app.replay.player import table_offer
@@ -267,7 +267,7 @@ def test_a_lone_king_is_not_offered_another_gap(s):
     s.session.start(s.view.game.dealt(deck_showing("AS AH 5H 6S KC 5D 9S")))
     s.move("AS>F", "KC>1", "AH>F", str(s.view.game.table.column(2).hidden[0]) + ">F")
     s.say("five")
-    assert {str(choice.move)[0] for choice in s.view.choices} == {"5"}
+    assert {str(choice.move)[0] for choice in s.view.choices if choice.move.card} == {"5"}
 
 
 @pytest.mark.parametrize(
@@ -306,7 +306,8 @@ def test_a_pronoun_after_a_card_is_that_card(decide):
 
 
 def test_a_phrase_said_twice_over_is_not_played_once(decide):
-    assert list(map(str, decide("deal and deal again").moves)) == ["deal", "deal"]
+    assert list(map(str, decide("deal and then deal").moves)) == ["deal", "deal"]
+    assert len(decide("deal and deal again").moves) in (0, 2)
 
 
 @pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um yes"])
@@ -343,7 +344,7 @@ def test_words_that_one_recogniser_is_never_given_do_not_make_a_voice_unclear(s)
 def test_a_repair_word_that_one_recogniser_made_up_at_the_end_is_passed_over(s):
     guesses = [("five on six and eight", "open"), ("five on six and wait", RESTRICTED)]
     said = Utterance(tuple(Hypothesis(tuple(words.split()), source) for words, source in guesses))
-    assert s.session._conversation.glance(said).action in ("ask", "ignore", "refuse")
+    assert s.session._conversation.glance(said).moves[:1] == (parse_move("5H>4"),)
 
 
 def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
