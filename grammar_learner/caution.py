@@ -43,7 +43,7 @@ class Truth(NamedTuple):
         )
 
 
-SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.92, Caution.CAREFUL: 0.99}
+SURE_ENOUGH = {Caution.BOLD: 0.85, Caution.NORMAL: 0.94, Caution.CAREFUL: 0.99}
 SURE_IF_HARMLESS = 0.7  # For what changes nothing, such as a hint.
 MOST_OPTIONS = 3
 

@@ -169,10 +169,10 @@ class Vocabulary:
         return Respelled(tuple(word for word, _, _ in found), tuple(place for _, place, _ in found), taught)
 
     def _is_apart(self, phrase: Words) -> bool:
-        return not self._in_moves.issuperset(phrase)
+        return not self.in_moves.issuperset(phrase)
 
     @cached_property
-    def _in_moves(self) -> set[str]:
+    def in_moves(self) -> set[str]:
         return {word for example in self._moves for word in example.utterance.words}
 
     @cached_property

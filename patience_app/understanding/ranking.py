@@ -141,7 +141,9 @@ def _by_starter(
     # In a language that the starter lacks, it would find hedges among the player's names for cards.
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
-    unhedged = not (vocabulary.speaks_the_language or hedges)
+    unhedged = vocabulary.in_moves.issuperset(utterance.words) or not (
+        vocabulary.speaks_the_language or hedges
+    )
     for source in utterance.sources or (TYPED,):
         support: Support = defaultdict(float)
         guesses = [guess for guess in utterance.hypotheses if guess.source == source]
@@ -167,7 +169,7 @@ def _by_learner(
         plain = not (more or first.refers or len(first.moves) > 1 or any(o.retracted for o in leading.orders))
         if plain and leading.act == acts.PLAY and not leading.intent.control:
             command, (read, kept) = first, _bare(tutor, first, leading)
-        elif leading.intent != ILLEGAL or first.refers:
+        elif leading.intent != ILLEGAL or (first.refers and not vocabulary.in_moves.issuperset(said.words)):
             return None
     if not (offer.moves or set(taught.values()) - {TALK}):
         return None
