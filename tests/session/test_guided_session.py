@@ -5,11 +5,13 @@ import pytest
 
 from grammar_learner.examples import Utterance
 from patience_app.game.moves import FOUNDATION
+from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.wording import card_name, describe
 from patience_app.session.view import Progress, ShownMove
 from patience_app.storage.profiles import read_profile
 from patience_app.teaching.senses import GUIDED_CONTROLS
 from patience_app.understanding.decide import decide
+from patience_app.understanding.offer import Offer
 from patience_app.understanding.situation import Situation
 from tests.support.stored import holding
 
@@ -157,9 +159,10 @@ def test_a_check_is_decided_before_its_answer_is_learned(sit):
     s = sit(blank=True)
     s.press("guide", "check")
     tutor, beforehand = s.session._app.player.tutor, {}
+    offer = Offer.of(s.session._app.player.phrases(TABLE_CONTROLS))
     while shown := _extra(s, ShownMove):
         said = _backwards(shown)
-        decision = decide(tutor, Situation(shown.table), Utterance.typed(said))
+        decision = decide(tutor, Situation(shown.table, offer), Utterance.typed(said))
         beforehand[said] = (decision.action, decision.moves) == ("execute", (shown.move,))
         s.session.type(said)
     (session,) = s.profile.sessions()

@@ -96,6 +96,9 @@ def test_undo_takes_back_auto_play_with_its_move_and_is_not_fought(sit):
 
 def test_speech_and_clicks_keep_their_order_while_the_tutor_retrains(sit):
     s = sit(background=True)
+    s.listener.expected = [
+        ["five", "of", "hearts", "on", "six", "spades", "four"]
+    ]  # It is told only after training.
     s.speak("five of hearts on six of spades", 0.5, "zibber", 0.5)
     s.move("deal")
     s.speak("four of spades on five of hearts", 0.5)
