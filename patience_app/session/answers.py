@@ -94,11 +94,18 @@ class Answers:
         self._sort()
         return answer
 
-    def attend(self) -> None:
-        """Somebody has pressed one of the session's buttons, or named it."""
-        if self._answers:
+    def attend(self, spoken: bool) -> None:
+        """Somebody has pressed one of the session's buttons, or named it. A visitor may say "stop" too."""
+        only_a_word = len(self._answers) == 1 and not self._answers[0].is_move
+        if self._answers and not (spoken and only_a_word and self._answers[0].voice is not Voice.OWN):
             self.attended = True
             self._sort()
+
+    def pass_over(self, answer: Answer) -> None:
+        """It is asked for again."""
+        if not answer.taught:
+            answer.dropped = True
+            self._answers.remove(answer)
 
     def erase(self, answer: Answer) -> None:
         self._answers.remove(answer)
@@ -128,8 +135,7 @@ class Answers:
             if not answer.taught and answer.voice is not Voice.OWN:
                 answer.voice = self._voice(answer.takes)
             if answer.voice is Voice.STRANGE and not (answer.fits or answer.taught):
-                answer.dropped = True
-                self._answers.remove(answer)
+                self.pass_over(answer)
             elif self._is_kept(answer) or (answer.is_move and answer.voice is not Voice.UNCLEAR):
                 self._teach(answer)
         if self.attended:
@@ -168,7 +174,9 @@ class Answers:
     @property
     def _is_clear(self) -> bool:
         """The game follows this player's words, so an answer that it cannot follow may be their own aside."""
-        return self._tutor.vocabulary.speaks_the_language and not self._player.has_own_controls
+        # Until some moves have been judged, every player is taken to speak the language.
+        judged = sum(one.is_move and one.taught for one in self._answers) >= ENOUGH
+        return self._tutor.vocabulary.speaks_the_language and (judged or not self._player.has_own_controls)
 
     @property
     def _are_followed(self) -> bool:

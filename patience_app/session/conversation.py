@@ -34,7 +34,7 @@ class Conversation:
         self._app, self._observer = app, observer
         self._frame = GrowingFrame()
         self._any_sound = AnySoundTwice()
-        self._talked_at = -inf  # On a wary page.
+        self._talked_at = -inf  # For a wary page.
 
     @property
     def _at_table(self) -> bool:
@@ -109,8 +109,8 @@ class Conversation:
                 decision = replace(decision, control=decision.control if item.label else item.key)
                 if item.with_number and decision.number:
                     item = replace(item, action=partial(item.with_number, decision.number))
-                agrees = page and page.wary and item.key in ("yes", "keep")
-                if agrees and not typed and self._may_be_talk(utterance):
+                settles = page and page.wary and item.key in ("yes", "no", "keep")
+                if settles and not typed and self._may_be_talk(utterance):
                     app.say(tr("That may have been other talk. Say it again when all is quiet."), Tone.ASKED)
                 else:
                     self._work(item, decision.times, spoken=not typed)
@@ -121,6 +121,8 @@ class Conversation:
             elif unclear_answer:
                 app.say(tr("Which move? Say its number."), Tone.ASKED)
             elif not app.asleep:
+                if decision.action is Action.IGNORE and not typed:
+                    self._talked_at = app.clock()
                 app.play.reply_to(decision)
         finally:
             self.transcript = None if app.asleep else Transcript(decision.words, decision.tags)
@@ -156,7 +158,7 @@ class Conversation:
 
     def moved_on(self) -> None:
         """A move by hand has explained whatever was said."""
-        self.transcript = None
+        self.transcript, self._talked_at = None, -inf
         self.follow(None)
 
     def _work(self, item: Item, times: int, spoken: bool) -> None:
@@ -165,6 +167,7 @@ class Conversation:
         place, reply, settings = app.pages.place, app.reply, player.settings
         if item.key != "repeat":  # What was said is still the subject.
             player.dialogue.change_subject()
+        app.by_voice = spoken
         for _ in range(times):
             item.action()
         if app.pages.place != place and app.reply is reply:
@@ -182,7 +185,7 @@ class Conversation:
             self._talked_at = app.clock()
         if page.on_any_sound_twice and self._any_sound.hear(utterance, app.clock()):
             app.player.dialogue.pairing.drop()
-            page.on_any_sound_twice()
+            page.on_any_sound_twice(utterance)
         else:
             self._say_what_would_work()
 

@@ -25,13 +25,17 @@ def on_page(app: App) -> dict[str, Item]:
     found = {"undo": own[pages.page.way_out]}
     if pages.outnumbers_three:
         found["wake" if "no" in own else "no"] = Item("more", pages.move_numbers_on)
+    elif pages.guard and "new_words" in own:  # Its numbers are taken by the code.
+        found["wake"] = own["new_words"]
     return {word: item for word, item in found.items() if word not in own}
 
 
 def how_to_work(app: App) -> str:
     words = on_page(app)
-    onward = [word for word in words if word != "undo"]
+    onward = [word for word, item in words.items() if item.key == "more"]
     lines = [tr("Say “{word}” to move the numbers on.", word=app.phrase(word)) for word in onward]
+    if "wake" in words and "wake" not in onward:
+        lines.append(tr("For your new words, say “{word}”.", word=app.phrase("wake")))
     if "undo" in words and app.pages.page.way_out != "no":
         lines.append(tr("Say “{word}” to leave.", word=app.phrase("undo")))
     return " ".join(lines)

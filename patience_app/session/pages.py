@@ -51,7 +51,7 @@ class Page:
     asks_for: str = ""  # The control being recorded, which therefore does not act.
     guard: str = ""  # For a question that talk must not answer: the control whose phrase agrees.
     wary: bool = False  # One word answers it, so it closes if it is left, and a "yes" amid talk is doubted.
-    on_any_sound_twice: Callable[[], None] | None = None
+    on_any_sound_twice: Callable[[Utterance], None] | None = None
     least_pace: float = 0.0  # Scanning rests at least this long on each button.
     greeting: str = ""  # Said after its title even with speech off, and on every page opened from it.
     outdated: Callable[[], bool] | None = None  # For a page that changes with nothing being pressed.

@@ -216,3 +216,45 @@ def test_a_real_person_teaches_it_alone_and_plays_after_a_kill(home, model_folde
     assert (result["remarks stored"], result["wrong"]) == (0, 0)
     assert result["played"] >= 45
     assert result["undo"] and result["sleep"] and result["wake"]
+
+
+def test_a_visitors_hello_is_not_stored_by_their_stop_or_by_the_players_later_answers(sit):
+    s = sit(welcome=True)
+    s.say(*["hello"] * 4, "stop")
+    assert s.stored() == []
+    s = sit(welcome=True, name="Another")
+    s.say(*["hello"] * 4)
+    _answer_twice(s, list(OWN.values())[1:])
+    assert s.view.screen.title == "Say “yes” your way"
+    assert "hello" not in s.stored() != []
+
+
+def test_teaching_that_was_cut_short_goes_on_at_the_next_start_and_after_a_pause(sit):
+    s = sit(welcome=True)
+    s.say("ugh", "ugh")
+    _answer_twice(s, list(OWN.values())[:2])
+    s.press("pause_teaching")
+    s.say("ugh", "ugh")
+    _answer_twice(s, list(OWN.values())[2:4])
+    s.close()
+    assert sit(welcome=True).view.screen.title == "Say “three” your way"
+
+
+def test_the_wake_word_reaches_new_words_from_the_question_about_quitting(s):
+    s.teach_first_controls()
+    s.say("zig zag")
+    s.move("deal")
+    s.press("quit")
+    assert "For your new words, say “wake up”." in s.view.screen.text
+    _own(s, "wake")
+    assert s.screen == "new_words"
+
+
+def test_new_words_are_not_kept_amid_talk_or_by_one_press_of_one_switch(s):
+    s.say("my pin is four two")
+    s.move("5H>3")
+    s.say("what a nice day it is", "new words", "yes")
+    assert (s.screen, s.stored()) == ("new_words", [])
+    s.session.keys.start_scanning()
+    s.scan_to("yes")
+    assert (s.screen, s.stored()) == ("keep_words", [])

@@ -14,7 +14,7 @@ from patience_app.messages import capitalised, tr
 from patience_app.session import rounds
 from patience_app.session.answers import Answer, Answers
 from patience_app.session.app import App
-from patience_app.session.own_sounds import AnySoundTwice
+from patience_app.session.own_sounds import AnySoundTwice, are_alike
 from patience_app.session.pages import Item, Page
 from patience_app.session.rounds import Prompt, Round, Stage
 from patience_app.session.screens.new_words import new_words_link
@@ -43,7 +43,11 @@ def practise(app: App, sense: Sense) -> None:
 class Guide:
     """It keeps no place of its own: the lessons so far say where to resume."""
 
-    def __init__(self, app: App, practising: Sense | None = None, begun: bool = False) -> None:
+    def __init__(
+        self, app: App, practising: Sense | None = None, begun: bool = False, opener: Utterance | None = None
+    ) -> None:
+        """`opener` is the sound that opened it, if one did."""
+        self._opener = opener
         self._app, self._tutor, self._practising = app, app.player.tutor, practising
         self._answers = Answers(app.player, Kind.PRACTICE if practising else Kind.GUIDED)
         self._recorded: list[tuple[Round, Answer]] = []
@@ -60,7 +64,7 @@ class Guide:
         page = self._page()
 
         def press(item: Item) -> None:
-            self._answers.attend()
+            self._answers.attend(self._app.by_voice)
             self._ask_again()
             item.action()
 
@@ -93,7 +97,8 @@ class Guide:
         if player.has_few_words:
             items[1:1] = [Item("skip", self._skip)] if self._round.prompt else []
             items += [*self._retake_item(), *self._other_rounds("teach_controls")]
-        stranded = self._deserted and "1" not in self._tutor.taught_controls()
+        early = self._deserted or self._round.stage is Stage.FIRST_CONTROLS
+        stranded = early and "1" not in self._tutor.taught_controls()
         if stranded:
             text += " " + tr("To carry on, make any one sound twice.")
         return Page(
@@ -222,6 +227,14 @@ class Guide:
             app.say(tr("Once more, to be sure."), Tone.ASKED)
             return
         self._recorded.append((now, answer))
+        if not (self._opener and are_alike(self._opener, utterance)):
+            self._opener = None
+        else:  # It may still be a visitor's "hello", so a player who means it says it again later.
+            self._answers.pass_over(answer)
+            if now.at > 1:
+                self._round, self._recorded = rounds.first_controls(self._tutor), []
+                self._desert()
+                return
         words = " ".join(utterance.words)
         app.say(tr("Got it: “{words}”.", words=words) if words else tr("Got it: a sound."), Tone.PLAYED)
         self._round = replace(now, at=now.at + 1)

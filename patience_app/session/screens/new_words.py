@@ -1,6 +1,7 @@
 """Lessons that are only in memory, for the player to keep or drop one by one before they are lost."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 
 from grammar_learner.frames import Frame
@@ -38,7 +39,12 @@ def new_words_page(app: App) -> Page:
         return Page("new_words", tr("New words"), tr("Nothing is waiting to be kept."))
     (said, frame), lessons = next(reversed(phrases.items()))
     advice = tr("Keep only what the player said. It is stored on this computer, with its sound.")
-    items = [Item("yes", partial(_keep, app, lessons)), Item("no", partial(_drop, app, lessons))]
+    meaning = frame_name(frame, app.player.language)
+    title = tr("Keep “{words}” for {meaning}?", words=said[:_MOST_LETTERS], meaning=meaning)
+    agree: Callable[[], None] = partial(_keep, app, lessons)
+    if app.player.settings.switch and not app.player.settings.two_switches:  # A stray press may fall on it.
+        agree = partial(app.pages.open, partial(app.guarded, "keep_words", title, advice, "yes_keep", agree))
+    items = [Item("yes", agree), Item("no", partial(_drop, app, lessons))]
     if audio := lessons[-1].audio:
         items.append(Item("hear", partial(app.listening.play, audio)))
     if len(phrases) > 1:
@@ -46,8 +52,6 @@ def new_words_page(app: App) -> Page:
         question = tr("Keep all {count}?", count=len(phrases))
         ask = partial(app.guarded, "keep_words", question, advice, "yes_keep", keep)
         items.append(Item("keep_all", partial(app.pages.open, ask), str(len(phrases))))
-    meaning = frame_name(frame, app.player.language)
-    title = tr("Keep “{words}” for {meaning}?", words=said[:_MOST_LETTERS], meaning=meaning)
     return Page("new_words", title, advice, items, unlisted=[Item("keep", items[0].action)], wary=True)
 
 

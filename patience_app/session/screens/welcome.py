@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grammar_learner.examples import Utterance
 from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
@@ -12,7 +13,12 @@ from patience_app.session.view import Meter
 
 
 def greet_if_new(app: App) -> None:
-    if app.launch.welcome and not (app.player.settings.welcomed or app.player.has_few_words):
+    player = app.player
+    if not app.launch.welcome or player.settings.welcomed or player.has_few_words:
+        return
+    if player.has_own_controls and not any(one.frame.filled for one in player.tutor.lessons.examples):
+        app.pages.open(Guide(app, begun=True).page)  # Nothing else would open it for them.
+    else:
         app.pages.open(lambda: _welcome_page(app))
 
 
@@ -26,11 +32,11 @@ def _welcome_page(app: App) -> Page:
         leave()
         app.pages.open(Guide(app).page)
 
-    def teach_at_once() -> None:
+    def teach_at_once(said: Utterance) -> None:
         # It may be a visitor's "hello? hello?", so the player has yet to be welcomed.
         app.pages.close()
         app.say("")
-        app.pages.open(Guide(app, begun=True).page)
+        app.pages.open(Guide(app, begun=True, opener=said).page)
 
     def talk() -> None:
         app.change(replace(app.player.settings, speech="full"))
