@@ -94,10 +94,9 @@ class Answers:
         self._sort()
         return answer
 
-    def attend(self, spoken: bool) -> None:
-        """Somebody has pressed one of the session's buttons, or named it. A visitor may say "stop" too."""
-        only_a_word = len(self._answers) == 1 and not self._answers[0].is_move
-        if self._answers and not (spoken and only_a_word and self._answers[0].voice is not Voice.OWN):
+    def attend(self) -> None:
+        """Somebody has pressed one of the session's buttons, or named it."""
+        if self._answers:
             self.attended = True
             self._sort()
 

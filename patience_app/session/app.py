@@ -74,7 +74,6 @@ class App:
 
     def _seated(self) -> None:
         use_catalogue(self.player.language.messages)
-        self.by_voice = False  # How the latest button was worked.
         self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
         self.player.dialogue.runner = lambda job: self.runner(job)
         self.play = Play(self.player, self.say, self.clock, self.launch.worded)

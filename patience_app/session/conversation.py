@@ -167,7 +167,6 @@ class Conversation:
         place, reply, settings = app.pages.place, app.reply, player.settings
         if item.key != "repeat":  # What was said is still the subject.
             player.dialogue.change_subject()
-        app.by_voice = spoken
         for _ in range(times):
             item.action()
         if app.pages.place != place and app.reply is reply:

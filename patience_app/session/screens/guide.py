@@ -64,7 +64,7 @@ class Guide:
         page = self._page()
 
         def press(item: Item) -> None:
-            self._answers.attend(self._app.by_voice)
+            self._answers.attend()
             self._ask_again()
             item.action()
 
