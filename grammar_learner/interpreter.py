@@ -21,7 +21,6 @@ from grammar_learner.packing import pack, unpack
 from grammar_learner.ranking import Candidate
 from grammar_learner.selection import working_set
 from grammar_learner.sound.features import has_speech, utterance_in
-from grammar_learner.sound.model import steps_in
 from grammar_learner.training import train
 
 File = str | os.PathLike[str]
@@ -140,7 +139,7 @@ class Interpreter:
         model = self.learner.model
         known = tuple(guess for guess in utterance.hypotheses if guess.source in model.habits)
         encoded = bool(model.sounds and model.sounds.encoded)
-        audible = model.sounds and has_speech(utterance) and steps_in(utterance, encoded) is not None
+        audible = model.sounds and has_speech(utterance) and (utterance.encoded is not None or not encoded)
         if not (known or audible):
             sound = ["sound with an encoder's rows" if encoded else "sound"] if model.sounds else []
             taught = [*sound, *(f"{source} words" for source in model.habits)]

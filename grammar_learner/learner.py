@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -103,7 +103,7 @@ class Reading:
     def scores(self) -> dict[str, Floats]:
         return {name: evidence.scores for name, evidence in self.evidence.items()}
 
-    @property
+    @cached_property
     def sounded(self) -> tuple[Floats, float]:
         """By the sound alone: each candidate's chance were it no talk, and the log odds against talk."""
         if not self.by_sound:

@@ -31,7 +31,7 @@ Case = dict[str, Any]
 def rivals_in(case: Case) -> Rivals:
     """A command that another voice lent counts as the player's. Whose it is gets weighed apart."""
     clues, lent = (
-        Clues(**{k: v for k, v in case["clues"].items() if k in Clues._fields}),
+        Clues(**case["clues"]),
         case["other_voice"] and case["kind"] != "chatter",
     )
     voice = Likeness(*clues.voice) if clues.voice and not lent else None

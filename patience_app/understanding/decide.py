@@ -31,9 +31,7 @@ from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
 WORTH_ASKING = 0.25  # The gate spreads some chance over moves that nothing speaks for.
-CARERS = (
-    0.01  # Their share of the card moves, and of the player's own phrases. Other visitors seldom say one.
-)
+CARERS = 0.01  # Their share of card moves and of the player's own phrases. Other visitors seldom say one.
 MAYBE_TALK = 0.3  # The chance that words which only unanswered lessons have taught are somebody else's.
 
 
