@@ -30,6 +30,7 @@ def _welcome_page(app: App) -> Page:
 
     def teach() -> None:
         leave()
+        app.say("")  # Teaching begins with controls, not with a move.
         app.pages.open(Guide(app).page)
 
     def teach_at_once(said: Utterance) -> None:
