@@ -6,6 +6,7 @@ from math import inf
 
 from patience_app.understanding.commands import MOVE
 from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.intents import to_play
 
 AT_A_LULL, AT_THE_CLOSE = 0.0, 0.3  # The transcriber has already waited for these.
 QUICK_THOUGHTS = 0.45  # For a correction, from a speaker who has not lately made one.
@@ -13,7 +14,7 @@ BREATH = 0.6  # A shorter gap does not end a sentence of talk.
 SECOND_THOUGHTS = 0.8  # By now any speaker would have begun to correct themselves.
 
 # Chances that the speaker has finished, which are enough...
-MAYBE_FINISHED = 0.2  # to act once card and place are both named,
+MAYBE_FINISHED = 0.2  # to act once card and place are both named, or a whole phrase is said again,
 FINISHED = 0.5  # to act,
 SURELY_FINISHED = 0.65  # to play at a lull,
 PLAINLY_FINISHED = 0.97  # and to expect nothing more.
@@ -25,8 +26,13 @@ WARY_FOR = 10  # Moves, after a change of mind. As many pauses are remembered.
 
 def is_complete(read: Decision) -> bool:
     """It is about a move, and this speaker might well stop there."""
-    enough = MAYBE_FINISHED if read.is_whole and not read.by_sound else FINISHED
+    enough = MAYBE_FINISHED if read.is_whole and (not read.by_sound or _repeats_a_take(read)) else FINISHED
     return read.about_a_move and read.finished >= enough
+
+
+def _repeats_a_take(read: Decision) -> bool:
+    """With few lessons the sound model cannot tell where a phrase ends, but a take is matched end to end."""
+    return any(read.ranked and read.ranked.repeats_a_take(to_play(move)) for move in read.moves[:1])
 
 
 @dataclass

@@ -2,6 +2,8 @@ import pytest
 
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 from tests.support.sitting import LISTENING, deck_showing
+from tests.support.speech import clip, hiss, mixed
+from tests.support.strangers import recognised
 
 
 @pytest.mark.parametrize("pause", [0.4, 1.5, 3.0])
@@ -179,3 +181,22 @@ def test_a_deal_is_no_tail_just_because_the_two_would_read_as_one_command(s, fir
 def test_an_unknown_phrase_in_pieces_is_taught_whole_even_just_after_a_move(s):
     s.speak("ten of spades on the jack of diamonds", 1.0, "wibble", 1.0, "wobble", 4.0)
     assert (s.moves, s.view.waiting) == (["TS>5"], "wibble wobble")
+
+
+def test_a_phrase_with_one_take_is_no_tail_of_the_move_before_it(sit):
+    """The sound model, which has heard no card move yet, cannot tell that the phrase is over."""
+
+    def say(phrase, pause):
+        s.hear(*recognised(mixed(clip(phrase), hiss(1, 0.003))))
+        s.wait(pause)
+
+    s = sit()
+    say("banana sandwich", 4)
+    s.move("deal")
+    say("banana sandwich", 4)
+    s.session.pick(s.number_of("deal"))
+    s = sit(None)
+    say("yes", 8)  # A move that follows talk is not learned from.
+    say("five of hearts on six of spades", 2.5)
+    say("banana sandwich", 1)
+    assert s.moves == ["deal", "deal", "5H>3", "deal"]
