@@ -214,6 +214,9 @@ class ConsoleEnd(_End):
     async def _run(self) -> None:
         staying = asyncio.create_task(self._stay_connected())
         await self._closing.wait()
+        # Without a goodbye the game takes seconds to find it gone. The answer comes behind any unread sound.
+        if game := self._game:
+            await game.close()
         staying.cancel()
 
     async def _stay_connected(self) -> None:
