@@ -1,8 +1,9 @@
 """The concept tagger: a conditional random field, trained on alignments in place of people's tags."""
 
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -24,12 +25,23 @@ _VARIANT = "variant "  # The label of a sentence's end.
 
 Features = list[dict[str, float]]
 
+# What was last fitted, and its model. Only one is kept, so that forgotten words do not linger.
+latest: deque[tuple[object, bytes]] = deque(maxlen=1)
+
 
 class Tagged(NamedTuple):
     words: Words
     heard: Emissions
     tags: tuple[str, ...]
     variant: int
+
+
+class _Seen(NamedTuple):
+    """All that a sentence's features depend on."""
+
+    words: Words
+    kinds: tuple[str, ...]
+    valued: frozenset[str]  # The kinds of word that name a value.
 
 
 class Tagging(NamedTuple):
@@ -50,7 +62,7 @@ class Tagger:
     def taggings(self, words: Words, heard: Emissions) -> list[Tagging]:
         """The likeliest few, best first."""
         crf = self._crf
-        rows = features(self.numbering, words, heard)
+        rows = _features(*_seen(self.numbering, words, heard))
         rows = rows if self._closes else rows[:-1]
         crf.set(rows)
         # CRFsuite gives only its best sequence, so the rest are sought by each word's own chances.
@@ -128,16 +140,20 @@ def train_tagger(
     if len({tag for sentence in kept for tag in sentence.tags}) < 2:
         return None
     kept += _stumbles(kept)
+    seen = [_seen(numbering, s.words, s.heard) for s in kept]
+    labels = [[*s.tags, f"{_VARIANT}{s.variant}"] for s in kept]
+    # Many lessons change no sentence, such as a control or one more of a common shape.
+    model = next((model for made_from, model in latest if made_from == (seen, labels)), None)
+    if model is None and (model := written_model(partial(_fit, seen, labels), scratch)):
+        latest.append(((seen, labels), model))
+    return model
+
+
+def _fit(sentences: list[_Seen], labels: list[list[str]], file: str) -> None:
     from sklearn_crfsuite import CRF  # Slow to import, and only the training process needs it.
 
-    def write(file: str) -> None:
-        crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True, model_filename=file)
-        crf.fit(
-            [features(numbering, s.words, s.heard) for s in kept],
-            [[*s.tags, f"{_VARIANT}{s.variant}"] for s in kept],
-        )
-
-    return written_model(write, scratch)
+    crf = CRF(c1=0.0, c2=0.15, max_iterations=40, all_possible_transitions=True, model_filename=file)
+    crf.fit([_features(*sentence) for sentence in sentences], labels)
 
 
 def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
@@ -163,14 +179,22 @@ def _stumbles(sentences: Sequence[Tagged]) -> list[Tagged]:
     return stumbles
 
 
-def features(numbering: Numbering, words: Words, heard: Emissions) -> Features:
-    """Words that name values are mostly seen as their concept, so one pattern covers all cards."""
+def _seen(numbering: Numbering, words: Words, heard: Emissions) -> _Seen:
     chances = np.hstack(
         [heard.say[:, numbering.wild], heard.lead.mean(1, keepdims=True), np.full((len(words), 1), 1e-3)]
     )
+    names, valued = _kinds(numbering)
+    return _Seen(words, tuple(names[i] for i in chances.argmax(1)), valued)
+
+
+@lru_cache(maxsize=8)
+def _kinds(numbering: Numbering) -> tuple[list[str], frozenset[str]]:
     names = [*(f"{kind.concept.name}{kind.grain.value}" for kind in numbering.kinds), "filler", "new"]
-    kinds = [names[i] for i in chances.argmax(1)]
-    valued = {names[k] for k in np.flatnonzero(numbering.telling)} | {"new"}
+    return names, frozenset({"new", *(names[k] for k in np.flatnonzero(numbering.telling))})
+
+
+def _features(words: Words, kinds: tuple[str, ...], valued: frozenset[str]) -> Features:
+    """Words that name values are mostly seen as their concept, so one pattern covers all cards."""
     shapes = [
         "<s>",
         "<s>",

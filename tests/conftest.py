@@ -1,11 +1,14 @@
 """Fixtures for all tests, and the guards that keep them from the user's files, microphone and network."""
 
 import re
+from collections import deque
 from gettext import NullTranslations
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import patience_app.cli  # noqa: F401  It limits NumPy to one thread, so it comes first, as in the program.
+from grammar_learner import tagger
 from patience_app.messages import use_catalogue
 from patience_app.speech import shared_encoder
 from tests.support.speech_desk import Desk, VirtualMicrophone
@@ -49,6 +52,14 @@ def home(tmp_path_factory, monkeypatch):
     # The game plays on after a bug, which must still fail the test. One that plants a bug removes the log.
     for log in folder.glob("logs/*"):
         assert not re.search("ERROR|CRITICAL", log.read_text()), log.read_text()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _taggers_fitted_once():
+    """Hundreds of tests teach the same sentences, so more of the models are kept than in play."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tagger, "latest", deque(maxlen=300))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -98,11 +109,6 @@ def desk(microphone, model_folder, tmp_path):
         yield desk
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The longest test goes first, or one worker would be left to finish it alone."""
     items.sort(key=lambda item: item.name != "test_strangers_talk_does_no_harm")
-    # Of the slow tests, one worker takes those under Wine, and the other these, which last about as long.
-    for item in items:
-        if item.get_closest_marker("slow") and not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group("aloud"))

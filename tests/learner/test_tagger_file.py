@@ -2,18 +2,25 @@
 
 import os
 import resource
+from collections import deque
 from contextlib import contextmanager
 
 import pycrfsuite
 import pytest
 
 from benchmarks.players import PLAIN
+from grammar_learner import tagger
 from grammar_learner.tagger_file import written_model
 from grammar_learner.training import train
 from patience_app.language.frames import SCHEMA
 from tests.support.lessons import examples
 
 EXAMPLES = examples(PLAIN, 12)
+
+
+@pytest.fixture(autouse=True)
+def _each_tagger_is_written(monkeypatch):
+    monkeypatch.setattr(tagger, "latest", deque(maxlen=0))
 
 
 @contextmanager
@@ -50,3 +57,12 @@ def test_a_model_is_refused_wherever_the_room_runs_out(tmp_path):
         with room_for(size):
             model = written_model(trainer.train, tmp_path)
         assert model == (whole if size >= len(whole) else None), size
+
+
+def test_the_same_sentences_are_not_fitted_twice_running(monkeypatch):
+    monkeypatch.setattr(tagger, "latest", deque(maxlen=1))
+    first, again, other, anew = (
+        train(SCHEMA, given).model.tagger for given in (EXAMPLES, EXAMPLES, EXAMPLES[:6], EXAMPLES)
+    )
+    assert again is first and other != first
+    assert anew == first and anew is not first
