@@ -44,7 +44,8 @@ def _awake_and_asleep(s, home):
         assert belongings(s, home) == before
 
 
-def _repeat(home, place, route, word):
+def _repeat(home, place, route, other=0):
+    word = WORDS[Random(route).randrange(len(WORDS)) - other]
     rng = Random(route + word)
     with on_the_way(place, route) as (s, last):
         take(s, last)
@@ -58,17 +59,18 @@ def _repeat(home, place, route, word):
 
 @pytest.mark.parametrize(("place", "route"), ROUTES)
 def test_one_word_repeated_for_ten_minutes(home, place, route):
-    _repeat(home, place, route, Random(route).choice(WORDS))
+    _repeat(home, place, route)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("word", WORDS)
+@pytest.mark.parametrize("other", range(1, len(WORDS)))
 @pytest.mark.parametrize("route", [route for _, route in ROUTES if "guide" in route or "'" in route])
-def test_each_word_where_any_words_may_be_an_answer(home, route, word):
-    _repeat(home, "home", route, word)
+def test_each_other_word_where_any_words_may_be_an_answer(home, route, other):
+    _repeat(home, "home", route, other)
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("long")  # One worker, so that the room is recognised once.
 @pytest.mark.parametrize(("place", "route"), ROUTES)
 def test_a_room_with_nobody_playing(home, place, route):
     with on_the_way(place, route) as (s, last):

@@ -19,6 +19,7 @@ UNSURE = LATEST + 1.5  # Seconds to leave after a message, until the game knows 
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("long")  # Groups are handed out first, and the other tests fill in.
 def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(aloud, desk, with_encoder):
     player, commands, told = UnsightedPlayer(), [], 0
 

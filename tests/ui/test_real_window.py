@@ -146,6 +146,7 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
         yield from take("menu", "settings", "look", "four_colours", "back", "back", "quit", *["yes"] * 3)
 
     monkeypatch.setattr(pygame, "Window", WatchedWindow)
+    monkeypatch.setattr("patience_app.ui.loop._STILL_RATE", 300)  # Each step of the scan takes some frames.
     with Session(
         open_profile(current_profile()), Launch(game=Game.dealt(EASY_DECK)), clock=lambda: now
     ) as session:

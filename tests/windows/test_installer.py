@@ -132,7 +132,7 @@ def subsystem(file):
 def installer(build_cache, model_folder, encoder_folder, tmp_path):
     if ready := os.environ.get("PATIENCE_TEST_INSTALLER"):
         return ready
-    given = [f"--model=en={model_folder}", f"--encoder={encoder_folder}"]
+    given = [f"--model=en={model_folder}", f"--encoder={encoder_folder}", "--quick"]
     build.main([*given, f"--output={tmp_path}", f"--cache={build_cache}"], standalone_mode=False)
     (made,) = tmp_path.glob("Patience-*-setup.exe")
     return made
