@@ -8,6 +8,7 @@ This one plays by fixed priorities on the game's own rules, overlooks nothing, a
 import click
 
 from patience_app.game.deals import Difficulty, numbered_game, winnable_deals
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 
@@ -44,8 +45,8 @@ def wins(table: Table) -> bool:
 def main(deals: int) -> None:
     for draw in (1, 3):
         for difficulty in Difficulty:
-            numbers = list(winnable_deals(draw, difficulty))[:deals]
-            won = sum(wins(numbered_game(number, draw).table) for number in numbers)
+            numbers = list(winnable_deals(Klondike(draw), difficulty))[:deals]
+            won = sum(wins(numbered_game(Klondike(draw), number).table) for number in numbers)
             click.echo(f"Draw {draw}, {difficulty}: {won} of {len(numbers)} ({won / len(numbers):.0%})")
 
 

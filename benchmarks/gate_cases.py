@@ -22,6 +22,7 @@ from grammar_learner.examples import Utterance
 from grammar_learner.gate import Kind
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script, table_offer
@@ -91,7 +92,7 @@ def ask(tutor: Tutor, path: Path, hearing: Any) -> Iterator[tuple[Line, Decision
             deck = parse_deck(line["deck"]) if "deck" in line else deck
             if not line.keys() & {"say", "audio"}:
                 continue
-            dialogue = Dialogue(Game.dealt(deck), tutor, lambda: 0.0)
+            dialogue = Dialogue(Game.dealt(Klondike(), deck), tutor, lambda: 0.0)
             for earlier in line.get("before", ()):
                 for move in earlier["move"] if isinstance(earlier["move"], list) else [earlier["move"]]:
                     dialogue.play(parse_move(move)) if move else dialogue.hear(

@@ -15,6 +15,7 @@ import soxr
 from benchmarks.voices import Samples, Synthesiser, piper
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 from patience_app.language.wording import card_name
@@ -79,7 +80,7 @@ def record(folder: Path, manner: str, seed: int, synthesise: Synthesiser) -> Non
     parts = [sound(BETWEEN, synthesise)]
     lines: list[dict[str, object]] = []
     for _ in range(GAMES):
-        game = numbered_game(rng.randrange(1, 10**6), 1)
+        game = numbered_game(Klondike(), rng.randrange(1, 10**6))
         lines.append({"deck": format_deck(game.deck), "draw": 1})
         for _ in range(COMMANDS):
             moves = game.table.legal_moves()

@@ -23,9 +23,10 @@ import numpy as np
 from tabulate import tabulate
 
 from benchmarks.gate_cases import lines_of
-from patience_app.game.appeal import appeal
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.likely import appeal
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 from patience_app.language.pack import load_language
@@ -180,7 +181,7 @@ def positions(rng: Random) -> list[tuple[Game, Move]]:
     """From games played at random: natural card moves that their two words tell from every other."""
     found = []
     for number in range(1000, 1040):
-        game = numbered_game(number, 1)
+        game = numbered_game(Klondike(), number)
         for _ in range(90):
             table = game.table
             legal = [move for move in table.legal_moves() if move.card]

@@ -16,6 +16,7 @@ from tabulate import tabulate
 
 from grammar_learner.examples import Utterance, split_words
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.language.pack import load_language
 from patience_app.replay.player import play_script
@@ -33,10 +34,10 @@ TEACHING_LINES = 70
 def overhear(tutor: Tutor, talk: Iterable[tuple[Utterance, bytes]], deals: float) -> tuple[int, int]:
     """How many remarks were stored, and how many obeyed. `deals` is their share of the moves by hand."""
     rng, before, obeyed = Random(0), len(tutor.profile.lesson_ids()), 0
-    dialogue = Dialogue(numbered_game(1, 1), tutor, lambda: 0.0)
+    dialogue = Dialogue(numbered_game(Klondike(), 1), tutor, lambda: 0.0)
     for turn, (utterance, audio) in enumerate(talk, 1):
         if turn % 25 == 0:
-            dialogue.start(numbered_game(turn, 1))
+            dialogue.start(numbered_game(Klondike(), turn))
         tutor.catch_up()
         obeyed += dialogue.hear(utterance, audio).action is Action.EXECUTE
         dialogue.play(DEAL if rng.random() < deals else rng.choice(dialogue.game.table.legal_moves()))

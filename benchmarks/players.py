@@ -211,7 +211,7 @@ def as_lines(steps: Iterable[Game | Scripted]) -> list[dict[str, object]]:
     lines: list[dict[str, object]] = []
     for step in steps:
         if isinstance(step, Game):
-            lines.append({"deck": format_deck(step.deck), "draw": step.table.draw})
+            lines.append({"deck": format_deck(step.deck), "draw": step.table.rules.draw})
             continue
         turn, kind = step
         said = {"say": turn.said, "kind": kind, "tags": turn.tags} if turn.said else {}

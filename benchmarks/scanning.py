@@ -11,11 +11,12 @@ from statistics import mean
 
 from tabulate import tabulate
 
-from patience_app.game.appeal import is_pointless
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
+from patience_app.game.likely import is_pointless
 from patience_app.game.moves import DEAL, FOUNDATION
-from patience_app.game.solver import solve
 from patience_app.replay.script import read_replay
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -25,7 +26,7 @@ BUTTONS = ["undo", "redo", "hint", "show_moves", "menu"]
 
 
 def solved(count, draw):
-    games = (new_game(draw, True, Random(seed)) for seed in range(count))
+    games = (new_game(Klondike(draw), True, Random(seed)) for seed in range(count))
     return [(game, moves) for game in games if (moves := solve(game.table, 20_000))]
 
 

@@ -25,7 +25,7 @@ from benchmarks.voices import Samples, Voice, espeak, piper, speak
 from grammar_learner.examples import split_words
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
-from patience_app.game.moves import COLUMNS
+from patience_app.game.games.klondike import Klondike
 from patience_app.language.controls import NUMBERS, TABLE_CONTROLS
 from patience_app.language.pack import load_language
 from patience_app.replay.recording import RecordingListener, blocks, room_quiet
@@ -80,8 +80,8 @@ def _seconds(samples: Samples, rate: int) -> float:
 def _game() -> Game:
     tops = [parse_card(name) for name in TOPS.split()]
     rest = iter(card for card in FULL_DECK if card not in tops)
-    columns = [card for n in COLUMNS for card in (*(next(rest) for _ in range(n - 1)), tops[n - 1])]
-    return Game.dealt((*columns, *rest))
+    columns = [card for n in range(1, 8) for card in (*(next(rest) for _ in range(n - 1)), tops[n - 1])]
+    return Game.dealt(Klondike(), (*columns, *rest))
 
 
 @contextmanager

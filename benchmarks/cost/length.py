@@ -9,6 +9,7 @@ from statistics import median
 from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -28,7 +29,7 @@ def measure(_: Material) -> Iterator[Row]:
     with ExitStack() as stack:
         sessions = {}
         for length in (SHORT, LONG):
-            launch = Launch(game=numbered_game(1, 1), welcome=False, unaided=True, background=False)
+            launch = Launch(game=numbered_game(Klondike(), 1), welcome=False, unaided=True, background=False)
             sessions[length] = stack.enter_context(Session(open_profile(f"Length {length}"), launch))
             for _move in range(length):
                 sessions[length].move(DEAL)

@@ -54,7 +54,7 @@ class Start:
     def only_to_play(self) -> bool:
         """A game that is open already will do as well."""
         launch = self.launch
-        return not (self.trace or self.guided or launch.blank or launch.game or launch.draw)
+        return not (self.trace or self.guided or launch.blank or launch.game or launch.kind)
 
 
 def open_game(start: Start, faults: Showing) -> None:
@@ -76,7 +76,7 @@ def open_game(start: Start, faults: Showing) -> None:
 
 
 def _play(name: str, start: Start, faults: Showing) -> None:
-    stored, saved = glimpse(name)
+    stored, saved = glimpse(name, start.launch.kind)
     launch, seed = start.launch, Random().random()  # One seed gives both the same new deal.
     # A model that is given is for a language that only the user knows.
     if not (stored or saved or start.model or start.trace or launch.language):
@@ -87,7 +87,8 @@ def _play(name: str, start: Start, faults: Showing) -> None:
         use_catalogue(read_catalogue(pack_folder(settings.language)))
     early, made = EarlyMoves(name, saved), []
     # A deal that is asked for takes the place of these, as it does of the saved game.
-    if (left := early.left()) and launch.game is None and launch.draw in (None, left[0].table.draw):
+    left = None if launch.game else early.left()
+    if left and launch.draw in (None, left[0].rules.draw) and launch.kind in (None, left[0].rules.name):
         launch, made = replace(launch, game=None if left[0] is saved else left[0]), left[1]
     game = launch.first_game(saved, settings, Random(seed))
     sign = MicrophoneSign(status=tr("Starting"))
@@ -141,7 +142,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
 
 
 def _resuming(player: str, language: str, start: Start) -> list[str]:
-    """Without --deck, --deal or --draw, which would throw away the game in progress."""
+    """Without --deck, --deal, --draw or --game, which would throw away the game in progress."""
     options = {f"--model={start.model}": start.model, "--blank": start.launch.blank, "--trace": start.trace}
     return ["play", f"--profile={player}", f"--lang={language}", *filter(options.get, options)]
 

@@ -11,6 +11,7 @@ from patience_app.cli.faults import shown_in_window
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
 from patience_app.computer.command import environment_from
 from patience_app.game.cards import parse_deck
+from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.storage.names import tidy_name
@@ -40,7 +41,8 @@ def _setting(variables: dict[str, str]) -> Iterator[None]:
 @lang_option
 @model_option
 @profile_option
-@click.option("--deck", metavar="CARDS", help='Deal these 52 cards, as in "8D TC ...".')
+@click.option("--game", "kind", metavar="NAME", help="Play this kind of game, such as freecell.")
+@click.option("--deck", metavar="CARDS", help='Deal these cards, as in "8D TC ...".')
 @click.option("--deal", type=int, metavar="NUMBER", help="Play the deal with this number.")
 @click.option("--draw", type=click.Choice([1, 3]), help="Cards turned at a time; 1 with --deck or --deal.")
 @click.option("--trace", is_flag=True, help="Go straight to the table, and print each decision as JSON.")
@@ -51,6 +53,7 @@ def play(
     lang: str | None,
     model: Path | None,
     profile: str | None,
+    kind: str | None,
     deck: str | None,
     deal: int | None,
     draw: int | None,
@@ -61,17 +64,19 @@ def play(
     # A mistake in what was typed needs no window.
     if deck is not None and deal is not None:
         raise click.UsageError("Give --deck or --deal, not both.")
-    game = None
+    game, rules = None, rules_of(kind, draw or 1)
+    if draw not in (None, rules.draw):
+        raise click.UsageError(f"{rules.title} has no draw of {draw}. Leave --draw out.")
     if deck is not None:
-        game = Game.dealt(parse_deck(deck), draw or 1)
+        game = Game.dealt(rules, parse_deck(deck, rules.pack))
     elif deal is not None:
-        game = numbered_game(deal, draw or 1)
+        game = numbered_game(rules, deal)
     name = None if profile is None else tidy_name(profile)
     with shown_in_window(not trace) as faults:
         from patience_app.cli.game_window import Start, open_game
         from patience_app.session.launch import Launch
 
-        launch = Launch(blank, lang, draw, game, welcome=not trace)
+        launch = Launch(blank, lang, draw, game, welcome=not trace, kind=rules.name if kind or draw else None)
         open_game(Start(name, model, launch, trace, resting=resting), faults)
 
 

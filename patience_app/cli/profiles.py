@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from patience_app.game.catalogue import all_games
 from patience_app.storage import backups
 from patience_app.storage import profiles as stored
 
@@ -56,11 +57,15 @@ def rename(name: str, new_name: str) -> None:
 def stats(name: str | None) -> None:
     """Show the games played and won, by default for the current profile."""
     with stored.read_profile(stored.current_profile() if name is None else name) as profile:
-        statistics = profile.statistics()
-        click.echo(f"{profile.name} has won {statistics.won} of {statistics.played} games.")
-    if statistics.won:
-        click.echo(f"Wins in a row: {statistics.streak} now, {statistics.best_streak} at best.")
-        click.echo(f"Shortest win: {statistics.fewest_moves} moves.")
+        total = profile.statistics()
+        each = {game.title: profile.statistics(kind) for kind, game in all_games().items()}
+        click.echo(f"{profile.name} has won {total.won} of {total.played} games.")
+    for title, statistics in each.items():
+        if statistics.played not in (0, total.played):
+            click.echo(f"\n{title}: {statistics.won} of {statistics.played}.")
+        if statistics.won:
+            click.echo(f"Wins in a row: {statistics.streak} now, {statistics.best_streak} at best.")
+            click.echo(f"Shortest win: {statistics.fewest_moves} moves.")
 
 
 @profiles.command()

@@ -16,8 +16,7 @@ from patience_app.cli.participants import (
     is_owed_debrief,
 )
 from patience_app.cli.wizard import port_option
-from patience_app.game.cards import parse_deck
-from patience_app.game.game import Game
+from patience_app.game.catalogue import read_deal
 from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
 from patience_app.speech.synthesiser import Synthesiser
@@ -33,6 +32,7 @@ from patience_app.study.participants import (
 )
 from patience_app.study.record import Record
 from patience_app.study.remarks import read_details
+from patience_app.study.schema import STUDIED
 from patience_app.study.study_session import StudySession
 from patience_app.study.visit import Condition, Plan, Visit, next_number
 
@@ -137,8 +137,8 @@ def study(
     debriefing = Debriefing(debrief, read_screen_text(debrief_text) if debrief_text else None)
     facts = read_details(details)
     terms, session = _terms(earlier, plan.condition, consent), None
-    draw = draw or next((game.table.draw for last in earlier[-1:] for game in last.games), 1)
-    launch = Launch(blank, draw=draw, game=None if deck is None else Game.dealt(parse_deck(deck), draw))
+    draw = draw or next((game.rules.draw for last in earlier[-1:] for game in last.games), 1)
+    launch = Launch(blank, draw=draw, game=None if deck is None else read_deal(STUDIED, deck, draw))
     with GameEnd(host, port) as link:
         participant = enrolment.admit(pseudonym, name)
         try:

@@ -1,32 +1,54 @@
 """A table on one line, so that an export can say which moves were legal."""
 
+from contextlib import suppress
+
 from patience_app.errors import PatienceError
-from patience_app.game.cards import ACE, FULL_DECK, SUITS, Card, format_deck, parse_card
-from patience_app.game.moves import COLUMNS
-from patience_app.game.table import Column, Table
+from patience_app.game.cards import ACE, SUITS, Card, Deck, format_deck, parse_card
+from patience_app.game.catalogue import rules_of
+from patience_app.game.table import Pile, Table
+from patience_app.study.schema import STUDIED
 
 
 def table_text(table: Table) -> str:
-    """The draw, stock, waste, foundations' tops and columns, with a colon after a column's hidden cards."""
-    tops = tuple(card for suit in SUITS if (card := table.foundation_top(suit)))
-    columns = [f"{format_deck(column.hidden)}:{format_deck(column.shown)}" for column in table.columns]
-    return "/".join([str(table.draw), *map(format_deck, (table.stock, table.waste, tops)), *columns])
+    """The game's name and draw, and each pile, with a colon after a pile's hidden cards.
+
+    For the paper's game it is the draw, the stock, the waste, the foundations' tops and the columns.
+    """
+    rules = table.rules
+    if rules.name != STUDIED:
+        return "/".join([f"{rules.name} {rules.draw}", *map(_pile_text, table.piles)])
+    tops = tuple(Card(rank, suit) for rank, suit in zip(table.foundations, SUITS, strict=True) if rank)
+    loose = map(format_deck, (table.stock, table.waste, tops))
+    return "/".join([str(rules.draw), *loose, *map(_pile_text, table.columns)])
 
 
 def parse_table(text: str) -> Table:
-    parts = [part.strip() for part in text.split("/")]
-    if len(parts) == 4 + len(COLUMNS) and parts[0] in ("1", "3"):
-        stock, waste, tops = map(_cards, parts[1:4])
-        columns = tuple(Column(*map(_cards, part.partition(":")[::2])) for part in parts[4:])
-        home = [Card(rank, top.suit) for top in tops for rank in range(ACE, top.rank + 1)]
-        laid = [card for column in columns for card in (*column.hidden, *column.shown)]
-        if sorted([*stock, *waste, *home, *laid]) == sorted(FULL_DECK):
-            ranks = {top.suit: top.rank for top in tops}
-            return Table(columns, tuple(ranks.get(suit, 0) for suit in SUITS), stock, waste, int(parts[0]))
+    head, *parts = (part.strip() for part in text.split("/"))
+    name, _, draw = head.rpartition(" ")
+    with suppress(ValueError):
+        rules = rules_of(name or STUDIED, int(draw))
+        piles = list(map(_pile, parts)) if name else _papers_piles(*parts)
+        cards = sorted(card for pile in piles for card in pile.hidden + pile.shown)
+        if (len(piles), cards, str(rules.draw)) == (len(rules.places), sorted(rules.pack), draw):
+            return Table(rules, tuple(piles))
     raise PatienceError(
         "Its table is not a whole deck, laid out as exported. Empty that field, or export again."
     )
 
 
-def _cards(text: str) -> tuple[Card, ...]:
+def _papers_piles(stock: str = "", waste: str = "", tops: str = "", *columns: str) -> list[Pile]:
+    reached = {top.suit: top.rank for top in _cards(tops)}
+    home = [Pile((), tuple(Card(n, suit) for n in range(ACE, reached.get(suit, 0) + 1))) for suit in SUITS]
+    return [Pile(_cards(stock)[::-1]), Pile((), _cards(waste)), *map(_pile, columns), *home]
+
+
+def _pile_text(pile: Pile) -> str:
+    return ":".join(map(format_deck, pile))
+
+
+def _pile(text: str) -> Pile:
+    return Pile(*map(_cards, text.partition(":")[::2]))
+
+
+def _cards(text: str) -> Deck:
     return tuple(map(parse_card, text.split()))

@@ -8,6 +8,7 @@ from patience_app.errors import PatienceError
 from patience_app.exports.conll import conll_blocks
 from patience_app.exports.writing import described, json_line, open_wav, write_lines
 from patience_app.game.cards import format_deck
+from patience_app.game.catalogue import rules_of
 from patience_app.speech.audio import RATE
 from patience_app.transcripts.annotation import Annotation, By
 from patience_app.transcripts.collection import Collection
@@ -51,7 +52,8 @@ def _lines(
     collection: Collection, speaker: Speaker, cuts: dict[Spoken, dict[str, object]]
 ) -> Iterator[dict[str, object]]:
     for game, steps in speaker.games:
-        yield {"deck": format_deck(game.deck), "draw": game.table.draw}
+        named = {} if game.rules.name == rules_of().name else {"game": game.rules.name}
+        yield {**named, "deck": format_deck(game.deck), "draw": game.rules.draw}
         for spoken, move in steps:
             meant = {"move": str(move) if move else None}
             if spoken is None:

@@ -1,1 +1,1 @@
-"""The rules of Klondike, as immutable values with no input or output."""
+"""The engine and its games, as immutable values with no input or output."""

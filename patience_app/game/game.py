@@ -6,6 +6,7 @@ from typing import Self
 
 from patience_app.game.cards import Deck
 from patience_app.game.moves import Move
+from patience_app.game.rules import Rules
 from patience_app.game.table import Table
 from patience_app.game.trail import Trail
 
@@ -26,8 +27,12 @@ class Game:
             object.__setattr__(self, name, Trail(getattr(self, name)))
 
     @classmethod
-    def dealt(cls, deck: Deck, draw: int = 1, number: int | None = None) -> Self:
-        return cls(deck, number, Trail([Table.dealt(deck, draw)]))
+    def dealt(cls, rules: Rules, deck: Deck, number: int | None = None) -> Self:
+        return cls(deck, number, Trail([Table.dealt(rules, deck)]))
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.rules
 
     @property
     def table(self) -> Table:

@@ -1,35 +1,47 @@
-"""How far across the table each pile lies, so that what is drawn and what "left" means agree."""
+"""The places on a table where piles lie."""
 
+from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
-from patience_app.game.cards import SUITS, Card
-from patience_app.game.moves import FOUNDATION, Move
-from patience_app.game.table import Table
+from patience_app.game.cards import SUITS
 
 
-class TopRow(NamedTuple):
-    """The column that each pile lies above. Columns count from the left for either hand."""
-
-    stock: int
-    waste: int
-    foundations: dict[str, int]
-
-
-def top_row(left_handed: bool) -> TopRow:
-    stock, waste, first = (7, 6, 1) if left_handed else (1, 2, 4)
-    return TopRow(stock, waste, {suit: first + n for n, suit in enumerate(SUITS)})
+class Kind(Enum):
+    STOCK = auto()
+    WASTE = auto()
+    FOUNDATION = auto()
+    CELL = auto()
+    COLUMN = auto()  # Its cards are fanned downwards, and it has a number.
+    SLOT = auto()  # For one card, which others may overlap.
 
 
-def comes_from(table: Table, card: Card | None, left_handed: bool) -> int:
-    """For a card within reach, or None for the stock."""
-    row = top_row(left_handed)
-    if card is None:
-        return row.stock
-    return table.column_of(card) or (row.waste if card in table.waste else row.foundations[card.suit])
+class Place(NamedTuple):
+    kind: Kind
+    x: float  # In columns from the left, for a right-handed player.
+    y: float = 0.0  # In the heights of a card, from the top.
+    hidden: int = 0  # The cards that it is dealt face down,
+    shown: int = 0  # and then face up. The stock takes what is left.
+    suit: str = ""  # Of a foundation that is built up in one.
 
 
-def goes_to(move: Move, left_handed: bool) -> int:
-    row = top_row(left_handed)
-    if move.card is None:
-        return row.waste
-    return row.foundations[move.card.suit] if move.to == FOUNDATION else move.to
+def foundations(x: float) -> list[Place]:
+    """One for each suit, from `x` rightwards."""
+    return [Place(Kind.FOUNDATION, x + n, suit=suit) for n, suit in enumerate(SUITS)]
+
+
+def overlaps(over: Place, under: Place) -> bool:
+    return over.kind is under.kind is Kind.SLOT and abs(over.x - under.x) < 1 and 0 < over.y - under.y < 1
+
+
+def positions(places: Sequence[Place], left_handed: bool) -> list[float]:
+    """How far across each lies, so that what is drawn and what "left" means agree.
+
+    For the left hand, the piles around the columns change sides, and those of one kind keep their order.
+    """
+    found, last = [place.x for place in places], max(place.x for place in places)
+    for kind in set(Kind) - {Kind.COLUMN, Kind.SLOT} if left_handed else ():
+        own = [n for n, place in enumerate(places) if place.kind is kind]
+        for n, opposite in zip(own, reversed(own), strict=True):
+            found[n] = last - places[opposite].x
+    return found

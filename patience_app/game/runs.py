@@ -1,24 +1,32 @@
 """Runs of moves that a player asks for in one go."""
 
-from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.cards import Card
+from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
+
+
+def going_up(table: Table) -> list[Card]:
+    """The cards that can go to a foundation by themselves, lowest first."""
+    return sorted(pile.top for pile in table.piles if pile.top and not table.obstacle(Move(pile.top)))
 
 
 def all_up(table: Table) -> list[Move]:
     """Every card that can go to its foundation, lowest first, with those that this frees."""
     moves = []
-    while ready := [move.card for move in table.legal_moves() if move.card and move.to == FOUNDATION]:
-        moves.append(Move(min(ready)))
+    while ready := going_up(table):
+        moves.append(Move(ready[0]))
         table = table.play(moves[-1])
     return moves
 
 
 def deals_until_a_move(table: Table) -> list[Move]:
-    """Until the waste's card can be played, or else to the end of the stock."""
+    """Until the waste's card can be used, or else to the end of the stock. With no waste, it is one deal."""
     deals = []
     while not table.obstacle(DEAL):
         deals.append(DEAL)
-        table = table.play(DEAL)
-        if table.waste and (not table.stock or any(m.card == table.waste[-1] for m in table.legal_moves())):
+        before, table = table, table.play(DEAL)
+        if before.stock and not (table.stock and table.waste):
+            break
+        if table.waste and any(table.waste[-1] in (m.card, table.target(m)) for m in table.legal_moves()):
             break
     return deals

@@ -13,11 +13,12 @@ LEFTMOST, RIGHTMOST, LAST, DESCRIBED = DESCRIPTIONS = ("leftmost", "rightmost", 
 REGRET = "regret"  # Such as "oops", which is an undo only just after a move.
 EXCLAMATION = "exclamation"  # Such as "oh no", which may be about a card, and so only asks.
 BUTTON, SWITCH_ON, SWITCH_OFF = "button", "switch_on", "switch_off"  # Of whichever label is named.
+PLAY_NAMED = "play_named"  # Of whichever game is named.
 
 # Each control is an act too.
 ACTS = (
     *(*ORDERS, TALK, MUSING, CALLED_OFF, *RUNS, *DESCRIPTIONS, REGRET, EXCLAMATION),
-    *(BUTTON, SWITCH_ON, SWITCH_OFF, DEAL_NUMBER, *QUESTIONS),
+    *(BUTTON, SWITCH_ON, SWITCH_OFF, PLAY_NAMED, DEAL_NUMBER, *QUESTIONS),
 )
 
 SLOTS = {
@@ -26,18 +27,21 @@ SLOTS = {
     "Fc": "from_column",
     "Fw": "from_hand",
     "Fh": "from_foundation",
+    "Fe": "from_cell",
     "Tv": "to_value",
     "Ts": "to_suit",
     "Tc": "to_column",
     "Th": "to_foundation",
     "Tg": "to_columnempty",
+    "Te": "to_cell",
+    "Tw": "to_waste",
 }
 IT, ONTO_IT, ACROSS = "Fp", "Tp", "Ta"
 DEALS, TIMES, CARDS, ONCE_MORE = "D", "N", "K", "MORE"
 REORDERS, POSTPONES = "AFTER", "BEFORE"  # The order that follows is done sooner, or last.
 EITHER = {"Fn": ("Fv", "Fc"), "Tn": ("Tv", "Tc")}  # As in "five to six": both are cards, or both columns.
 TAGS = (
-    *"vscwhgp",
+    *"vscwhgep",
     *SLOTS,
     *EITHER,
     IT,

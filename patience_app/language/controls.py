@@ -8,6 +8,7 @@ ANYWHERE = (
     "new_game",
     "restart",
     "previous_game",
+    "games",
     "help",
     "how_to_play",
     "sleep",
@@ -24,7 +25,10 @@ ANYWHERE = (
 TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWHERE)
 
 # These are asked and taught as controls are, but the table answers them.
-QUESTIONS = ("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table")
+QUESTIONS = (
+    *("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table"),
+    *("tell_cells", "tell_gaps", "tell_last", "tell_hidden", "tell_moves", "tell_chances"),
+)
 # A mistake with one of these costs nothing, so they need less certainty, and anybody may say them.
 HARMLESS = ("hint", "help", "show_moves", "repeat", "hush", "back", "cancel", "pause_recording")
 DEAL_NUMBER = "deal_number"  # It has no label, since the number is a part of what is said.

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple, Self
 
 from grammar_learner.examples import Words
 from grammar_learner.frames import Frame
 from grammar_learner.language.examples import Word
 from grammar_learner.language.features import CORRECTS
 from grammar_learner.language.generator import BEGINS
+from patience_app.game.table import Table
 from patience_app.language import acts
-from patience_app.language.frames import MOVECARD
+from patience_app.language.frames import COLUMN, MOVECARD, family
 
 Slots = dict[str, frozenset[str]]  # Each slot that was named, with the values that its words allow.
 Meaning = Callable[[str], Word | None]
@@ -18,6 +20,28 @@ Meaning = Callable[[str], Word | None]
 PLURAL = "many"  # The class of "aces", which asks for every such card.
 _CONCEPTS = {slot.name: slot.concept for slot in MOVECARD.slots}
 _PART_OF_ORDER = {*acts.SLOTS, acts.IT, acts.ONTO_IT, acts.ACROSS, acts.DEALS, acts.TIMES, acts.CARDS}
+_AS_PARTNER = {"Fv": "Tv", "Fs": "Ts", "Fw": "Tw", acts.IT: acts.ONTO_IT}
+
+
+class Layout(NamedTuple):
+    """What the same words mean differently by, from game to game."""
+
+    columns: int = 7
+    pairs: bool = False
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cls(len(table.numbers), table.rules.pairs)
+
+    def numbers(self, values: Sequence[str]) -> list[str]:
+        """A word for a column may count from the right, as -1 does, or be for the middle."""
+        return [
+            str(n)
+            for n in range(1, len(COLUMN.values) + 1)
+            if str(n) in values
+            or (n <= self.columns and str(n - self.columns - 1) in values)
+            or ("middle" in values and abs(2 * n - self.columns - 1) <= 1)
+        ]
 
 
 @dataclass
@@ -46,12 +70,14 @@ class Order:
             return not slots and self.is_deal
         if "to_foundation" in slots:  # "The spades pile" is that even while it is empty.
             slots["to_suit"] = slots["from_suit"]
-        across = "to_column" in slots or not self.has(acts.ACROSS)
+        if family(frame):  # However a player puts it, there is only one way for the card to go.
+            slots.setdefault("to_waste" if "to_foundation" in slots else "to_foundation", "1")
+        across = "to_column" in slots or "to_waste" in slots or not self.has(acts.ACROSS)
         return across and all(slots.get(slot) in values for slot, values in self.slots.items())
 
 
 @lru_cache(maxsize=2048)
-def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning) -> list[Order] | None:
+def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning, layout: Layout) -> list[Order] | None:
     """None if the last is called off, by a correction that nothing follows."""
     orders: list[Order] = []
     order, stale = Order(), set[int]()
@@ -81,14 +107,30 @@ def orders_in(words: Words, tags: tuple[str, ...], meaning: Meaning) -> list[Ord
         order.retracted |= set(range(min(mended), max(mended) + 1)) - set(order.tagged) if mended else set()
         stale, correcting = stale - mended, False
     orders.sort(key=lambda one: one.last)
+    orders = _in_pairs(orders) if layout.pairs else orders
     for order in orders:
-        _fill(order, words, meaning)
+        _fill(order, words, meaning, layout)
     # A move that is said over again is still one move.
     said = [(order.slots, set(order.tagged.values())) for order in orders]
     return None if correcting else [o for n, o in enumerate(orders) if o.is_deal or said[n] not in said[:n]]
 
 
-def _fill(order: Order, words: Words, meaning: Meaning) -> None:
+def _in_pairs(orders: list[Order]) -> list[Order]:
+    """As in "five and eight". Each would else go with whatever partner it has."""
+    paired: list[Order] = []
+    for order in orders:
+        if paired and all(
+            not one.is_deal and set(_AS_PARTNER.values()).isdisjoint(one.tagged.values())
+            for one in (paired[-1], order)
+        ):
+            paired[-1].tagged |= {place: _AS_PARTNER.get(tag, tag) for place, tag in order.tagged.items()}
+            paired[-1].retracted |= order.retracted
+        else:
+            paired.append(order)
+    return paired
+
+
+def _fill(order: Order, words: Words, meaning: Meaning, layout: Layout) -> None:
     unknown = set()
     for place, tag in order.tagged.items():
         if not (slot := acts.SLOTS.get(tag)):
@@ -96,12 +138,16 @@ def _fill(order: Order, words: Words, meaning: Meaning) -> None:
         concept, word = _CONCEPTS[slot], meaning(words[place])
         if concept.generic == 1:
             order.slots[slot] = frozenset(concept.values)
-        elif word and (values := frozenset(word.values).intersection(concept.values)):
+            continue
+        named = () if word is None else layout.numbers(word.values) if concept is COLUMN else word.values
+        if word and (values := frozenset(named).intersection(concept.values)):
             # "Red" and "hearts" narrow each other. Of two ranks, the first was a false start.
             order.slots[slot] = order.slots.get(slot, values) & values or values
             order.every |= word.kind == PLURAL
         else:
             unknown.add(slot)
+    if {"from_cell", "from_column"} <= order.slots.keys():  # As in "cell two".
+        order.slots["from_cell"] = order.slots.pop("from_column")
     order.unknown = len(unknown - order.slots.keys())
 
 

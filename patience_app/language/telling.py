@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from patience_app.game.cards import FULL_DECK, SUITS, Card
-from patience_app.game.moves import COLUMNS
+from patience_app.game.cards import Card
+from patience_app.game.places import Kind
 from patience_app.game.table import Table
 from patience_app.language.wording import as_named, card_name, card_names
 from patience_app.messages import capitalised, tr, tr_plural
@@ -14,21 +14,50 @@ Named = Mapping[str, frozenset[str]]  # By concept, the values that the question
 def tell(table: Table, question: str, named: Named) -> tuple[str, Card | None]:
     """The answer, and the card that it is about if there is just one."""
     if question == "tell_waste":
-        return _waste(table), table.waste[-1] if table.waste else None
+        return waste(table), table.waste[-1] if table.waste else None
     if question == "tell_column":
-        numbers = sorted(map(int, named.get("column") or COLUMNS))
-        return _columns(table, numbers), table.top(numbers[0]) if len(numbers) == 1 else None
+        return _column_or_row(table, sorted(map(int, named.get("column", ()))))
     if question == "tell_where":
         return _where(table, named)
-    if question == "tell_table":
-        return " ".join([_columns(table, COLUMNS, hidden=False), _waste(table), _foundations(table)]), None
-    return _foundations(table) if question == "tell_foundations" else _stock(table), None
+    answers = {"tell_table": whole_table, "tell_foundations": foundations, "tell_cells": _cells}
+    return answers.get(question, _stock)(table), None
 
 
-def _waste(table: Table) -> str:
+def whole_table(table: Table) -> str:
+    has = table.rules.of_kind
+    parts = (
+        _columns(table, table.numbers, hidden=False) if table.numbers else free_cards(table),
+        has[Kind.CELL] and _cells(table),
+        has[Kind.WASTE] and waste(table),
+        has[Kind.FOUNDATION] and not table.rules.pairs and foundations(table),
+    )
+    return " ".join(part for part in parts if part)
+
+
+def free_cards(table: Table) -> str:
+    """From left to right."""
+    places, slots = table.rules.places, table.rules.of_kind[Kind.SLOT]
+    free = (
+        table.piles[n].top for n in sorted(slots, key=lambda n: places[n].x) if not table.is_overlapped(n)
+    )
+    return tr("Free: {cards}.", cards=cards) if (cards := card_names(filter(None, free))) else ""
+
+
+def waste(table: Table) -> str:
     if table.waste:
         return tr("The {card} is on the waste.", card=card_name(table.waste[-1]))
-    return tr("The waste is empty.")
+    return tr("The waste is empty.") if table.rules.of_kind[Kind.WASTE] else tr("This game has no waste.")
+
+
+def foundations(table: Table) -> str:
+    rules = table.rules
+    if not rules.builds_suits:
+        return tr_plural(
+            "{count} card has been cleared.", "{count} cards have been cleared.", rules.cleared(table)
+        )
+    if tops := [pile.top for pile in table.of_kind(Kind.FOUNDATION) if pile.top]:
+        return tr("On the foundations: {cards}.", cards=card_names(tops))
+    return tr("The foundations are empty.")
 
 
 def _stock(table: Table) -> str:
@@ -37,13 +66,21 @@ def _stock(table: Table) -> str:
     )
 
 
-def _foundations(table: Table) -> str:
-    tops = [card for suit in SUITS if (card := table.foundation_top(suit))]
-    return (
-        tr("On the foundations: {cards}.", cards=card_names(tops))
-        if tops
-        else tr("The foundations are empty.")
-    )
+def _cells(table: Table) -> str:
+    if not (cells := table.of_kind(Kind.CELL)):
+        return tr("This game has no cells.")
+    held = [pile.top for pile in cells if pile.top]
+    free = tr_plural("{count} cell is free.", "{count} cells are free.", len(cells) - len(held))
+    return " ".join([tr("In the cells: {cards}.", cards=card_names(held)), free]) if held else free
+
+
+def _column_or_row(table: Table, asked: list[int]) -> tuple[str, Card | None]:
+    numbers = table.numbers or range(1, len(_rows(table)) + 1)
+    if not (there := [number for number in asked or numbers if number in numbers]):
+        return tr("There is no column {number}.", number=asked[0]), None
+    if table.numbers:
+        return _columns(table, there), table.top(there[0]) if len(there) == 1 else None
+    return " ".join(_row(table, number) for number in there), None
 
 
 def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str:
@@ -51,9 +88,10 @@ def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str
         down, shown = table.column(number)
         if not shown:
             return tr("Column {number} is empty.", number=number)
-        cards = card_names(shown)
-        if len(numbers) > 1 and len(shown) > 2:
-            cards = tr("{first} down to {last}", first=card_name(shown[0]), last=card_name(shown[-1]))
+        cards, run = card_names(shown), table.rules.reach(Kind.COLUMN, shown)
+        if len(numbers) > 1 and run > 2:
+            last = tr("{first} down to {last}", first=card_name(shown[-run]), last=card_name(shown[-1]))
+            cards = ", ".join([*map(card_name, shown[:-run]), last])
         if not (down and hidden):
             return tr("Column {number}: {cards}.", number=number, cards=cards)
         return tr_plural(
@@ -67,25 +105,51 @@ def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str
     return " ".join(map(column, numbers))
 
 
+def _rows(table: Table) -> list[list[int]]:
+    """The slots, from the top down."""
+    places, slots = table.rules.places, table.rules.of_kind[Kind.SLOT]
+    return [[n for n in slots if places[n].y == y] for y in sorted({places[n].y for n in slots})]
+
+
+def _row(table: Table, number: int) -> str:
+    piles = [table.piles[n] for n in _rows(table)[number - 1] if table.piles[n].size]
+    cards = ", ".join(card_name(pile.top) if pile.top else tr("face down") for pile in piles)
+    return tr("Row {number}: {cards}.", number=number, cards=cards or tr("cleared"))
+
+
 def _where(table: Table, named: Named) -> tuple[str, Card | None]:
     """A face-down card and one in the stock get the same answer."""
     ranks, suits = named.get("value"), named.get("suit")
     cards = [
         c
-        for c in FULL_DECK
+        for c in table.rules.pack
         if str(c.rank) in (ranks or [str(c.rank)]) and c.suit.lower() in (suits or c.suit.lower())
     ]
     seen = {card: place for card in cards if (place := _place(table, card))}
     if not seen:
         return capitalised(tr("{card} is not in view.", card=as_named(ranks, suits))), None
-    return " ".join(seen.values()), next(iter(seen)) if len(seen) == 1 else None
+    # Twins lie in no order of their own, which would tell of the deck.
+    sentences = sorted(seen.values()) if cards[0].copy else seen.values()
+    return " ".join(dict.fromkeys(sentences)), next(iter(seen)) if len(seen) == 1 else None
 
 
 def _place(table: Table, card: Card) -> str | None:
-    if column := table.column_of(card):
-        return tr("The {card} is in column {number}.", card=card_name(card), number=column)
-    if table.waste[-1:] == (card,):
-        return _waste(table)
-    if card.rank <= table.foundations[SUITS.index(card.suit)]:
-        return tr("The {card} is on its foundation.", card=card_name(card))
-    return None
+    name, index = card_name(card), table.pile_of(card)
+    match table.kind_of(card):
+        case Kind.COLUMN:
+            return tr("The {card} is in column {number}.", card=name, number=table.column_of(card))
+        case Kind.SLOT if index is not None:
+            row = next(number for number, slots in enumerate(_rows(table), 1) if index in slots)
+            over = [table.piles[n].top for n in table.rules.overlapping[index]]
+            if cards := card_names(filter(None, over)):
+                return tr(
+                    "The {card} is in row {number}, under: {cards}.", card=name, number=row, cards=cards
+                )
+            return tr("The {card} is free, in row {number}.", card=name, number=row)
+        case Kind.CELL:
+            return tr("The {card} is in a cell.", card=name)
+        case Kind.FOUNDATION if table.rules.builds_suits:
+            return tr("The {card} is on its foundation.", card=name)
+        case Kind.FOUNDATION:
+            return tr("The {card} has been cleared.", card=name)
+    return waste(table) if table.waste[-1:] == (card,) else None

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Mapping
 
 from grammar_learner.frames import Frame
 from patience_app.game.cards import FULL_DECK, Card
-from patience_app.game.moves import COLUMNS, FOUNDATION, Move
-from patience_app.game.table import Obstacle, Table
+from patience_app.game.moves import Move
+from patience_app.game.places import Kind
+from patience_app.game.table import Table
 from patience_app.language.frames import SUIT, action_frame
 from patience_app.messages import capitalised, tr, tr_later
 
@@ -37,28 +38,40 @@ def describe(table: Table, move: Move) -> str:
     """It is also a command for the move."""
     if move.card is None:
         return tr("deal") if table.stock else tr("turn the waste over")
-    return _placed(move.card, move.to == FOUNDATION, table.target(move), move.to)
+    source, target = table.column_of(move.card), table.target(move)
+    text = describe_frame(action_frame(table, move), move.column)
+    if move.card.copy and move.column and source:  # A twin is told by where it lies.
+        text = tr("{card} from column {source}", card=card_name(move.card), source=source)
+        if target:
+            return tr(
+                "{card} on {target} in column {number}", card=text, target=card_name(target), number=move.to
+            )
+        return tr("{card} to column {number}", card=text, number=move.to)
+    return text
 
 
-def describe_frame(frame: Frame) -> str:
-    """A move as it was stored, when its table is long gone."""
+def describe_frame(frame: Frame, column: int | None = None) -> str:
+    """A move as it was stored, when its table may be long gone."""
     slots = frame.slots
     card, target = (
-        Card(int(slots[f"{end}_value"]), slots[f"{end}_suit"].upper()) if f"{end}_suit" in slots else None
+        card_name(Card(int(slots[f"{end}_value"]), slots[f"{end}_suit"].upper()))
+        if f"{end}_suit" in slots
+        else ""
         for end in ("from", "to")
     )
-    return _placed(card, "to_foundation" in slots, target, None) if card else tr("deal")
-
-
-def _placed(card: Card, up: bool, target: Card | None, column: int | None) -> str:
-    name = card_name(card)
-    if up:
-        return tr("{card} to the foundation", card=name)
+    if not card:
+        return tr("deal")
+    if "to_pair" in slots:
+        return tr("{card} and {target}", card=card, target=target) if target else tr("{card} away", card=card)
+    if "to_foundation" in slots:
+        return tr("{card} to the foundation", card=card)
+    if "to_cell" in slots:
+        return tr("{card} to a cell", card=card)
     if target:
-        return tr("{card} on {target}", card=name, target=card_name(target))
+        return tr("{card} on {target}", card=card, target=target)
     if column:
-        return tr("{card} to column {number}", card=name, number=column)
-    return tr("{card} on an empty column", card=name)
+        return tr("{card} to column {number}", card=card, number=column)
+    return tr("{card} on an empty column", card=card)
 
 
 def as_named(ranks: Collection[str] | None, suits: Collection[str] | None) -> str:
@@ -81,51 +94,34 @@ def named_card(named: Mapping[str, frozenset[str]], end: str) -> str:
 
 def explain(table: Table, move: Move, named: Mapping[str, frozenset[str]] | None = None) -> str:
     """Why the move is illegal, as a sentence. Of a spoken move, it names only what was `named`."""
-    if move.card is None:
-        return tr("There are no cards left to deal.")
+    obstacle = table.obstacle(move)
+    assert obstacle
     if named is None:
         named = {slot: frozenset({value}) for slot, value in action_frame(table, move).filled}
-    card, target = named_card(named, "from"), named_card(named, "to")
-    match table.obstacle(move):
-        case Obstacle.OUT_OF_REACH:
-            text = tr("{card} is not free to move.", card=card)
-        case Obstacle.ALREADY_THERE:
-            text = tr("{card} is already there.", card=card)
-        case Obstacle.COVERED:
-            text = tr("{card} has other cards on it.", card=card)
-        case Obstacle.NOT_NEXT_ON_FOUNDATION:
-            text = tr("{card} can't go up yet: the lower cards of its suit go first.", card=card)
-        case Obstacle.NOT_A_KING:
-            text = tr("{card} can't go in an empty column: only a king can.", card=card)
-        case _ if len(named.get("to_value", ())) != 1:
-            text = tr("{card} can't go there: it must be one lower, in the other colour.", card=card)
-        case Obstacle.SAME_COLOUR if move.card.red:
-            text = tr("{card} can't go on {target}: they are both red.", card=card, target=target)
-        case Obstacle.SAME_COLOUR:
-            text = tr("{card} can't go on {target}: they are both black.", card=card, target=target)
-        case _:
-            text = tr(
-                "{card} can't go on {target}: it must be one lower, in the other colour.",
-                card=card,
-                target=target,
-            )
-    return capitalised(text)
+    why = obstacle.why if len(named.get("to_value", ())) == 1 else obstacle.vaguely or obstacle.why
+    return capitalised(tr(why, card=named_card(named, "from"), target=named_card(named, "to")))
 
 
 def explain_absent(table: Table, named: Mapping[str, frozenset[str]]) -> str | None:
     """Why a command cannot be played, if it names something that the table does not offer."""
-    tops = [card for number in COLUMNS if (card := table.top(number))]
-    if cards := _lacking(named, "from", table.within_reach()):
+    rules, free, numbers = table.rules, table.within_reach(), table.numbers
+    tops = [pile.top for pile in table.columns or table.of_kind(Kind.WASTE) if pile.top]
+    if cards := _lacking(named, "from", free):
         return _none_to_move(cards)
-    if cards := _lacking(named, "to", tops):
-        return _none_to_build_on(cards)
-    if "to_columnempty" in named and len(tops) == len(COLUMNS):
+    if cards := _lacking(named, "to", free if rules.pairs else tops):
+        return _none_to_move(cards) if rules.pairs else _none_to_build_on(cards)
+    if named.keys() & {"from_cell", "to_cell"} and not rules.of_kind[Kind.CELL]:
+        return tr("This game has no cells.")
+    if "to_columnempty" in named and all(pile.shown for pile in table.columns):
         return tr("There is no empty column.")
     if "from_hand" in named and not table.waste:
         return tr("There is no card on the waste.")
-    columns = sorted(named.get("from_column", ()))
-    if len(columns) == 1 and table.top(int(columns[0])) is None:
-        return tr("Column {number} is empty.", number=columns[0])
+    for end in ("from", "to"):
+        if len(columns := [int(number) for number in named.get(f"{end}_column", ())]) == 1:
+            if columns[0] not in numbers:
+                return tr("There is no column {number}.", number=columns[0])
+            if end == "from" and table.top(columns[0]) is None:
+                return tr("Column {number} is empty.", number=columns[0])
     return None
 
 
@@ -133,7 +129,7 @@ def _lacking(named: Mapping[str, frozenset[str]], end: str, offered: Iterable[Ca
     """The cards of the one rank that is named, unless any of them is on offer."""
     ranks, suits = named.get(f"{end}_value", frozenset()), named.get(f"{end}_suit")
     cards = [c for c in FULL_DECK if str(c.rank) in ranks and (not suits or c.suit.lower() in suits)]
-    return cards if len(ranks) == 1 and not set(cards) & set(offered) else []
+    return cards if len(ranks) == 1 and not set(cards) & {card.face for card in offered} else []
 
 
 def _none_to_move(cards: list[Card]) -> str:

@@ -10,6 +10,7 @@ from patience_app.language.controls import DEAL_NUMBER, TABLE_CONTROLS
 from patience_app.language.pack import Language
 from patience_app.replay.script import Clip, Script, Turn
 from patience_app.session.named_settings import setting_phrases
+from patience_app.session.screens.games import game_phrases
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.teaching.tutor import Tutor
@@ -58,7 +59,7 @@ def play_script(
 def table_offer(language: Language) -> Offer:
     """What the window takes at the table, while no question is open."""
     controls = {name: language.controls[name] for name in TABLE_CONTROLS}
-    return Offer.of(controls | setting_phrases(language) | {DEAL_NUMBER: ()})
+    return Offer.of(controls | setting_phrases(language) | game_phrases(language) | {DEAL_NUMBER: ()})
 
 
 def keep_own_commands(tutor: Tutor, own: Collection[Words]) -> None:

@@ -3,13 +3,15 @@
 import json
 import math
 import os
+import re
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from patience_app.errors import PatienceError
-from patience_app.game.cards import parse_deck
+from patience_app.game.catalogue import read_deal, rules_of
+from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.game.table import Table
@@ -65,7 +67,7 @@ def read_replay(path: Path) -> Script:
             continue
         try:
             fields = _fields(line_text)
-            if "deck" in fields:
+            if "deck" in fields or ("game" in fields and "move" not in fields):
                 script.append(game := _game(fields))
                 table = game.table
             elif table is None:
@@ -99,7 +101,14 @@ def _game(fields: dict[str, Any]) -> Game:
     draw = fields.get("draw")
     if draw not in (None, 1, 3, "1", "3") or isinstance(draw, bool):
         raise PatienceError(f'"draw" is {str(draw)[:20]}. It must be 1 or 3.')
-    return Game.dealt(parse_deck(_text(fields, "deck") or ""), int(draw or 1))
+    name, number = fields.get("game"), fields.get("deal")
+    if "deck" in fields:
+        return read_deal(name if isinstance(name, str) else None, _text(fields, "deck") or "", int(draw or 1))
+    if not re.fullmatch(r"\s*[0-9]{1,20}\s*", str(number)):
+        raise PatienceError(
+            'The game has no "deal". Give its number, as in {"game": "freecell", "deal": 617}.'
+        )
+    return numbered_game(rules_of(_text(fields, "game"), int(draw or 1)), int(str(number)))
 
 
 def _turn(fields: dict[str, Any], folder: Path, line: int) -> Turn:

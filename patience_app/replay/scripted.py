@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.cards import FULL_DECK, SUITS, Card
+from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
-from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
+from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.places import Kind
 from patience_app.game.table import Table
 from patience_app.language.frames import MOVECARD, action_frame
 from patience_app.replay.script import Turn
@@ -54,7 +56,7 @@ def scripted_games(styles: Sequence[Style], commands: int, seed: int) -> Iterato
     """The player passes through the styles in turn, an equal time in each."""
     rng, made = random.Random(seed), 0
     while made < commands:
-        game = numbered_game(rng.randrange(1, 10**6), styles[0].draw)
+        game = numbered_game(rules_of(draw=styles[0].draw), rng.randrange(1, 10**6))
         yield game
         table, idle, habits = game.table, 0, _Habits(game.table, rng)
         while made < commands and idle < 8 and not table.won and len(game.moves) < 90:
@@ -116,12 +118,12 @@ class _Habits:
         self._dealing = rng.uniform(0.1, 0.5)
         self._most_detours = rng.randint(1, 3)  # Card moves in a row that bring the end no nearer.
         self._detours, self._nearest = 0, _left_to_do(table)
-        self._seen = {table.columns}
+        self._seen = {tuple(table.columns)}
 
     def choose(self, table: Table) -> Move | None:
         """The move is taken to be played."""
         # Of several empty columns, a player means the leftmost.
-        gaps = [number for number in COLUMNS if table.top(number) is None]
+        gaps = [number for number in table.numbers if table.top(number) is None]
         moves = [m for m in table.legal_moves() if m.to not in gaps[1:] and self._gets_on(table, m)]
         if not moves:
             return None
@@ -130,14 +132,14 @@ class _Habits:
             after = table.play(move)
             self._detours = 0 if _left_to_do(after) < self._nearest else self._detours + 1
             self._nearest = min(self._nearest, _left_to_do(after))
-            self._seen.add(after.columns)
+            self._seen.add(tuple(after.columns))
         return move
 
     def _gets_on(self, table: Table, move: Move) -> bool:
         after = table.play(move)
         if move == DEAL or _left_to_do(after) < _left_to_do(table):
             return True
-        return self._detours < self._most_detours and after.columns not in self._seen
+        return self._detours < self._most_detours and tuple(after.columns) not in self._seen
 
     def _taste(self, table: Table, move: Move) -> float:
         if move.card is None:
@@ -152,9 +154,9 @@ def _left_to_do(table: Table) -> int:
 
 
 def _illegal(style: Style, table: Table, rng: random.Random) -> Turn | None:
-    cards = [card for card in table.within_reach() if table.foundation_top(card.suit) != card]
+    cards = [card for card in table.within_reach() if table.kind_of(card) is not Kind.FOUNDATION]
     card = rng.choice(cards)
-    move = Move(card, rng.choice((FOUNDATION, FOUNDATION, *COLUMNS)))
+    move = Move(card, rng.choice((FOUNDATION, FOUNDATION, *table.numbers)))
     words, fits = _command(style, table, move, rng)
     return None if fits or table.column_of(card) == move.to else _turn(words, None)
 
@@ -184,7 +186,7 @@ def _command(style: Style, table: Table, move: Move, rng: random.Random) -> tupl
             words.append((word, f"I_{tag}" if tag else OUTSIDE))
             if tag and _SLOTS[tag].name in slots:
                 named.setdefault(_SLOTS[tag].name, None)
-    gaps = [number for number in COLUMNS if table.top(number) is None]
+    gaps = [number for number in table.numbers if table.top(number) is None]
     others = [action_frame(table, m).slots for m in table.legal_moves() if m != DEAL and m.to not in gaps[1:]]
     fits = [all(s in o and (values is None or o[s] in values) for s, values in named.items()) for o in others]
     return words, sum(fits)

@@ -76,8 +76,8 @@ class Answers:
         again = [one for one in self._tries if one.example.frame == frame and self._alike(one, take)][-1:]
         takes = [*again, take]
         understood = attempt.outcome in (Outcome.PLAYED, Outcome.ASKED) and attempt.taken_for is None
-        # One word cannot name the very card that is shown.
-        named = understood and bool(frame.filled) and len(take.words) > 1
+        # One word cannot name the very card that is shown, however often it is said.
+        named = understood and bool(frame.filled) and len(set(take.words)) > 1
         stock = map(split_words, self._player.language.controls.get(control_name(frame) or "", ()))
         plain = take.words in stock or (attempt.outcome is Outcome.PLAYED and not frame.filled)
         fits = bool(again) or named or plain or given is Given.TYPED

@@ -49,7 +49,9 @@ class App:
 
     def seat(self, profile: Profile) -> None:
         """Another player takes over. Scanning and speech stay on, or whoever needs them would be stranded."""
-        launch = replace(self.launch, game=None, draw=None, first_language=self.player.settings.language)
+        launch = replace(
+            self.launch, game=None, draw=None, kind=None, first_language=self.player.settings.language
+        )
         newcomer = self._player_of(profile, launch)
         leaving, self.player = self.player, newcomer
         self._seated()
@@ -131,6 +133,18 @@ class App:
                     [self.reply.text, tr("To go back, say “{phrase}”.", phrase=self.phrase("previous_game"))]
                 )
             )
+
+    def change_game(self, kind: str) -> None:
+        """Each kind is taken up where it was left."""
+        self.pages.close()
+        if kind != self.play.game.rules.name:
+            left = self.player.profile.load_game(kind)
+            self.player.dialogue.start(left if left and not left.table.won else self.player.new_game(kind))
+        title, rules = tr(self.play.game.rules.title), self.phrase("how_to_play")
+        if self.play.game.moves:
+            self.say(tr("{game}, as you left it.", game=title))
+        else:
+            self.say(tr("{game}. For the rules, say “{phrase}”.", game=title, phrase=rules))
 
     def return_to_previous_game(self) -> None:
         if self.player.profile.previous_game() is None:

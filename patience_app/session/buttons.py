@@ -10,7 +10,7 @@ from patience_app.session.app import App
 from patience_app.session.guard import CODE
 from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item
-from patience_app.session.screens.games import deal_number_item
+from patience_app.session.screens.games import deal_number_item, named_games
 from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
 
@@ -41,7 +41,9 @@ def on_offer(app: App, by: str) -> dict[str, Item]:
     if app.asleep:
         return _by_key(toolbar(app))
     anywhere = _by_key([*menu_items(app), app.link("menu", menu_page), Item("wake", app.wake)])
-    anywhere |= _by_key([*new_words_link(app), *named_settings(app), *deal_number_item(app)])
+    anywhere |= _by_key(
+        [*new_words_link(app), *named_settings(app), *deal_number_item(app), *named_games(app)]
+    )
     if app.narrator.is_on:
         anywhere["repeat"] = Item("repeat", app.narrator.repeat)
     return _on_page(app, anywhere, by) if app.pages else anywhere | _at_table(app, by)

@@ -6,8 +6,8 @@ from functools import partial
 from math import inf
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words, split_words
-from patience_app.game.appeal import is_useful
 from patience_app.game.cards import Card
+from patience_app.game.likely import is_useful
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
 from patience_app.messages import tr
@@ -43,7 +43,8 @@ class Conversation:
     def offer(self) -> Offer:
         app, known = self._app, self._app.player.language.controls
         controls = {
-            name: known.get(name) or (item.label,) for name, item in buttons.on_offer(app, "voice").items()
+            name: known.get(name) or item.phrases or (item.label,)
+            for name, item in buttons.on_offer(app, "voice").items()
         }
         recording = bool(app.pages) and not app.asleep and app.pages.page.on_speech is not None
         return Offer.of(controls, moves=self._at_table, labels_only=recording)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, split_words
 from grammar_learner.frames import ANY
-from patience_app.game.moves import FOUNDATION, Move
+from patience_app.game.moves import CELL, Move
 from patience_app.language.frames import DEALCARD, action_frame
 from patience_app.language.wording import describe
 from patience_app.speech.heard import OPEN
@@ -34,8 +34,10 @@ def _candidates(dialogue: Dialogue, move: Move) -> Iterator[str]:
         return
     slots = action_frame(table, move).slots
     named = [("suit", slots["from_suit"]), ("value", slots["from_value"])]
-    if move.to == FOUNDATION:
+    if "to_foundation" in slots:
         named += [("foundation", ANY)]
+    elif move.to == CELL:
+        named += [("cell", ANY)]
     elif table.target(move):
         named += [("suit", slots["to_suit"]), ("value", slots["to_value"])]
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from patience_app.computer.placement import Change
+from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
 from patience_app.session.settings import Settings
@@ -35,6 +36,7 @@ class Launch:
     series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
     computer: Computer | None = None  # Only for a player at their own game.
     worded: bool = True  # Moves are put into words. A study's participant would copy those.
+    kind: str | None = None  # The kind of game to take up, in place of the one that was played last.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:
         own = Settings.from_stored(stored)
@@ -46,11 +48,12 @@ class Launch:
         )
 
     def first_game(self, saved: Game | None, settings: Settings, rng: Random) -> Game:
-        if saved and (saved.table.won or self.draw not in (None, saved.table.draw)):
-            saved = None
-        return self.game or saved or self.new_game(settings, rng)
+        """`saved` is of this launch's `kind`."""
+        goes_on = saved if saved and not saved.table.won and self.draw in (None, saved.rules.draw) else None
+        return self.game or goes_on or self.new_game(saved.rules.name if saved else self.kind, settings, rng)
 
-    def new_game(self, settings: Settings, rng: Random) -> Game:
+    def new_game(self, kind: str | None, settings: Settings, rng: Random) -> Game:
+        rules = rules_of(kind, settings.draw)
         if self.series:
-            return new_game(settings.draw, True, rng)
-        return new_game(settings.draw, settings.winnable, rng, settings.difficulty)
+            return new_game(rules, True, rng)
+        return new_game(rules, settings.winnable, rng, settings.difficulty)

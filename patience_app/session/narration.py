@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from patience_app.game.game import Game
-from patience_app.game.moves import COLUMNS, DEAL, Move
+from patience_app.game.moves import DEAL, FOUNDATION, WASTE, Move
+from patience_app.game.places import Kind
 from patience_app.game.table import Table
-from patience_app.language.telling import tell
+from patience_app.language import telling
 from patience_app.language.wording import card_name, card_names, describe
 from patience_app.messages import capitalised, tr
 from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, TextField, Tone, View
@@ -58,9 +59,8 @@ def _reply(before: View | None, now: View, full: bool) -> Iterator[str]:
 def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
     table = now.game.table
     if before is None or before.asleep or _is_another(before, now):
-        tops = [card for number in COLUMNS if (card := table.top(number))]
-        briefly = not (full or now.game.moves)
-        yield tr("Face up: {cards}.", cards=card_names(tops)) if briefly else tell(table, "tell_table", {})[0]
+        briefly = table.numbers and not (full or now.game.moves)
+        yield from _tops(table) if briefly else [telling.whole_table(table)]
     else:
         unanswered = before.reply == now.reply or not now.reply.text
         if before.screen and unanswered:
@@ -68,8 +68,9 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
         elif before.reply != now.reply and unanswered and before.game == now.game:
             yield tr("Nothing moved.")
         # Cards that go up by themselves have no reply.
-        if table.foundations != before.game.table.foundations and not _was_told(before, now):
-            yield tell(table, "tell_foundations", {})[0]
+        told = _was_told(before, now) and FOUNDATION in table.rules.goals
+        if table.foundations != before.game.table.foundations and not told:
+            yield telling.foundations(table)
         yield from _turned_up(before.game, now.game, full)
     if (
         now.choices
@@ -80,11 +81,18 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
         yield from [named[0][1]] if len(named) == 1 else (f"{n}: {text}" for n, text in named)
 
 
+def _tops(table: Table) -> Iterator[str]:
+    yield tr("Face up: {cards}.", cards=card_names(pile.top for pile in table.columns if pile.top))
+    if table.waste:
+        yield telling.waste(table)
+
+
 def _is_another(before: View, now: View) -> bool:
     """A game of the same cards is known by moves that came or went without being played or undone."""
     gained = len(now.game.moves) - len(before.game.moves)
     unplayed = gained > 0 and before.reply != now.reply and now.reply.tone is Tone.PLAIN
-    return before.game.deck != now.game.deck or unplayed or (gained < 0 and not now.game.undone)
+    other = (before.game.rules, before.game.deck) != (now.game.rules, now.game.deck)
+    return other or unplayed or (gained < 0 and not now.game.undone)
 
 
 def _was_told(before: View, now: View) -> bool:
@@ -94,13 +102,19 @@ def _was_told(before: View, now: View) -> bool:
 def _turned_up(earlier: Game, game: Game, full: bool) -> Iterator[str]:
     before, table = earlier.table, game.table
     dealt = len(game.moves) > len(earlier.moves) and game.moves[-1] == DEAL
-    for number in COLUMNS:
+    landed = len(game.moves) > len(earlier.moves) and game.moves[-1].to == WASTE  # The reply has named it.
+    for number in table.numbers:
         yield from _uncovered(before, table, number, full)
+    free = set(table.within_reach()) - set(before.within_reach())
+    if freed := [pile.top for pile in table.of_kind(Kind.SLOT) if pile.top and pile.top in free]:
+        yield tr("That frees: {cards}.", cards=card_names(freed))
+    if dealt and not table.rules.of_kind[Kind.WASTE]:
+        yield from _tops(table)
     if table.waste and dealt and not full:
         yield card_name(table.waste[-1])
-    elif table.waste[-1:] != before.waste[-1:] and (table.waste or (full and not dealt)):
-        yield tell(table, "tell_waste", {})[0]
-    if full and dealt and (fanned := table.waste[-table.draw : -1]):
+    elif table.waste[-1:] != before.waste[-1:] and (table.waste or (full and not dealt)) and not landed:
+        yield telling.waste(table)
+    if full and dealt and (fanned := table.waste[-table.rules.draw : -1]):
         yield tr("Under it: {cards}.", cards=card_names(fanned[::-1]))
     if full and dealt and not table.stock:
         yield tr("That was the last of the stock.")
@@ -115,6 +129,8 @@ def _uncovered(before: Table, table: Table, number: int, full: bool) -> Iterator
             if full
             else tr("Uncovered: {card}.", card=card)
         )
+    elif shown and len(shown) < len(was.shown) and table.rules.fit(was.shown[len(shown)], shown[-1]) < 1:
+        yield tr("That frees: {cards}.", cards=card_name(shown[-1]))
     elif was.shown and not shown:
         yield tr("Column {number} is empty.", number=number)
 

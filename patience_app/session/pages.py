@@ -21,6 +21,7 @@ class Item:
     action: Callable[[], object]
     value: str = ""
     label: str = ""
+    phrases: tuple[str, ...] = ()  # What may be said for one that is on no page.
     with_number: Callable[[int], object] | None = None  # In place of the action, if one was said.
 
 

@@ -6,8 +6,9 @@ from threading import Thread
 
 from patience_app.game import hints
 from patience_app.game.game import Game
-from patience_app.game.likely import likeliest_first
+from patience_app.game.likely import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
+from patience_app.game.places import Kind
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
@@ -41,7 +42,7 @@ class Play:
         self._due = self._clock() + 2 * AUTOMATIC_STEP
         self._finish = hints.finishing_moves(self.table) or []
         self.stuck = hints.no_useful_move(self.table)
-        self.moves = likeliest_first(self.table)
+        self.moves, self.likely = likeliest_first(self.table), likely_moves(self.table)
 
     def _follow(self, event: Event) -> None:
         match event:
@@ -233,4 +234,4 @@ class Play:
 
 
 def _comes_down(table: Table, move: Move) -> bool:
-    return move.card is not None and table.foundation_top(move.card.suit) == move.card
+    return move.card is not None and table.kind_of(move.card) is Kind.FOUNDATION

@@ -37,9 +37,9 @@ class Player:
             if launch.language:
                 raise
             self.settings, self.pack_fault = replace(self.settings, language="en"), str(error)
-        game = launch.first_game(saved, self.settings, rng)
+        game = launch.first_game(profile.load_game(launch.kind) if launch.kind else saved, self.settings, rng)
         self.stopwatch = Stopwatch(profile, saved, clock)
-        if game is not saved:
+        if game != saved:
             self.stopwatch.turn_to(game)
         self._scored: tuple[Game | None, Scoring, int | None] = (None, Scoring.OFF, None)
         self._own_words: tuple[object, list[Lesson]] = (None, [])
@@ -85,8 +85,8 @@ class Player:
         """They have taught the first controls in words of their own, and may be able to say no others."""
         return self.has_own_controls and "wake" in self.tutor.taught_controls()
 
-    def new_game(self) -> Game:
-        return self._launch.new_game(self.settings, self._rng)
+    def new_game(self, kind: str | None = None) -> Game:
+        return self._launch.new_game(kind or self.dialogue.game.rules.name, self.settings, self._rng)
 
     def change(self, settings: Settings) -> None:
         """The change holds for now even if it cannot be saved."""

@@ -1,6 +1,5 @@
 """What the light stops at, in order, for the keyboard and for switches."""
 
-from patience_app.game.likely import is_likely
 from patience_app.session.app import App
 from patience_app.session.focus import Target
 from patience_app.session.view import TOOLBAR, View
@@ -29,7 +28,7 @@ def stops(app: App, view: View, by_sound: bool, toolbar_open: bool) -> tuple[obj
         return "choices", [*(choice.move for choice in view.choices), *keys]
     if toolbar_open:
         return TOOLBAR, keys
-    table, moves = view.game.table, sorted(app.play.moves, key=lambda move: move != view.hint)
-    likely = [move for move in moves if move == view.hint or is_likely(table, move)]
+    moves = sorted(app.play.moves, key=lambda move: move != view.hint)
+    likely = [move for move in moves if move == view.hint or move in app.play.likely]
     first = [key for key in keys if key in _BEFORE_THE_MOVES]
     return (view.game, view.hint), [*first, *likely, TOOLBAR, *(move for move in moves if move not in likely)]

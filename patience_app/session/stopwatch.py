@@ -66,7 +66,7 @@ class Stopwatch:
 
 def _fingerprint(game: Game, with_moves: bool = False) -> str:
     moves = " ".join(map(str, game.moves)) if with_moves else ""
-    return sha256(f"{format_deck(game.deck)} {game.table.draw} {moves}".encode()).hexdigest()[:12]
+    return sha256(f"{format_deck(game.deck)} {game.rules.draw} {moves}".encode()).hexdigest()[:12]
 
 
 def _times(stored: object) -> dict[str, int]:

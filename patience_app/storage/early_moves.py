@@ -6,7 +6,8 @@ import zlib
 from contextlib import suppress
 
 from patience_app.errors import PatienceError
-from patience_app.game.cards import format_deck, parse_deck
+from patience_app.game.cards import format_deck
+from patience_app.game.catalogue import read_deal
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.storage.files import private_folder, write_text
@@ -40,11 +41,11 @@ class EarlyMoves:
         # As with a saved game, a spoilt one is not worth keeping the player out for.
         with suppress(OSError, ValueError, TypeError, KeyError, AttributeError, PatienceError):
             kept, saved = json.loads(self._file.read_text(encoding="utf-8")), self._saved
-            deck, draw, number, written = kept["game"]
-            dealt, moves = Game.dealt(parse_deck(deck), draw, number), list(map(parse_move, written))
+            *deal, written = kept["game"]
+            dealt, moves = read_deal(*deal), list(map(parse_move, written))
             dealt.play_all(moves)
             # The kill may have come when the profile had taken some of them.
-            if saved and _written(saved) == [deck, draw, number, written[: len(saved.moves)]]:
+            if saved and _written(saved) == [*deal, written[: len(saved.moves)]]:
                 return saved, moves[len(saved.moves) :]
             if kept["saved"] == _written(saved):
                 return dealt, moves
@@ -58,4 +59,4 @@ class EarlyMoves:
 def _written(game: Game | None) -> list[object] | None:
     if game is None:
         return None
-    return [format_deck(game.deck), game.table.draw, game.number, list(map(str, game.moves))]
+    return [game.rules.name, format_deck(game.deck), game.rules.draw, game.number, list(map(str, game.moves))]

@@ -1,7 +1,7 @@
 """Games as rows, and the statistics that follow from them.
 
 Each start of a deal has a row, and the one with the highest `turn` is in progress. What was done in that one
-since its row was written is in `steps`.
+since its row was written is in `steps`. The highest of each other `kind` of game waits to be taken up again.
 """
 
 import json
@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
-from patience_app.game.cards import format_deck, parse_deck
+from patience_app.game.cards import format_deck
+from patience_app.game.catalogue import read_deal
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.game.trail import Trail
@@ -23,15 +24,17 @@ if TYPE_CHECKING:  # The first frame needs `load`, and must not wait for this im
     from sqlite_utils import Database
 
 _UNDO, _REDO = "undo", "redo"
+_HAS_KINDS = 5  # The first format with more than one kind of game.
 _IN_PROGRESS = "(SELECT id FROM games ORDER BY turn DESC LIMIT 1)"
 _NEXT_TURN = "(SELECT coalesce(max(turn), 0) + 1 FROM games)"
 _GAME = "coalesce(restart_of, id)"  # Starting a deal again is the same game, unless it had been won.
-_ROWS = "SELECT id, deck, draw, number, moves, undone FROM games"
+_ROWS = "SELECT id, kind, deck, draw, number, moves, undone FROM games"
+_KIND = f"(SELECT kind FROM games WHERE id = {_IN_PROGRESS})"
 
 
 @dataclass(frozen=True)
 class Statistics:
-    """A game counts once it is won, or is left for another deal after at least one move."""
+    """A game counts once it is won, or is left for another deal of its kind after at least one move."""
 
     played: int
     won: int
@@ -47,6 +50,7 @@ class Played(NamedTuple):
 
 class _Row(NamedTuple):
     id: int
+    kind: str
     deck: str
     draw: int
     number: int | None
@@ -63,11 +67,14 @@ def save(db: "Database", game: Game, saved: Game | None = None) -> None:
         if not saved.moves or game.table.won:
             _score(db, game)
         return
-    last, deal = _in_progress(db), (format_deck(game.deck), game.table.draw)
+    last, deal = _in_progress(db), (game.rules.name, format_deck(game.deck), game.rules.draw)
+    if last and last.kind != game.rules.name and (waiting := _latest(db, game.rules.name)):
+        return_to(db, waiting.id)
+        last = waiting
     written = (game.number, " ".join(map(str, game.moves)), " ".join(map(str, game.undone)))
     if last and last[1:] == (*deal, *written):
         return
-    if last is None or (last.deck, last.draw) != deal:
+    if last is None or (last.kind, last.deck, last.draw) != deal:
         _begin(db, deal, None)
     elif not game.moves and not game.undone:
         first, won = db.execute(f"SELECT {_GAME}, won_in FROM games WHERE id = ?", [last.id]).fetchone()
@@ -79,15 +86,17 @@ def save(db: "Database", game: Game, saved: Game | None = None) -> None:
     _score(db, game)
 
 
-def load(db: "Database | sqlite3.Connection") -> Game | None:
+def load(db: "Database | sqlite3.Connection", kind: str | None = None) -> Game | None:
+    """The game in progress, or the one of this kind that was played last."""
     row = _in_progress(db)
+    row = _latest(db, kind) if row and kind and row.kind != kind else row
     return _game(row) if row else None
 
 
 def previous(db: "Database") -> tuple[int, Game] | None:
-    """The row and the game that was left last, of those that have a move and were never won."""
+    """The row and the game that was left last, of those of this kind that have a move and were never won."""
     rows = db.execute(
-        f"{_ROWS} WHERE moves != '' AND id != {_IN_PROGRESS} "
+        f"{_ROWS} WHERE moves != '' AND id != {_IN_PROGRESS} AND kind = {_KIND} "
         f"AND {_GAME} NOT IN (SELECT {_GAME} FROM games WHERE won_in) ORDER BY turn DESC"
     )
     with closing(rows):
@@ -112,11 +121,11 @@ def log_move(db: "Database", move: Move, frame: Frame, by: str, saved: Game | No
 def history(db: "Database") -> list[Played]:
     """Each start of a deal is a game of its own here. One in which no move stood is left out."""
     rows = db.execute(
-        "SELECT game, deck, draw, number, moves.id, position, move FROM moves "
+        "SELECT game, kind, deck, draw, number, moves.id, position, move FROM moves "
         "JOIN games ON games.id = game WHERE NOT moves.undone ORDER BY game, moves.id"
     )
     found: list[Played] = []
-    for (_, deck, draw, number), moves in groupby(rows, key=lambda row: row[:4]):
+    for (_, *deal), moves in groupby(rows, key=lambda row: row[:5]):
         starts: list[dict[int, Move]] = []
         # As in `load`, one spoilt game must not cost the others.
         with suppress(PatienceError, ValueError):
@@ -125,15 +134,19 @@ def history(db: "Database") -> list[Played]:
                     starts.append({})
                 if starts and position == len(starts[-1]) + 1:
                     starts[-1][logged] = parse_move(move)
-            dealt = Game.dealt(parse_deck(deck), draw, number)
+            dealt = read_deal(*deal)
             found += [Played(dealt.play_all(made.values()), tuple(made)) for made in starts]
     return found
 
 
-def statistics(db: "Database") -> Statistics:
+def statistics(db: "Database", kind: str | None = None) -> Statistics:
+    """Of one kind of game, or else of them all."""
     rows = db.execute(
-        f"SELECT max(won_in) FROM games GROUP BY {_GAME} "
-        "HAVING max(won_in) OR max(begun) AND max(turn) < (SELECT max(turn) FROM games) ORDER BY max(turn)"
+        f"SELECT max(won_in) FROM games AS one WHERE kind = coalesce(?, kind) GROUP BY {_GAME} "
+        "HAVING max(won_in) OR max(begun) AND max(turn) < (SELECT max(turn) FROM games WHERE kind = "
+        "one.kind) "
+        "ORDER BY max(turn)",
+        [kind],
     )
     results = [won_in for (won_in,) in rows]
     wins = [won_in for won_in in results if won_in]
@@ -143,7 +156,7 @@ def statistics(db: "Database") -> Statistics:
 
 def _step(before: Game, game: Game) -> str | None:
     """The one move, undo or redo that leads from one to the other, if any does."""
-    if (before.deck, before.number, before.table.draw) != (game.deck, game.number, game.table.draw):
+    if (before.deck, before.number, before.rules) != (game.deck, game.number, game.rules):
         return None
     if game.moves and game.moves[:-1] == before.moves:
         if not game.undone:
@@ -154,10 +167,12 @@ def _step(before: Game, game: Game) -> str | None:
 
 def _in_progress(db: "Database | sqlite3.Connection") -> _Row | None:
     """With its steps taken."""
-    if db.execute("PRAGMA user_version").fetchone()[0] == 1:  # The first frame comes before any migration.
-        found, steps = db.execute(f"{_ROWS} ORDER BY id DESC LIMIT 1").fetchone(), []
+    version = _version(db)
+    rows = _ROWS if version >= _HAS_KINDS else _ROWS.replace("kind", "'klondike'")
+    if version == 1:
+        found, steps = db.execute(f"{rows} ORDER BY id DESC LIMIT 1").fetchone(), []
     else:
-        found = db.execute(f"{_ROWS} WHERE id = {_IN_PROGRESS}").fetchone()
+        found = db.execute(f"{rows} WHERE id = {_IN_PROGRESS}").fetchone()
         steps = db.execute("SELECT step FROM steps ORDER BY id").fetchall()
     if found is None:
         return None
@@ -174,12 +189,21 @@ def _in_progress(db: "Database | sqlite3.Connection") -> _Row | None:
     return row._replace(moves=" ".join(moves), undone=" ".join(undone))
 
 
+def _latest(db: "Database | sqlite3.Connection", kind: str) -> _Row | None:
+    query = f"{_ROWS} WHERE kind = ? ORDER BY turn DESC LIMIT 1"
+    found = db.execute(query, [kind]).fetchone() if _version(db) >= _HAS_KINDS else None
+    return _Row._make(found) if found else None
+
+
+def _version(db: "Database | sqlite3.Connection") -> int:
+    """The first frame comes before any migration."""
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
 @lru_cache(maxsize=2)  # A menu asks for the previous game each time that it is worked out.
 def _game(row: _Row) -> Game | None:
-    if row.draw not in (1, 3):
-        return None
     try:
-        dealt = Game.dealt(parse_deck(row.deck), row.draw, row.number)
+        dealt = read_deal(row.kind, row.deck, row.draw, row.number)
         game = dealt.play_all(map(parse_move, row.moves.split()))
         redoable = tuple(map(parse_move, row.undone.split()))
         game.play_all(reversed(redoable))
@@ -188,10 +212,10 @@ def _game(row: _Row) -> Game | None:
     return replace(game, undone=Trail(redoable))
 
 
-def _begin(db: "Database", deal: tuple[str, int], restart_of: int | None) -> None:
+def _begin(db: "Database", deal: tuple[str, str, int], restart_of: int | None) -> None:
     _leave(db)
     db.execute(
-        f"INSERT INTO games (deck, draw, restart_of, turn) VALUES (?, ?, ?, {_NEXT_TURN})",
+        f"INSERT INTO games (kind, deck, draw, restart_of, turn) VALUES (?, ?, ?, ?, {_NEXT_TURN})",
         [*deal, restart_of],
     )
 

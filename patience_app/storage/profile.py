@@ -278,9 +278,10 @@ class Profile:
             self._change(games.save, game, self._game)
             self._game = game
 
-    def load_game(self) -> Game | None:
+    def load_game(self, kind: str | None = None) -> Game | None:
+        """The one in progress, or the one of this kind that was played last."""
         with self._reading():
-            return games.load(self._db)
+            return games.load(self._db, kind)
 
     def previous_game(self) -> Game | None:
         """The latest unfinished game with a move in it that was left, for another deal or by a restart."""
@@ -300,9 +301,9 @@ class Profile:
             self._game = game
         return game
 
-    def statistics(self) -> Statistics:
+    def statistics(self, kind: str | None = None) -> Statistics:
         with self._reading():
-            return games.statistics(self._db)
+            return games.statistics(self._db, kind)
 
     def log_move(self, move: Move, frame: Frame, by: str) -> int:
         """Save the game first: this is filed as its last move. Returns the move's id."""

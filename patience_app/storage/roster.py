@@ -54,7 +54,7 @@ def current_profile() -> str:
     return next(iter(profile_names()), DEFAULT_NAME)
 
 
-def glimpse(name: str) -> tuple[dict[str, Any], Game | None]:
+def glimpse(name: str, kind: str | None = None) -> tuple[dict[str, Any], Game | None]:
     """The settings and saved game, unchecked and only for showing. Opening the profile explains faults."""
     folder = folder_of(name)
     # SQLite would give a read-only file's mode to its WAL, for good.
@@ -65,5 +65,5 @@ def glimpse(name: str) -> tuple[dict[str, Any], Game | None]:
         ):
             return {
                 key: json.loads(value) for key, value in db.execute("SELECT * FROM settings")
-            }, games.load(db)
+            }, games.load(db, kind)
     return {}, None

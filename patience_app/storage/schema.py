@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNC")
-VERSION = 4
+VERSION = 5
 
 migrations = Migrations("patience")
 
@@ -98,5 +98,15 @@ def typing_notes_and_labels(db: Database) -> None:
             lesson INTEGER NOT NULL REFERENCES lessons ON DELETE CASCADE,
             meaning TEXT NOT NULL, label TEXT NOT NULL, PRIMARY KEY (lesson, meaning))""",
         "PRAGMA user_version = 4",
+    ):
+        db.execute(statement)
+
+
+@migrations()
+def several_games(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE games ADD COLUMN kind TEXT NOT NULL DEFAULT 'klondike'",
+        "CREATE INDEX kind_turns ON games (kind, turn)",
+        "PRAGMA user_version = 5",
     ):
         db.execute(statement)

@@ -56,7 +56,7 @@ class Entries:
 
     def deal(self, time: float, game: Game) -> None:
         """The utterances and moves that follow belong to this game."""
-        self._add_numbered("games", time, game.number, game.table.draw, format_deck(game.deck))
+        self._add_numbered("games", time, game.number, game.rules.draw, format_deck(game.deck))
 
     def said(self, began: float, ended: float, game: Game, utterance: Utterance, guess: Decision) -> int:
         place = self._last["games"], _notation(game.moves)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, json
 
-from patience_app.game.cards import parse_deck
+from patience_app.game.catalogue import read_deal
 from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
 from patience_app.study.remarks import LONGEST_NOTE
@@ -13,7 +13,9 @@ from patience_app.study.visit import Mark
 
 LARGEST_ORDER = 1024  # Bytes.
 
-_Move = Annotated[str, Meta(pattern=r"^(deal|[A2-9TJQK][CDHS]>[1-7F])\Z")]
+_Move = Annotated[
+    str, Meta(pattern=r"^(deal|[A2-9TJQK][CDHS][1-8]?(>([1-9FCW]|10)|\+[A2-9TJQK][CDHS][1-8]?))\Z")
+]
 
 
 class Charge(StrEnum):
@@ -55,9 +57,10 @@ class Snapshot(_Message, frozen=True):
     notes: int | None = None  # How many the wizard has written. None while none can be kept.
     may_debrief: bool = False
     ended: str = ""  # Why, in the last snapshot of all.
+    kind: str | None = None  # Of game.
 
     def game(self) -> Game:
-        return Game.dealt(parse_deck(self.deck), self.draw, self.number).play_all(map(parse_move, self.moves))
+        return read_deal(self.kind, self.deck, self.draw, self.number).play_all(map(parse_move, self.moves))
 
 
 # In an order, `said` is the id of a line. None leaves the choice to the game.

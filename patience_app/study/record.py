@@ -10,7 +10,7 @@ from typing import Any, Self
 from sqlite_utils import Database
 
 from grammar_learner.examples import Utterance
-from patience_app.game.cards import parse_deck
+from patience_app.game.catalogue import read_deal
 from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.game.table import Table
@@ -21,6 +21,7 @@ from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.lessons import read_hypotheses
 from patience_app.study import schema
 from patience_app.study.participants import Participant, record_faults
+from patience_app.study.schema import STUDIED
 from patience_app.study.visit import (
     Condition,
     Consent,
@@ -257,7 +258,7 @@ class _Games:
     def __init__(self, rows: list[Any], known: _Tables) -> None:
         self._known = known
         self._places = {key: place for place, (key, *_) in enumerate(rows)}
-        self._latest = [Game.dealt(parse_deck(deck), draw, number) for _, deck, draw, number in rows]
+        self._latest = [read_deal(STUDIED, deck, draw, number) for _, deck, draw, number in rows]
 
     def at(self, game: int, history: str) -> tuple[int, Table]:
         """A game's place in the visit, and its table after these moves."""

@@ -4,6 +4,7 @@ from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"PTNS")
 VERSION = 2
+STUDIED = "klondike"  # The paper's game, and the only one that a record holds.
 
 migrations = Migrations("patience-study")
 

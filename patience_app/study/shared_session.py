@@ -216,7 +216,7 @@ class SharedSession(Session, ABC):
         return Snapshot(
             self._ledger.table_number,
             format_deck(game.deck),
-            game.table.draw,
+            game.rules.draw,
             game.number,
             tuple(map(str, game.moves)),
             self._title(),
@@ -232,4 +232,5 @@ class SharedSession(Session, ABC):
             tuple(map(str, self._orders.suggestions(held))) if self._connected else (),
             self._note or self._fault,
             self._ledger.notes,
+            kind=game.rules.name,
         )

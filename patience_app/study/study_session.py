@@ -10,6 +10,7 @@ from random import Random
 from msgspec.structs import replace as replace_fields
 
 from patience_app.errors import PatienceError
+from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import new_game
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANYWHERE
@@ -27,6 +28,7 @@ from patience_app.study.entries import Entries
 from patience_app.study.link import GameEnd
 from patience_app.study.messages import Charge, Order, ShowDebrief, Snapshot
 from patience_app.study.record import Record
+from patience_app.study.schema import STUDIED
 from patience_app.study.shared_listening import Tappable
 from patience_app.study.shared_session import SharedSession
 from patience_app.study.tape import Tape
@@ -34,7 +36,7 @@ from patience_app.study.visit import PROGRAM, SPEECH_MODEL, Condition, Consent, 
 
 # These would change the player, or promise a forgetting that leaves the study's recording as it is,
 # or bring in moves that the record lacks.
-_WITHHELD = frozenset({"profiles", "words", "guide", "previous_game"})
+_WITHHELD = frozenset({"profiles", "words", "guide", "previous_game", "games"})
 _WITHHELD_UNLESS_RECORDING = frozenset(ANYWHERE) - {"settings", "quit"}
 _DEBRIEF = "debrief"
 
@@ -66,8 +68,8 @@ class StudySession(SharedSession):
         self._debriefing, self._owes_debrief = debriefing or Debriefing(), owes_debrief(record, earlier)
         seen = {game.number for v in earlier if v.plan.number == plan.number for game in v.games}
         for _ in seen - {None}:
-            new_game(draw, True, rng)
-        first = launch.game or new_game(draw, True, rng)
+            new_game(rules_of(STUDIED, draw), True, rng)
+        first = launch.game or new_game(rules_of(STUDIED, draw), True, rng)
         launch = replace(
             launch,
             language=plan.language,

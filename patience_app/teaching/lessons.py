@@ -14,7 +14,7 @@ from itertools import count
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.selection import working_set
-from patience_app.language.frames import control_name, is_move
+from patience_app.language.frames import control_name, family, is_move
 from patience_app.speech.likeness import said_again
 from patience_app.storage.profile import Profile
 
@@ -271,7 +271,7 @@ class Lessons:
     def _choose(self, lessons: Iterable[Lesson]) -> None:
         self.version += 1
         by_turn = {lesson.turn: lesson for lesson in lessons}
-        chosen = working_set({turn: lesson.example for turn, lesson in by_turn.items()})
+        chosen = working_set({turn: lesson.example for turn, lesson in by_turn.items()}, family)
         self._sure = {turn: by_turn[turn] for turn in chosen}
 
     def _raise(self, lesson: Lesson, standing: Standing) -> None:

@@ -12,7 +12,7 @@ from grammar_learner.frames import Frame
 from grammar_learner.learner import Learner
 from grammar_learner.numbering import Grain
 from grammar_learner.sound.word_finding import senses_heard
-from patience_app.teaching.senses import ESSENTIAL, FOUNDATION, GAP, Group, Sense, roles
+from patience_app.teaching.senses import CELL, ESSENTIAL, FOUNDATION, GAP, Group, Sense, roles
 
 HABIT, FEWEST_FOR_A_HABIT = 0.8, 3  # The share of the lessons with a part that name it, and their number.
 SPECIFIC = 0.8  # The share of a word's lessons that have its meaning in them.
@@ -81,7 +81,7 @@ class Naming:
 
     def is_wanted(self, sense: Sense) -> bool:
         """Whether this player's way of putting a move calls for a word for it."""
-        if sense in (FOUNDATION, GAP):
+        if sense in (FOUNDATION, GAP, CELL):
             return bool(self.habits & {"to_value", "to_suit", "to_column"})
         role = {Group.RANKS: "from_value", Group.SUITS: "from_suit"}.get(sense.group)
         return role in self.habits
@@ -171,4 +171,4 @@ class Naming:
 
 def _is_called_for(sense: Sense) -> bool:
     """Few moves can be asked for without it, unlike a suit or a column."""
-    return sense.group is Group.RANKS or sense in (FOUNDATION, GAP)
+    return sense.group is Group.RANKS or sense in (FOUNDATION, GAP, CELL)

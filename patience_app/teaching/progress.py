@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import comb
 from typing import NamedTuple, Self
 
+from patience_app.language.frames import PLACES
 from patience_app.language.pack import Language
 from patience_app.storage.commands import SPEECH, Attempt, Given, Logged, Outcome, Part
 from patience_app.storage.lessons import Listed
@@ -147,10 +148,8 @@ def _mistakes(attempt: Attempt, sense: Sense) -> Iterator[Sense]:
             continue
         if is_phrase(sense):
             other = guessed.get("whole") or guessed.get("from_value")
-        elif role in ("to_foundation", "to_columnempty"):
-            other = next(
-                filter(None, map(guessed.get, ("to_foundation", "to_columnempty", "to_value"))), None
-            )
+        elif role in PLACES:
+            other = next(filter(None, map(guessed.get, (*PLACES, "to_value"))), None)
         else:
             other = guessed.get(role)
         if other and other != sense:

@@ -7,9 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from grammar_learner.frames import Frame
-from patience_app.game.appeal import appeal
+from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import numbered_game
-from patience_app.game.moves import COLUMNS, DEAL, Move
+from patience_app.game.likely import distinct as distinct_moves
+from patience_app.game.likely import is_useful
+from patience_app.game.moves import CELL, DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language.frames import DEALCARD, action_frame
 from patience_app.teaching.senses import Sense, senses_in
@@ -55,7 +57,11 @@ def fresh_moves(
     """
     answered = _answered(tutor)
     known, taught = set(map(_as_named, answered)), Counter(t for frame in answered for t in _things(frame))
-    pool = [one for one in _prompts() if (about in senses_in(one.frame) if about else one.move.card)]
+    pools = (
+        [one for one in _prompts(game) if (about in senses_in(one.frame) if about else one.move.card)]
+        for game in (None, *all_games())  # A word for a cell is practised in a game that has one.
+    )
+    pool = next(filter(None, pools))
     distinct = {_as_named(one.frame): one for one in rng.sample(pool, len(pool))}
 
     def worth(name: Hashable) -> tuple[bool, float]:
@@ -111,16 +117,14 @@ def _things(frame: Frame) -> Iterator[Thing]:
 
 
 @cache
-def _prompts() -> list[_Prompt]:
-    """Natural moves from some games played at random."""
+def _prompts(game: str | None = None) -> list[_Prompt]:
+    """Natural moves from some deals played at random."""
     rng, prompts = random.Random(0), []
     for number in range(1, 25):
-        table = numbered_game(number, 1).table
+        table = numbered_game(rules_of(game), number).table
         for turn in range(70):
-            gaps = [column for column in COLUMNS if table.top(column) is None]
-            moves = [
-                m for m in table.legal_moves() if m.card and appeal(table, m) == 1 and m.to not in gaps[1:]
-            ]
+            legal = distinct_moves(table, table.legal_moves())
+            moves = [move for move in legal if move.card and (move.to == CELL or is_useful(table, move))]
             if not moves and table.obstacle(DEAL):
                 break
             move = rng.choice(moves or [DEAL])

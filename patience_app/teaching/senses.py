@@ -24,7 +24,9 @@ class Sense(NamedTuple):
 
 
 DEALING = Sense(Group.CONTROLS, "deal")
-FOUNDATION, GAP, WASTE = (Sense(Group.PLACES, place) for place in ("foundation", "gap", "waste"))
+FOUNDATION, GAP, WASTE, CELL, PAIR = (
+    Sense(Group.PLACES, place) for place in ("foundation", "gap", "waste", "cell", "pair")
+)
 FIRST_NUMBERS = NUMBERS[:3]
 FIRST_CONTROLS = ("yes", "no", *FIRST_NUMBERS, "undo", "wake")  # Every screen can be worked with these.
 GUIDED_CONTROLS = (
@@ -53,7 +55,13 @@ def sense_of(concept: str, value: str) -> Sense | None:
             return Sense(Group.PLACES, value)
         case frames.PILE.name | frames.EMPTY_PILE.name:
             return FOUNDATION
-    return {frames.EMPTY_COLUMN.name: GAP, frames.HAND.name: WASTE}.get(concept)
+    places = {
+        frames.EMPTY_COLUMN.name: GAP,
+        frames.HAND.name: WASTE,
+        frames.CELL.name: CELL,
+        frames.PAIR.name: PAIR,
+    }
+    return places.get(concept)
 
 
 def roles(frame: Frame) -> dict[str, Sense]:
@@ -61,8 +69,7 @@ def roles(frame: Frame) -> dict[str, Sense]:
     if not frame.filled:
         return {"whole": Sense(Group.CONTROLS, frames.control_name(frame) or DEALING.value)}
     slots = frame.slots
-    # Nobody names the card that lies on a foundation, or the number of an empty column.
-    marked = [slot.name for slot in frames.MOVECARD.slots if slot.marked and slot.name in slots]
+    marked = [slot for slot in frames.PLACES if slot in slots]
     return {
         slot.name: sense
         for slot in frames.MOVECARD.slots
@@ -106,8 +113,12 @@ def sense_name(sense: Sense, language: Language) -> str:
             return tr("an empty column")
         case Group.PLACES, "waste":
             return tr("the waste card")
+        case Group.PLACES, "cell":
+            return tr("a cell")
+        case Group.PLACES, "pair":
+            return tr("a pair")
         case Group.PLACES, column:
-            return tr("column {number}", number=language.phrase(column))
+            return tr("column {number}", number=language.controls.get(column, [column])[0])
         case _, "deal":
             return tr("deal")
         case _, number if number in NUMBERS:

@@ -22,8 +22,8 @@ from grammar_learner.language.model import StarterModel
 from grammar_learner.learner import Learner
 from grammar_learner.sound.takes import Takes
 from patience_app.language import acts
-from patience_app.language.frames import COLUMN, DEALCARD, MOVECARD, VALUE, control_name
-from patience_app.language.orders import Order, orders_in
+from patience_app.language.frames import COLUMN, DEALCARD, MOVECARD, VALUE, control_name, family
+from patience_app.language.orders import Layout, Order, orders_in
 from patience_app.language.pack import Language
 from patience_app.speech.heard import OPEN, disagreement
 from patience_app.teaching.lessons import Lessons, words_of
@@ -140,11 +140,13 @@ class Vocabulary:
         }
         return self._respell(guess, phrases, self._harmless if moves else (), moves)
 
-    def orders(self, said: Respelled) -> Iterator[tuple[tuple[str, ...], float, list[Order] | None]]:
+    def orders(
+        self, said: Respelled, layout: Layout
+    ) -> Iterator[tuple[tuple[str, ...], float, list[Order] | None]]:
         """Each tagging, its chance and its orders. A blank profile has only those in words that it taught."""
         assert self.model
         for tags, chance in _each_way(self.model.parse(said.words).taggings):
-            orders = orders_in(said.words, tags, self.model.features.meaning)
+            orders = orders_in(said.words, tags, self.model.features.meaning, layout)
             dealing = [word for word, tag in zip(said.words, tags, strict=True) if tag.endswith(acts.DEALS)]
             # Some words for a deal come only beside a move, as in "before dealing".
             stray = self.model.strays(tuple(self.model.strays(tuple(dealing), acts.DEAL)), acts.PLAY)
@@ -255,8 +257,12 @@ class Vocabulary:
         return max((self._allows(one, example) for one in (*own, *plain) if one.words), default=0.0)
 
     def _allows(self, said: Respelled, example: Example) -> float:
+        frame = example.frame
+        fewest = (
+            1 if family(frame) else 2
+        )  # Slots. One might fit by luck, but it is all that such a move needs.
         return sum(
             chance
-            for _, chance, orders in self.orders(said)
-            if orders and len(orders) == 1 and len(orders[0].slots) > 1 and orders[0].allows(example.frame)
+            for _, chance, orders in self.orders(said, Layout(pairs="to_pair" in frame.slots))
+            if orders and len(orders) == 1 and len(orders[0].slots) >= fewest and orders[0].allows(frame)
         )

@@ -8,7 +8,7 @@ from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame, Slot
 from grammar_learner.learner import Learner
 from grammar_learner.ranking import Candidate
-from patience_app.language.frames import DEALCARD, MOVECARD, TAGS
+from patience_app.language.frames import DEALCARD, MOVECARD, PAPER_TAGS, TAGS
 from patience_app.transcripts.speakers import Spoken
 
 
@@ -48,6 +48,11 @@ def annotate(spoken: Spoken, learner: Learner) -> Annotation:
         (By.MACHINE if spoken.guessed else By.PERSON) if frame else None,
         _oracle(learner, words, source, tags, frame) if frame else (),
     )
+
+
+def tags_on_offer(frame: Frame | None) -> list[str]:
+    """The paper's 13, and any more that a move in another game needs."""
+    return [tag for tag in TAGS if tag in PAPER_TAGS or tag in fitting_tags(frame)]
 
 
 def fitting_tags(frame: Frame | None) -> set[str]:

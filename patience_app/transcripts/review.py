@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from patience_app.errors import PatienceError
-from patience_app.language.frames import TAGS
 from patience_app.replay.script import MOST_CHARACTERS
 from patience_app.storage.corrections import Correction, words_in
 from patience_app.study.visit import Mark
 from patience_app.transcripts import repairs
+from patience_app.transcripts.annotation import tags_on_offer
 from patience_app.transcripts.collection import Collection
 from patience_app.transcripts.cutting import word_at
 from patience_app.transcripts.repairs import Pairing
@@ -82,7 +82,9 @@ class Review:
 
     def step_tag(self, step: int) -> None:
         if self.annotation.tags:
-            self.set_tag(TAGS[(TAGS.index(self.annotation.tags[self.word]) + step) % len(TAGS)])
+            tag = self.annotation.tags[self.word]
+            tags = list(dict.fromkeys([*tags_on_offer(self.spoken.frame), tag]))
+            self.set_tag(tags[(tags.index(tag) + step) % len(tags)])
 
     def accept(self) -> None:
         """The transcript and the tags are right. On to the next."""

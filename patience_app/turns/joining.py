@@ -97,7 +97,7 @@ def _are_one_command(turn: Turn, alone: Decision, both: Decision, close: bool) -
     if alone.about_a_move:  # The turn was a lead-in, such as "put the".
         return brief and not is_complete(first) and (_agree(both, alone) or not alone.is_whole)
     if turn.acted or first.called_off:  # As in "deal ... three times".
-        return both.moves.count(DEAL) > first.moves.count(DEAL)
+        return both.action is Action.EXECUTE and both.moves.count(DEAL) > first.moves.count(DEAL)
     return len(alone.words) <= LEAD_IN  # More is talk, which is kept out of a command and so off the disk.
 
 

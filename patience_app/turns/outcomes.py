@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from grammar_learner.frames import Frame
 from patience_app.game.table import Table
-from patience_app.language.frames import action_frame, control_frame, control_name
+from patience_app.language.frames import action_frames, control_frame, control_name
 from patience_app.storage.commands import Attempt, Given, Outcome
 from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.senses import GUIDED_CONTROLS
@@ -22,7 +22,7 @@ def judged(decision: Decision, meant: Frame, table: Table | None) -> Attempt:
         guesses = [control_frame(decision.control)]
     elif table and decision.action in (Action.EXECUTE, Action.ASK):
         moves = decision.moves if decision.action is Action.ASK else decision.moves[:1]
-        guesses = [action_frame(table, move) for move in moves]
+        guesses = [max(action_frames(table, move), key=meant.__eq__) for move in moves]
     right = [_in_effect(guess) == _in_effect(meant) for guess in guesses]
     if decision.action in (Action.EXECUTE, Action.CONTROL):
         outcome = Outcome.PLAYED if any(right) and len(decision.moves) <= 1 else Outcome.WRONG

@@ -8,7 +8,7 @@ from grammar_learner.examples import Example, Origin, Utterance
 from grammar_learner.frames import OUTSIDE, Frame
 from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, QUESTIONS
-from patience_app.language.frames import action_frame, control_frame
+from patience_app.language.frames import action_frame, action_frames, control_frame
 from patience_app.teaching.lessons import BRIEF, Lesson, Standing
 from patience_app.teaching.trimming import Trimming
 from patience_app.teaching.tutor import Tutor
@@ -187,7 +187,7 @@ class Pairing:
 
     def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
         undone = waiting.undone
-        if undone and undone.example.frame == frame:
+        if undone and undone.example.frame in action_frames(moved.before.table, moved.move):
             standing = Standing.PLAYED if undone.example.origin is Origin.ACCEPTED else undone.standing
             return self._teach(waiting.said, frame, undone.example.origin, standing, moved)
         wrong = undone is not None and undone.example.origin is Origin.ACCEPTED
@@ -254,6 +254,7 @@ class Pairing:
         routine: bool = False,
     ) -> Lesson:
         command = command or said.decision.commands[-1]
+        frame = command.frame(moved.before.table, moved.move) if moved else frame
         example = Example(said.utterance, frame, origin, trial=command.trial(moved.move) if moved else None)
         lesson = self._lesson(said, command, example, standing)
         lesson.undid, lesson.reworded, lesson.move = undid, reworded, moved.logged if moved else None

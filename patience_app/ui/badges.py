@@ -7,11 +7,9 @@ from collections import defaultdict
 
 from pygame import Rect, Surface
 
-from patience_app.game.cards import Card
-from patience_app.game.moves import FOUNDATION
 from patience_app.session.view import Choice
 from patience_app.ui import shapes
-from patience_app.ui.card_art import name_image
+from patience_app.ui.card_art import fitted_name
 from patience_app.ui.look import Look
 from patience_app.ui.table_layout import BADGE_HEIGHT, TableLayout
 from patience_app.ui.text import fitting_size, text_image
@@ -28,7 +26,7 @@ def badge_rects(layout: TableLayout, choices: tuple[Choice, ...]) -> dict[int, R
     for group in sharing.values():
         move = group[0].move
         target = layout.target(move)
-        if move.card is None or move.to == FOUNDATION:
+        if not move.column:
             top = target.bottom - height - layout.px(0.06 if move.card else 0.42)
         elif layout.table.target(move):
             top = min(target.bottom - layout.px(0.05), layout.area.bottom - height)
@@ -62,7 +60,7 @@ def draw_badge(
     palette, edge, disc = look.palette, layout.px(0.025), disc_rect(layout, rect)
     tag = tag_rect(layout, rect)
     if choice.move.card:
-        name = _name(look, choice.move.card, tag.inflate(-edge, -edge))
+        name = fitted_name(choice.move.card, tag.inflate(-edge, -edge).size, look.pack)
         tag = tag.inflate(min(0, name.width + 4 * edge - tag.width), 0)
         shapes.box(surface, tag, layout.px(0.08), palette.paper, palette.dark, layout.px(0.012))
         shapes.centre(surface, name, tag.center)
@@ -80,8 +78,3 @@ def draw_deal_label(
     shapes.box(surface, rect, layout.px(0.12), fill, look.palette.dark, layout.px(0.025))
     size = fitting_size(label, layout.px(0.26), True, rect.width - layout.px(0.1))
     shapes.centre(surface, text_image(label, size, look.palette.dark, True), rect.center)
-
-
-def _name(look: Look, card: Card, room: Rect) -> Surface:
-    width = name_image(card, room.height, look.pack).width
-    return name_image(card, min(room.height, room.height * room.width // width), look.pack)

@@ -99,10 +99,11 @@ def suit_image(suit: str, size: int, colour: str) -> pygame.Surface:
     return _render(f'<g fill="{colour}">{_part("marks", suit)}</g>', (106, 106), (size, size))
 
 
-@lru_cache(maxsize=16)
-def name_image(card: Card, height: int, pack: Pack) -> pygame.Surface:
+@lru_cache(maxsize=128)
+def fitted_name(card: Card, room: tuple[int, int], pack: Pack) -> pygame.Surface:
     """A card's rank and suit, side by side."""
     width = (62 if len(pack.rank(card)) > 1 else 42) + 80
+    height = min(room[1], room[0] * 70 // width)
     pip = _pip(card.suit, pack.ink(card.suit), width / 2 - 30, 0, 58)
     return _ranked(
         pip, card, pack, [_Rank(8 - width / 2, -25)], (width, 70), (round(height * width / 70), height)

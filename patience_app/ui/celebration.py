@@ -39,7 +39,7 @@ class Celebration:
             for n, card in enumerate(_CARDS)
         }
         for card in {card.suit: card for card in _CARDS if flown[card] == 0}.values():
-            surface.blit(card_image(card, layout.width, look.pack), layout.foundations[card.suit])
+            surface.blit(card_image(card, layout.width, look.pack), layout.home(card.suit))
         for card in sorted((card for card in _CARDS if flown[card]), key=lambda card: flown[card] < 1):
             self._draw_card(surface, look, area, layout, card, flown[card])
         if self.moving:
@@ -60,7 +60,7 @@ class Celebration:
         )
         if flown == 1:
             self._landed[card] = image
-        centre = Vector2(layout.foundations[card.suit].center).lerp(place, flown)
+        centre = Vector2(layout.home(card.suit).center).lerp(place, flown)
         surface.blit(image, image.get_rect(center=centre))
 
 

@@ -2,8 +2,13 @@
 
 from math import dist, inf
 
+from pygame import Rect
+
 from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.obstacles import ALREADY_THERE
+from patience_app.game.places import Kind
+from patience_app.game.table import Table
 from patience_app.ui.presses import CONTACT_BOUNCE, Meaning
 from patience_app.ui.shapes import Point
 from patience_app.ui.table_layout import TableLayout
@@ -21,7 +26,7 @@ class Hand:
         self.offset: Point | None = None  # How far the chosen card has been dragged.
         self._pressed: tuple[Point, Card | None] | None = None
         self._chosen_at = 0.0
-        self._sent: tuple[Move | None, float] = None, -inf  # By one click, and when.
+        self._sent: tuple[Rect | None, float] = None, -inf  # Where one click sent a card, and when.
 
     def let_go(self) -> None:
         self.chosen = self.offset = self._pressed = None
@@ -53,35 +58,41 @@ class Hand:
         point, card = pressed
         if layout.stock.collidepoint(point):
             return DEAL
-        areas = layout.landing_areas()
-        to = next((to for to in areas if areas[to].collidepoint(point)), None)
-        if sent and to == sent.to and now - sent_at < _FOLLOW_THROUGH:
+        if sent and sent.collidepoint(point) and now - sent_at < _FOLLOW_THROUGH:
             return None
+        table, areas = layout.table, layout.landing_areas(chosen) if chosen else {}
+        aimed = next((move for move in reversed(areas) if areas[move].collidepoint(point)), None)
         if chosen and card == chosen:
             if now - self._chosen_at >= _DOUBLE_CLICK:
                 return None
             if not layout.table.obstacle(up := Move(chosen, FOUNDATION)):
                 return up
-        elif chosen and to is not None and to != layout.spots[chosen].pile:
-            move, legal = Move(chosen, to), layout.table.legal_moves()
-            # A wrong target that could itself be moved is more likely a change of mind.
-            if move in legal or not (card and any(other.card == card for other in legal)):
-                return move
-        moves = [move for move in layout.table.legal_moves() if card and move.card == card]
+        moves = [move for move in table.legal_moves() if card in move.cards]
+        # A wrong target that could itself be moved is more likely a change of mind.
+        if (
+            aimed
+            and card != chosen
+            and not _goes_home(table, aimed)
+            and not (moves and table.obstacle(aimed))
+        ):
+            return aimed
         # Bringing a card back down is seldom meant, so it still takes two clicks.
-        if card and len(moves) == 1 and card != layout.table.foundation_top(card.suit):
-            self._sent = moves[0], now
+        if card and len(moves) == 1 and table.kind_of(card) is not Kind.FOUNDATION:
+            self._sent = layout.landing_areas(card)[moves[0]], now
             return moves[0]
         self.chosen, self._chosen_at = card, now
         return None
 
     def _drop(self, layout: TableLayout, card: Card, offset: Point) -> Move | None:
-        held, home = layout.rect(card).move(offset), layout.spots[card].pile
-        cover = {to: (part := area.clip(held)).w * part.h for to, area in layout.landing_areas().items()}
-        touched = sorted((to for to in cover if cover[to]), key=cover.__getitem__, reverse=True)
-        if not touched or touched[0] == home:
+        held = layout.rect(card).move(offset)
+        cover = {m: (part := area.clip(held)).w * part.h for m, area in layout.landing_areas(card).items()}
+        moves = sorted((move for move in cover if cover[move]), key=cover.__getitem__, reverse=True)
+        if not moves or _goes_home(layout.table, moves[0]):
             # Hardly moved: it was meant as a click.
             self.chosen = card if held.colliderect(layout.rect(card)) else None
             return None
-        moves = [Move(card, to) for to in touched]
         return next((move for move in moves if not layout.table.obstacle(move)), moves[0])
+
+
+def _goes_home(table: Table, move: Move) -> bool:
+    return table.obstacle(move) == ALREADY_THERE

@@ -73,8 +73,11 @@ def _draw_lines(
             shapes.arrow(surface, *way, line, colour, palette.dark)
 
     for move in layout.table.legal_moves():
-        if move.card in marks.named:
+        if move.card in marks.named and not move.partner:
             ring(layout.target(move), palette.accent, dashed=True)
+        elif move.partner and not set(move.cards).isdisjoint(marks.named):
+            for card in set(move.cards) - set(marks.named):
+                ring(layout.rect(card), palette.accent, dashed=True)
     for card in () if carried else marks.named:
         ring(layout.source(card), palette.accent, 0.055)
     for choice in marks.choices:

@@ -40,6 +40,10 @@ TAG_NAMES = {
     "I_TFE": tr_later("to empty foundation"),
     "I_TC": tr_later("to column"),
     "I_TCE": tr_later("to empty column"),
+    "I_FCL": tr_later("from cell"),
+    "I_TCL": tr_later("to cell"),
+    "I_TH": tr_later("to waste"),
+    "I_TP": tr_later("pair"),
     "I_DC": tr_later("deal"),
 }
 _MOST_LETTERS = 120  # Of long talk, only the end is shown.
@@ -187,6 +191,7 @@ def _game_line(view: View) -> str:
     moves, number = len(view.game.moves), view.game.number
     parts = (
         view.player,
+        tr(view.game.rules.title),
         "" if number is None or not view.worded else tr("Deal {number}", number=number),
         tr_plural("{count} move", "{count} moves", moves),
     )

@@ -6,9 +6,9 @@ from functools import partial
 from pygame import Rect, Surface
 
 from grammar_learner.frames import OUTSIDE, Frame
-from patience_app.language.frames import DEALCARD, MOVECARD, TAGS, control_name
+from patience_app.language.frames import DEALCARD, MOVECARD, control_name
 from patience_app.study.visit import Edit
-from patience_app.transcripts.annotation import By, fitting_tags
+from patience_app.transcripts.annotation import By, fitting_tags, tags_on_offer
 from patience_app.transcripts.review import Review
 from patience_app.ui.blocks import (
     Block,
@@ -239,7 +239,7 @@ def _tags(look: Look, review: Review, width: int) -> Block:
     least = label_width + max(text_width(text, size) for text in _TAG_MEANINGS.values()) + 2 * padding[0]
     each = max(least, (width + gap) // _TAGS_ACROSS - gap)
     current, chips = review.annotation.tags[review.word : review.word + 1], []
-    for tag in TAGS:
+    for tag in tags_on_offer(review.spoken.frame):
         chosen, fits = tag in current, tag in fitting_tags(review.spoken.frame)
         ink = palette.dark if chosen else palette.text if fits else palette.quiet
         label = widened(line(tag, size, ink, bold=fits), label_width)

@@ -35,7 +35,7 @@ def route(
 
 def _starts(layout: TableLayout, card: Card, line: int) -> list[Vector2]:
     """On the face of the run that moves, or beside its first card."""
-    first, last = layout.index(card), layout.run(card)[-1]
+    first, last = layout.index(card), layout.table.run(card)[-1]
     face = Vector2(layout.face(last))
     if last == card:
         return [face]

@@ -13,14 +13,14 @@ from patience_app.ui.celebration import Celebration
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks
 from patience_app.ui.shapes import Point, box
-from patience_app.ui.table_layout import Style, card_width, table_width
+from patience_app.ui.table_layout import USUAL_ACROSS, Style, across, card_width, table_width
 from patience_app.ui.table_view import TableView, felt
 from patience_app.ui.widgets import Attention, paint_meter
 
 _VEIL = 130  # How much the table darkens under a screen, out of 255.
 
 
-def regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
+def regions(look: Look, size: Point, columns: float = USUAL_ACROSS) -> tuple[Rect, Rect, Rect]:
     """The toolbar, the table and the panel. They depend on nothing that happens in play.
 
     Larger text widens the panel only into room that the cards have no use for.
@@ -29,7 +29,9 @@ def regions(look: Look, size: Point) -> tuple[Rect, Rect, Rect]:
     bar = Rect(0, 0, width, look.px(2.3))
     below = Rect(0, bar.bottom, width, height - bar.height)
     usual = look.scaled(look.usual_em / look.em)
-    side = max(_side_width(usual, width), min(_side_width(look, width), width - table_width(below.height)))
+    side = max(
+        _side_width(usual, width), min(_side_width(look, width), width - table_width(below.height, columns))
+    )
     table, panel = _beside(look, below, side)
     foot = max(usual.px(14), min(look.px(14), below.height // 3))
     if card_width((width, below.height - foot)) > card_width(table.size) * 1.1:  # An upright window.
@@ -64,7 +66,7 @@ def place_of(view: View) -> object:
 class Scene:
     def __init__(self, view: View, size: Point) -> None:
         look = Look.of(view.settings, size)
-        self.table = TableView(regions(look, size)[1], view.game.table, _style(look))
+        self.table = TableView(regions(look, size, across(view.game.rules))[1], view.game.table, _style(look))
         self.pieces: tuple[Piece, ...] = ()  # All the text and buttons, as last laid out.
         self.typed = ""  # The command being typed.
         self.hover: Target | None = None
@@ -121,7 +123,7 @@ class Scene:
         return painted
 
     def _lay_out(self, size: Point, look: Look, view: View, now: float) -> None:
-        bar, table_area, side = regions(look, size)
+        bar, table_area, side = regions(look, size, across(view.game.rules))
         table, screen = view.game.table, view.screen
         if place_of(view) != place_of(self._view):
             self._opened_at = self.clicked_at
@@ -148,7 +150,7 @@ class Scene:
 
         self.table.show(table_area, table, _style(look))
         before, self._view = self._view.game, view
-        if not view.game.moves and (view.game.deck != before.deck or len(before.moves) > 1):
+        if not view.game.moves and (view.game.tables[0] != before.tables[0] or len(before.moves) > 1):
             self.table.deal_out(now)
         won = table.won and screen is not None and screen.name == "won"
         self._celebration = (self._celebration or Celebration(now)) if won else None

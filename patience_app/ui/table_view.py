@@ -7,15 +7,16 @@ import pygame
 from pygame import Rect, Surface
 
 from patience_app.game.cards import Card
+from patience_app.game.places import Kind
 from patience_app.game.table import Table
-from patience_app.ui.card_art import CORNER, card_image, card_size, suit_image
+from patience_app.ui.card_art import CORNER, card_image, card_size, fitted_name, suit_image
 from patience_app.ui.hand import Hand
 from patience_app.ui.look import Look
 from patience_app.ui.marks import Marks, draw_marks
 from patience_app.ui.motion import Motion, Pose
 from patience_app.ui.palette import Palette
 from patience_app.ui.shapes import Icon, Point, box, centre, icon_image, svg_image
-from patience_app.ui.table_layout import CARRIED, STOCK, USUAL_STYLE, Spot, Style, TableLayout
+from patience_app.ui.table_layout import CARRIED, USUAL_STYLE, Spot, Style, TableLayout
 from patience_app.ui.text import text_image
 
 
@@ -40,7 +41,7 @@ class TableView:
             self._motion.jump(self.layout.spots)
 
     def deal_out(self, now: float) -> None:
-        self._motion.deal(self.layout.spots, Spot(*self.layout.stock.topleft, False, STOCK), now)
+        self._motion.deal(self.layout.spots, self.layout.dealt_from, now)
 
     def draw(self, surface: Surface, look: Look, marks: Marks, now: float) -> None:
         layout, hand = self.layout, self.hand
@@ -70,24 +71,25 @@ class TableView:
         spots, card, offset = self.layout.spots, self.hand.chosen, self.hand.offset
         if card is None or offset is None:
             return spots
-        run = self.layout.run(card)
+        run = self.layout.table.run(card)
         return spots | {c: Spot(spots[c].x + offset[0], spots[c].y + offset[1], True, CARRIED) for c in run}
 
     def _draw_places(self, surface: Surface, look: Look) -> None:
         layout, palette = self.layout, look.palette
 
-        for place in (layout.stock, layout.waste, *layout.foundations.values(), *layout.columns.values()):
-            surface.blit(empty_place(layout.width, palette.outline), place)
-        for suit, place in layout.foundations.items():
-            centre(surface, suit_image(suit, layout.px(0.46), palette.outline), place.center)
-        if layout.table.waste:
+        for place, rect in zip(layout.table.rules.places, layout.places, strict=True):
+            if place.kind is not Kind.SLOT:
+                surface.blit(empty_place(layout.width, palette.outline), rect)
+            if place.suit:
+                centre(surface, suit_image(place.suit, layout.px(0.46), palette.outline), rect.center)
+        if layout.table.waste and layout.table.rules.turns_waste_over:
             centre(surface, icon_image(Icon.AGAIN, layout.px(0.55), palette.outline), layout.stock.center)
         size = min(layout.px(0.32), max(layout.px(0.24), look.em))
-        for number, place in layout.columns.items():
+        for number, rect in layout.columns.items():
             centre(
                 surface,
                 text_image(str(number), size, palette.text, True),
-                (place.centerx, place.top - layout.px(0.18)),
+                (rect.centerx, rect.top - layout.px(0.18)),
             )
 
     def _draw_stock_count(self, surface: Surface, look: Look) -> None:
@@ -101,8 +103,11 @@ class TableView:
 
     def _draw_card(self, surface: Surface, look: Look, pose: Pose) -> None:
         width, height = self.layout.size
+        if pose.card in self.layout.tags and not pose.lifted:
+            self._draw_tag(surface, look, pose)
+            return
         pack = replace(look.pack, band=self.layout.band(pose.card)) if pose.face_up else look.pack
-        image = card_image(pose.card if pose.face_up else None, width, pack)
+        image = card_image(pose.card.face if pose.face_up else None, width, pack)
         if pose.breadth < 1:
             image = pygame.transform.smoothscale(image, (max(1, round(width * pose.breadth)), height))
         else:
@@ -110,6 +115,12 @@ class TableView:
             drop = self.layout.px(0.06 if pose.lifted else 0.008)
             surface.blit(shadow, shadow.get_rect(center=(pose.x + width // 2, pose.y + height // 2 + drop)))
         surface.blit(image, (pose.x + (width - image.width) // 2, pose.y))
+
+    def _draw_tag(self, surface: Surface, look: Look, pose: Pose) -> None:
+        rect = self.layout.rect(pose.card).move_to(topleft=(pose.x, pose.y))
+        surface.fill(look.palette.dark, rect)
+        surface.fill(look.pack.paper, rect.inflate(-1, -1))
+        centre(surface, fitted_name(pose.card, rect.inflate(-2, 0).size, look.pack), rect.center)
 
 
 @lru_cache(maxsize=1)

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from grammar_learner.examples import Trial, Utterance, Words
-from grammar_learner.frames import OUTSIDE
+from grammar_learner.frames import OUTSIDE, Frame
 from grammar_learner.learner import Reading as Ranking
 from patience_app.game.moves import DEAL, Move
+from patience_app.game.table import Table
 from patience_app.language import acts
-from patience_app.language.frames import DEALCARD, MOVECARD
+from patience_app.language.frames import DEALCARD, MOVECARD, action_frames
 from patience_app.language.orders import Order
 from patience_app.understanding.excerpts import counterparts, excerpt
 from patience_app.understanding.readings import Reading
@@ -18,7 +19,7 @@ LEAD_IN = 3  # Words. Up to this many that name nothing may still belong to the 
 
 _PHRASES = {slot.tag: slot.phrase for slot in MOVECARD.slots}
 _TAGS = {slot.name: slot.tag for slot in MOVECARD.slots}
-_PAPER_TAGS = {tag: _TAGS[slot] for tag, slot in acts.SLOTS.items()} | {acts.DEALS: DEALCARD.tag}
+_SLOT_TAGS = {tag: _TAGS[slot] for tag, slot in acts.SLOTS.items()} | {acts.DEALS: DEALCARD.tag}
 
 
 def phrase_of(tag: str) -> str | None:
@@ -50,11 +51,20 @@ class Command:
 
     def trial(self, move: Move) -> Trial | None:
         """How each source scored it, to keep with the lesson once the move is known."""
-        return (
-            self.ranked[0].trial(self.ranked[1].index(move))
-            if self.ranked and move in self.ranked[1]
-            else None
-        )
+        place = self._candidate(move)
+        return None if self.ranked is None or place is None else self.ranked[0].trial(place)
+
+    def frame(self, table: Table, move: Move) -> Frame:
+        """A pair's, the way round that it was said."""
+        if self.ranked and move.partner and (place := self._candidate(move)) is not None:
+            return self.ranked[0].candidates[place].frame
+        return max(action_frames(table, move), key=Order(slots=dict(self.slots)).allows)
+
+    def _candidate(self, move: Move) -> int | None:
+        if self.ranked is None:
+            return None
+        ranking, moves = self.ranked
+        return max((n for n, one in enumerate(moves) if one == move), key=ranking.chances.item, default=None)
 
     def as_json(self) -> dict[str, object]:
         slots = {slot: sorted(values) for slot, values in self.slots.items()}
@@ -81,7 +91,7 @@ def _command(
     utterance: Utterance, reading: Reading, order: Order, moves: tuple[Move, ...], known: Collection[str]
 ) -> Command:
     words, origins = reading.guess.words, reading.said.origins
-    tagged = {origins[place]: _PAPER_TAGS.get(tag, OUTSIDE) for place, tag in order.tagged.items()}
+    tagged = {origins[place]: _SLOT_TAGS.get(tag, OUTSIDE) for place, tag in order.tagged.items()}
     retracted = {origins[place] for place in order.retracted} - tagged.keys()
     first, last = min(tagged), max(tagged)
     if len(reading.orders) == 1:

@@ -41,7 +41,7 @@ def _likely_cards(learner: Learner, table: Table, utterance: Utterance) -> tuple
     for move, chance in zip(
         meanings.moves, learner.read(utterance, meanings.candidates).chances, strict=False
     ):
-        if move.card:
-            chances[move.card] += chance
+        for card in move.cards:
+            chances[card] += chance
     cards = tuple(sorted(card for card, chance in chances.items() if chance >= AS_LIKELY))
-    return cards if sum(chances[card] for card in cards) >= LIKELY else ()
+    return cards if sum(chances[card] for card in cards) >= LIKELY * (1 + table.rules.pairs) else ()

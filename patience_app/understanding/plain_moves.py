@@ -5,6 +5,7 @@ from functools import partial
 from grammar_learner.examples import UNKNOWN, Utterance
 from patience_app.game.table import Table
 from patience_app.language import acts
+from patience_app.language.orders import Layout
 from patience_app.speech.recognisers import Enough
 from patience_app.teaching.vocabulary import Vocabulary
 from patience_app.understanding.resolve import card_moves
@@ -21,7 +22,7 @@ def enough_for(vocabulary: Vocabulary, table: Table) -> Enough | None:
 def _is_plain_move(vocabulary: Vocabulary, table: Table, said: Utterance) -> bool:
     """A legal move with its card and place, or a deal in the usual words. Talk is seldom either."""
     assert vocabulary.model
-    frames = card_moves(table).values()
+    frames = [frame for own in card_moves(table).values() for frame in own]
     chance = sum(guess.weight for guess in said.hypotheses if guess.words in vocabulary.deals)
     for guess in said.hypotheses:
         words = vocabulary.respelled(guess)
@@ -29,7 +30,7 @@ def _is_plain_move(vocabulary: Vocabulary, table: Table, said: Utterance) -> boo
             continue
         legal = sum(
             share
-            for _, share, orders in vocabulary.orders(words)
+            for _, share, orders in vocabulary.orders(words, Layout.of(table))
             if orders and len(orders) == 1 and orders[0].names("F") and orders[0].names("T")
             if any(map(orders[0].allows, frames))
         )

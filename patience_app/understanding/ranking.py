@@ -179,7 +179,8 @@ def _by_learner(
     def by_intent(chances: Floats) -> Support:
         found = defaultdict[Intent, float](float)
         if offer.moves:
-            found.update(zip(map(to_play, meanings.moves[: meanings.legal]), chances.tolist(), strict=False))
+            for move, chance in zip(meanings.moves[: meanings.legal], chances.tolist(), strict=False):
+                found[to_play(move)] += chance
             found[ILLEGAL] = float(chances[meanings.forbidden].sum())
         for n in range(meanings.forbidden.stop, len(chances)):
             found[taught[str(control_name(meanings.candidates[n].frame))]] += float(chances[n])
@@ -231,7 +232,10 @@ def _strays(tutor: Tutor, reading: Reading) -> int:
         if reading.act == acts.PLAY and intent.kind is Kind.WHOLE and len(intent.moves) == 1
         else reading.act
     )
-    label = split_words(" ".join(tutor.language.controls.get(str(intent.control).split()[0], ())))
+    names = str(intent.control).split()  # Such as "clock True" and "play spider".
+    label = split_words(
+        " ".join(phrase for name in names for phrase in tutor.language.controls.get(name, ()))
+    )
     return len(set(vocabulary.model.strays(reading.said.words, act)) - vocabulary.own - set(label))
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grammar_learner.examples import Hypothesis, Words, split_words
+from grammar_learner.frames import ANY
 from grammar_learner.language.generator import BUTTON
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language import acts
 from patience_app.language.controls import DEAL_NUMBER, NUMBERS
-from patience_app.language.orders import Order, number_in, orders_in
+from patience_app.language.frames import PILE
+from patience_app.language.orders import Layout, Order, number_in, orders_in
 from patience_app.teaching.tutor import Tutor
 from patience_app.teaching.vocabulary import Respelled
 from patience_app.understanding.intents import ILLEGAL, MUSING, TALK, Intent, to_play, to_work
@@ -53,7 +55,9 @@ def readings(tutor: Tutor, situation: Situation, guesses: Sequence[Hypothesis]) 
         if order := sum(chances.get((act, None), 0.0) for act in acts.ORDERS):
             own = list(reader.orders(chances.get((acts.DEAL, None), 0.0) / order))
             ordered += [one._replace(chance=one.chance * scale * order) for one in own]
-            ordering += scale * order * sum(chance for _, chance, _ in tutor.vocabulary.orders(said))
+            ordering += (
+                scale * order * sum(chance for _, chance, _ in tutor.vocabulary.orders(said, reader.layout))
+            )
     # Among taggings and guesses alike, the table favours one that can be played.
     playable = sum(one.chance for one in ordered)
     return found + [one._replace(chance=one.chance * ordering / playable) for one in ordered if playable]
@@ -63,6 +67,7 @@ class _Reader:
     def __init__(self, tutor: Tutor, situation: Situation, guess: Hypothesis, said: Respelled) -> None:
         self._tutor, self._situation, self._guess, self._said = tutor, situation, guess, said
         self._model, self.best_orders = tutor.vocabulary.model, list[Order]()
+        self.layout = Layout.of(situation.table)
 
     def acts(self) -> dict[tuple[str, Intent | None], float]:
         """An order has no one intent. Their sum is less than 1, by what cannot be meant just now."""
@@ -78,10 +83,10 @@ class _Reader:
         found = self._buttons()
         rest, parse = 1 - sum(found.values()), model.parse(words)
         tags, meaning = next(iter(parse.taggings)), model.features.meaning
-        self.best_orders = orders_in(words, tags, meaning) or []
+        self.best_orders = orders_in(words, tags, meaning, self.layout) or []
         slots = self.best_orders[-1].slots if self.best_orders else None
         number = number_in(words, tags, acts.TIMES, meaning)
-        for act, chance in parse.acts.items():
+        for act, chance in self._as_a_whole_command(parse.acts).items():
             intent: Intent | None = None
             if not (act in acts.ORDERS and offer.moves):
                 unknown = offer.labels_only or (act in acts.RUNS and self._tutor.vocabulary.blank)
@@ -100,6 +105,22 @@ class _Reader:
             found[act, intent] = found.get((act, intent), 0.0) + rest * chance
         return found
 
+    def _as_a_whole_command(self, chances: dict[str, float]) -> dict[str, float]:
+        """Where a card can go only one way, its name is a command. So it is read with a place after it."""
+        situation, orders = self._situation, self.best_orders
+        if len(situation.table.rules.goals) > 1 or situation.answering or not (orders and orders[-1].slots):
+            return chances
+        assert self._model
+        place = self._tutor.language.starter.words.get(PILE.name, {}).get(ANY, [""])[0]
+        placed = self._model.parse((*self._said.words, *split_words(place))).acts
+        idle = max(chances, key=chances.__getitem__) in (
+            acts.PLAY,
+            *acts.NOTHING,
+            *acts.DESCRIPTIONS,
+            *NUMBERS,
+        )
+        return placed if idle and placed.get(acts.PLAY, 0) > chances.get(acts.PLAY, 0) else chances
+
     def _label(self, control: str, times: int) -> Intent:
         """Of a card that has just turned up, any refusal but one plain "no" may be an exclamation."""
         situation, plain = self._situation, split_words(self._tutor.language.phrase("no"))
@@ -112,15 +133,19 @@ class _Reader:
         assert self._model
         offer, words, controls = self._situation.offer, self._said.words, self._tutor.language.controls
         learned = () if offer.labels_only else set(self._model.acts.labels) - set(NUMBERS)
-        switched = [name for name in controls if f"{name} True" in offer.names]
+        switched = [name for name in controls if {f"{name} True", f"play {name}"} & offer.names]
         labels = {label: name for label, name in offer.labels.items() if name not in learned}
         labels |= {split_words(phrase): name for name in switched for phrase in controls[name]}
         found: dict[tuple[str, Intent | None], float] = {}
-        for label in (label for label in labels if label[0] in words):
-            around = _with_button(words, label)
-            chances, name = self._model.parse(around).acts if around != words else {}, labels[label]
+        said = {label: _with_button(words, label) for label in labels if label[0] in words}
+        said = {label: around for label, around in said.items() if around != words}
+        for label, around in said.items():
+            # As "spider" is, in "two suit spider".
+            if any(set(label) < set(longer) for longer in said if labels[longer] in switched):
+                continue
+            chances, name = self._model.parse(around).acts, labels[label]
             meant = {acts.BUTTON: name, acts.SWITCH_ON: f"{name} True", acts.SWITCH_OFF: f"{name} False"}
-            for act, control in meant.items():
+            for act, control in (meant | {acts.PLAY_NAMED: f"play {name}"}).items():
                 if control in offer.names and act in chances:
                     found[act, to_work(control)] = max(chances[act], found.get((act, to_work(control)), 0.0))
         total = max(1.0, sum(found.values()))
@@ -133,7 +158,7 @@ class _Reader:
         def reading(intent: Intent, chance: float, act: str = acts.PLAY) -> Reading:
             return Reading(intent, chance, act, self._guess, self._said)
 
-        for tags, chance, orders in self._tutor.vocabulary.orders(self._said):
+        for tags, chance, orders in self._tutor.vocabulary.orders(self._said, self.layout):
             if orders is None:
                 yield reading(MUSING, chance * AGAINST_THE_RULES, acts.CALLED_OFF)
                 continue

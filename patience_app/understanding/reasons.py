@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from patience_app.game.moves import DEAL
 from patience_app.game.table import Table
 from patience_app.language import acts, wording
-from patience_app.language.frames import DEALCARD
+from patience_app.language.frames import DEALCARD, action_frames
 from patience_app.language.orders import Order
 from patience_app.messages import capitalised, tr
 from patience_app.understanding.commands import Command
-from patience_app.understanding.meanings import meanings_on
 from patience_app.understanding.readings import Reading
 
 
@@ -27,17 +27,24 @@ def why_not(table: Table, commands: Sequence[Command], reading: Reading | None) 
 
 def _obstacle(table: Table, command: Command) -> str:
     named = dict(command.slots)
-    if not named and (DEALCARD.tag in command.tags or not (table.stock or table.waste)):
-        return tr("There are no cards left to deal.")
+    if not named and (DEALCARD.tag in command.tags or table.obstacle(DEAL)):
+        return (
+            wording.explain(table, DEAL)
+            if table.obstacle(DEAL)
+            else tr("There are not so many cards to deal.")
+        )
     if command.refers:
         card, placed = wording.named_card(named, "from"), any(slot.startswith("to_") for slot in named)
         return capitalised(
             tr("{card} can't go there.", card=card) if placed else tr("{card} can't move.", card=card)
         )
-    meanings, order = meanings_on(table), Order(slots=named)
-    illegal = list(zip(meanings.moves, meanings.candidates, strict=False))[meanings.legal :]
-    fitting = [move for move, candidate in illegal if named and order.allows(candidate.frame)]
-    if fitting and any(slot.startswith("to_") for slot in named):
+    allows = Order(slots=named).allows
+    fitting = [
+        move
+        for move in (table.moves_in_view() if named else ())
+        if any(map(allows, action_frames(table, move))) and table.obstacle(move)
+    ]
+    if fitting and (len(table.rules.goals) == 1 or any(slot.startswith("to_") for slot in named)):
         return wording.explain(table, fitting[0], named)
     if absent := wording.explain_absent(table, named):
         return absent

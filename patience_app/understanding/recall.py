@@ -3,7 +3,7 @@
 from grammar_learner.examples import UNKNOWN, Origin, Utterance
 from grammar_learner.frames import Frame
 from patience_app.game.moves import Move
-from patience_app.language.frames import action_frame, control_name
+from patience_app.language.frames import action_frames, control_name
 from patience_app.teaching.lessons import BRIEF
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.intents import Intent, to_play
@@ -21,7 +21,8 @@ def confirmed(tutor: Tutor, situation: Situation, said: Utterance, ranked: Ranke
         return None
     frame = taught[-1].frame
     vouched = any(one.frame == frame and one.origin is Origin.CONFIRMED for one in taught)
-    meant = next(iter(_intents(situation, frame)), None) if vouched and taught[-2].frame == frame else None
+    fitting = _intents(situation, frame) if vouched and taught[-2].frame == frame else []
+    meant = fitting[0] if len(fitting) == 1 else None
     if meant is None or not frame.filled:
         return meant
     alike = {one: chance for one, chance in ranked.chances.items() if one.kind == meant.kind}
@@ -46,22 +47,19 @@ def shown(tutor: Tutor, situation: Situation, said: Utterance, sure_of: Intent |
     frame = lesson.example.frame
     meant = _intents(situation, frame)
     if not meant and lesson.undid and situation.offer.moves:
-        meant = [to_play(move) for move, other in _frames(situation).items() if _kind(other) == _kind(frame)][
-            :2
-        ]
+        meant = list({to_play(m): 0 for m, other in _frames(situation) if _kind(other) == _kind(frame)})[:2]
     return [] if frame.filled and meant == [sure_of] else meant
 
 
 def _intents(situation: Situation, frame: Frame) -> list[Intent]:
     if control := control_name(frame):
         return [*filter(None, [intent_of(control, situation)])]
-    return [
-        to_play(move) for move, own in _frames(situation).items() if own == frame and situation.offer.moves
-    ]
+    return [to_play(move) for move, own in _frames(situation) if own == frame and situation.offer.moves]
 
 
-def _frames(situation: Situation) -> dict[Move, Frame]:
-    return {move: action_frame(situation.table, move) for move in situation.table.legal_moves()}
+def _frames(situation: Situation) -> list[tuple[Move, Frame]]:
+    table = situation.table
+    return [(move, frame) for move in table.legal_moves() for frame in action_frames(table, move)]
 
 
 def _kind(frame: Frame) -> tuple[str, bool, bool]:

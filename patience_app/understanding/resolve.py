@@ -8,13 +8,15 @@ from typing import NamedTuple
 from grammar_learner.frames import Frame
 from grammar_learner.gate import Kind
 from patience_app.game import runs
-from patience_app.game.appeal import is_useful
-from patience_app.game.moves import COLUMNS, DEAL, FOUNDATION, Move
-from patience_app.game.places import comes_from, goes_to
+from patience_app.game.cards import Card
+from patience_app.game.likely import distinct, is_useful
+from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.places import Kind as Place
+from patience_app.game.places import positions
 from patience_app.game.table import Table
 from patience_app.language import acts
 from patience_app.language.controls import NUMBERS, QUESTIONS
-from patience_app.language.frames import action_frame
+from patience_app.language.frames import COLUMN, action_frames
 from patience_app.language.orders import Order, Slots
 from patience_app.language.telling import tell
 from patience_app.understanding.intents import ILLEGAL, Intent, to_play, to_work
@@ -48,7 +50,7 @@ def ways(orders: Sequence[Order], deals: Sequence[int], situation: Situation) ->
 
 
 def deals_for(times: int | None, cards: int | None, table: Table) -> int:
-    return min(MOST_TIMES, (times or 1) * ceil((cards or 1) / table.draw))
+    return min(MOST_TIMES, (times or 1) * ceil((cards or 1) / table.rules.draw))
 
 
 def _steps(
@@ -56,20 +58,21 @@ def _steps(
 ) -> Iterator[tuple[tuple[Move, ...], float]]:
     table, last = situation.table, situation.last
     if order.is_deal:
-        yield from [] if table.obstacle(DEAL) else [((DEAL,) * deals, 1.0)]
+        for _ in range(deals):
+            if table.obstacle(DEAL):
+                return
+            table = table.play(DEAL)
+        yield (DEAL,) * deals, 1.0
         return
-    gap = next((number for number in COLUMNS if table.top(number) is None), None)
-    fitting = {
+    chances = {
         move: chance
-        for move, frame in card_moves(table).items()
-        # A king that is sent to no particular gap takes the leftmost.
-        if ("to_column" in order.slots or table.target(move) or move.to in (FOUNDATION, gap))
-        and order.allows(frame)
-        and (chance := _by_reference(order, move, situation))
+        for move, frames in card_moves(table).items()
+        if any(map(order.allows, frames)) and (chance := _by_reference(order, move, situation))
     }
+    fitting = {move: chances[move] for move in distinct(table, chances)}
     if order.every and fitting:
         moves = tuple({move.card: move for move in reversed(fitting)}.values())[::-1]
-        yield from [(moves, 1.0)] if all(move.to == FOUNDATION for move in moves) else []
+        yield from [(moves, 1.0)] if all(move == Move(move.card) for move in moves) else []
         return
     # A card that is named with no place goes the way of its neighbours, as in "and the two".
     up = not order.names("T") and (goes_up or bool(last and last.card and last.to == FOUNDATION))
@@ -85,10 +88,11 @@ def _by_reference(order: Order, move: Move, situation: Situation) -> float:
     """How well the move suits what the order leaves to the last turn."""
     table, last, topic = situation.table, situation.last, situation.topic
     if order.has(acts.ONTO_IT) and not order.names("T"):
-        return float(table.target(move) in {topic, last and last.card} - {None})
+        places = move.cards if move.partner else (table.target(move),)
+        return float(not ({topic, last and last.card} - {None}).isdisjoint(places))
     if order.names("F"):
         return 1.0
-    if move.card in (topic, last and last.card):
+    if {topic, last and last.card}.intersection(move.cards):
         return VAGUE**2 if situation.hint and move != situation.hint and not order.names("T") else 1.0
     if order.has(acts.IT):
         return 0.0 if topic else 1.0 if order.names("T") else VAGUE
@@ -96,8 +100,8 @@ def _by_reference(order: Order, move: Move, situation: Situation) -> float:
 
 
 @lru_cache(maxsize=32)
-def card_moves(table: Table) -> dict[Move, Frame]:
-    return {move: action_frame(table, move) for move in table.legal_moves() if move.card}
+def card_moves(table: Table) -> dict[Move, list[Frame]]:
+    return {move: action_frames(table, move) for move in table.legal_moves() if move.card}
 
 
 def intent_of(act: str, situation: Situation, slots: Slots | None = None, times: int = 1) -> Intent | None:
@@ -110,7 +114,7 @@ def intent_of(act: str, situation: Situation, slots: Slots | None = None, times:
     if not offer.moves:
         return None
     if act in QUESTIONS:
-        columns = (named.get("column") or named.get("value") or frozenset()) & set(map(str, COLUMNS))
+        columns = (named.get("column") or named.get("value") or frozenset()) & set(COLUMN.values)
         if not {"tell_where": named, "tell_column": columns}.get(act, True):
             return None
         answer, about = tell(situation.table, act, named | {"column": columns})
@@ -128,9 +132,8 @@ def intent_of(act: str, situation: Situation, slots: Slots | None = None, times:
 
 def _was_last(slots: Slots, situation: Situation) -> bool:
     card = Order(slots={slot: values for slot, values in slots.items() if slot.startswith("from_")})
-    return bool(
-        situation.before and situation.last and card.allows(action_frame(situation.before, situation.last))
-    )
+    before, last = situation.before, situation.last
+    return bool(before and last and any(map(card.allows, action_frames(before, last))))
 
 
 def pick(move: Move, situation: Situation) -> Intent:
@@ -171,12 +174,20 @@ def _described(act: str, named: Slots, situation: Situation) -> list[Move]:
         return options[-1:]
     if act == acts.DESCRIBED and named:
         ends = [Order(slots={f"{end}_{c}": values for c, values in named.items()}) for end in ("from", "to")]
-        fitting = [[move for move in options if end.allows(action_frame(table, move))] for end in ends]
+        fitting = [[m for m in options if any(map(end.allows, action_frames(table, m)))] for end in ends]
         # "Hearts" tells the options apart only where they differ.
         return list(dict.fromkeys(m for moves in fitting if len(moves) < max(2, len(options)) for m in moves))
     if act not in (acts.LEFTMOST, acts.RIGHTMOST):
         return []
-    one_card, hand = len({move.card for move in options}) == 1, situation.left_handed
-    places = {m: goes_to(m, hand) if one_card else comes_from(table, m.card, hand) for m in options}
+    across, shared = positions(table.rules.places, situation.left_handed), set(options[0].cards)
+    shared = shared.intersection(*(move.cards for move in options))
+    places = {move: across[_differs_at(table, move, shared)] for move in options}
     edge = (min if act == acts.LEFTMOST else max)(places.values())
     return [move for move in options if places[move] == edge]
+
+
+def _differs_at(table: Table, move: Move, shared: set[Card]) -> int:
+    """The pile that sets a move apart from others with the `shared` cards: its card's, or its goal."""
+    own = [table.pile_of(card) for card in move.cards if card not in shared]
+    found = (*own, table.destination(move), *table.rules.of_kind[Place.STOCK])
+    return next(index for index in found if index is not None)

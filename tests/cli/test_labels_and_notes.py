@@ -57,11 +57,11 @@ def voiced(model_folder):
 
 @pytest.mark.parametrize("with_sound", [False, True])
 def test_a_suit_counts_only_where_it_was_said(with_sound, voiced):
-    """Spades are named five times, and no other suit ever. The recogniser adds stray syllables."""
+    """Spades are named seven times, and no other suit ever. The recogniser adds stray syllables."""
     rng, fives = Random(0), 0
     with open_profile("Ann") as profile:
         for n in range(32):
-            rank, named = 4 + n % 4, n % 7 == 0
+            rank, named = 4 + n % 4, n % 5 == 0
             suit = "s" if named else rng.choice("shhdc")
             frame = Frame.of(
                 "movecard",
@@ -77,7 +77,7 @@ def test_a_suit_counts_only_where_it_was_said(with_sound, voiced):
             fives += rank in (4, 5)
     text, words = _report()
     counts = [words[name]["commands"] for name in ("spades", "hearts", "diamonds", "clubs", "five")]
-    assert counts == ["5", "0", "0", "0", str(fives)]
+    assert counts == ["7", "0", "0", "0", str(fives)]
     assert (words["spades"]["says"], words["hearts"]["says"]) == ("project", "")
     assert "hearts" not in text.partition("Speech understood")[0]  # Neither to practise nor to teach.
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from patience_app.cli import guardian
 from patience_app.cli.main import main
-from patience_app.game.deals import numbered_deck
+from patience_app.game.games.klondike import Klondike
 from patience_app.storage.profiles import open_profile
 from patience_app.ui.loop import Loop
 
@@ -29,7 +29,7 @@ def first_view(monkeypatch):
 def test_a_numbered_deal_is_there_next_time_and_the_options_change_no_setting(first_view):
     assert first_view("--deal", "7", "--draw", "3", "--lang", "nl").screen.name == "welcome"
     view = first_view("play", "--trace")
-    assert (view.screen, view.game.deck, view.game.table.draw) == (None, numbered_deck(7), 3)
+    assert (view.screen, view.game.deck, view.game.table.rules.draw) == (None, Klondike().shuffled(7), 3)
     assert (view.settings.language, view.settings.draw) == ("en", 1)
 
 

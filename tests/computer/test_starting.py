@@ -17,6 +17,7 @@ from patience_app.computer.command import game_command
 from patience_app.computer.placement import Area, Placement
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.pack_files import PACKS, own_packs
 from patience_app.session.launch import Launch
@@ -36,7 +37,7 @@ from tests.support.speech import TIMEOUT, wait_for
 from tests.support.window import card_point, place_point, until, window_rect
 
 LISTENING = {"action": "listening"}
-GAME, SIZE = Game.dealt(DECK), (800, 600)
+GAME, SIZE = Game.dealt(Klondike(), DECK), (800, 600)
 
 
 @pytest.fixture

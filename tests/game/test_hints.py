@@ -3,17 +3,13 @@ from hypothesis import given, settings
 
 from patience_app.game import hints
 from patience_app.game.deals import Difficulty, numbered_game, winnable_deals
-from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
 from patience_app.game.hints import finishing_moves, hint, no_useful_move, safe_move
 from patience_app.game.moves import DEAL, parse_move
-from patience_app.game.solver import solve
-from tests.support.tables import games, table_of
+from tests.support.tables import at, games, table_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
-
-
-def at(table):
-    return Game((), None, (table,))
 
 
 def follow_hints(game):
@@ -27,8 +23,8 @@ def follow_hints(game):
 @pytest.mark.parametrize("draw", [1, 3])
 @pytest.mark.parametrize("difficulty", [Difficulty.MIXED, Difficulty.HARD])
 def test_following_hints_wins_a_winnable_deal(draw, difficulty):
-    for number in list(winnable_deals(draw, difficulty))[::200]:
-        game = follow_hints(numbered_game(number, draw))
+    for number in list(winnable_deals(Klondike(draw), difficulty))[::200]:
+        game = follow_hints(numbered_game(Klondike(draw), number))
         assert game.table.won
         assert len(set(game.tables)) == len(game.tables)
 
@@ -50,7 +46,7 @@ def test_hints_come_to_an_end_even_when_the_solver_gives_up(game):
 
 
 def test_the_solver_stops_at_its_limit():
-    table = numbered_game(min(winnable_deals(1)), 1).table
+    table = numbered_game(Klondike(), min(winnable_deals(Klondike()))).table
     assert solve(table, 10) is None
     assert solve(table, 5000)
 

@@ -38,7 +38,9 @@ def test_a_wrong_deck_names_the_card_at_fault(cards):
         parse_deck(format_deck((cards[1], *cards[1:])))
 
 
-@pytest.mark.parametrize("text", ["", "5H", "5H>", ">3", "5H>0", "5H>8", "5H>3>4", "1H>3", "deal>3", "deal>"])
+@pytest.mark.parametrize(
+    "text", ["", "5H", "5H>", ">3", "5H>0", "5H>11", "5H>3>4", "1H>3", "deal>3", "deal>"]
+)
 def test_a_malformed_move_is_refused(text):
     with pytest.raises(PatienceError):
         parse_move(text)

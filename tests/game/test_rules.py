@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from patience_app.game import obstacles
 from patience_app.game.cards import FULL_DECK, SUITS, Card
+from patience_app.game.games.klondike import NOT_A_KING, Klondike
 from patience_app.game.moves import DEAL, Move, parse_move
-from patience_app.game.table import Obstacle, Table
+from patience_app.game.table import Table
 from tests.support.tables import cards, games, table_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
@@ -20,7 +22,7 @@ def every_card(table):
 
 
 def test_a_deal_fills_each_column_in_turn_and_shows_its_last_card():
-    table = Table.dealt(FULL_DECK)
+    table = Table.dealt(Klondike(), FULL_DECK)
     assert table.columns[:3] == table_of("AC", "2C | 3C", "4C 5C | 6C").columns[:3]
     assert [len(column.hidden) for column in table.columns] == list(range(7))
     assert table.stock == FULL_DECK[28:]
@@ -57,7 +59,7 @@ def test_redoing_what_was_undone_gives_the_same_game(game, steps):
     for _ in range(steps + 1):
         back = back.redo()
     assert back == game
-    assert game.restart().undo().table == Table.dealt(game.deck, game.table.draw)
+    assert game.restart().undo().table == Table.dealt(Klondike(game.table.rules.draw), game.deck)
 
 
 @seeded
@@ -89,15 +91,15 @@ def test_runs_foundation_cards_and_kings_move(move, after):
 @pytest.mark.parametrize(
     ("move", "obstacle"),
     [
-        ("deal", Obstacle.NOTHING_TO_DEAL),
-        ("9D>F", Obstacle.OUT_OF_REACH),
-        ("7H>1", Obstacle.ALREADY_THERE),
-        ("6H>F", Obstacle.ALREADY_THERE),
-        ("7H>F", Obstacle.COVERED),
-        ("6S>F", Obstacle.NOT_NEXT_ON_FOUNDATION),
-        ("6S>3", Obstacle.NOT_A_KING),
-        ("7H>2", Obstacle.SAME_COLOUR),
-        ("6S>2", Obstacle.NOT_ONE_LOWER),
+        ("deal", obstacles.NOTHING_TO_DEAL),
+        ("9D>F", obstacles.OUT_OF_REACH),
+        ("7H>1", obstacles.ALREADY_THERE),
+        ("6H>F", obstacles.ALREADY_THERE),
+        ("7H>F", obstacles.COVERED),
+        ("6S>F", obstacles.NOT_NEXT_ON_FOUNDATION),
+        ("6S>3", NOT_A_KING),
+        ("7H>2", obstacles.BOTH_RED),
+        ("6S>2", obstacles.NOT_ONE_LOWER),
     ],
 )
 def test_an_illegal_move_has_its_reason_and_cannot_be_played(move, obstacle):

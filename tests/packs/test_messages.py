@@ -12,7 +12,8 @@ import pytest
 
 from grammar_learner.examples import Utterance, split_words
 from patience_app.game.deals import numbered_game
-from patience_app.game.solver import solve
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
 from patience_app.language.wording import describe
 from patience_app.pack_files import PACKS
 from patience_app.session import buttons, narration
@@ -128,7 +129,7 @@ def test_every_example_in_the_help_is_understood(language):
 
 @pytest.mark.parametrize("language", ["en", "nl"])
 def test_each_move_of_a_game_is_played_by_the_words_that_describe_it(language):
-    game = numbered_game(422, 1)
+    game = numbered_game(Klondike(), 422)
     s = Sitting(game.deck, language=language, unaided=True)
     for move in solve(game.table, 20_000)[:70]:
         described = describe(s.view.game.table, move)

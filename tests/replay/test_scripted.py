@@ -5,8 +5,8 @@ import sys
 from statistics import mean
 
 from benchmarks.players import PLAIN
-from patience_app.game.appeal import appeal
 from patience_app.game.game import Game
+from patience_app.game.likely import appeal
 from patience_app.replay.scripted import scripted_games
 
 
@@ -22,7 +22,7 @@ def games(seed, commands=400):
 
 
 def test_the_prior_is_not_even_imported():
-    code = "import sys, patience_app.replay.scripted; print('patience_app.game.appeal' in sys.modules)"
+    code = "import sys, patience_app.replay.scripted; print('patience_app.game.likely' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from patience_app.cli.main import main
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
 from patience_app.replay.player import put_right
 from patience_app.replay.script import read_replay
@@ -83,7 +84,7 @@ def test_a_real_voice_is_learned_and_survives_a_new_headset_and_a_carer(model_fo
     assert fared[-20:].count("played") >= 12
 
     with open_profile("Kim") as profile, closing(Tutor(profile, load_language("en"))) as tutor:
-        dialogue, taught = Dialogue(Game.dealt(DECK), tutor, lambda: 0.0), profile.lesson_ids()
+        dialogue, taught = Dialogue(Game.dealt(Klondike(), DECK), tutor, lambda: 0.0), profile.lesson_ids()
         hearing.expect(tutor.phrases())
         carers = hearing.hear(clip("ace of spades to the foundation"))
         assert tutor.learner.is_strange_voice(carers)

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from patience_app.game.deals import Difficulty, deal_of_the_day, winnable_deals
+from patience_app.game.games.klondike import Klondike
 from tests.support.sitting import EASY_DECK, deck_showing
 
 
@@ -19,7 +20,7 @@ def pass_time(s, seconds):
 
 def told(s):
     s.press("statistics")
-    text = s.view.screen.text
+    text = s.view.screen.text.removeprefix("Klondike.").strip()
     s.press("back")
     return text
 
@@ -98,7 +99,7 @@ def test_a_win_stops_the_clock_and_tells_the_score_and_time(sit):
 def test_a_difficulty_is_chosen_with_a_new_game_and_kept(sit):
     s = sit()
     s.say("new game", "difficulty", "difficulty", "difficulty", "yes")
-    assert s.view.game.number in winnable_deals(1, Difficulty.HARD)
+    assert s.view.game.number in winnable_deals(Klondike(), Difficulty.HARD)
     assert sit(None).view.settings.difficulty is Difficulty.HARD
 
 
@@ -113,7 +114,7 @@ def test_a_study_s_series_of_deals_ignores_the_player_s_choice(sit):
 def test_the_deal_of_the_day_is_under_new_game(sit):
     s, before = sit(), date.today()
     s.say("new game", "deal of the day")
-    assert s.view.game in [deal_of_the_day(day, 1) for day in (before, date.today())]
+    assert s.view.game in [deal_of_the_day(Klondike(), day) for day in (before, date.today())]
 
 
 @pytest.mark.parametrize(

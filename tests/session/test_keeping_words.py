@@ -45,7 +45,7 @@ def test_a_phrase_shown_once_in_each_sitting_is_offered_on_leaving_and_learned(s
     played = []
     for _ in range(3):
         s = sit()
-        s.say("gimme")
+        s.say("wotcha")
         played.append(s.moves == ["deal"])
         if not played[-1]:
             s.move("deal")
@@ -56,20 +56,20 @@ def test_a_phrase_shown_once_in_each_sitting_is_offered_on_leaving_and_learned(s
 
 
 def test_each_phrase_is_kept_or_dropped_with_one_word(s, home):
-    for said in ("gimme", "my pin is secret"):
+    for said in ("wotcha", "my pin is secret"):
         s.say(said)
         s.move("deal")
     s.say("new words")
     assert s.view.screen.title == "Keep “my pin is secret” for deal?"
     s.say("no", "yes")
-    assert (s.screen, s.stored()) == (None, ["gimme"])
+    assert (s.screen, s.stored()) == (None, ["wotcha"])
     s.close()
     assert holding(home, b"secret") == []
 
 
 @pytest.mark.parametrize("meanwhile", [lambda s: s.say("is the kettle on"), lambda s: s.wait(61)])
 def test_a_yes_keeps_nothing_amid_talk_or_once_the_question_is_left(s, meanwhile):
-    s.say("gimme")
+    s.say("wotcha")
     s.move("deal")
     s.say("new words")
     meanwhile(s)
@@ -80,17 +80,17 @@ def test_a_yes_keeps_nothing_amid_talk_or_once_the_question_is_left(s, meanwhile
 def test_a_phrase_shown_twice_can_be_kept_from_the_table(s):
     for shown in range(2):
         assert "new_words" not in [button.key for button in s.view.toolbar], shown
-        s.say("gimme")
+        s.say("wotcha")
         s.move("deal")
     s.press(s.view.toolbar[-1].key, "yes")
-    s.say("gimme")
+    s.say("wotcha")
     assert s.moves == ["deal"] * 3
 
 
 @pytest.mark.parametrize("shown", [False, True])
 def test_closing_the_window_offers_new_words_once(s, shown):
     if shown:
-        s.say("gimme")
+        s.say("wotcha")
         s.move("deal")
         assert (s.session.may_close(), s.screen) == (False, "quit")
     assert s.session.may_close()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from patience_app.game.games.klondike import Klondike
 from patience_app.replay.recording import RecordingListener, blocks
 from patience_app.speech.audio import BYTES_PER_SECOND, read_audio, to_audio, to_samples
 from patience_app.speech.hearing import Hearing
@@ -138,7 +139,7 @@ def test_nothing_of_a_telephone_call_is_stored(hearing, taught):
     while room.screen:
         room.session.keys.back()
     room.wait(30)
-    room.session.start(room.view.game.dealt(DECK))
+    room.session.start(room.view.game.dealt(Klondike(), DECK))
     room.play_cards()
     firsts = [utterance.words[0].replace("for", "four") for utterance, _ in room.kept()]
     assert firsts == ["ace", "five", "four", "ace"] * (1 + taught)

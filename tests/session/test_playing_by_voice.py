@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from patience_app.game.deals import numbered_deck
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION
+from patience_app.game.places import Kind
 from patience_app.language.wording import card_name
 from tests.support.sitting import deck_showing
 
@@ -187,7 +188,7 @@ def test_every_kind_of_legal_move_can_be_played_by_voice(sit):
     def kind(table, move):
         if move == DEAL:
             return "deal" if table.stock else "turn the waste over"
-        if table.foundation_top(move.card.suit) == move.card:
+        if table.kind_of(move.card) is Kind.FOUNDATION:
             return "foundation to column"
         if move.to == FOUNDATION or not table.target(move):
             return "up" if move.to == FOUNDATION else "king to a gap"
@@ -196,7 +197,7 @@ def test_every_kind_of_legal_move_can_be_played_by_voice(sit):
 
     s, rng, seen = sit(unaided=True), Random(3), set()
     for number in range(1, 200):
-        game = s.view.game.dealt(numbered_deck(number))
+        game = s.view.game.dealt(Klondike(), Klondike().shuffled(number))
         for _ in range(120):
             for move in game.table.legal_moves():
                 if kind(game.table, move) not in seen:

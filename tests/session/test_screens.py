@@ -1,7 +1,7 @@
 import pytest
 
 from grammar_learner.examples import split_words
-from patience_app.game.deals import numbered_deck
+from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -100,7 +100,8 @@ def test_the_english_model_knows_every_control_word(model_folder):
     vosk = pytest.importorskip("vosk")
     model = vosk.Model(str(model_folder))
     words = {w for phrases in load_language("en").controls.values() for p in phrases for w in split_words(p)}
-    assert [word for word in words if model.vosk_model_find_word(word) < 0] == []
+    spelt_apart = {"freecell", "tripeaks"}  # As "free cell" and "tri peaks", in their other phrases.
+    assert {word for word in words if model.vosk_model_find_word(word) < 0} == spelt_apart
 
 
 def test_a_screen_makes_no_move_and_tells_the_recogniser_its_labels(s):
@@ -131,7 +132,7 @@ def test_a_deal_is_chosen_by_number_with_no_keyboard(s):
     s.say("new game", "choose a deal", "add a digit", "raise last digit", "raise last digit")
     assert s.view.screen.extras == (TextField("12"),)
     s.say("play this deal")
-    assert (s.view.game.number, s.view.game.deck) == (12, numbered_deck(12))
+    assert (s.view.game.number, s.view.game.deck) == (12, Klondike().shuffled(12))
 
 
 def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
@@ -154,7 +155,7 @@ def test_every_setting_changes_and_is_kept(sit):
     assert (s.listener.language, s.listener.device, s.profile.keeps_audio) == ("nl", "Webcam", False)
     s = sit()
     s.press("new_game", "yes")
-    assert (s.view.settings, s.view.game.table.draw) == (changed, 3)
+    assert (s.view.settings, s.view.game.table.rules.draw) == (changed, 3)
 
 
 def test_a_stored_value_that_is_not_on_offer_falls_back():

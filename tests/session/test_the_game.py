@@ -4,13 +4,14 @@ import threading
 from patience_app.game import hints
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from tests.support.sitting import DECK, EASY_DECK, deck_showing
 
 
 def _nearly_won():
     """One card is still face down, and the move that turns it."""
-    game = Game.dealt(EASY_DECK)
+    game = Game.dealt(Klondike(), EASY_DECK)
     while hints.finishing_moves(game.table) is None:
         game = game.play(hints.safe_move(game.table))
     return game.undo(), game.moves[-1]
@@ -51,7 +52,9 @@ def test_play_goes_on_during_a_slow_hint_and_a_stale_one_is_not_shown(s, monkeyp
 def test_a_dead_end_is_pointed_out(sit):
     s = sit(deck_showing("9C 9D 9H 9S KC KD KH"))
     assert s.view.notice is None
-    game = next(g for n in range(1, 20_000) if hints.no_useful_move((g := numbered_game(n, 3)).table))
+    game = next(
+        g for n in range(1, 20_000) if hints.no_useful_move((g := numbered_game(Klondike(3), n)).table)
+    )
     s.session.start(game)
     assert "No useful move" in s.view.notice.text
     assert "new_game" in [button.key for button in s.view.toolbar]

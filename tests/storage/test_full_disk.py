@@ -17,6 +17,7 @@ from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -40,7 +41,7 @@ from tests.support.stored import (
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs resource limits")
 DISK = os.environ.get("PATIENCE_TEST_DISK")
-GAME = numbered_game(7, 1)
+GAME = numbered_game(Klondike(), 7)
 
 
 @pytest.fixture(autouse=True)

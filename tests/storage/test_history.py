@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
 from patience_app.game.moves import DEAL
-from patience_app.game.solver import solve
 from patience_app.storage.corrections import Correction
 from patience_app.storage.games import Statistics
 from patience_app.storage.profiles import open_profile, throwaway_profile
@@ -19,7 +20,7 @@ ACTS = [0, 1, 2, 3, "undo", "undo", "redo", "restart", "new", "return"]
 
 @given(st.lists(st.sampled_from(ACTS), max_size=40))
 def test_the_history_is_each_game_as_it_was_left_and_the_latest_can_be_returned_to(acts):
-    starts, order, begun = [numbered_game(1, 1)], [0], set()  # The last in order is in progress.
+    starts, order, begun = [numbered_game(Klondike(), 1)], [0], set()  # The last in order is in progress.
     with throwaway_profile() as profile:
         profile.save_game(starts[0])
         for act in acts:
@@ -33,7 +34,7 @@ def test_the_history_is_each_game_as_it_was_left_and_the_latest_can_be_returned_
                     game = before = profile.return_to_previous_game()
                     assert game == starts[left[-1]]
             elif act in ("restart", "new"):
-                game = game.restart() if act == "restart" else numbered_game(len(starts) + 1, 3)
+                game = game.restart() if act == "restart" else numbered_game(Klondike(3), len(starts) + 1)
                 if act == "new" or before.moves:
                     order.append(len(starts))
                     starts.append(game)
@@ -53,12 +54,12 @@ def test_the_history_is_each_game_as_it_was_left_and_the_latest_can_be_returned_
 
 
 def test_a_game_returned_to_in_a_later_sitting_and_won_was_never_lost():
-    deal = numbered_game(3, 1)
+    deal = numbered_game(Klondike(), 3)
     solution = solve(deal.table, 5000)
     with open_profile("Ann") as profile:
         left = play(profile, deal, *solution[:10]).undo()
         profile.save_game(left)
-        profile.save_game(numbered_game(8, 1))
+        profile.save_game(numbered_game(Klondike(), 8))
         assert profile.statistics() == Statistics(1, 0, 0, 0, None)
     with open_profile("Ann") as profile:
         assert profile.return_to_previous_game() == left
@@ -69,10 +70,10 @@ def test_a_game_returned_to_in_a_later_sitting_and_won_was_never_lost():
 
 
 def test_no_start_of_a_game_that_was_won_can_be_returned_to():
-    deal = numbered_game(3, 1)
+    deal = numbered_game(Klondike(), 3)
     with throwaway_profile() as profile:
         play(profile, play(profile, deal, DEAL).restart(), *solve(deal.table, 5000))
-        profile.save_game(numbered_game(8, 1))
+        profile.save_game(numbered_game(Klondike(), 8))
         assert profile.previous_game() is None
         with pytest.raises(PatienceError, match="no unfinished game"):
             profile.return_to_previous_game()
@@ -81,7 +82,7 @@ def test_no_start_of_a_game_that_was_won_can_be_returned_to():
 def test_a_move_writes_no_more_in_a_long_game():
     def written(length):
         with open_profile(str(length)) as profile:
-            profile.save_game(game := numbered_game(1, 1).play_all([DEAL] * length))
+            profile.save_game(game := numbered_game(Klondike(), 1).play_all([DEAL] * length))
             profile._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             profile.save_game((game := play(profile, game, DEAL)).undo())
             profile.save_game(game)

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utterance
 from grammar_learner.frames import Frame
 from patience_app.game.deals import numbered_game, winnable_deals
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
 from patience_app.game.moves import DEAL
-from patience_app.game.solver import solve
 from patience_app.storage import profile as profile_module
 from patience_app.storage.backups import back_up_profile
 from patience_app.storage.commands import Attempt, Outcome
@@ -50,7 +51,7 @@ def test_any_lesson_comes_back_as_it_went_in(example):
 
 
 def test_everything_survives_closing():
-    spoken, game = lesson("flip it", seed=1), numbered_game(7, 3).play_all([DEAL] * 3).undo()
+    spoken, game = lesson("flip it", seed=1), numbered_game(Klondike(3), 7).play_all([DEAL] * 3).undo()
     with open_profile("Ann") as profile:
         number = profile.add_lesson(spoken, noise(1))
         profile.save_game(game)
@@ -71,7 +72,7 @@ def test_everything_survives_closing():
 def test_the_file_reads_plainly_in_any_sqlite_tool():
     with open_profile("Ann") as profile, closing(sqlite3.connect(profile.path)) as db:
         profile.add_lesson(lesson("'); drop table lessons"), None)
-        profile.save_game(numbered_game(7, 1))
+        profile.save_game(numbered_game(Klondike(), 7))
         profile.log_move(DEAL, Frame.of("movecard", from_value=5), "voice")
         assert db.execute("SELECT words, frame, origin FROM lessons").fetchall() == [
             ("'); drop table lessons", "dealcard", "confirmed")
@@ -99,7 +100,7 @@ def test_grouped_writes_are_saved_together_or_not_at_all():
     with open_profile("Ann") as profile:
         with pytest.raises(KeyboardInterrupt), profile.atomic():
             profile.add_lesson(lesson("flip", 1), noise(1))
-            profile.save_game(numbered_game(1, 1))
+            profile.save_game(numbered_game(Klondike(), 1))
             raise KeyboardInterrupt
         assert (profile.lessons(), profile.load_game()) == ({}, None)
 
@@ -107,7 +108,7 @@ def test_grouped_writes_are_saved_together_or_not_at_all():
 def test_a_spoilt_model_or_game_reads_as_none():
     with open_profile("Ann") as profile, closing(sqlite3.connect(profile.path)) as db:
         profile.save_model(b"model")
-        profile.save_game(numbered_game(1, 1))
+        profile.save_game(numbered_game(Klondike(), 1))
         db.executescript("UPDATE model SET blob = x'00'; UPDATE games SET moves = 'KS>F'")
         assert profile.load_model() is profile.load_game() is None
 
@@ -153,7 +154,7 @@ def test_a_move_costs_the_database_no_more_steps_in_a_large_profile():
         with throwaway_profile() as profile:
             for number in range(size):
                 profile.add_lesson(lesson("flip", 0), None)
-                profile.save_game(numbered_game(number + 1, 1))
+                profile.save_game(numbered_game(Klondike(), number + 1))
                 profile.log_move(DEAL, Frame("dealcard"), "voice")
                 profile.log_command(Attempt(Outcome.PLAYED))
             counted = []
@@ -161,7 +162,7 @@ def test_a_move_costs_the_database_no_more_steps_in_a_large_profile():
             newest = profile.add_lesson(lesson("flip", 0), noise(0))
             profile.lessons(profile.lesson_ids(after=newest - 1))
             profile.remove_lesson(newest)
-            profile.save_game(numbered_game(size, 1).play(DEAL))
+            profile.save_game(numbered_game(Klondike(), size).play(DEAL))
             profile.log_move(DEAL, Frame("dealcard"), "voice")
             profile.log_command(Attempt(Outcome.PLAYED))
             return len(counted)
@@ -180,7 +181,7 @@ def test_any_game_comes_back_with_its_undo_and_redo(game, undos):
 
 
 def test_statistics_follow_the_games_saved():
-    deals = [numbered_game(number, 1) for number in list(winnable_deals(1))[:3]]
+    deals = [numbered_game(Klondike(), number) for number in list(winnable_deals(Klondike()))[:3]]
     wins = [deal.play_all(solve(deal.table, 5000)) for deal in deals]
     with throwaway_profile() as profile:
 

@@ -13,6 +13,7 @@ from patience_app import folders
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage import backups
@@ -175,7 +176,7 @@ def test_a_bad_backup_is_named_and_changes_nothing(home, tmp_path, spoil):
 
 def test_a_randomly_spoilt_backup_is_refused_by_name_or_can_be_played(tmp_path):
     with Session(open_profile("Ann"), Launch(welcome=False, background=False)) as session:
-        session.start(Game.dealt(DECK))
+        session.start(Game.dealt(Klondike(), DECK))
         session.type("ace of spades to the foundation")
         session.type("deal")
     sound, spoilt, rng = back_up_profile("Ann").read_bytes(), tmp_path / "spoilt.db", Random(0)

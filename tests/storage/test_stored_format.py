@@ -10,6 +10,7 @@ import pytest
 from grammar_learner.examples import Example, Hypothesis, Origin, Trial, Utterance
 from grammar_learner.frames import Frame
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.storage import database, schema
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile
@@ -36,16 +37,19 @@ def test_the_first_format_still_reads(bring_in):
         assert profile.lessons() == {1: Example(said, frame, Origin.SHOWN, ("I_FS", "I_FV"), trial)}
         assert profile.lessons()[1].utterance.sound.tolist() == [[0.5, -1], [2, 4]]
         assert profile.audio(1) == bytes(range(64))
-        assert profile.load_game() == numbered_game(7, 3).play_all([DEAL] * 2).undo()
+        assert profile.load_game() == numbered_game(Klondike(3), 7).play_all([DEAL] * 2).undo()
         correction = Correction("Red five!", ("I_FS", "I_FV"))
         assert profile.entries() == [Entry(1, Utterance(heard), frame, correction, 1, True)]
-        assert profile.history() == [(numbered_game(7, 3).play(DEAL), (1,))]
+        assert profile.history() == [(numbered_game(Klondike(3), 7).play(DEAL), (1,))]
         assert (profile.commands(), profile.keeps_audio) == (["asked"], False)
 
 
 def test_the_games_of_the_first_format_carry_on(home):
     folder = install(home, GAMES, "Ann")
-    game, left = numbered_game(8, 1).play_all([DEAL] * 4).undo(), numbered_game(7, 3).play_all([DEAL] * 2)
+    game, left = (
+        numbered_game(Klondike(), 8).play_all([DEAL] * 4).undo(),
+        numbered_game(Klondike(3), 7).play_all([DEAL] * 2),
+    )
     assert glimpse("Ann") == ({"language": "nl"}, game)
     for opener, version in ((read_profile, 1), (open_profile, schema.VERSION)):
         with opener("Ann") as profile:

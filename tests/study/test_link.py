@@ -143,7 +143,7 @@ def test_a_crowd_that_would_stop_the_loop_on_windows_is_turned_away_until_it_thi
         "not JSON",
         b"\xff\x00",
         "[" * 1000,
-        '{"type":"MakeMove","table":0,"move":"5H>9"}',
+        '{"type":"MakeMove","table":0,"move":"5H>11"}',
         '{"type":"MakeMove","table":0,"move":"deal\\n"}',
         '{"type":"Press","table":0,"control":"quit"}',
         as_text(HandTo(Charge.LEARNER)) + " " * 100_000,

@@ -10,6 +10,7 @@ import pytest
 
 from grammar_learner.examples import Hypothesis, Utterance
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.storage.corrections import Correction
 from patience_app.study.consent import our_terms
@@ -43,7 +44,7 @@ def test_the_first_format_still_reads(installed, writable):
     assert visit.started == datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
     assert visit.consent == Consent("We record.", "switch", own=True)
     assert (visit.gaps, visit.events) == ((Gap(0.002, 1.0, "paused"),), (Event(0.5, "charge", "wizard"),))
-    dealt, words = numbered_game(7, 3), ("nieuwe", "kaart")
+    dealt, words = numbered_game(Klondike(3), 7), ("nieuwe", "kaart")
     assert visit.games == (dealt.play(DEAL),)
     assert visit.moves == (
         Moved(1, 0.625, 0, dealt.table, DEAL, "learner", said=None, undone=True),

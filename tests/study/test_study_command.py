@@ -37,7 +37,7 @@ def test_a_later_visit_keeps_the_draw_and_the_researchers_own_consent_text(visit
     visit("--condition", "not-told", "--consent", file, "--draw", 3, "--seed", 7)
     visit()
     assert "Give --consent" in visit("--condition", "told").output
-    kept = [(v.plan.number, v.plan.seed, v.games[0].table.draw, v.consent.text) for v in visits()]
+    kept = [(v.plan.number, v.plan.seed, v.games[0].table.rules.draw, v.consent.text) for v in visits()]
     assert kept == [(1, 7, 3, "We record."), (2, 7, 3, "We record.")]
 
 

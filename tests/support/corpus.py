@@ -9,6 +9,7 @@ from grammar_learner.examples import Example, Hypothesis, Origin, Utterance
 from patience_app.cli.main import main
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.language.pack import load_language
@@ -33,7 +34,7 @@ def _game():
     deck = [card for card in FULL_DECK if card not in tops]
     for place, card in zip((0, 2, 5, 9, 14, 20, 27), tops, strict=True):
         deck.insert(place, card)
-    return Game.dealt(tuple(deck))
+    return Game.dealt(Klondike(), tuple(deck))
 
 
 GAME = _game()

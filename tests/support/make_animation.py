@@ -10,6 +10,7 @@ import pygame
 from PIL import Image
 
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.replay.recording import RecordingListener, blocks
 from patience_app.session.launch import Launch
@@ -37,7 +38,7 @@ def frames():
     )
     profile = throwaway_profile()
     profile.set_setting("text_size", 125)
-    launch = Launch(game=numbered_game(422, 1), welcome=False, background=False)
+    launch = Launch(game=numbered_game(Klondike(), 422), welcome=False, background=False)
     with Session(profile, launch, listener=lambda *_: listener, clock=lambda: listener.time) as session:
         scene = Scene(session.view, SIZE)
         for turn in TURNS:

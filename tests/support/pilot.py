@@ -13,9 +13,10 @@ from itertools import count
 import numpy as np
 
 from grammar_learner.examples import Example
-from patience_app.game.appeal import is_pointless
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.likely import is_pointless
 from patience_app.game.moves import DEAL, FOUNDATION
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import card_name, rank_name
@@ -126,7 +127,7 @@ def _play(visit, profile, commands, words_for, slip):
     game, deals = None, count(100 * visit.plan.number)
     for n in range(commands):
         if game is None or not _next_move(game):
-            game = numbered_game(next(deals), 1)
+            game = numbered_game(Klondike(), next(deals))
             visit.entries.deal(visit.now, game)
         move = _next_move(game)
         said = visit.say(game, words := words_for(game.table, move))

@@ -5,7 +5,8 @@ from random import Random
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, split_words
 from patience_app.game.cards import FULL_DECK, parse_card
 from patience_app.game.game import Game
-from patience_app.game.moves import COLUMNS, parse_move
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.moves import parse_move
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.audio import BYTES_PER_SECOND
@@ -16,6 +17,7 @@ from tests.support.speech import wait_for
 
 LISTENING = MicrophoneStatus(MicrophoneState.LISTENING, "Listening.", "Headset", ("Headset", "Webcam"))
 OWN = {"yes": "yarp", "no": "narp", "1": "wum", "2": "doo", "3": "fwee", "undo": "oopsie", "wake": "coo"}
+COLUMNS = range(1, 8)
 
 
 def deck_showing(tops):
@@ -74,7 +76,11 @@ class Sitting:
         self.now = 0.0
         self.decisions = []
         self.name, self.profile = name, open_profile(name)
-        launch = {"game": deck and Game.dealt(deck), "welcome": False, "background": False} | launch
+        launch = {
+            "game": deck and Game.dealt(Klondike(), deck),
+            "welcome": False,
+            "background": False,
+        } | launch
         self.session = Session(
             self.profile,
             Launch(**launch),

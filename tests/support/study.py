@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
 from patience_app.session.launch import Launch
 from patience_app.speech.audio import RATE
@@ -43,7 +44,7 @@ class Linked(Sitting, ExitStack):
         self.now = self._tapped = 10.0
         self.sound, self._console = [], ExitStack()
         self.link = self.enter_context(GameEnd(port=0))
-        launch = Launch(blank, game=deck and Game.dealt(deck), welcome=False, background=False)
+        launch = Launch(blank, game=deck and Game.dealt(Klondike(), deck), welcome=False, background=False)
         parts = {"link": self.link, "listener": self._listen, "clock": lambda: self.now, "voice": voice}
         if plan:
             self.participant = enrolment.admit(name, None)

@@ -4,10 +4,11 @@ import time
 from dataclasses import replace
 from random import Random
 
-from patience_app.game.appeal import is_useful
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
+from patience_app.game.likely import is_useful
 from patience_app.game.moves import DEAL
-from patience_app.game.solver import solve
 from patience_app.language import wording
 from patience_app.session.launch import Computer, Launch
 from patience_app.session.rounds import CHECKS
@@ -24,7 +25,7 @@ UNKNOWN_WORDS = ("shuffle that one across", "that one there", "twiddle it round"
 
 def tour(language="en", visit=lambda name, session: None):
     """Views by name. It makes profiles, so PATIENCE_HOME must be a folder of its own."""
-    game = numbered_game(DEAL_NUMBER, 1)
+    game = numbered_game(Klondike(), DEAL_NUMBER)
     solution = solve(game.table, 20_000)
     profiles.create_profile("Visitor")
     backups.back_up_profile("Visitor")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pygame
 
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.session.settings import Settings
 from patience_app.ui import loop
 from patience_app.ui.look import Look
@@ -58,7 +59,7 @@ def window_rect(desk):
 def point_at_the_stock(desk):
     """Returns a function that reads the pixels across the waste."""
     window = window_rect(desk)
-    layout = layout_of(window.size, numbered_game(1, 1).table)
+    layout = layout_of(window.size, numbered_game(Klondike(), 1).table)
     desk.xdotool("mousemove", *layout.stock.move(window.topleft).center)
     return lambda: desk.pixels(*layout.waste.move(window.topleft).midleft, layout.waste.width)
 

@@ -6,6 +6,7 @@ import pytest
 
 from grammar_learner.examples import Utterance
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.session import narration, playback
 from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Partial, SpeechBegan
@@ -241,7 +242,7 @@ def test_turning_speech_off_says_how_to_have_it_back(s):
 
 
 def test_with_three_cards_dealt_it_names_all_that_can_be_seen(start):
-    s = start(game=Game.dealt(DECK, 3))
+    s = start(game=Game.dealt(Klondike(3), DECK))
     s.ask("talk to me")
     assert s.ask("deal") == (
         "Deal. The seven of spades is on the waste. Under it: seven of hearts, seven of diamonds."

@@ -14,6 +14,7 @@ import pytest
 
 from patience_app.errors import PatienceError
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
 from patience_app.language.wording import describe
 from patience_app.speech.echo import EchoGuard
@@ -146,7 +147,7 @@ def test_with_a_headset_just_unplugged_real_speech_of_its_own_is_still_dropped(m
         "1: Undo. 2: New game.",
         "Listening.",
     ]
-    for table in (numbered_game(n, 1).table for n in range(1, 5)):
+    for table in (numbered_game(Klondike(), n).table for n in range(1, 5)):
         move = describe(table, rng.choice(table.legal_moves()))
         texts += [f"{move}.", f"Try saying “{move}”."]
     for text in texts:

@@ -5,6 +5,7 @@ import pytest
 from pygame import Event
 
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -13,7 +14,7 @@ from patience_app.ui.inputs import HOLD_TO_SCAN, Inputs
 from tests.support.sitting import DECK, deck_showing
 from tests.support.window import SIZE, card_point, drawn
 
-GAME = Game.dealt(DECK)
+GAME = Game.dealt(Klondike(), DECK)
 ON_A_CARD = card_point(SIZE, GAME.table, GAME.table.top(2))
 AIM = Event(pygame.MOUSEMOTION, pos=ON_A_CARD)
 CLICK = Event(pygame.MOUSEBUTTONDOWN, pos=ON_A_CARD, button=pygame.BUTTON_LEFT)
@@ -97,7 +98,9 @@ def test_a_switch_that_is_held_and_bounces_on_release_is_one_press(gap, bounce, 
     profile, clock = throwaway_profile(), SimpleNamespace(now=0.0)
     for name, value in {"switch": True, "pace": 5.0, "bounce": bounce}.items():
         profile.set_setting(name, value)
-    launch = Launch(game=Game.dealt(deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False)
+    launch = Launch(
+        game=Game.dealt(Klondike(), deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False
+    )
     with Session(profile, launch, clock=lambda: clock.now) as session:
         session.tick()
         inputs, up = Inputs(session, drawn(session.view, SIZE)[0]), Event(pygame.KEYUP, key=pygame.K_SPACE)
@@ -110,7 +113,9 @@ def test_a_switch_that_bounces_as_it_closes_and_is_then_held_is_one_press():
     profile, clock = throwaway_profile(), SimpleNamespace(now=0.0)
     for name in ("switch", "two_switches"):
         profile.set_setting(name, True)
-    launch = Launch(game=Game.dealt(deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False)
+    launch = Launch(
+        game=Game.dealt(Klondike(), deck_showing("KS KH KD KC 9S 9H 9D")), welcome=False, background=False
+    )
     with Session(profile, launch, clock=lambda: clock.now) as session:
         session.tick()
         inputs = Inputs(session, drawn(session.view, SIZE)[0])

@@ -12,6 +12,7 @@ import pytest
 
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION, Move, parse_move
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -21,7 +22,7 @@ from tests.support.sitting import EASY_DECK, deck_showing
 from tests.support.speech import TIMEOUT, wait_for
 from tests.support.window import SIZE, card_point, drawn, place_point, place_window, run_script, until
 
-GAME = Game.dealt(deck_showing("AH 2S 3D 4C KS 9H 9D"))
+GAME = Game.dealt(Klondike(), deck_showing("AH 2S 3D 4C KS 9H 9D"))
 
 
 def test_the_program_is_played_by_clicks_and_drags_at_two_sizes(desk):
@@ -148,7 +149,7 @@ def test_one_switch_alone_goes_from_first_launch_to_a_win_a_setting_and_quitting
     monkeypatch.setattr(pygame, "Window", WatchedWindow)
     monkeypatch.setattr("patience_app.ui.loop._STILL_RATE", 300)  # Each step of the scan takes some frames.
     with Session(
-        open_profile(current_profile()), Launch(game=Game.dealt(EASY_DECK)), clock=lambda: now
+        open_profile(current_profile()), Launch(game=Game.dealt(Klondike(), EASY_DECK)), clock=lambda: now
     ) as session:
         run_script(desk, monkeypatch, session, script())
         assert session.view.closed

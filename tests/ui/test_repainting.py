@@ -3,12 +3,13 @@ from dataclasses import replace
 import pygame
 
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.session.settings import Settings
 from patience_app.session.view import Button, Choice, MicrophoneSign, Reply, Screen, View
 from tests.support.window import drawn
 
-VIEW = View(numbered_game(1, 1), Settings(reduced_motion=True), toolbar=(Button("undo", "Undo"),))
+VIEW = View(numbered_game(Klondike(), 1), Settings(reduced_motion=True), toolbar=(Button("undo", "Undo"),))
 
 
 def test_a_still_table_is_not_painted_again():

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 
 from patience_app import messages
-from patience_app.game.cards import FULL_DECK, Card
+from patience_app.game.cards import FULL_DECK, Card, format_deck
 from patience_app.game.deals import numbered_game
-from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
+from patience_app.game.games.klondike.solver import solve
 from patience_app.game.moves import DEAL
-from patience_app.game.solver import solve
-from patience_app.game.table import Column, Table
 from patience_app.session.settings import Settings
 from patience_app.session.view import TOOLBAR, Button, Choice, View
 from patience_app.ui.badges import badge_rects, disc_rect, tag_rect
@@ -20,10 +19,10 @@ from patience_app.ui.card_art import INDEX_BAND, LARGE_BAND, card_image
 from patience_app.ui.look import Look
 from patience_app.ui.palette import ORDINARY
 from patience_app.ui.scene import Scene
-from tests.support.tables import games
+from tests.support.tables import at, games, table_of
 from tests.support.window import drawn
 
-GAME = numbered_game(31, 1)
+GAME = numbered_game(Klondike(), 31)
 STILL = Settings(reduced_motion=True)
 
 
@@ -39,8 +38,8 @@ def with_a_column_of(cards):
     run = tuple(Card(rank, "SH"[rank % 2]) for rank in range(13, 13 - cards, -1))
     other = Card(13 - cards, "CD"[(13 - cards) % 2]) if cards < 13 else Card(13, "C")
     rest = tuple(card for card in FULL_DECK if card not in (*run, other))
-    columns = (*[Column((), ())] * 6, Column(rest[:6], run))
-    return Game(FULL_DECK, None, (Table(columns, (0, 0, 0, 0), rest[6:], (other,)),))
+    column = f"{format_deck(rest[:6])} | {format_deck(run)}"
+    return at(table_of(*[""] * 6, column, stock=format_deck(rest[6:]), waste=str(other)))
 
 
 @pytest.mark.parametrize("size", [(800, 600), (1280, 800), (1920, 1080), (3840, 2160), (1080, 1920)])
@@ -128,9 +127,9 @@ def test_the_catalogue_gives_the_letters_on_the_cards(monkeypatch, letters):
 
 
 def test_the_left_handed_table_is_mirrored_but_its_columns_count_from_the_left():
-    laid = layout(numbered_game(31, 3).play(DEAL), left_handed=True, large_print=True)
+    laid = layout(numbered_game(Klondike(3), 31).play(DEAL), left_handed=True, large_print=True)
     fan = [laid.rect(card) for card in laid.table.waste]
-    assert max(place.right for place in laid.foundations.values()) <= fan[0].left < fan[1].left
+    assert laid.home("S").right <= fan[0].left < fan[1].left
     assert fan[-1] == laid.waste and laid.waste.right < laid.stock.left
     assert laid.area.right == 800
     assert sorted(laid.columns, key=lambda number: laid.columns[number].x) == [1, 2, 3, 4, 5, 6, 7]

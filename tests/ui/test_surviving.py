@@ -16,6 +16,7 @@ from patience_app.cli import guardian
 from patience_app.folders import log_file
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
@@ -91,7 +92,7 @@ def test_a_training_that_fails_or_dies_holds_up_no_command(in_a_window, plant, f
         yield from until(lambda: len(session.view.game.moves) == 2 and session.view.notice)
         assert "could not be learned" in session.view.notice.text
 
-    with Session(open_profile("Player"), Launch(game=Game.dealt(DECK), welcome=False)) as session:
+    with Session(open_profile("Player"), Launch(game=Game.dealt(Klondike(), DECK), welcome=False)) as session:
         in_a_window(session, script())
     assert "Training failed" in taken_log()
 

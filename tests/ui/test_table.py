@@ -4,10 +4,10 @@ import pygame
 import pytest
 from hypothesis import given
 
-from patience_app.game.cards import FULL_DECK, Card, parse_card
+from patience_app.game.cards import FULL_DECK, Card, format_deck, parse_card
 from patience_app.game.deals import numbered_game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, parse_move
-from patience_app.game.table import Column, Table
 from patience_app.session.settings import Settings
 from patience_app.session.view import Choice, View
 from patience_app.ui.badges import badge_rects
@@ -93,7 +93,7 @@ def test_a_card_dropped_between_two_columns_goes_to_the_one_that_takes_it():
 def test_every_index_of_the_longest_column_shows(size, text_size):
     run = tuple(Card(rank, "SH"[rank % 2]) for rank in range(13, 0, -1))
     rest = tuple(card for card in FULL_DECK if card not in run)
-    table = Table((*[Column((), ())] * 6, Column(rest[:6], run)), (0, 0, 0, 0), rest[6:], ())
+    table = table_of(*[""] * 6, f"{format_deck(rest[:6])} | {format_deck(run)}", stock=format_deck(rest[6:]))
     area = regions(Look.of(Settings(text_size=text_size), size), size)[1]
     layout = TableLayout(area, table)
     tops = [layout.rect(card).top for card in run] + [area.bottom]
@@ -110,7 +110,7 @@ def test_numbered_moves_never_cover_one_another(game):
 
 def frames(settings, times):
     """The pictures at these times after a deal from the stock."""
-    game, surface = numbered_game(1, 1), pygame.Surface((800, 600), depth=32)
+    game, surface = numbered_game(Klondike(), 1), pygame.Surface((800, 600), depth=32)
     scene = Scene(View(game, settings), surface.size)
     scene.draw(surface, View(game, settings), 0.0)
     pictures = []

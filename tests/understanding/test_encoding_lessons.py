@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from grammar_learner.packing import unpack
 from patience_app.cli.main import main
 from patience_app.corpora.profiles import profile_corpus
-from patience_app.game.deals import numbered_deck
+from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
 from patience_app.speech import shared_encoder as sharing
 from patience_app.speech.encoder import Encoder
@@ -166,7 +166,7 @@ def test_what_hears_nothing_loads_no_encoder(ann, encoder_folder, tmp_path, monk
     with sitting() as tutor:
         tutor.catch_up()
         assert tutor.version == 0
-    lines = [{"deck": " ".join(map(str, numbered_deck(7)))}, {"say": "flip", "move": "deal"}]
+    lines = [{"deck": " ".join(map(str, Klondike().shuffled(7)))}, {"say": "flip", "move": "deal"}]
     (file := tmp_path / "typed.jsonl").write_text("\n".join(map(json.dumps, lines)))
     result = CliRunner().invoke(
         main,

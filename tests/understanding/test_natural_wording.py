@@ -8,6 +8,7 @@ from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, split_wo
 from grammar_learner.language.model import Parse, StarterModel
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.language import wording
 from patience_app.language.wording import card_name
@@ -216,13 +217,13 @@ def test_oops_undoes_only_just_after_a_move_and_talk_does_not_stop_a_no(s):
     ],
 )
 def test_a_question_is_answered_by_description(s, answer, move):
-    s.session.start(s.view.game.dealt(TWO_FIVES))
+    s.session.start(s.view.game.dealt(Klondike(), TWO_FIVES))
     s.say("red five on black six", answer)
     assert s.moves == [move]
 
 
 def test_the_first_one_and_then_the_other_one(s):
-    s.session.start(s.view.game.dealt(TWO_FIVES))
+    s.session.start(s.view.game.dealt(Klondike(), TWO_FIVES))
     s.say("red five on black six")
     first, second = (str(choice.move) for choice in s.view.choices)
     s.say("the first one")
@@ -264,7 +265,7 @@ def test_a_screen_takes_any_wording_and_says_what_it_would_understand():
 
 
 def test_a_lone_king_is_not_offered_another_gap(s):
-    s.session.start(s.view.game.dealt(deck_showing("AS AH 5H 6S KC 5D 9S")))
+    s.session.start(s.view.game.dealt(Klondike(), deck_showing("AS AH 5H 6S KC 5D 9S")))
     s.move("AS>F", "KC>1", "AH>F", str(s.view.game.table.column(2).hidden[0]) + ">F")
     s.say("five")
     assert {str(choice.move)[0] for choice in s.view.choices if choice.move.card} == {"5"}
@@ -297,8 +298,8 @@ def test_near_misses_of_a_phrase_do_nothing(decide, words):
     assert decide(words).action in ("ignore", "ask", "refuse")
 
 
-def test_a_question_about_what_can_go_up_shows_the_moves(decide):
-    assert decide("can anything go up").control == "show_moves"
+def test_a_question_about_what_can_go_up_is_answered(decide):
+    assert decide("can anything go up").text.startswith("You can play: ace of spades to the foundation;")
 
 
 def test_a_pronoun_after_a_card_is_that_card(decide):
@@ -326,7 +327,7 @@ def test_agreeing_answers_the_question_and_not_the_card_just_dealt(s, words):
     [("just a second", []), ("one second", []), ("right", []), ("the one in column four", ["5D>2"])],
 )
 def test_only_a_description_picks_an_option(s, words, moves):
-    s.session.start(Game.dealt(TWO_FIVES))
+    s.session.start(Game.dealt(Klondike(), TWO_FIVES))
     s.say("five on six")
     s.say(words)
     assert s.moves == moves
@@ -429,7 +430,7 @@ def test_a_hedge_that_is_in_a_players_moves_stops_being_one(new):
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(sorted(set(ANY_WORDS))), max_size=14), st.integers(0, 3))
 def test_any_words_at_all_get_a_decision_that_the_table_allows(_table, words, deals):
-    game = Game.dealt(DECK).play_all([DEAL] * deals)
+    game = Game.dealt(Klondike(), DECK).play_all([DEAL] * deals)
     player = _table.session._app.player
     situation = Situation(game.table, table_offer(player.language), last=DEAL if deals else None)
     decision = decided(player.tutor, situation, Utterance.typed(" ".join(words)))

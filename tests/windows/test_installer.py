@@ -17,6 +17,7 @@ from grammar_learner.packing import unpack
 from patience_app.cli.main import main
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
+from patience_app.game.games.klondike import Klondike
 from patience_app.storage import games
 from patience_app.storage.database import lock
 from patience_app.storage.profiles import open_profile
@@ -195,7 +196,7 @@ def starts_from_the_desktop(player):
     assert not player.computer.running("conhost")
     player.quits()
     with player.profile() as profile:
-        profile.save_game(Game.dealt(DECK, 1))
+        profile.save_game(Game.dealt(Klondike(), DECK))
 
 
 def plays_and_learns_a_phrase(player):

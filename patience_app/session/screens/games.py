@@ -1,15 +1,56 @@
-"""The pages at either end of a game: choosing a deal, and the win."""
+"""The pages at either end of a game: choosing the game and its deal, and the win."""
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
-from patience_app.game.deals import LAST_DEAL, deal_of_the_day, numbered_game
+from patience_app.game.catalogue import all_games, rules_of
+from patience_app.game.deals import LAST_DEAL, deal_of_the_day, is_graded, numbered_game
+from patience_app.game.rules import Rules
 from patience_app.language.controls import DEAL_NUMBER
+from patience_app.language.pack import Language
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
 from patience_app.session.pages import Field, Item, Page
 from patience_app.session.standing import standing
 from patience_app.session.view import TextField
+
+
+def games_page(app: App) -> Page:
+    playing, known = app.play.game.rules.name, app.player.language.controls
+    items = [
+        Item(
+            name,
+            partial(app.change_game, name),
+            tr("playing now") if name == playing else "",
+            "" if name in known else tr(game.title),
+        )
+        for name, game in all_games().items()
+    ]
+    text = tr("Each game is kept as you leave it. Your words work in all of them.")
+    return Page("games", tr("Choose a game"), text, items)
+
+
+def game_phrases(language: Language) -> dict[str, tuple[str, ...]]:
+    """Such as "play FreeCell", by control."""
+    return {
+        f"play {name}": tuple(
+            tr("play {game}", game=said) for said in language.controls.get(name, [tr(game.title)])
+        )
+        for name, game in all_games().items()
+    }
+
+
+def named_games(app: App) -> list[Item]:
+    return [
+        Item(control, partial(app.change_game, control.removeprefix("play ")), phrases=phrases)
+        for control, phrases in game_phrases(app.player.language).items()
+        if "games" not in app.withheld
+    ]
+
+
+def _next_rules(app: App) -> Rules:
+    return rules_of(app.play.game.rules.name, app.player.settings.draw)
 
 
 def new_game_page(app: App) -> Page:
@@ -18,9 +59,9 @@ def new_game_page(app: App) -> Page:
         _deal_again("yes", app),
         Item("no", app.pages.back),
         Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
-        Item("deal_of_the_day", lambda: app.start(deal_of_the_day(date.today(), settings.draw))),
+        Item("deal_of_the_day", lambda: app.start(deal_of_the_day(_next_rules(app), date.today()))),
     ]
-    if settings.winnable and not app.launch.series:
+    if settings.winnable and is_graded(game.rules) and not app.launch.series:
         items.append(
             Item(
                 "difficulty", lambda: app.change(settings.stepped("difficulty")), settings.shown("difficulty")
@@ -41,7 +82,7 @@ def deal_number_item(app: App) -> list[Item]:
 
 
 def win_page(app: App, links: Sequence[Item]) -> Page:
-    totals = app.player.profile.statistics()
+    totals = app.player.profile.statistics(app.play.game.rules.name)
     sentences = (
         tr_plural("It took {count} move.", "It took {count} moves.", len(app.play.game.moves)),
         standing(app.player),
@@ -87,4 +128,4 @@ class _DealNumber:
         self._edit(self._digits[:-1] + str((int(self._digits[-1:] or 0) + 1) % 10))
 
     def _play(self) -> None:
-        self._app.start(numbered_game(int(self._digits or 0), self._app.player.settings.draw))
+        self._app.start(numbered_game(_next_rules(self._app), int(self._digits or 0)))

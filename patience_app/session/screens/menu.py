@@ -11,7 +11,7 @@ from patience_app.session.examples import words_for
 from patience_app.session.named_settings import named_settings
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.checks import checks_link
-from patience_app.session.screens.games import new_game_page, win_page
+from patience_app.session.screens.games import games_page, new_game_page, win_page
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
@@ -34,6 +34,7 @@ _EFFECTS = {
     "new_game": tr_later("Deal new cards"),
     "restart": tr_later("Play this deal from the start"),
     "previous_game": tr_later("Go back to the game that you left"),
+    "games": tr_later("Play another kind of patience"),
     "help": tr_later("Show this list"),
     "how_to_play": tr_later("See the rules"),
     "sleep": tr_later("Stop listening"),
@@ -73,6 +74,7 @@ def menu_items(app: App) -> list[Item]:
         app.link("statistics", _statistics_page),
         Item("sleep", partial(go_to_sleep, app)),
         Item("previous_game", app.return_to_previous_game),
+        app.link("games", games_page),
         app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
         *checks_link(app),
     ]
@@ -165,7 +167,8 @@ def _also(app: App) -> list[tuple[str, str]]:
 
 
 def _statistics_page(app: App) -> Page:
-    totals = app.player.profile.statistics()
+    game = app.play.game.rules
+    totals = app.player.profile.statistics(game.name)
     rows = (
         (tr("Games played"), str(totals.played)),
         (tr("Games won"), f"{totals.won} ({totals.won / totals.played:.0%})" if totals.played else "0"),
@@ -174,4 +177,6 @@ def _statistics_page(app: App) -> Page:
         (tr("Fewest moves"), str(totals.fewest_moves or tr("no win yet"))),
     )
     title = tr("Statistics for {name}", name=app.player.profile.name)
-    return Page("statistics", title, standing(app.player), extras=(Rows(rows),))
+    return Page(
+        "statistics", title, f"{tr(game.title)}. {standing(app.player)}".strip(), extras=(Rows(rows),)
+    )

@@ -1,36 +1,20 @@
-"""A depth-first solver that sees the face-down cards.
+"""Klondike's positions for the search, and a quicker depth-first solver that sees the face-down cards.
 
-Every step it considers is progress that cannot be reversed, and steps are ranked by the position
-alone. So it finds the first win in one fixed order, and asked again a move later it finds the rest
-of that same win, with no more work. That lets hints follow a plan without remembering one.
-
-It never takes a card back from a foundation, so finding no win does not prove that there is none.
+That solver takes only steps that cannot be reversed, ranked by the position alone. It never takes a card back
+from a foundation, so finding no win does not prove that there is none.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from patience_app.game.cards import FULL_DECK, KING, SUITS, Card
+from patience_app.game.cards import FULL_DECK, KING
 from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.suits import INDEX, TAKES, is_safe, packed
 from patience_app.game.table import Table
 
-# For speed a card is its index in FULL_DECK, and a pile is a string of bytes.
-_INDEX = {card: index for index, card in enumerate(FULL_DECK)}
-_KINGS = frozenset(index for card, index in _INDEX.items() if card.rank == KING)
-_TAKES = [
-    [index for card, index in _INDEX.items() if card.rank == top.rank - 1 and card.red != top.red]
-    for top in FULL_DECK
-]
-
-
-def is_safe(card: Card, foundations: Sequence[int]) -> bool:
-    """Whether no card could still need this one to lie on."""
-    return card.rank <= 2 or all(
-        reached >= card.rank - (2 if Card(reached, suit).red == card.red else 1)
-        for suit, reached in zip(SUITS, foundations, strict=True)
-    )
+_KINGS = frozenset(index for card, index in INDEX.items() if card.rank == KING)
 
 
 @cache
@@ -46,10 +30,13 @@ def deals_to_reach(cards: int, dealt: int, draw: int) -> dict[int, int]:
 class _Step(NamedTuple):
     deals: int
     moves: tuple[tuple[int, int], ...]  # Each card, and the place it goes to.
-    after: "_Position"
+    after: "Position"
+
+    def in_full(self) -> list[Move]:
+        return [*[DEAL] * self.deals, *(Move(FULL_DECK[card], to) for card, to in self.moves)]
 
 
-class _Position(NamedTuple):
+class Position(NamedTuple):
     columns: tuple[tuple[bytes, bytes], ...]  # Hidden and shown.
     foundations: tuple[int, ...]
     talon: bytes  # The waste, then the stock.
@@ -58,19 +45,29 @@ class _Position(NamedTuple):
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        def pack(cards: tuple[Card, ...]) -> bytes:
-            return bytes(_INDEX[card] for card in cards)
+        columns = tuple((packed(hidden), packed(shown)) for hidden, shown in table.columns)
+        return cls(
+            columns, table.foundations, packed(table.waste + table.stock), len(table.waste), table.rules.draw
+        )
 
-        columns = tuple((pack(hidden), pack(shown)) for hidden, shown in table.columns)
-        return cls(columns, table.foundations, pack(table.waste + table.stock), len(table.waste), table.draw)
-
-    def key(self) -> object:
+    def key(self) -> Hashable:
         """Equal for positions that play alike. Where every card can be dealt to, the waste is no matter."""
         aligned = self.dealt % self.draw == 0 or self.dealt == len(self.talon)
         return frozenset(self.columns), self.talon, 0 if aligned else self.dealt
 
-    def steps(self) -> Iterator[_Step]:
-        """The likeliest first."""
+    def distance(self) -> float:
+        """Fewer cards face down or still to deal, and then more on the foundations."""
+        waiting = sum(len(hidden) for hidden, _ in self.columns) + len(self.talon)
+        return waiting + 1 - sum(self.foundations) / len(FULL_DECK)
+
+    def stage(self) -> int:
+        return 0
+
+    def steps(self) -> Iterator[tuple[Sequence[Move], "Position"]]:
+        return ((step.in_full(), step.after) for step in self.choices(every=True))
+
+    def choices(self, every: bool = False) -> Iterator[_Step]:
+        """The likeliest first. With `every`, cards come back from the foundations too."""
         going_up = {suit * KING + rank for suit, rank in enumerate(self.foundations) if rank < KING}
         piles = [(place, *column) for place, column in enumerate(self.columns, 1) if column[1]]
         ready = sorted((shown[-1], place) for place, _, shown in piles if shown[-1] in going_up)
@@ -81,7 +78,7 @@ class _Position(NamedTuple):
 
         homes = self._homes()
         for place, hidden, shown in sorted(piles, key=lambda pile: -len(pile[1])):
-            if shown[0] in homes and (hidden or (shown[0] not in _KINGS and self._king_waits())):
+            if shown[0] in homes and (hidden or (shown[0] not in _KINGS and (every or self._king_waits()))):
                 for home in homes[shown[0]]:
                     yield self._from_column(shown[0], place, home)
         for card, place in ready:
@@ -100,13 +97,20 @@ class _Position(NamedTuple):
                     split = self._from_column(card, place, homes[card][0])
                     up = split.after._from_column(freed, place, FOUNDATION)
                     yield _Step(0, split.moves + up.moves, up.after)
+        for suit, rank in enumerate(self.foundations if every else ()):
+            if rank and (card := suit * KING + rank - 1) in homes:
+                lower = (*self.foundations[:suit], rank - 1, *self.foundations[suit + 1 :])
+                for home in () if is_safe(FULL_DECK[card], lower) else homes[card]:
+                    before = self._replace(foundations=lower)
+                    after = before._land(bytes([card]), home, list(self.columns), self.talon, self.dealt)
+                    yield _Step(0, ((card, home),), after)
 
     def _homes(self) -> dict[int, list[int]]:
         """The columns where each card could land. One empty column is as good as another."""
         homes: dict[int, list[int]] = {}
         for place, (_, shown) in enumerate(self.columns, 1):
             if shown:
-                for card in _TAKES[shown[-1]]:
+                for card in TAKES[shown[-1]]:
                     homes.setdefault(card, []).append(place)
             else:
                 for card in _KINGS:
@@ -131,30 +135,30 @@ class _Position(NamedTuple):
 
     def _land(
         self, lifted: bytes, to: int, columns: list[tuple[bytes, bytes]], talon: bytes, dealt: int
-    ) -> "_Position":
+    ) -> "Position":
         foundations = list(self.foundations)
         if to == FOUNDATION:
             foundations[lifted[0] // KING] += 1
         else:
             hidden, shown = columns[to - 1]
             columns[to - 1] = (hidden, shown + lifted)
-        return _Position(tuple(columns), tuple(foundations), talon, dealt, self.draw)
+        return Position(tuple(columns), tuple(foundations), talon, dealt, self.draw)
 
 
 def solve(table: Table, limit: int) -> list[Move] | None:
     """Moves that win, or None if none were found within `limit` positions."""
     seen: set[object] = set()
 
-    def search(position: _Position) -> list[Move] | None:
+    def search(position: Position) -> list[Move] | None:
         if sum(position.foundations) == len(FULL_DECK):
             return []
-        for deals, moves, after in position.steps():
+        for step in position.choices():
             if len(seen) >= limit:
                 return None
-            if (key := after.key()) not in seen:
+            if (key := step.after.key()) not in seen:
                 seen.add(key)
-                if (rest := search(after)) is not None:
-                    return [*[DEAL] * deals, *(Move(FULL_DECK[card], to) for card, to in moves), *rest]
+                if (rest := search(step.after)) is not None:
+                    return [*step.in_full(), *rest]
         return None
 
-    return search(_Position.of(table))
+    return search(Position.of(table))
