@@ -59,7 +59,7 @@ def measure(player: str, taught: int) -> list[tuple[str, Course, Course, bool]]:
     for (table, turn), example in list(zip(turns, examples, strict=True))[taught:]:
         if turn.move == DEAL:
             continue
-        moves, _, _, candidates = meanings_on(table)
+        moves, *_, candidates = meanings_on(table)
         # Only the game's learner can weigh the further candidates, which leave a value open.
         ranked = dict(readings(weak, Query(example.utterance, candidates).prefixes()))
         prefixes = Query(example.utterance, candidates[: len(moves)]).prefixes()

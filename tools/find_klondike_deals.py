@@ -18,11 +18,11 @@ from patience_app.game.cards import FULL_DECK, KING, SUITS, Card
 from patience_app.game.deals import numbered_game, write_solution
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
-from patience_app.game.hints import HINT_POSITIONS
 from patience_app.game.moves import FOUNDATION, Move
+from patience_app.game.outlook import QUICK
 from patience_app.game.table import Table
 
-POSITIONS = HINT_POSITIONS // 8
+POSITIONS = QUICK // 8
 GAMES = 40
 # The gaps keep luck in 40 games from putting a deal in the wrong grade.
 WINS = {"easy": range(28, GAMES + 1), "medium": range(6, 21), "hard": range(1)}

@@ -10,15 +10,15 @@ from tqdm import tqdm
 
 from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import numbered_game, write_solution
-from patience_app.game.hints import HINT_POSITIONS
+from patience_app.game.outlook import QUICK
 from patience_app.game.rules import Rules
 from patience_app.game.search import search
 
 
 def proof(rules: Rules, number: int) -> str | None:
     table = numbered_game(rules, number).table
-    moves = rules.quick_win(table, HINT_POSITIONS)
-    if moves is None and (found := search(rules.position(table), HINT_POSITIONS // 4)).wins:
+    moves = rules.quick_win(table, QUICK)
+    if moves is None and (found := search(rules.position(table), QUICK // 4)).wins:
         moves = found.moves
     return f"{number} {write_solution(table, moves)}" if moves else None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from patience_app.game.cards import Deck
@@ -38,6 +39,12 @@ class Game:
     def table(self) -> Table:
         return self.tables[-1]
 
+    @property
+    def stock_seen(self) -> bool:
+        """The waste has been turned over, so the player has seen every card in the stock."""
+        sizes = (len(table.stock) for table in reversed(self.tables))
+        return bool(self.table.stock) and any(later > earlier for later, earlier in pairwise(sizes))
+
     def play(self, move: Move) -> Self:
         return self.play_all([move])
 
@@ -52,6 +59,12 @@ class Game:
             return self
         undone = self.undone.plus(self.moves[-1])
         return replace(self, tables=self.tables[:-1], moves=self.moves[:-1], undone=undone)
+
+    def back_to(self, moves: int) -> Self:
+        game = self
+        while len(game.moves) > moves:
+            game = game.undo()
+        return game
 
     def redo(self) -> Self:
         return replace(self.play(self.undone[-1]), undone=self.undone[:-1]) if self.undone else self

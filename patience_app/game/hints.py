@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from patience_app.game.deals import read_solution, winnable_deals
 from patience_app.game.game import Game
+from patience_app.game.likely import likely_moves
 from patience_app.game.moves import DEAL, Move
+from patience_app.game.outlook import outlook
+from patience_app.game.places import Kind
 from patience_app.game.runs import going_up
 from patience_app.game.search import search
 from patience_app.game.table import Table
 
-HINT_POSITIONS = 20_000
 _NEARBY = 300  # Positions. So few can be tried after every move.
 
 # A new search might set out another way, so hints that did not keep to one plan could go round in a circle.
@@ -18,7 +19,7 @@ _plan: dict[Table, Move] = {}
 
 
 def hint(game: Game) -> Move | None:
-    """The next move of a win if one is found, or else of a way to get further than ever."""
+    """The next move of a win, or else of a way to get further than ever. None in a game that is lost."""
     global _plan
     plan = _plan
     if game.table not in plan:
@@ -28,25 +29,17 @@ def hint(game: Game) -> Move | None:
 
 
 def _way_on(game: Game) -> Sequence[Move]:
-    rules, table = game.rules, game.table
-    if moves := rules.quick_win(table, HINT_POSITIONS) or _listed_win(game):
-        return moves
-    found = search(rules.position(table), max(HINT_POSITIONS, _NEARBY))
-    # Against the best so far, or putting back a card just taken from a foundation would count.
-    return found.moves if found.distance < min(rules.position(t).distance() for t in game.tables) else []
-
-
-def _listed_win(game: Game) -> Sequence[Move]:
-    """The rest of the deal's known solution, if the player has kept to it."""
-    solution = winnable_deals(game.rules).get(game.number or 0)
-    moves = read_solution(game.tables[0], solution) if solution else []
-    tables = list(accumulate(moves, Table.play, initial=game.tables[0]))
-    return moves[tables.index(game.table) :] if game.table in tables else []
+    winnable, moves = outlook(game)
+    if winnable is None:
+        # Against the best so far, or putting back a card just taken from a foundation would count.
+        end, *before = (game.rules.position(t).distance() for t in (game.play_all(moves).table, *game.tables))
+        return moves if end < min(before) else ()
+    return moves if winnable else ()
 
 
 def no_useful_move(table: Table) -> bool:
     """True only when it is certain that no dealing or rearranging leads to progress."""
-    start = table.rules.position(table)
+    start = table.rules.progress(table)
     found = search(start, _NEARBY, nearer_than=start.distance())
     return found.exhausted and not (found.moves or table.won)
 
@@ -54,6 +47,11 @@ def no_useful_move(table: Table) -> bool:
 def safe_move(table: Table) -> Move | None:
     """A move to a foundation that cannot spoil the game."""
     return next((Move(card) for card in going_up(table) if table.rules.is_safe(table, card)), None)
+
+
+def must_deal(table: Table) -> bool:
+    """No card has a likely move, and one can be turned without going round again."""
+    return bool(table.stock and table.rules.of_kind[Kind.WASTE]) and likely_moves(table) == {DEAL}
 
 
 def finishing_moves(table: Table) -> list[Move] | None:

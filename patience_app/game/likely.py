@@ -80,11 +80,11 @@ def _likeness(table: Table, move: Move) -> Hashable:
     if not (move.card and move.column):
         return move
     source, target = table.pile_of(move.card), table.target(move)
-    assert source is not None
-    (hidden, shown), what = table.piles[source], list[object]([move.card])
-    if move.card.copy and not hidden:
-        what = [shown.index(move.card), *(card.face for card in shown)]
-    return *what, target and target.face
+    face = target and target.face
+    if source is None or not move.card.copy or table.piles[source].hidden:
+        return move.card, face
+    shown = table.piles[source].shown
+    return shown.index(move.card), *(card.face for card in shown), face
 
 
 def _run_joined(table: Table, move: Move) -> int:

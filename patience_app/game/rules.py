@@ -117,6 +117,10 @@ class Rules:
         """For the search behind hints. A game may bring a quicker one."""
         return TablePosition(table)
 
+    def progress(self, table: Table) -> Position:
+        """The same with every move that gains anything, for a game whose search leaves out some."""
+        return self.position(table)
+
     def quick_win(self, table: Table, limit: int) -> list[Move] | None:
         """It is tried ahead of the search, for a game with a solver of its own."""
         return None

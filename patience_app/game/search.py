@@ -21,7 +21,7 @@ class Position(Protocol):
     def stage(self) -> int:
         """Each gets a turn, so that a step that only looks bad, such as a deal, is still tried."""
 
-    def steps(self) -> Iterable[tuple[Sequence[Move], Self]]:
+    def steps(self) -> Iterable[tuple[Iterable[Move], Self]]:
         """Any move that is left out must be one that no win needs."""
 
 
@@ -56,7 +56,7 @@ class Found(NamedTuple):
 
 def search(start: Position, limit: int, nearer_than: float = 0.0) -> Found:
     """Until it wins, comes `nearer_than` a distance, or has met `limit` positions."""
-    came_by: dict[Hashable, tuple[Hashable, Sequence[Move]] | None] = {start.key(): None}
+    came_by: dict[Hashable, tuple[Hashable, Iterable[Move]] | None] = {start.key(): None}
     nearest, end, serial = start.distance(), start.key(), count()
     queues = defaultdict[int, list[tuple[float, int, Hashable, Position]]](list)
     queues[start.stage()].append((nearest, next(serial), end, start))

@@ -166,6 +166,11 @@ class Table:
         moves += [move for move in self._pairs() if not self.obstacle(move)]
         return moves if self.obstacle(DEAL) else [*moves, DEAL]
 
+    def moves_of(self, card: Card) -> list[Move]:
+        """Its legal ones."""
+        moves = [Move(card, to) for to in self.rules.goals] + [m for m in self._pairs() if card in m.cards]
+        return [move for move in moves if not self.obstacle(move)]
+
     def obstacle(self, move: Move) -> Obstacle | None:
         """What forbids the move, or None if it is legal."""
         if move.card is None:

@@ -22,12 +22,14 @@ ANYWHERE = (
 )
 
 # On offer at the table even when there is nothing to answer.
-TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", "finish", "wake", *ANYWHERE)
+RUN_CONTROLS = ("deal_until", "all_up")  # These come out as the moves that they make.
+TABLE_CONTROLS = ("undo", "redo", "hint", "show_moves", *RUN_CONTROLS, "finish", "rescue", "wake", *ANYWHERE)
 
+CHANCES = "tell_chances"  # Its answer takes a search, and so comes after the decision.
 # These are asked and taught as controls are, but the table answers them.
 QUESTIONS = (
     *("tell_waste", "tell_column", "tell_foundations", "tell_where", "tell_stock", "tell_table"),
-    *("tell_cells", "tell_gaps", "tell_last", "tell_hidden", "tell_moves", "tell_chances"),
+    *("tell_cells", "tell_gaps", "tell_last", "tell_hidden", "tell_moves", CHANCES),
 )
 # A mistake with one of these costs nothing, so they need less certainty, and anybody may say them.
 HARMLESS = ("hint", "help", "show_moves", "repeat", "hush", "back", "cancel", "pause_recording")

@@ -61,12 +61,14 @@ def action_frame(table: Table, move: Move) -> Frame:
         from_value=card.rank,
         from_foundation=_pile(card) if source is Kind.FOUNDATION else None,
         from_column=table.column_of(card) if source is Kind.COLUMN else None,
-        from_hand=1 if source is Kind.WASTE else None,
+        from_hand=1 if source is Kind.WASTE or (source is None and card in table.stock) else None,
         from_cell=table.number_of(card, Kind.CELL) if source is Kind.CELL else None,
         to_suit=target.suit.lower() if target else None,
         to_value=target.rank if target else None,
         to_pair=1 if pairs else None,
-        to_waste=1 if move.to == moves.WASTE or (pairs and move.partner in table.waste) else None,
+        to_waste=1
+        if move.to == moves.WASTE or (pairs and move.partner in table.waste + table.stock)
+        else None,
         to_cell=1 if move.to == moves.CELL else None,
         to_foundation=_pile(card) if up else None,
         to_foundationempty=1 if up and not (target or pairs) else None,

@@ -3,10 +3,14 @@
 from collections.abc import Collection, Mapping
 
 from patience_app.game.cards import Card
+from patience_app.game.likely import likeliest_first, likely_moves
+from patience_app.game.moves import DEAL, Move
 from patience_app.game.places import Kind
 from patience_app.game.table import Table
-from patience_app.language.wording import as_named, card_name, card_names
+from patience_app.language.wording import as_named, card_name, card_names, describe
 from patience_app.messages import capitalised, tr, tr_plural
+
+MOST_TOLD = 5  # Moves. A listener would not remember more.
 
 Named = Mapping[str, frozenset[str]]  # By concept, the values that the question allows.
 
@@ -19,8 +23,30 @@ def tell(table: Table, question: str, named: Named) -> tuple[str, Card | None]:
         return _column_or_row(table, sorted(map(int, named.get("column", ()))))
     if question == "tell_where":
         return _where(table, named)
-    answers = {"tell_table": whole_table, "tell_foundations": foundations, "tell_cells": _cells}
-    return answers.get(question, _stock)(table), None
+    answers = {
+        "tell_table": whole_table,
+        "tell_foundations": foundations,
+        "tell_stock": _stock,
+        "tell_cells": _cells,
+        "tell_gaps": _gaps,
+        "tell_hidden": _hidden,
+        "tell_moves": _moves,
+    }
+    return answers[question](table), None
+
+
+def last_move(before: Table | None, move: Move | None) -> str:
+    if before is None or move is None:
+        return tr("No move has been made yet.")
+    return tr("The last move was: {move}.", move=describe(before, move))
+
+
+def chances(winnable: bool | None, way_back: str) -> str:
+    if winnable is None:
+        return tr("I can't tell. I found no win, but I could not try everything.")
+    if winnable:
+        return tr("Yes, this game can be won.")
+    return tr("No, this game can't be won now. Say “{phrase}”.", phrase=way_back)
 
 
 def whole_table(table: Table) -> str:
@@ -72,6 +98,39 @@ def _cells(table: Table) -> str:
     held = [pile.top for pile in cells if pile.top]
     free = tr_plural("{count} cell is free.", "{count} cells are free.", len(cells) - len(held))
     return " ".join([tr("In the cells: {cards}.", cards=card_names(held)), free]) if held else free
+
+
+def _gaps(table: Table) -> str:
+    gaps = [str(number) for number in table.numbers if table.top(number) is None]
+    if not gaps:
+        return tr("There is no empty column.")
+    return tr_plural(
+        "Column {numbers} is empty.", "Columns {numbers} are empty.", len(gaps), numbers=", ".join(gaps)
+    )
+
+
+def _hidden(table: Table) -> str:
+    total = tr_plural("{count} card is face down.", "{count} cards are face down.", table.face_down)
+    each = (
+        tr("Column {number}: {cards}.", number=number, cards=len(pile.hidden))
+        for number, pile in enumerate(table.columns, 1)
+        if pile.hidden
+    )
+    return " ".join([total, *each])
+
+
+def _moves(table: Table) -> str:
+    likely = likely_moves(table) - {DEAL}
+    moves = [describe(table, move) for move in likeliest_first(table) if move in likely]
+    if not moves:
+        return (
+            tr("No card has a useful move.")
+            if table.obstacle(DEAL)
+            else tr("No card has a useful move. You can deal.")
+        )
+    more = len(moves[MOST_TOLD:])
+    rest = tr_plural("There is {count} more.", "There are {count} more.", more) if more else ""
+    return " ".join([tr("You can play: {moves}.", moves="; ".join(moves[:MOST_TOLD])), rest]).strip()
 
 
 def _column_or_row(table: Table, asked: list[int]) -> tuple[str, Card | None]:

@@ -1,13 +1,16 @@
 """The scripted player: says a line, sees what the game does, and puts it right as a person would."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from grammar_learner.examples import Utterance, Words
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
+from patience_app.game.outlook import outlook
 from patience_app.language.controls import DEAL_NUMBER, TABLE_CONTROLS
 from patience_app.language.pack import Language
+from patience_app.language.telling import chances
 from patience_app.replay.script import Clip, Script, Turn
 from patience_app.session.named_settings import setting_phrases
 from patience_app.session.screens.games import game_phrases
@@ -47,6 +50,10 @@ def play_script(
                 utterance, audio = Utterance.typed(step.said), None
             before = dialogue.game
             decision = dialogue.hear(utterance, audio, offer)
+            if decision.asks_the_chances:
+                decision = replace(
+                    decision, text=chances(outlook(before).winnable, tutor.language.phrase("rescue"))
+                )
             own.update([utterance.words] if step.move else [])
             if decision.takes_back:  # The file's moves must stand, whatever is said of them.
                 dialogue.start(before)

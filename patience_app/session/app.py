@@ -78,7 +78,7 @@ class App:
         use_catalogue(self.player.language.messages)
         self.last_heard_with: Settings | None = None  # Before a spoken change of language or microphone.
         self.player.dialogue.runner = lambda job: self.runner(job)
-        self.play = Play(self.player, self.say, self.clock, self.launch.worded)
+        self.play = Play(self.player, self.say, self.clock, self.launch)
         self.listening.tune(self.player.settings.language, self.player.settings.microphone)
 
     def say(self, text: str, tone: Tone = Tone.PLAIN) -> None:

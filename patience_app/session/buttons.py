@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from patience_app.language.controls import NUMBERS, QUESTIONS
-from patience_app.language.telling import tell
+from patience_app.language.controls import CHANCES, NUMBERS, QUESTIONS, RUN_CONTROLS
 from patience_app.session import few_words
 from patience_app.session.app import App
 from patience_app.session.guard import CODE
@@ -13,6 +12,7 @@ from patience_app.session.pages import Item
 from patience_app.session.screens.games import deal_number_item, named_games
 from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
+from patience_app.understanding.resolve import answer_to
 
 
 def toolbar(app: App, by: str = "") -> list[Item]:
@@ -27,13 +27,28 @@ def toolbar(app: App, by: str = "") -> list[Item]:
         more = Item("more", play.more_moves) if play.has_more_moves else Item("show_moves", play.show_moves)
         return [Item("cancel", play.dismiss), more, Item("undo", play.undo), menu]
     items = [*_table_items(app), menu, *app.extras()]
+    offered = _tip_items(app, by)
     if app.player.dialogue.pairing.waiting:
-        return [*items, Item("cancel", play.dismiss)]
+        return [*items, *offered, Item("cancel", play.dismiss)]
     if play.can_finish:
         return [*items, Item("finish", play.finish)]
-    if play.stuck or play.table.won:
-        return [*items, *(item for item in menu_items(app) if item.key == "new_game")]
-    return [*items, *new_words_link(app)] if is_shown_again(app) else items
+    if play.lost or play.prospects.stuck or play.table.won:
+        back = (
+            [Item("rescue", play.rescue)] if play.game.moves and not (play.table.won or app.extras()) else []
+        )
+        return [*items, *back, *(item for item in menu_items(app) if item.key == "new_game")]
+    return [*items, *(new_words_link(app) if is_shown_again(app) and not offered else offered)]
+
+
+def _tip_items(app: App, by: str) -> list[Item]:
+    tip = app.play.tips.tip
+    return (
+        [item for item in (*_run_items(app, by), *named_settings(app)) if item.key == tip.key] if tip else []
+    )
+
+
+def _run_items(app: App, by: str) -> list[Item]:
+    return [Item(name, partial(app.play.run, name, by or "mouse")) for name in RUN_CONTROLS]
 
 
 def on_offer(app: App, by: str) -> dict[str, Item]:
@@ -51,7 +66,8 @@ def on_offer(app: App, by: str) -> dict[str, Item]:
 
 def _at_table(app: App, by: str) -> dict[str, Item]:
     play = app.play
-    items = _by_key([*_table_items(app), Item("finish", play.finish), *toolbar(app, by)])
+    helping = [*_run_items(app, by), Item("finish", play.finish), Item("rescue", play.rescue)]
+    items = _by_key([*_table_items(app), *helping, *toolbar(app, by)])
     if choices := play.choices():
         numbered = [
             Item(str(choice.number), partial(play.make, choice.move, by, picked=True)) for choice in choices
@@ -87,8 +103,10 @@ def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
 
 def _agree_to(app: App, control: str, by: str) -> None:
     app.player.dialogue.agree_to_control(by_voice=by == "voice")
-    if control in QUESTIONS:
-        app.say(tell(app.play.table, control, {})[0])
+    if control == CHANCES:
+        app.play.tell_chances()
+    elif control in QUESTIONS:
+        app.play.answer(control, answer_to(control, app.player.dialogue.situation(), {})[0])
     elif item := on_offer(app, by).get(control):
         item.action()
 

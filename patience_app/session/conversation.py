@@ -115,6 +115,10 @@ class Conversation:
                     app.say(tr("That may have been other talk. Say it again when all is quiet."), Tone.ASKED)
                 else:
                     self._work(item, decision.times, spoken=not typed)
+            elif decision.asks_the_chances:
+                app.play.tell_chances(lambda answer: self._report(replace(decision, text=answer)))
+            elif page and decision.action is Action.TELL:
+                app.play.reply_to(decision)
             elif page and page.on_speech:
                 page.on_speech(utterance, audio)
             elif page:
@@ -128,7 +132,8 @@ class Conversation:
         finally:
             self.transcript = None if app.asleep else Transcript(decision.words, decision.tags)
             app.pages.refresh()
-            self._report(decision)
+            if not decision.asks_the_chances:
+                self._report(decision)
         return decision
 
     def go_on(self, utterance: Utterance, audio: bytes | None, played: Decision) -> Decision:

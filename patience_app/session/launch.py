@@ -36,6 +36,7 @@ class Launch:
     series: bool = False  # The seed alone fixes the deals, whatever kind the player has chosen.
     computer: Computer | None = None  # Only for a player at their own game.
     worded: bool = True  # Moves are put into words. A study's participant would copy those.
+    deals_round: bool = True  # To a card that is named. In a study each command has one move.
     kind: str | None = None  # The kind of game to take up, in place of the one that was played last.
 
     def settings(self, stored: Mapping[str, object]) -> Settings:

@@ -11,6 +11,8 @@ from patience_app.language.wording import card_name, card_names, describe
 from patience_app.messages import capitalised, tr
 from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, TextField, Tone, View
 
+MOST_UNDONE = 4  # After more, it is shorter to read the table than to name them.
+
 
 def news(before: View | None, now: View, full: bool) -> str:
     """With no view before, it is all that a newcomer needs."""
@@ -22,7 +24,8 @@ def news(before: View | None, now: View, full: bool) -> str:
         parts += _screen(before.screen if before else None, now.screen, full)
     elif not now.asleep:
         parts += _table(before, now, full)
-    for sign, was in ((now.notice, before and before.notice), (now.sharing, before and before.sharing)):
+    signs = (now.tip, before and before.tip), (now.notice, before and before.notice)
+    for sign, was in (*signs, (now.sharing, before and before.sharing)):
         if sign and not (was and was.text == sign.text):
             parts.append(sign.text)
     return _sentences(parts)
@@ -45,6 +48,9 @@ def _taken_back(before: View | None, now: View) -> Iterator[str]:
     if before is None or before.game is now.game or not now.worded or _is_another(before, now):
         return
     was, moves = list(before.game.moves), list(now.game.moves)
+    if now.reply.tone is Tone.PLAIN and len(was) - len(moves) > MOST_UNDONE:
+        yield telling.whole_table(now.game.table)
+        return
     while was != moves[: len(was)]:
         move = was.pop()
         yield tr("Undone: {move}", move=describe(before.game.tables[len(was)], move))

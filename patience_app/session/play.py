@@ -1,48 +1,82 @@
 """Play at the table: moves, undo, numbered choices, hints, and the moves that make themselves."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
+from functools import cached_property
+from typing import Any, TypeVar
 
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.likely import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
+from patience_app.game.outlook import last_winnable, outlook
 from patience_app.game.places import Kind
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
+from patience_app.language.telling import chances
 from patience_app.messages import capitalised, tr, tr_plural
 from patience_app.session.examples import words_for
+from patience_app.session.launch import Launch
 from patience_app.session.player import Player
+from patience_app.session.thinking import Thought
+from patience_app.session.tips import Tips
 from patience_app.session.view import Choice, Tone
 from patience_app.teaching.senses import FIRST_NUMBERS
 from patience_app.turns.events import Event, Moved, Started, Undone
 from patience_app.understanding.decision import Action, Decision
+from patience_app.understanding.reasons import why_no_run
+from patience_app.understanding.resolve import run_of
 
 AUTOMATIC_STEP = 0.15  # Seconds between moves that make themselves.
+LOOK_AT_A_CARD = 0.5  # And more, before a deal that makes itself.
 
 Say = Callable[[str, Tone], None]
+T = TypeVar("T")
+
+
+class Prospects:
+    """What can be done on a table. Most that a run of moves passes through are never asked about."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @cached_property
+    def finish(self) -> list[Move]:
+        return hints.finishing_moves(self._table) or []
+
+    @cached_property
+    def stuck(self) -> bool:
+        return hints.no_useful_move(self._table)
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        return likeliest_first(self._table)
+
+    @cached_property
+    def likely(self) -> set[Move]:
+        return likely_moves(self._table)
 
 
 class Play:
     """It follows the dialogue's events, so it is right whoever has made a move."""
 
-    def __init__(self, player: Player, say: Say, clock: Callable[[], float], worded: bool) -> None:
-        self._worded = worded
+    def __init__(self, player: Player, say: Say, clock: Callable[[], float], launch: Launch) -> None:
+        self._worded, self._background = launch.worded, launch.background
         self._player, self._dialogue, self._say, self._clock = player, player.dialogue, say, clock
+        self.tips = Tips(player)
         self._dialogue.followers.append(self._follow)
+        if launch.worded and not launch.unaided:
+            self._dialogue.followers.append(self.tips.follow)
         self.take_stock()
 
     def take_stock(self, holding_back: bool = True) -> None:
-        self._coming_hint: Future[Move | None] | None = None
+        self._thought: Thought[Any] | None = None
         self._list_from = 0  # While "show moves" is up: its first move's place.
         self._holding_back = holding_back  # After an undo, nothing moves by itself until the player does.
         self._finishing = False
         self._due = self._clock() + 2 * AUTOMATIC_STEP
-        self._finish = hints.finishing_moves(self.table) or []
-        self.stuck = hints.no_useful_move(self.table)
-        self.moves, self.likely = likeliest_first(self.table), likely_moves(self.table)
+        self.prospects = Prospects(self.table)
+        self.lost = False  # The player has been told so.
 
     def _follow(self, event: Event) -> None:
         match event:
@@ -53,6 +87,8 @@ class Play:
                 # A card just brought down from its foundation must not fly straight back.
                 self.take_stock(by == "redo" or _comes_down(before.table, move))
                 self._tell_of(event)
+            case Undone(count=count) if count > 1:
+                self.take_stock()
             case Undone(move):
                 self.take_stock()
                 self._say(tr("Undone: {move}", move=wording.describe(self.table, move)), Tone.PLAIN)
@@ -74,6 +110,8 @@ class Play:
             text = tr("Redone: {move}", move=text)
         elif len(moves) > 1 and set(moves) == {DEAL}:
             text = tr_plural("Dealt once", "Dealt {count} times", len(moves))
+        elif len(moves) > 1 and set(moves[:-1]) == {DEAL}:
+            text = tr("Dealt round: {move}", move=text)
         elif len(moves) > 1:
             text = tr_plural("One move: {move}", "{count} moves, ending with {move}", len(moves), move=text)
         if moved.by != "auto":
@@ -88,8 +126,12 @@ class Play:
         return self.game.table
 
     @property
+    def moves(self) -> tuple[Move, ...]:
+        return self.prospects.moves
+
+    @property
     def can_finish(self) -> bool:
-        return bool(self._finish)
+        return bool(self.prospects.finish)
 
     # Moves
 
@@ -106,13 +148,21 @@ class Play:
         elif decision.action is Action.REFUSE:
             self._refuse(decision.text)
         elif decision.action is Action.TELL:
-            self._say(decision.text, Tone.PLAIN)
+            self.answer(decision.commands[0].kind, decision.text)
         elif decision.is_musing or decision.called_off:
             if not self.choices():
                 self._say(tr("Nothing moved."), Tone.PLAIN)
         elif decision.action is Action.IGNORE and not self.choices() and self._dialogue.pairing.waiting:
             text = tr("Not understood. If that was a move, make it or say “{phrase}”.", phrase=self._to_list)
             self._say(text, Tone.PLAIN)
+
+    def answer(self, question: str, text: str) -> None:
+        if self._worded or question not in ("tell_moves", "tell_last"):
+            self._say(text, Tone.PLAIN)
+        elif question == "tell_moves":
+            self.show_moves()
+        else:
+            self._say(tr("To see the last move, undo it."), Tone.PLAIN)
 
     @property
     def _to_list(self) -> str:
@@ -124,12 +174,18 @@ class Play:
 
     def make(self, move: Move, by: str, picked: bool = False) -> None:
         """It is `picked` if it was chosen from the numbered moves, rather than made on the table."""
-        if self.table.obstacle(move):
+        if self.table.obstacle(move) and not (picked and move in self._dialogue.question):
             self._refuse(wording.explain(self.table, move))
         elif picked:
             self._dialogue.choose(move, by_voice=by == "voice")
         else:
             self._dialogue.play(move, by)
+
+    def run(self, control: str, by: str) -> None:
+        if moves := run_of(control, self.table):
+            self._dialogue.play_run(moves, by)
+        else:
+            self._refuse(why_no_run(self.table, control))
 
     def _refuse(self, reason: str) -> None:
         self._say(reason if self._worded else tr("The rules do not allow that just now."), Tone.REFUSED)
@@ -190,25 +246,67 @@ class Play:
     # Help with the cards
 
     def ask_for_hint(self) -> None:
-        """The solver may take a while, so it runs beside the window."""
-        if self._coming_hint is None:
-            coming: Future[Move | None] = Future()
-            game, self._coming_hint = self.game, coming
-            Thread(target=lambda: coming.set_result(hints.hint(game)), daemon=True).start()
-            self._say(tr("Looking for a hint."), Tone.PLAIN)
+        game = self.game
+        self._say(tr("Looking for a hint."), Tone.PLAIN)
+        self._think(
+            lambda: (hint := hints.hint(game), not hint and outlook(game).winnable is False), self._give_hint
+        )
 
-    def collect_hint(self) -> None:
-        if self._coming_hint and self._coming_hint.done():
-            hint, self._coming_hint = self._coming_hint.result(), None
-            self._dialogue.hint = hint
-            if hint and not self._worded:
-                self._say(tr("Try the move that is marked."), Tone.PLAIN)
-            elif hint and (words := words_for(self._dialogue, hint)):
-                self._say(tr("Try saying “{words}”.", words=words), Tone.PLAIN)
-            elif hint:
-                self._say(tr("Try this move: {move}.", move=wording.describe(self.table, hint)), Tone.PLAIN)
-            else:
-                self._say(tr("I can find no move that helps."), Tone.REFUSED)
+    def _give_hint(self, found: tuple[Move | None, bool]) -> None:
+        hint, lost = found
+        self._dialogue.hint, self.lost, way_back = hint, hint is None, self._player.language.phrase("rescue")
+        if hint and not self._worded:
+            self._say(tr("Try the move that is marked."), Tone.PLAIN)
+        elif hint and (words := words_for(self._dialogue, hint)):
+            self._say(tr("Try saying “{words}”.", words=words), Tone.PLAIN)
+        elif hint:
+            self._say(tr("Try this move: {move}.", move=wording.describe(self.table, hint)), Tone.PLAIN)
+        elif lost:
+            self._say(tr("This game is lost. Say “{phrase}”.", phrase=way_back), Tone.REFUSED)
+        else:
+            self._say(
+                tr("I can find no move that helps. You could say “{phrase}”.", phrase=way_back), Tone.REFUSED
+            )
+
+    def tell_chances(self, told: Callable[[str], object] = lambda answer: None) -> None:
+        def answer(winnable: bool | None) -> None:
+            self.lost, text = winnable is False, chances(winnable, self._player.language.phrase("rescue"))
+            self._say(text, Tone.PLAIN)
+            told(text)
+
+        game = self.game
+        self._say(tr("Let me see."), Tone.PLAIN)
+        self._think(lambda: outlook(game).winnable, answer)
+
+    def rescue(self) -> None:
+        game = self.game
+        self._say(tr("Let me see."), Tone.PLAIN)
+        self._think(lambda: last_winnable(game), self._go_back)
+
+    def _go_back(self, moves: int | None) -> None:
+        if moves is None:
+            self._say(tr("I can find no win in this deal, even from the start."), Tone.REFUSED)
+        elif back := len(self.game.moves) - moves:
+            self._dialogue.go_back(moves)
+            text = tr_plural(
+                "Back {count} move. From here it can be won.",
+                "Back {count} moves. From here it can be won.",
+                back,
+            )
+            self._say(text, Tone.PLAIN)
+        else:
+            self._say(tr("You can still win from here."), Tone.PLAIN)
+
+    def _think(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
+        """What is found is dropped if a card moves meanwhile."""
+        self._thought = Thought(job, then, self._background)
+        if not self._background:
+            self.collect_thought()
+
+    def collect_thought(self) -> None:
+        if (thought := self._thought) and thought.done:
+            self._thought = None
+            thought.conclude()
 
     def finish(self) -> None:
         self._finishing = self.can_finish
@@ -227,10 +325,13 @@ class Play:
 
     def _automatic_move(self) -> Move | None:
         settings = self._player.settings
-        free = not self._holding_back and not self.choices()
-        if self._finish and (self._finishing or (free and settings.auto_finish)):
-            return self._finish[0]
-        return hints.safe_move(self.table) if free and settings.auto_play else None
+        free = not (self._holding_back or self._thought or self.choices())
+        if (self._finishing or (free and settings.auto_finish)) and self.can_finish:
+            return self.prospects.finish[0]
+        if free and settings.auto_play and (move := hints.safe_move(self.table)):
+            return move
+        seen = self._clock() >= self._due + LOOK_AT_A_CARD
+        return DEAL if free and settings.auto_deal and seen and hints.must_deal(self.table) else None
 
 
 def _comes_down(table: Table, move: Move) -> bool:

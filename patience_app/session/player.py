@@ -46,13 +46,16 @@ class Player:
         self.tutor = self._new_tutor()
         self.dialogue = Dialogue(game, self.tutor, clock)
         self.dialogue.caution, self.dialogue.left_handed = self.settings.caution, self.settings.left_handed
+        self.dialogue.deals_round = launch.deals_round
         self.dialogue.followers.append(self._keep_time)
 
     def _keep_time(self, event: Event) -> None:
         if isinstance(event, Started):
             self.stopwatch.turn_to(event.game)
         elif isinstance(event, Moved | Undone):
-            self.stopwatch.go_on(self.dialogue.game)
+            self.stopwatch.go_on(game := self.dialogue.game)
+            if game.table.won:
+                self.profile.note_win(self.stopwatch.seconds, game.rules.score(game.tables))
 
     @property
     def score(self) -> int | None:

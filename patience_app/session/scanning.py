@@ -4,7 +4,11 @@ from patience_app.session.app import App
 from patience_app.session.focus import Target
 from patience_app.session.view import TOOLBAR, View
 
-_BEFORE_THE_MOVES = ("finish", "new_game")  # These are on the toolbar only when they are what is wanted.
+_BEFORE_THE_MOVES = (
+    "finish",
+    "rescue",
+    "new_game",
+)  # These are on the toolbar only when they are what is wanted.
 
 
 def stops(app: App, view: View, by_sound: bool, toolbar_open: bool) -> tuple[object, list[Target]]:
@@ -29,6 +33,6 @@ def stops(app: App, view: View, by_sound: bool, toolbar_open: bool) -> tuple[obj
     if toolbar_open:
         return TOOLBAR, keys
     moves = sorted(app.play.moves, key=lambda move: move != view.hint)
-    likely = [move for move in moves if move == view.hint or move in app.play.likely]
+    likely = [move for move in moves if move == view.hint or move in app.play.prospects.likely]
     first = [key for key in keys if key in _BEFORE_THE_MOVES]
     return (view.game, view.hint), [*first, *likely, TOOLBAR, *(move for move in moves if move not in likely)]

@@ -186,8 +186,8 @@ class Session:
             app.pages.refresh()
         if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
             app.say(tr("That was not answered, so nothing was done."))
-        app.play.collect_hint()
-        if not (app.launch.unaided or app.pages or self._queue or self._turns.held):
+        app.play.collect_thought()
+        if not (app.launch.unaided or app.asleep or app.pages or self._queue or self._turns.held):
             app.play.move_by_itself()
 
     def _scan_and_speak(self) -> None:

@@ -26,6 +26,7 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "score": {Scoring.OFF: tr_later("off"), Scoring.STANDARD: tr_later("standard"), Scoring.VEGAS: "Vegas"},
     "auto_play": _ON_OFF,
     "auto_finish": _ON_OFF,
+    "auto_deal": _ON_OFF,
     "caution": {
         Caution.NORMAL: tr_later("normal"),
         Caution.CAREFUL: tr_later("careful"),
@@ -37,6 +38,13 @@ OFFERED: Mapping[str, Mapping[Any, str]] = {
     "high_contrast": _ON_OFF,
     "large_print": _ON_OFF,
     "left_handed": _ON_OFF,
+    "felt": {
+        name: name for name in (tr_later("green"), tr_later("blue"), tr_later("plum"), tr_later("slate"))
+    },
+    "card_back": {
+        name: name for name in (tr_later("rose"), tr_later("waves"), tr_later("ivy"), tr_later("stars"))
+    },
+    "word_tags": _ON_OFF,
     "full_screen": _ON_OFF,
     "text_size": {size: f"{size}%" for size in (100, 125, 150, 175, 200)},
     "reduced_motion": _ON_OFF,
@@ -89,6 +97,10 @@ class Settings:
     score: Scoring = Scoring.OFF
     large_print: bool = False
     left_handed: bool = False
+    auto_deal: bool = False  # The stock is turned by itself while no card can move.
+    felt: str = "green"
+    card_back: str = "rose"
+    word_tags: bool = False  # The panel shows the recogniser's words, with the learner's tag for each.
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, object]) -> Self:

@@ -73,3 +73,9 @@ def _times(stored: object) -> dict[str, int]:
     """A time that makes no sense is not worth a fault."""
     pairs = stored.items() if isinstance(stored, dict) else ()
     return {game: seconds for game, seconds in pairs if type(seconds) is int and 0 <= seconds < 10**9}
+
+
+def clock_face(elapsed: int) -> str:
+    minutes, seconds = divmod(elapsed, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

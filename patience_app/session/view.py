@@ -1,6 +1,7 @@
 """Everything that the window shows, as immutable values. Equal views look the same."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from patience_app.game.cards import Card
@@ -69,7 +70,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Rows:
-    """Two columns of text, such as words and their meanings. At most six rows."""
+    """Two columns of text, such as words and their meanings. At most seven rows."""
 
     rows: tuple[tuple[str, str], ...]
     pictures: tuple[Picture, ...] = ()  # One for each row, or none. They add nothing to its words.
@@ -82,7 +83,14 @@ class Curve:
     points: tuple[tuple[int, float], ...]
 
 
-Extra = TextField | Meter | Progress | ShownMove | Rows | Curve
+@dataclass(frozen=True)
+class Calendar:
+    first: date  # Of its month.
+    won: frozenset[int]
+    today: int | None
+
+
+Extra = TextField | Meter | Progress | ShownMove | Rows | Curve | Calendar
 
 
 @dataclass(frozen=True)
@@ -140,6 +148,14 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Tip:
+    """A way to say less."""
+
+    key: str  # That of its button, if it has one.
+    text: str
+
+
+@dataclass(frozen=True)
 class Sharing:
     """Whether the player's voice is being recorded, or heard in another room."""
 
@@ -164,6 +180,8 @@ class View:
     transcript: Transcript | None = None
     waiting: str = ""  # Words that were not played. The next move teaches them.
     reply: Reply = Reply()
+    tip: Tip | None = None
+    sayable: tuple[str, ...] = ()  # Some of what could be said next.
     notice: Notice | None = None
     sharing: Sharing | None = None
     closed: bool = False  # The player has quit.

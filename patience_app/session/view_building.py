@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from patience_app.game.moves import DEAL
+from patience_app.game.places import Kind
+from patience_app.game.runs import going_up
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
@@ -14,25 +17,53 @@ from patience_app.speech.heard import Heard
 def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcript | None) -> View:
     """All but the parts that follow the microphone, the focus and faults."""
     player, waiting = app.player, app.player.dialogue.pairing.waiting
+    refused = player.dialogue.pairing.was_refused
     mask = player.language.obscenities.masked
     return View(
         app.play.game,
         player.settings,
         name,
         _masked_screen(screen, mask) if screen else None,
-        tuple(Button(item.key, player.label(item.key), _other_word(item)) for item in buttons.toolbar(app)),
+        tuple(
+            Button(item.key, item.label or player.label(item.key), _other_word(item))
+            for item in buttons.toolbar(app)
+        ),
         app.play.choices(),
         player.dialogue.hint,
         asleep=app.asleep,
         transcript=transcript and replace(transcript, words=tuple(map(mask, transcript.words))),
-        waiting=(mask(" ".join(waiting.words)) or tr("(a sound)")) if waiting else "",
+        waiting=(mask(" ".join(waiting.words)) or tr("(a sound)")) if waiting and not refused else "",
         reply=replace(app.reply, text=mask(app.reply.text)),
+        tip=app.play.tips.tip,
+        sayable=_sayable(app) if app.launch.worded and not screen else (),
         closed=app.closed,
         deal_label=mask(player.deal_label) if app.launch.worded else "",
         seconds=player.stopwatch.seconds if player.settings.clock else None,
         score=player.score,
         worded=app.launch.worded,
     )
+
+
+def _sayable(app: App) -> tuple[str, ...]:
+    """Nothing that would give a move away."""
+    play, player, table = app.play, app.player, app.play.table
+    if app.asleep or player.has_few_words or table.won:
+        return ()
+    if player.dialogue.asked_control or len(play.choices()) == 1:
+        return app.phrase("yes"), app.phrase("no")
+    if play.choices():
+        return *(app.phrase(str(choice.number)) for choice in play.choices()[:3]), app.phrase("cancel")
+    can_deal = DEAL in play.moves
+    controls = {
+        "show_moves": player.dialogue.pairing.waiting,
+        "deal_until": can_deal and table.rules.of_kind[Kind.WASTE],
+        "all_up": len(going_up(table)) > 1,
+        "undo": play.game.moves,
+        "hint": True,
+    }
+    asking = [tr("can I still win")] if play.game.moves and player.tutor.pack_training.model else []
+    dealing = [player.deal_label.lower()] if can_deal and not app.launch.blank else []
+    return *dealing, *(app.phrase(name) for name, useful in controls.items() if useful), *asking
 
 
 def _other_word(item: Item) -> str:
@@ -63,7 +94,7 @@ def unfinished_words(app: App, held: Heard | None) -> str:
 def notice(app: App, fault: str, caption: str) -> Notice | None:
     if text := fault or app.player.profile.unsaved or caption:
         return Notice(text)
-    stuck = app.play.stuck and not app.pages and not app.launch.unaided
+    stuck = app.play.prospects.stuck and not app.pages and not app.launch.unaided
     # A missing microphone may be no news, while a dead end always is.
     if stuck:
         return Notice(tr("No useful move is left. Undo, restart or start a new game."))

@@ -8,6 +8,7 @@ import json
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -41,6 +42,8 @@ class Statistics:
     streak: int
     best_streak: int
     fewest_moves: int | None
+    best_time: int | None = None  # Seconds.
+    best_score: int | None = None
 
 
 class Played(NamedTuple):
@@ -151,7 +154,31 @@ def statistics(db: "Database", kind: str | None = None) -> Statistics:
     results = [won_in for (won_in,) in rows]
     wins = [won_in for won_in in results if won_in]
     streaks = [len(list(run)) if won else 0 for won, run in groupby(results, key=bool)] or [0]
-    return Statistics(len(results), len(wins), streaks[-1], max(streaks), min(wins, default=None))
+    bests = db.execute("SELECT min(seconds), max(score) FROM games WHERE kind = coalesce(?, kind)", [kind])
+    fewest = min(wins, default=None)
+    return Statistics(len(results), len(wins), streaks[-1], max(streaks), fewest, *bests.fetchone())
+
+
+def note_win(db: "Database", seconds: int, score: int) -> None:
+    """As with its moves, a game's first win is the one that counts."""
+    db.execute(
+        f"UPDATE games SET seconds = ?, score = ? WHERE id = {_IN_PROGRESS} AND score IS NULL",
+        [seconds or None, score],
+    )
+
+
+def note_day(db: "Database", day: date) -> None:
+    """The game in progress is that day's deal."""
+    db.execute(f"UPDATE games SET day = ? WHERE id = {_IN_PROGRESS}", [day.isoformat()])
+
+
+def days_won(db: "Database", kind: str) -> list[date]:
+    rows = db.execute(
+        f"SELECT DISTINCT day FROM games WHERE day IS NOT NULL AND kind = ? "
+        f"AND {_GAME} IN (SELECT {_GAME} FROM games WHERE won_in) ORDER BY day",
+        [kind],
+    )
+    return [date.fromisoformat(day) for (day,) in rows]
 
 
 def _step(before: Game, game: Game) -> str | None:

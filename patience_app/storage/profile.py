@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from hashlib import sha256
 from typing import Any, Self, TypeVar
 
@@ -304,6 +305,16 @@ class Profile:
     def statistics(self, kind: str | None = None) -> Statistics:
         with self._reading():
             return games.statistics(self._db, kind)
+
+    def note_win(self, seconds: int, score: int) -> None:
+        self._change(games.note_win, seconds, score)
+
+    def note_day(self, day: date) -> None:
+        self._change(games.note_day, day)
+
+    def days_won(self, kind: str) -> list[date]:
+        with self._reading():
+            return games.days_won(self._db, kind)
 
     def log_move(self, move: Move, frame: Frame, by: str) -> int:
         """Save the game first: this is filed as its last move. Returns the move's id."""

@@ -106,6 +106,9 @@ def typing_notes_and_labels(db: Database) -> None:
 def several_games(db: Database) -> None:
     for statement in (
         "ALTER TABLE games ADD COLUMN kind TEXT NOT NULL DEFAULT 'klondike'",
+        "ALTER TABLE games ADD COLUMN seconds INTEGER",
+        "ALTER TABLE games ADD COLUMN score INTEGER",
+        "ALTER TABLE games ADD COLUMN day TEXT",
         "CREATE INDEX kind_turns ON games (kind, turn)",
         "PRAGMA user_version = 5",
     ):

@@ -38,7 +38,7 @@ class ConsoleRequests:
         if self._suggested[0] != (heard, table):
             ranked = player.dialogue.glance(heard.utterance).ranked
             moves = [intent.moves[0] for intent in (ranked.options(SUGGESTIONS) if ranked else ())]
-            self._suggested = (heard, table), tuple(moves)
+            self._suggested = (heard, table), tuple(move for move in moves if not table.obstacle(move))
         return self._suggested[1]
 
     def obey(self, order: Order, last_sound: float) -> None:

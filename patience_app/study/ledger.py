@@ -129,9 +129,10 @@ class Ledger:
                 case Started(game):
                     self.game = game
                     self._dealt()
-                case Undone():
-                    self.game = self.game.undo()
-                    self._undone()
+                case Undone(count=count):
+                    for _ in range(count):
+                        self.game = self.game.undo()
+                        self._undone()
                 case Moved(before, move, maker, logged):
                     self.game = before.play(move)
                     who = maker if maker == "auto" else by

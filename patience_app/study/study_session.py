@@ -78,6 +78,7 @@ class StudySession(SharedSession):
             welcome=False,
             series=True,
             worded=plan.wording,
+            deals_round=False,
             speech="full" if plan.speech else "off",
         )
         self._speech_model = ""

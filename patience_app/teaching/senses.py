@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grammar_learner.frames import Frame
 from patience_app.language import frames
-from patience_app.language.controls import NUMBERS
+from patience_app.language.controls import NUMBERS, RUN_CONTROLS
 from patience_app.language.pack import Language
 from patience_app.language.wording import describe_frame, rank_name, suit_name
 from patience_app.messages import tr
@@ -31,7 +31,7 @@ FIRST_NUMBERS = NUMBERS[:3]
 FIRST_CONTROLS = ("yes", "no", *FIRST_NUMBERS, "undo", "wake")  # Every screen can be worked with these.
 GUIDED_CONTROLS = (
     *FIRST_CONTROLS,
-    *("show_moves", "hint", "cancel", "menu", "back", "more", "sleep", *NUMBERS[3:]),
+    *("show_moves", "hint", "cancel", "menu", "back", "more", "sleep", *NUMBERS[3:], *RUN_CONTROLS),
 )
 # Every player needs a way to say these. The waste, the columns and other controls are a matter of taste.
 ESSENTIAL = (

@@ -44,7 +44,7 @@ class Dialogue:
     def __init__(self, game: Game, tutor: Tutor, clock: Callable[[], float]) -> None:
         self.game, self._clock = game, clock
         self.caution = Caution.NORMAL
-        self.left_handed = False
+        self.left_handed, self.deals_round = False, True
         self.runner: Runner = directly
         self.followers: list[Callable[[Event], None]] = []
         self.hint: Move | None = None
@@ -106,6 +106,8 @@ class Dialogue:
             self.hint,
             self._told_of,
             self.left_handed,
+            game.stock_seen,
+            self.deals_round,
         )
 
     def hear(self, utterance: Utterance, audio: bytes | None = None, offer: Offer = MOVES_ONLY) -> Decision:
@@ -152,7 +154,18 @@ class Dialogue:
         """A move made on the table. It is no answer to a question, since it may have been made anyway."""
         if move not in self.question:
             self._turn_down()
-        self._make(move, by, self._asked)
+        asked, (*deals, _) = self._asked, self.situation().route(move)
+        if deals:  # The words were said of another table, so they teach nothing.
+            self.pairing.drop()
+            self.play_run([*deals, move], by)
+        else:
+            self._make(move, by, asked)
+
+    def play_run(self, moves: Sequence[Move], by: str) -> None:
+        """One undo takes them all back."""
+        self._turn_down()
+        for n, move in enumerate(moves):
+            self._make(move, by, follows_on=n > 0)
 
     def choose(self, move: Move, by_voice: bool = False) -> None:
         """A move picked from the numbered ones."""
@@ -190,6 +203,15 @@ class Dialogue:
             self._tell(undone)
             if not whole or len(self.game.moves) not in self._following_on:
                 break
+
+    def go_back(self, moves: int) -> None:
+        """To where that many had been made. One redo makes all the others again."""
+        made = self.game.moves
+        self._following_on = self._following_on - {moves} | set(range(moves + 1, len(made)))
+        self._spoken_from, self._moved_at = None, -inf
+        self.pairing.let_stand()
+        self._show(self.game.back_to(moves))
+        self._tell(Undone(made[moves], moves + 1, count=len(made) - moves))
 
     def redo(self) -> None:
         while self.game.undone:

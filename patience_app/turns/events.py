@@ -43,6 +43,7 @@ class Undone:
     move: Move
     position: int  # The number of moves made before it was taken back.
     retracted: bool = False  # Its command went on to mean something else, so it says nothing of the words.
+    count: int = 1  # More only for a way back to where the game could be won, which ends with this move.
 
 
 @dataclass(frozen=True)

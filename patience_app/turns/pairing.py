@@ -7,7 +7,7 @@ from math import inf
 from grammar_learner.examples import Example, Origin, Utterance
 from grammar_learner.frames import OUTSIDE, Frame
 from patience_app.game.moves import Move
-from patience_app.language.controls import NUMBERS, QUESTIONS
+from patience_app.language.controls import NUMBERS, QUESTIONS, RUN_CONTROLS
 from patience_app.language.frames import action_frame, action_frames, control_frame
 from patience_app.teaching.lessons import BRIEF, Lesson, Standing
 from patience_app.teaching.trimming import Trimming
@@ -62,6 +62,11 @@ class Pairing:
         waiting = self._fresh()
         return waiting.said.utterance if waiting and waiting.said.at_table else None
 
+    @property
+    def was_refused(self) -> bool:
+        """What is waiting was understood, as a move that the rules forbid."""
+        return self._waiting is not None and self._waiting.said.decision.action is Action.REFUSE
+
     def taught_by(self, position: int) -> tuple[Utterance | None, Lesson | None]:
         """The utterance that was paired with the move that made this many, and its lesson."""
         said, lesson = self._taught.get(position, (None, None))
@@ -88,9 +93,13 @@ class Pairing:
             case Pressed(control):
                 self._worked(control, reworded=False)
             case Started():
-                self._waiting = None
-                self._taught.clear()
-                self._tutor.lessons.let_stand()
+                self.let_stand()
+
+    def let_stand(self) -> None:
+        """No undo will now be about what was said."""
+        self._waiting = self._answer = None
+        self._taught.clear()
+        self._tutor.lessons.let_stand()
 
     def drop(self, as_talk: bool = False) -> None:
         """Whatever is waiting teaches nothing."""
@@ -121,7 +130,10 @@ class Pairing:
         elif decision.action is Action.TELL:
             if not decision.commands[0].slots:
                 self._worked(decision.commands[0].kind, reworded=True)
-        elif decision.action is not Action.EXECUTE:
+        elif decision.action is Action.EXECUTE:
+            if decision.commands[0].kind in RUN_CONTROLS:
+                self._worked(decision.commands[0].kind, reworded=True)
+        else:
             if waiting and waiting.said.utterance.words != said.utterance.words:
                 self._talked_at = self._clock()
             if decision.action is Action.IGNORE:

@@ -26,6 +26,13 @@ _FAMILIES = {
     "H": {"trim": "#33589f", "skin": "#fbdcc0", "hair": "#e0a63c", "shine": "#96651a", "beard": "#f4f1ea"},
     "S": {"trim": "#6d8fcb", "skin": "#efcfae", "hair": "#4b3226", "shine": "#a07c62", "beard": "#9fa3ad"},
 }
+# The colours of each back: its ground, its pattern, and the small lights in that.
+_BACKS = {
+    "rose": ("#1c3564", "#3d5f9c", "#b9c9e8"),
+    "waves": ("#0f4f5c", "#2f8795", "#cdeef0"),
+    "ivy": ("#6b1a24", "#a03a42", "#f2cfae"),
+    "stars": ("#2b2147", "#5b4c8f", "#f3ead2"),
+}
 _BLACK_ROBES = {"C": "#24413f", "S": "#26304f"}  # True black would swallow the outlines.
 
 
@@ -57,6 +64,7 @@ class Pack:
     letters: tuple[str, ...] = ("A", "J", "Q", "K")
     band: float = INDEX_BAND
     large_print: bool = False  # One index that fills the band, one pip, and nothing else.
+    back: str = "rose"
 
     def ink(self, suit: str) -> str:
         return self.inks[SUITS.index(suit)]
@@ -89,7 +97,7 @@ def card_image(card: Card | None, width: int, pack: Pack) -> pygame.Surface:
         f'stroke="{"#000" if pack.bold else "#6f7068"}" stroke-width="{edge}"/>'
     )
     if card is None:
-        return _render(blank + _back(), (WIDTH, HEIGHT), card_size(width))
+        return _render(blank + _back(pack.back), (WIDTH, HEIGHT), card_size(width))
     face, ranks = _large_face(card, pack) if pack.large_print else _face(card, pack)
     return _ranked(blank + face, card, pack, ranks, (WIDTH, HEIGHT), card_size(width))
 
@@ -149,8 +157,8 @@ def _picture(card: Card, ink: str) -> str:
     return "".join(_pip(card.suit, ink, x * 62, y * reach, size, turned=y > 0) for x, y in _PIPS[card.rank])
 
 
-def _back() -> str:
-    tile, petal = _part("back", "tile"), _part("back", "petal")
+def _back(name: str) -> str:
+    tile, petal = _part("back", f"{name}-tile"), _part("back", f"{name}-petal")
     tiles = (
         f'<g transform="translate({x * 28} {y * 27.5})">{tile}</g>'
         for x in range(-3, 4)
@@ -158,7 +166,8 @@ def _back() -> str:
     )
     petals = (f'<g transform="rotate({angle})">{petal}</g>' for angle in range(0, 360, 30))
     layers = (_part("back", "ground"), *tiles, _part("back", "medallion"), *petals, _part("back", "heart"))
-    return Template("".join(layers)).substitute(gold=_GOLD)
+    ground, pattern, light = _BACKS[name]
+    return Template("".join(layers)).substitute(gold=_GOLD, ground=ground, pattern=pattern, light=light)
 
 
 def _ranked(

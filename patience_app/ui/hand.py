@@ -5,7 +5,7 @@ from math import dist, inf
 from pygame import Rect
 
 from patience_app.game.cards import Card
-from patience_app.game.moves import DEAL, FOUNDATION, Move
+from patience_app.game.moves import CELL, DEAL, FOUNDATION, Move
 from patience_app.game.obstacles import ALREADY_THERE
 from patience_app.game.places import Kind
 from patience_app.game.table import Table
@@ -68,12 +68,13 @@ class Hand:
             if not layout.table.obstacle(up := Move(chosen, FOUNDATION)):
                 return up
         moves = [move for move in table.legal_moves() if card in move.cards]
-        # A wrong target that could itself be moved is more likely a change of mind.
+        # A wrong target that could itself be moved is more likely a change of mind. Any could go to a cell.
+        tempting = any(move.to != CELL for move in moves)
         if (
             aimed
             and card != chosen
             and not _goes_home(table, aimed)
-            and not (moves and table.obstacle(aimed))
+            and not (tempting and table.obstacle(aimed))
         ):
             return aimed
         # Bringing a card back down is seldom meant, so it still takes two clicks.

@@ -6,7 +6,7 @@ from typing import Self
 from patience_app.messages import tr
 from patience_app.session.settings import Settings
 from patience_app.ui.card_art import INDEX_BAND, LARGE_BAND, Pack
-from patience_app.ui.palette import HIGH_CONTRAST, ORDINARY, Palette
+from patience_app.ui.palette import FELTS, HIGH_CONTRAST, Palette
 
 SMALLEST_WINDOW = (800, 600)
 USUAL_TEXT = 16  # In the smallest window, at 100%.
@@ -24,11 +24,19 @@ class Look:
     @classmethod
     def of(cls, settings: Settings, size: tuple[int, int], density: float = 1.0) -> Self:
         """`density` is the number of pixels to a point: 2 on most HiDPI screens."""
-        palette = HIGH_CONTRAST if settings.high_contrast else ORDINARY
+        palette = HIGH_CONTRAST if settings.high_contrast else FELTS[settings.felt]
         inks = palette.four_inks if settings.four_colours else palette.inks
         usual = max(USUAL_TEXT * density, min(size[0] / 60, size[1] / 39))
         band = LARGE_BAND if settings.large_print else INDEX_BAND
-        pack = Pack(palette.paper, inks, settings.high_contrast, _letters(), band, settings.large_print)
+        pack = Pack(
+            palette.paper,
+            inks,
+            settings.high_contrast,
+            _letters(),
+            band,
+            settings.large_print,
+            settings.card_back,
+        )
         em = round(usual * settings.text_size / 100)
         return cls(palette, pack, em, settings.reduced_motion, round(usual), settings.left_handed)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pygame import Rect, Surface
+from pygame import Rect, Surface, mask
 
 from patience_app.game.cards import Card
 from patience_app.game.moves import Move
@@ -15,6 +15,7 @@ from patience_app.ui.routes import route
 from patience_app.ui.table_layout import TableLayout
 
 _MOST_ARROWS = 3  # More would be a tangle. Each badge names its card, so it can do without.
+_FADED, _NOT_INK = 90, (40, 40, 60, 255)  # Out of 255; and how far from the paper's colour.
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,15 @@ def draw_marks(surface: Surface, look: Look, layout: TableLayout, marks: Marks, 
     if not (marks.choices or marks.hint or marks.focus or marks.named):
         return
     palette, badges = look.palette, badge_rects(layout, marks.choices)
-    # Where a line cannot go round an index, it passes beneath it.
     uncovered = [(surface.subsurface(index).copy(), index) for index in layout.indices()]
     _draw_lines(surface, look, layout, marks, badges, carried)
-    surface.blits(uncovered)
+    # Where a line cannot go round an index, it goes on faintly, beneath the ink.
+    for before, index in uncovered:
+        paper = mask.from_threshold(before, palette.paper, _NOT_INK)
+        faded = surface.subsurface(index).copy()
+        before.set_alpha(_FADED)
+        faded.blit(before)
+        surface.blit(paper.to_surface(faded, setcolor=None, unsetsurface=before), index)
 
     for choice in marks.choices:
         colour = palette.focus if choice.move == marks.focus else palette.accent

@@ -1,6 +1,6 @@
 """Every colour of the window, in the ordinary and the high-contrast look."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -61,3 +61,17 @@ HIGH_CONTRAST = Palette(
     inks=("#000000", "#b00012", "#b00012", "#000000"),
     four_inks=("#003a99", "#8f4000", "#b00012", "#000000"),
 )
+
+
+def _dyed(*colours: str) -> Palette:
+    names = ("felt", "felt_edge", "outline", "panel", "raised", "hover", "quiet")
+    return replace(ORDINARY, **dict(zip(names, colours, strict=True)))  # type: ignore[arg-type]
+
+
+# The ordinary look's other cloths, with panels to match.
+FELTS = {
+    "green": ORDINARY,
+    "blue": _dyed("#1f5585", "#14385a", "#b9d2e8", "#10212f", "#203a50", "#2e4f6b", "#c8d9e8"),
+    "plum": _dyed("#69305a", "#451e3b", "#e3c3da", "#271523", "#412a3b", "#583a50", "#e2cfdc"),
+    "slate": _dyed("#4a515b", "#30353c", "#ccd2da", "#1b1e23", "#32373f", "#464d57", "#d2d7de"),
+}

@@ -1,14 +1,19 @@
 """The toolbar, and the panel beside the table where the game says what it heard and did."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import partial
 from itertools import groupby
 
 from pygame import Rect, Surface
 
+from patience_app.game.cards import Card
+from patience_app.game.game import Game
+from patience_app.game.moves import FOUNDATION
 from patience_app.game.score import Scoring
 from patience_app.messages import capitalised, tr, tr_later, tr_plural
-from patience_app.session.view import TOOLBAR, Button, Transcript, View
+from patience_app.session.stopwatch import clock_face
+from patience_app.session.view import TOOLBAR, Button, Tone, Transcript, View
 from patience_app.ui import shapes, widgets
 from patience_app.ui.blocks import (
     Block,
@@ -20,9 +25,11 @@ from patience_app.ui.blocks import (
     line,
     painted,
     paragraph,
+    picture,
     row,
     widened,
 )
+from patience_app.ui.card_art import card_image
 from patience_app.ui.look import Look
 from patience_app.ui.text import ending
 from patience_app.ui.widgets import Attention
@@ -55,7 +62,8 @@ class _Detail(IntEnum):
     LEAST = 0  # What was heard gives way to what the game made of it.
     NO_LIST = 1  # The numbered moves are on the table alone.
     BRIEF = 2  # No tags, deal number or empty typing field.
-    FULL = 3
+    FULL = 3  # All but what could be said next.
+    ALL = 4
 
 
 def toolbar(look: Look, view: View, attention: Attention, area: Rect) -> tuple[Piece, ...]:
@@ -83,12 +91,13 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
     notice = fitted(look, room, lambda look: widgets.notice_box(look, view.notice, inside.width))
 
     def layout(detail: _Detail, look: Look) -> Block:
-        gap = look.px(0.8 if detail is _Detail.FULL else 0.4)
+        gap = look.px(0.8 if detail >= _Detail.FULL else 0.4)
         top = column(_conversation(look, view, attention, inside.width, detail), gap)
-        foot = [notice, _standing(look, view, inside.width)]
-        if typed or detail is _Detail.FULL:
+        foot = [_sayable(look, view, inside.width)] * (detail is _Detail.ALL)
+        foot += [notice, _standing(look, view, inside.width)]
+        if typed or detail >= _Detail.FULL:
             foot.append(widgets.text_field(look, typed, tr("Or type a command"), inside.width))
-        if detail is _Detail.FULL:
+        if detail >= _Detail.FULL:
             foot.append(paragraph(_game_line(view), look.px(0.85), look.palette.quiet, inside.width))
         bottom = column(foot, look.px(0.5))
         return column([top, bottom], max(gap, inside.height - top.height - bottom.height))
@@ -109,27 +118,65 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
             )
         )
     blocks = [widgets.sharing_badge(look, view.sharing, width), column(hearing, look.px(0.2))]
-    if detail is _Detail.FULL:
+    if detail >= _Detail.FULL:
         blocks.append(painted(width, look.px(0.05), lambda surface, rect: surface.fill(palette.hover, rect)))
 
-    said = " ".join(view.transcript.words) if view.transcript else ""
-    if detail is _Detail.LEAST:
-        if view.partial:
-            blocks.append(line(ending(f"{view.partial}…", look.em, width), look.em, palette.text))
+    if view.settings.word_tags or not view.worded:
+        blocks.append(_as_heard(look, view, width, detail))
     elif view.partial:
-        blocks.append(paragraph(f"{_shortened(view.partial)}…", look.px(1.1), palette.text, width, bold=True))
-    elif view.transcript and detail is _Detail.FULL and len(said) <= _MOST_LETTERS:
-        if said != view.waiting or any(tag in TAG_NAMES for tag in view.transcript.tags):
-            blocks.append(_tagged(look, view.transcript, width))
-    elif said and said != view.waiting:
-        blocks.append(paragraph(f"“{_shortened(said)}”", look.em, palette.text, width, bold=True))
+        blocks.append(
+            row([_cards(look, view.named[:2]), line("…", look.px(1.4), palette.text, True)], look.px(0.3))
+        )
+    elif view.reply.tone is Tone.PLAYED and view.game.moves and detail >= _Detail.BRIEF:
+        blocks.append(_last_move(look, view.game))
 
     if view.waiting and not (view.choices and detail < _Detail.FULL):
-        blocks.append(_waiting(look, view.waiting, width))
+        blocks.append(_note(look, tr("Waiting to be shown"), f"“{_shortened(view.waiting)}”", width))
     blocks.append(widgets.reply_line(look, view.reply, width))
     if detail >= _Detail.BRIEF:
         blocks.append(_choices(look, view, attention, width))
+    if view.tip and not view.choices:
+        blocks.append(_note(look, tr("Say less"), view.tip.text, width, bold=False))
     return blocks
+
+
+def _as_heard(look: Look, view: View, width: int, detail: _Detail) -> Block:
+    """In the recogniser's spelling."""
+    ink, said = look.palette.text, " ".join(view.transcript.words) if view.transcript else ""
+    if detail is _Detail.LEAST:
+        return line(ending(f"{view.partial}…", look.em, width), look.em, ink) if view.partial else Block()
+    if view.partial:
+        return paragraph(f"{_shortened(view.partial)}…", look.px(1.1), ink, width, bold=True)
+    if view.transcript and detail >= _Detail.FULL and len(said) <= _MOST_LETTERS:
+        tagged = said != view.waiting or any(tag in TAG_NAMES for tag in view.transcript.tags)
+        return _tagged(look, view.transcript, width) if tagged else Block()
+    return (
+        paragraph(f"“{_shortened(said)}”", look.em, ink, width, bold=True)
+        if said not in ("", view.waiting)
+        else Block()
+    )
+
+
+def _last_move(look: Look, game: Game) -> Block:
+    move, before = game.moves[-1], game.tables[-2]
+    if move.card is None:
+        return _cards(look, game.table.waste[-1:])
+    if (target := before.target(move)) is None or (move.to == FOUNDATION and not move.partner):
+        return _cards(look, move.cards)
+    between = line(tr("and") if move.partner else tr("onto"), look.px(0.85), look.palette.quiet)
+    return row([_cards(look, [move.card]), between, _cards(look, [target])], look.px(0.3))
+
+
+def _cards(look: Look, cards: Sequence[Card]) -> Block:
+    return row((picture(card_image(card.face, look.px(2.7), look.pack)) for card in cards), look.px(0.3))
+
+
+def _sayable(look: Look, view: View, width: int) -> Block:
+    if not view.sayable:
+        return Block()
+    heading = tr("You can say") if view.choices else tr("Say a move, or")
+    lines = (paragraph(f"“{words}”", look.px(0.9), look.palette.text, width) for words in view.sayable)
+    return column([paragraph(heading, look.px(0.85), look.palette.quiet, width), *lines], look.px(0.1))
 
 
 def _tagged(look: Look, transcript: Transcript, width: int) -> Block:
@@ -151,11 +198,11 @@ def _tagged(look: Look, transcript: Transcript, width: int) -> Block:
     return flow(chips, width, look.px(0.3))
 
 
-def _waiting(look: Look, words: str, width: int) -> Block:
+def _note(look: Look, title: str, text: str, width: int, bold: bool = True) -> Block:
     palette, padding = look.palette, (look.px(0.5), look.px(0.35))
     inner = width - 2 * padding[0]
-    heading = paragraph(tr("Waiting to be shown"), look.px(0.85), palette.accent, inner)
-    quoted = paragraph(f"“{_shortened(words)}”", look.px(1.1), palette.text, inner, bold=True)
+    heading = paragraph(title, look.px(0.85), palette.accent, inner)
+    quoted = paragraph(text, look.px(1.1 if bold else 0.9), palette.text, inner, bold)
     return boxed(widened(column([heading, quoted]), inner), look, padding, palette.panel, palette.accent)
 
 
@@ -179,10 +226,7 @@ def _standing(look: Look, view: View, width: int) -> Block:
     elif view.score is not None:
         parts.append(tr("Score {points}", points=view.score))
     if view.seconds is not None:
-        minutes, seconds = divmod(view.seconds, 60)
-        hours, minutes = divmod(minutes, 60)
-        time = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-        parts.append(tr("Time {time}", time=time))
+        parts.append(tr("Time {time}", time=clock_face(view.seconds)))
     # One under another, since a clock that grew wider would otherwise move things about.
     return column(paragraph(part, look.em, look.palette.text, width, bold=True) for part in parts)
 

@@ -41,7 +41,7 @@ def regions(look: Look, size: Point, columns: float = USUAL_ACROSS) -> tuple[Rec
 
 
 def _side_width(look: Look, width: int) -> int:
-    return min(look.px(15 if width < look.px(64) else 17), round(width * 0.4))
+    return min(look.px(12), round(width * 0.4))
 
 
 def _beside(look: Look, area: Rect, side: int) -> tuple[Rect, Rect]:
@@ -141,7 +141,7 @@ class Scene:
             self._panels = [Rect(self._stage.bottomleft, (size[0], strip.height))]
             if shown := _shown_move(view):
                 table = shown.table
-                table_area, side = _beside(look, self._stage, _side_width(look, size[0]))
+                table_area, side = _beside(look, self._stage, min(look.px(16), round(size[0] * 0.4)))
                 self.pieces += screens.sidebar(look, screen, attention, side)
                 self._panels.insert(0, side)
             else:

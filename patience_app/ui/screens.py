@@ -8,9 +8,21 @@ import pygame
 from pygame import Rect, Surface
 
 from patience_app.messages import tr
-from patience_app.session.view import Curve, Extra, Meter, Progress, Rows, Screen, ShownMove, TextField, View
+from patience_app.session.view import (
+    Calendar,
+    Curve,
+    Extra,
+    Meter,
+    Progress,
+    Rows,
+    Screen,
+    ShownMove,
+    TextField,
+    View,
+)
 from patience_app.ui import widgets
 from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, line, painted, paragraph, row, widened
+from patience_app.ui.calendar_view import month
 from patience_app.ui.look import Look
 from patience_app.ui.pictures import illustrated
 from patience_app.ui.shapes import Point
@@ -121,6 +133,8 @@ def _extra(look: Look, extra: Extra, width: int) -> Block:
             return illustrated(look, extra, width) if pictures else _rows(look, rows, width)
         case Curve(points):
             return _curve(look, points, width)
+        case Calendar():
+            return month(look, extra, width)
         case ShownMove():
             return Block()  # It is drawn on the table.
 

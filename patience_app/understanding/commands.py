@@ -77,7 +77,7 @@ def commands_in(utterance: Utterance, reading: Reading, known: Collection[str]) 
     if reading.act != acts.PLAY:
         everything = tuple(range(len(utterance.words)))
         slots = reading.orders[-1].slots if reading.orders and reading.intent.answer else {}
-        kind = MOVE if reading.act in acts.RUNS else reading.intent.control or reading.act
+        kind = reading.intent.control or (MOVE if reading.act in acts.RUNS else reading.act)
         tags = (DEALCARD.tag if set(reading.intent.moves) == {DEAL} else OUTSIDE,) * len(everything)
         return (Command(kind, utterance, everything, tags, slots, reading.intent.moves, kind == MOVE),)
     steps = [*reading.steps, *[()] * len(reading.orders)]

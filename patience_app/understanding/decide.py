@@ -1,6 +1,6 @@
 """The one place that decides what an utterance does: the gate's chances, by the table of costs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from grammar_learner import gate
@@ -16,8 +16,9 @@ from grammar_learner.caution import (
 from grammar_learner.examples import Utterance
 from grammar_learner.frames import OUTSIDE
 from grammar_learner.gate import Kind
+from patience_app.game.moves import Move
 from patience_app.language import acts
-from patience_app.language.controls import ANSWERS, HARMLESS
+from patience_app.language.controls import ANSWERS, HARMLESS, RUN_CONTROLS
 from patience_app.language.frames import action_frame
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding import recall
@@ -26,7 +27,8 @@ from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.intents import ILLEGAL, MUSING, TALK, Intent
 from patience_app.understanding.ranking import Ranked, rank
 from patience_app.understanding.readings import LABEL
-from patience_app.understanding.reasons import why_not
+from patience_app.understanding.reasons import why_no_run, why_not
+from patience_app.understanding.resolve import run_of
 from patience_app.understanding.situation import Situation
 
 MOST_WORDS = 40  # Anything longer is conversation.
@@ -143,11 +145,31 @@ def _decision(
         return replace(read, action=Action.ASK, moves=moves, control=best.control, rule=rule)
     if best.answer:
         return replace(read, action=Action.TELL, text=best.answer, about=best.about, rule="question")
+    if best.control in RUN_CONTROLS:
+        moves = run_of(str(best.control), situation.table)
+        read = replace(read, commands=(replace(commands[0], kind=str(best.control), moves=moves),))
+        if not moves:
+            text = why_no_run(situation.table, str(best.control))
+            return replace(read, action=Action.REFUSE, text=text, rule="against-the-rules")
+        return replace(read, action=Action.EXECUTE, moves=moves, rule="sure")
     if best.control:
         exact = bool(reading and reading.act == LABEL) and not situation.offer.may_go_on(said.words)
         read = replace(read, control=best.control, times=best.times, number=best.number, exact=exact)
         return replace(read, action=Action.CONTROL, rule="control")
-    return replace(read, action=Action.EXECUTE, moves=best.moves, takes_back=best.takes_back, rule="sure")
+    if not best.takes_back:
+        read = replace(read, commands=tuple(_with_deals(commands, situation)))
+    moves = tuple(move for command in read.commands for move in command.moves)
+    return replace(read, action=Action.EXECUTE, moves=moves, takes_back=best.takes_back, rule="sure")
+
+
+def _with_deals(commands: tuple[Command, ...], situation: Situation) -> Iterator[Command]:
+    """Those that bring up a card which was seen in the stock."""
+    for command in commands:
+        moves: list[Move] = []
+        for move in command.moves:
+            moves += situation.route(move)
+            situation = situation.after(move)
+        yield replace(command, moves=tuple(moves))
 
 
 def _with_own_tags(

@@ -9,6 +9,7 @@ from grammar_learner.examples import Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL, Move
+from patience_app.language.controls import CHANCES
 from patience_app.language.frames import DEALCARD
 
 if TYPE_CHECKING:  # The table is drawn before the learner is loaded.
@@ -61,6 +62,11 @@ class Decision:
     def is_control(self) -> bool:
         """It works a button or answers a question about the table."""
         return self.action in (Action.CONTROL, Action.TELL)
+
+    @property
+    def asks_the_chances(self) -> bool:
+        """Its `text` is still to be worked out."""
+        return self.action is Action.TELL and self.commands[0].kind == CHANCES
 
     @property
     def called_off(self) -> bool:

@@ -17,6 +17,7 @@ from patience_app.language.frames import MOVECARD, action_frames, control_frame
 DEALING, CONTROLLING, ANSWERING, UNSEEN = 0.35, 0.08, 0.6, 0.02
 # Of legal and illegal card moves. Nobody types to a visitor, and a wrong word shows before it is entered.
 TYPED_MOVES, SPOKEN_MOVES = (0.46, 0.035), (0.42, 0.05)
+FURTHER_ON = 2e-3  # For each move of a card that is still to be dealt round to.
 ONE_WORD_OUT = 3e-4  # For each such near miss.
 # The cost of a decision grows with its candidates, and ten long columns have a thousand moves.
 MOST_LEGAL, MOST_ILLEGAL = 60, 160
@@ -51,7 +52,8 @@ class Meanings(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def meanings_on(table: Table, typed: bool = False) -> Meanings:
+def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] = ()) -> Meanings:
+    """`further_on` are the moves that the game would deal round to."""
     moving, forbidden = TYPED_MOVES if typed else SPOKEN_MOVES
     every = table.legal_moves()
     usual = stand_ins(table, every)
@@ -71,10 +73,19 @@ def meanings_on(table: Table, typed: bool = False) -> Meanings:
     ]
     # Whoever names only a card means a place where it can go.
     its_place = {_named_first(frame): i for i, (_, frame) in reversed(list(enumerate(legal)))}
+    far = [(move, frame) for move in further_on for frame in action_frames(table, move)]
+    legal += far
     illegal = [
         (move, frame) for move in _tempting(table, usual.keys()) for frame in action_frames(table, move)
     ]
     temptation = [0.05 * len(illegal) if move == DEAL else 1 if move.to else 2 for move, _ in illegal]
+    # Words that fit a card in view as well are about that card.
+    namesakes = {
+        _ranks(frame): i
+        for i, (_, frame) in reversed(list(enumerate(legal + illegal)))
+        if (_, frame) not in far
+    }
+    candidates += [Candidate(frame, FURTHER_ON, namesakes.get(_ranks(frame))) for _, frame in far]
     candidates += [
         Candidate(frame, forbidden * share / sum(temptation), its_place.get(_named_first(frame)))
         for (_, frame), share in zip(illegal, temptation, strict=True)
@@ -94,7 +105,7 @@ def meanings_on(table: Table, typed: bool = False) -> Meanings:
         (Frame.of(MOVECARD.name, **frame.slots | {slot: ANY}), i)
         for i, (move, frame) in enumerate(legal)
         for slot in _CARD_SLOTS[: 4 if move.to or move.partner else 2]
-        if slot in frame.slots and usual[move] == move
+        if slot in frame.slots and usual.get(move) == move
     )
     candidates += [Candidate(frame, ONE_WORD_OUT, i) for frame, i in islice(near, MOST_ILLEGAL)]
     moves = [move for move, _ in legal + illegal]
@@ -103,6 +114,12 @@ def meanings_on(table: Table, typed: bool = False) -> Meanings:
 
 def _named_first(frame: Frame) -> tuple[str | None, ...]:
     return tuple(map(frame.slots.get, _CARD_SLOTS[:2]))
+
+
+def _ranks(frame: Frame) -> tuple[object, ...]:
+    return frame.slots.get("from_value"), frame.slots.get("to_foundation", "") != "" or frame.slots.get(
+        "to_value"
+    )
 
 
 def _tempting(table: Table, legal: Collection[Move]) -> list[Move]:

@@ -173,7 +173,8 @@ def _by_learner(
             return None
     if not (offer.moves or set(taught.values()) - {TALK}):
         return None
-    meanings = meanings_on(table, said.sources == (TYPED,)).with_controls(taught, situation.answering)
+    meanings = meanings_on(table, said.sources == (TYPED,), tuple(situation.further_on))
+    meanings = meanings.with_controls(taught, situation.answering)
     ranking = tutor.learner.read(read, meanings.candidates)
 
     def by_intent(chances: Floats) -> Support:

@@ -13,8 +13,6 @@ from patience_app.understanding.readings import Reading
 
 
 def why_not(table: Table, commands: Sequence[Command], reading: Reading | None) -> str:
-    if reading and reading.act == acts.ALL_UP:
-        return tr("No card can go up yet.")
     if len(commands) == 1:
         return _obstacle(table, commands[0])
     # Half a sentence is never played, since the rest may have been the point of it.
@@ -23,6 +21,10 @@ def why_not(table: Table, commands: Sequence[Command], reading: Reading | None) 
     why = _obstacle(reading.table or table, illegal) if illegal else tr("Say that part by itself.")
     stop = illegal or min(commands, key=lambda command: (DEALCARD.tag in command.tags, len(command.slots)))
     return " ".join([tr("Nothing was moved: I stopped at “{words}”.", words=" ".join(stop.words)), why])
+
+
+def why_no_run(table: Table, control: str) -> str:
+    return tr("No card can go up yet.") if control == acts.ALL_UP else wording.explain(table, DEAL)
 
 
 def _obstacle(table: Table, command: Command) -> str:

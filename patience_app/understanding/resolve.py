@@ -15,11 +15,12 @@ from patience_app.game.places import Kind as Place
 from patience_app.game.places import positions
 from patience_app.game.table import Table
 from patience_app.language import acts
-from patience_app.language.controls import NUMBERS, QUESTIONS
+from patience_app.language.controls import CHANCES, NUMBERS, QUESTIONS
 from patience_app.language.frames import COLUMN, action_frames
 from patience_app.language.orders import Order, Slots
-from patience_app.language.telling import tell
-from patience_app.understanding.intents import ILLEGAL, Intent, to_play, to_work
+from patience_app.language.telling import last_move, tell
+from patience_app.messages import tr
+from patience_app.understanding.intents import Intent, to_play, to_work
 from patience_app.understanding.situation import Situation
 
 MOST_TIMES = 24
@@ -69,6 +70,7 @@ def _steps(
         for move, frames in card_moves(table).items()
         if any(map(order.allows, frames)) and (chance := _by_reference(order, move, situation))
     }
+    chances = chances or dict.fromkeys(_further_on(order, situation), 1.0)
     fitting = {move: chances[move] for move in distinct(table, chances)}
     if order.every and fitting:
         moves = tuple({move.card: move for move in reversed(fitting)}.values())[::-1]
@@ -82,6 +84,23 @@ def _steps(
     }
     for move, wish in wishes.items():
         yield (move,), wish / sum(wishes.values()) * max(fitting.values()) * VAGUE**order.unknown
+
+
+def _further_on(order: Order, situation: Situation) -> Iterator[Move]:
+    """Only if the words can mean no card in view. They may else be an illegal move, which must be refused."""
+    table = situation.table
+    for move in () if order.every or order.has(acts.ONTO_IT) else situation.further_on:
+        waiting = next(card for card in move.cards if table.kind_of(card) in (None, Place.WASTE))
+        for frame, end in zip(action_frames(table, move), _ends(move, waiting), strict=False):
+            ranks, suits = (order.slots.get(f"{end}_{concept}") for concept in ("value", "suit"))
+            in_view = (card for card in table.within_reach() if ranks and str(card.rank) in ranks)
+            if ranks and order.allows(frame) and all(suits and c.suit.lower() not in suits for c in in_view):
+                yield move
+
+
+def _ends(move: Move, card: Card) -> tuple[str, str]:
+    """Which end of each of the move's frames the card is."""
+    return ("from", "to") if card == move.card else ("to", "from")
 
 
 def _by_reference(order: Order, move: Move, situation: Situation) -> float:
@@ -111,14 +130,14 @@ def intent_of(act: str, situation: Situation, slots: Slots | None = None, times:
         return None  # As in "put the five back", when another card has moved since.
     if act in offer.names:
         return to_work(act, min(times, MOST_TIMES) if act in ("undo", "redo") else 1)
-    if not offer.moves:
-        return None
-    if act in QUESTIONS:
+    if act in QUESTIONS and (offer.moves or ("yes" in offer.names and not offer.labels_only)):
         columns = (named.get("column") or named.get("value") or frozenset()) & set(COLUMN.values)
         if not {"tell_where": named, "tell_column": columns}.get(act, True):
             return None
-        answer, about = tell(situation.table, act, named | {"column": columns})
+        answer, about = answer_to(act, situation, named | {"column": columns})
         return Intent(Kind.CONTROL, answer=answer, about=about)
+    if not offer.moves:
+        return None
     if act in (acts.REGRET, acts.EXCLAMATION):
         if "yes" in offer.names or situation.options:
             return intent_of("no", situation)
@@ -130,10 +149,22 @@ def intent_of(act: str, situation: Situation, slots: Slots | None = None, times:
     return _run(act, situation)
 
 
+def answer_to(question: str, situation: Situation, named: Slots) -> tuple[str, Card | None]:
+    if question == CHANCES:
+        return tr("Let me see."), None
+    if question == "tell_last":
+        return last_move(situation.before, situation.last), situation.last and situation.last.card
+    return tell(situation.table, question, named)
+
+
 def _was_last(slots: Slots, situation: Situation) -> bool:
     card = Order(slots={slot: values for slot, values in slots.items() if slot.startswith("from_")})
     before, last = situation.before, situation.last
     return bool(before and last and any(map(card.allows, action_frames(before, last))))
+
+
+def run_of(control: str, table: Table) -> tuple[Move, ...]:
+    return tuple(runs.all_up(table) if control == acts.ALL_UP else runs.deals_until_a_move(table))
 
 
 def pick(move: Move, situation: Situation) -> Intent:
@@ -146,9 +177,6 @@ def _run(act: str, situation: Situation) -> Intent | None:
         return to_play(hint) if hint else None
     if act == acts.AGAIN:
         return to_play(DEAL) if situation.last == DEAL and not table.obstacle(DEAL) else None
-    if act in (acts.ALL_UP, acts.DEAL_UNTIL):
-        moves = runs.all_up(table) if act == acts.ALL_UP else runs.deals_until_a_move(table)
-        return to_play(*moves) if moves and not table.obstacle(moves[0]) else ILLEGAL
     return _the_other(act, situation) if act in (acts.OTHER_ONE, acts.TWIN) else None
 
 

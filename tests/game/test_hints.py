@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 
@@ -7,6 +9,7 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
 from patience_app.game.hints import finishing_moves, hint, no_useful_move, safe_move
 from patience_app.game.moves import DEAL, parse_move
+from patience_app.game.outlook import outlook
 from tests.support.tables import at, games, table_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
@@ -40,9 +43,10 @@ def test_a_solution_is_legal_and_wins(game):
 @given(games())
 def test_hints_come_to_an_end_even_when_the_solver_gives_up(game):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hints, "HINT_POSITIONS", 40)
-        end = follow_hints(game).table
-    assert end.won or no_useful_move(end)
+        patch.setattr(Klondike, "quick_win", lambda *_: None)
+        patch.setattr(hints, "outlook", partial(outlook, limit=40))
+        end = follow_hints(game)
+    assert len(set(end.tables[len(game.moves) :])) == len(end.moves) - len(game.moves) + 1
 
 
 def test_the_solver_stops_at_its_limit():
@@ -51,10 +55,8 @@ def test_the_solver_stops_at_its_limit():
     assert solve(table, 5000)
 
 
-def test_hints_take_cards_back_from_the_foundations_when_only_that_helps():
-    table = table_of("KD | 7H", "KC | 4S", up=(6, 5, 0, 0))
-    assert not no_useful_move(table)
-    assert list(map(str, follow_hints(at(table)).moves[:3])) == ["6C>1", "5D>1", "4S>1"]
+def test_taking_cards_back_from_the_foundations_can_be_a_useful_move():
+    assert not no_useful_move(table_of("KD | 7H", "KC | 4S", up=(6, 5, 0, 0)))
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,6 @@ def test_hints_take_cards_back_from_the_foundations_when_only_that_helps():
 )
 def test_no_useful_move_sees_through_idle_moves(table, stuck):
     assert no_useful_move(table) == stuck
-    assert (hint(at(table)) is None) == stuck
 
 
 def test_a_won_game_is_not_a_dead_end():

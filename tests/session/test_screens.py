@@ -16,11 +16,14 @@ ROUTES = {
     "menu": "menu",
     "new_game": "menu new_game",
     "deal": "menu new_game choose_deal",
-    "restart": "menu restart",
+    "restart": "menu more restart",
     "quit": "menu quit",
     "help": "menu help",
-    "guide": "menu guide",
+    "guide": "menu more guide",
     "statistics": "menu more statistics",
+    "calendar": "menu more statistics calendar",
+    "games": "menu games",
+    "table_style": "menu settings table_style",
     "settings": "menu settings",
     "rules": "menu settings rules",
     "voice": "menu settings voice",
@@ -145,8 +148,8 @@ def test_a_deal_that_does_not_exist_leaves_the_game_alone(s):
 
 def test_every_setting_changes_and_is_kept(sit):
     s = sit()
-    for group in ("rules", "voice", "look", "talking", "scanning", "computer"):
-        s.press("settings", group)
+    for group in ("rules", "voice", "look", "talking", "scanning", "computer", "table_style", "rules,more"):
+        s.press("settings", *group.split(","))
         s.press(*[button.key for button in s.view.screen.buttons if button.key in OFFERED])
     s.say("settings", "voice", "language", "two")
     s.say("instellingen", "stem", "microfoon", "webcam")

@@ -86,7 +86,7 @@ def test_two_switches_end_with_scanning(s):
 
 def test_a_bouncing_switch_confirms_nothing(s):
     s.session.keys.start_scanning()
-    s.scan_to("deal", "menu", "restart")
+    s.scan_to("deal", "menu", "new_game")
     s.wait(0.5)
     s.session.keys.switch()
     assert (s.moves, s.screen) == (["deal"], "menu")

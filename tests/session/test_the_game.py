@@ -7,6 +7,7 @@ from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus, ModelState, ModelStatus
 from tests.support.sitting import DECK, EASY_DECK, deck_showing
+from tests.support.speech import TIMEOUT
 
 
 def _nearly_won():
@@ -30,11 +31,13 @@ def test_a_hint_is_shown_and_saying_it_plays_it(s):
     assert (s.moves, s.view.hint) == ([str(hint)], None)
 
 
-def test_play_goes_on_during_a_slow_hint_and_a_stale_one_is_not_shown(s, monkeypatch):
+def test_play_goes_on_during_a_slow_hint_and_a_stale_one_is_not_shown(sit, monkeypatch):
+    s = sit(background=True)
+    s.until(lambda: s.session.ready and s.listener.expected)
     go_on, found, solve = threading.Event(), threading.Event(), hints.hint
 
     def slow(game):
-        go_on.wait()
+        go_on.wait(TIMEOUT)
         try:
             return solve(game)
         finally:
@@ -42,9 +45,9 @@ def test_play_goes_on_during_a_slow_hint_and_a_stale_one_is_not_shown(s, monkeyp
 
     monkeypatch.setattr(hints, "hint", slow)
     s.say("hint", "deal")
-    assert s.moves == ["deal"]
+    assert (s.actions, s.moves) == (["control", "execute"], ["deal"])
     go_on.set()
-    found.wait()
+    assert found.wait(TIMEOUT)
     s.wait(1)
     assert s.view.hint is None
 

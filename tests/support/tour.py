@@ -75,6 +75,9 @@ def _stops(session, solution):
     yield "won"
     session.press("statistics")
     yield "statistics"
+    session.press("calendar")
+    yield "calendar"
+    session.press("back")
 
 
 def _card_with_two_places(table):
@@ -102,6 +105,8 @@ def _pages(session):
         *(
             "settings,rules",
             "settings,look",
+            "settings,table_style",
+            "games",
             "settings,talking",
             "settings,scanning",
             "settings,voice,microphone",

@@ -140,7 +140,7 @@ def test_every_tag_has_a_plain_name():
 
 
 def test_the_panel_shows_the_words_their_tags_and_the_reply(views):
-    view = views["table"]
+    view = replace(views["table"], settings=replace(views["table"].settings, word_tags=True))
     shown = " ".join(piece.text for piece in drawn(view)[0].pieces)
     tags = {TAG_NAMES[tag] for tag in view.transcript.tags if tag != "O"}
     assert tags

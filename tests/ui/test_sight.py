@@ -45,9 +45,9 @@ def with_a_column_of(cards):
 @pytest.mark.parametrize("size", [(800, 600), (1280, 800), (1920, 1080), (3840, 2160), (1080, 1920)])
 def test_large_text_does_not_shrink_the_cards_and_they_fill_the_table(size):
     usual, large = (layout(GAME, size, text_size=text_size) for text_size in (100, 200))
-    assert large.width >= 0.99 * usual.width
+    assert large.width >= 0.93 * usual.width  # Only the toolbar takes any of their room.
     assert 7 * large.width > 0.9 * large.area.width
-    assert large.area.width >= 0.7 * size[0]
+    assert large.area.width >= 0.7 * size[0] and usual.area.width >= 0.76 * size[0]
 
 
 def test_cards_give_way_to_a_long_column_but_no_column_moves():

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 
 from patience_app.game.cards import FULL_DECK, Card, format_deck, parse_card
-from patience_app.game.deals import numbered_game
+from patience_app.game.catalogue import rules_of
+from patience_app.game.deals import numbered_game, read_solution, winnable_deals
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.session.settings import Settings
@@ -16,7 +17,7 @@ from patience_app.ui.hand import Hand
 from patience_app.ui.look import Look
 from patience_app.ui.scene import Scene, regions
 from patience_app.ui.table_layout import TableLayout
-from tests.support.tables import games, table_of
+from tests.support.tables import games, laid_out, table_of
 
 AREA = pygame.Rect(0, 40, 800, 700)
 LAYOUT = TableLayout(AREA, table_of("6S 5H 4C", "6C", "", "AD", "9D", "3S", "7D", stock="QD", waste="KS"))
@@ -124,3 +125,41 @@ def test_a_card_glides_to_where_reduced_motion_puts_it_at_once():
     gliding = frames(Settings(), (1.0, 1.1, 1.2, 2.0))
     assert len(set(gliding)) == 4
     assert set(frames(Settings(reduced_motion=True), (1.0, 1.1))) == {gliding[-1]}
+
+
+@pytest.mark.parametrize("name", ["freecell", "spider-2", "pyramid", "tripeaks"])
+def test_each_other_games_moves_can_be_dragged(name):
+    rules = rules_of(name)
+    number, solution = next(iter(winnable_deals(rules).items()))
+    table = numbered_game(rules, number).table
+    for move in read_solution(table, solution):
+        layout, hand = TableLayout(AREA, table), Hand()
+        assert all(AREA.contains(layout.rect(card)) for card in layout.spots)
+        hand.press(layout, start := layout.index(move.card).center if move.card else layout.stock.center)
+        if move.card:
+            (x, y), (to_x, to_y) = layout.rect(move.card).topleft, layout.target(move).topleft
+            hand.drag(layout, (start[0] + to_x - x, start[1] + to_y - y))
+        assert hand.release(layout, 0.0) == move
+        table = table.play(move)
+
+
+def test_a_wrong_target_in_freecell_is_refused_and_not_sent_to_a_cell():
+    layout, hand = (
+        TableLayout(AREA, laid_out("freecell", column=["AS", *(f"{r}S" for r in "3579JK"), "3C"])),
+        Hand(),
+    )
+    for name in ("AS", "5S"):
+        hand.press(layout, layout.index(parse_card(name)).center)
+        move = hand.release(layout, 0.0)
+    assert move == parse_move("AS>3")
+
+
+def test_the_longest_spider_column_names_every_card_in_the_smallest_window():
+    longest = " ".join(
+        rank + "SHDC"[(n + run) % 4] for run in range(6) for n, rank in enumerate("KQJT98765432A")
+    )
+    table = laid_out("spider-4", column=[f"2S 2H 2C 2D 3S | {longest}"])
+    layout = TableLayout(regions(Look.of(Settings(), (800, 600)), (800, 600), 10)[1], table)
+    indices = [layout.index(card) for card in table.column(1).shown]
+    assert all(layout.area.contains(index) and index.height >= 10 for index in indices)
+    assert all(len(index.collidelistall(indices)) == 1 for index in indices)

@@ -438,4 +438,4 @@ def test_any_words_at_all_get_a_decision_that_the_table_allows(_table, words, de
     if decision.action == "execute":
         game.play_all(decision.moves)
     else:
-        assert not any(map(game.table.obstacle, decision.moves))
+        assert all(game.play_all(situation.route(move)) for move in decision.moves)

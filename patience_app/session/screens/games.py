@@ -59,7 +59,7 @@ def new_game_page(app: App) -> Page:
         _deal_again("yes", app),
         Item("no", app.pages.back),
         Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
-        Item("deal_of_the_day", lambda: app.start(deal_of_the_day(_next_rules(app), date.today()))),
+        daily_item(app),
     ]
     if settings.winnable and is_graded(game.rules) and not app.launch.series:
         items.append(
@@ -70,6 +70,15 @@ def new_game_page(app: App) -> Page:
     unfinished = game.moves and not game.table.won
     text = tr("This game will count as lost, unless you come back to it.") if unfinished else ""
     return Page("new_game", tr("Start a new game?"), text, items, way_out="no")
+
+
+def daily_item(app: App) -> Item:
+    def start() -> None:
+        today = date.today()
+        app.start(deal_of_the_day(_next_rules(app), today))
+        app.player.profile.note_day(today)
+
+    return Item("deal_of_the_day", start)
 
 
 def deal_number_item(app: App) -> list[Item]:

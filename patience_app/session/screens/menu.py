@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from patience_app.language.controls import TABLE_CONTROLS
+from patience_app.language.controls import RUN_CONTROLS, TABLE_CONTROLS
 from patience_app.messages import tr, tr_later
 from patience_app.session.app import App
 from patience_app.session.examples import words_for
@@ -15,29 +16,31 @@ from patience_app.session.screens.games import games_page, new_game_page, win_pa
 from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
+from patience_app.session.screens.records import statistics_page
 from patience_app.session.screens.rules import how_to_play_page
 from patience_app.session.screens.settings import settings_page
 from patience_app.session.screens.switch_sound import go_to_sleep
 from patience_app.session.screens.words import words_page
-from patience_app.session.standing import standing
-from patience_app.session.view import Rows
 
-EXAMPLE_MOVES = 3
+EXAMPLE_MOVES = 3  # That are tried, for one that the game would understand.
 
+# The first page has what is used every day.
 _EFFECTS = {
+    "deal_until": tr_later("Deal until the card can be played"),
+    "all_up": tr_later("Send up every card that can go"),
     "undo": tr_later("Take back the last move"),
-    "redo": tr_later("Make an undone move again"),
     "hint": tr_later("Show a good move"),
-    "show_moves": tr_later("Number every legal move"),
-    "finish": tr_later("Play out a game that is as good as won"),
+    "sleep": tr_later("Stop listening"),
     "wake": tr_later("Listen again"),
+    "show_moves": tr_later("Number every legal move"),
+    "rescue": tr_later("Undo until the game can be won"),
     "new_game": tr_later("Deal new cards"),
+    "games": tr_later("Play another kind of patience"),
+    "how_to_play": tr_later("See the rules"),
+    "redo": tr_later("Make an undone move again"),
+    "finish": tr_later("Play out a game that is as good as won"),
     "restart": tr_later("Play this deal from the start"),
     "previous_game": tr_later("Go back to the game that you left"),
-    "games": tr_later("Play another kind of patience"),
-    "help": tr_later("Show this list"),
-    "how_to_play": tr_later("See the rules"),
-    "sleep": tr_later("Stop listening"),
     "menu": tr_later("Open the menu"),
     "settings": tr_later("Change the settings"),
     "profiles": tr_later("Play as someone else"),
@@ -48,12 +51,9 @@ _EFFECTS = {
     "bigger_text": tr_later("Make the letters larger"),
     "talk_to_me": tr_later("Hear all that happens"),
 }
-# What to say, and what it does.
-_SEVERAL_MOVES = {
-    tr_later("deal until something can move"): tr_later("Deal until the card can be played"),
-    tr_later("all up"): tr_later("Send up every card that can go"),
-}
 _QUESTIONS = {
+    tr_later("can I still win"): tr_later("Look for a way to win"),
+    tr_later("what can move"): tr_later("Name the useful moves"),
     tr_later("what's on the waste"): tr_later("Name what was dealt"),
     tr_later("read the table"): tr_later("List every card in view"),
 }
@@ -64,18 +64,18 @@ def menu_items(app: App) -> list[Item]:
     items = [
         *app.extras(),
         app.link("new_game", new_game_page),
-        app.link("restart", _restart_page),
+        app.link("games", games_page),
+        Item("sleep", partial(go_to_sleep, app)),
         app.link("settings", settings_page),
-        Item("guide", lambda: app.pages.open(Guide(app).page)),
         app.link("help", _help_page),
         app.link("quit", quit_page),
+        app.link("restart", _restart_page),
+        Item("guide", lambda: app.pages.open(Guide(app).page)),
+        app.link("statistics", statistics_page),
+        app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
         app.link("profiles", profiles_page, app.player.profile.name),
         app.link("words", words_page),
-        app.link("statistics", _statistics_page),
-        Item("sleep", partial(go_to_sleep, app)),
         Item("previous_game", app.return_to_previous_game),
-        app.link("games", games_page),
-        app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
         *checks_link(app),
     ]
     return [item for item in items if item.key not in app.withheld]
@@ -105,11 +105,13 @@ def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
         replace(at_table("take_back", play.undo), label=tr("Take back the last move")),
         *(item for item in items if item.key != "sleep"),
         at_table("redo", play.redo),
+        at_table("rescue", play.rescue),
+        *(at_table(name, partial(play.run, name, "choice")) for name in RUN_CONTROLS),
     ]
 
 
 def won_page(app: App) -> Page:
-    return win_page(app, [app.link("statistics", _statistics_page), app.link("menu", menu_page)])
+    return win_page(app, [app.link("statistics", statistics_page), app.link("menu", menu_page)])
 
 
 def _restart_page(app: App) -> Page:
@@ -143,40 +145,18 @@ def quit_page(app: App) -> Page:
 
 
 def _help_page(app: App) -> Page:
-    examples = [words_for(app.player.dialogue, move) for move in app.play.moves[:EXAMPLE_MOVES]]
-    moves = [(f"“{words}”", tr("Make that move")) for words in examples if words]
-    offered = [*TABLE_CONTROLS, *(item.key for item in named_settings(app) if item.key in _EFFECTS)]
-    names = [name for name in offered if name not in app.withheld]
-    controls = [(f"“{app.phrase(name)}”", tr(_EFFECTS[name])) for name in names]
-    if not app.launch.worded:
-        return Page("help", tr("What you can say"), tr("Say moves your own way."), rows=controls)
+    worded, vocabulary = app.launch.worded, app.player.tutor.vocabulary
+    offered = {*TABLE_CONTROLS, *(item.key for item in named_settings(app))} - app.withheld
+    offered -= set() if worded else set(RUN_CONTROLS)
+    rows = [(f"“{app.phrase(name)}”", tr(effect)) for name, effect in _EFFECTS.items() if name in offered]
+    if not worded:
+        return Page("help", tr("What you can say"), tr("Say moves your own way."), rows=rows)
+    examples = (words_for(app.player.dialogue, move) for move in app.play.moves[:EXAMPLE_MOVES])
+    move = [(f"“{words}”", tr("Make that move")) for words in islice(filter(None, examples), 1)]
+    questions = [(f"“{tr(said)}”", tr(effect)) for said, effect in _QUESTIONS.items() if vocabulary.model]
     return Page(
         "help",
         tr("What you can say"),
         tr("Say moves your own way. If I don't understand, show me the move."),
-        rows=moves + controls + [(f"“{said}”", effect) for said, effect in _also(app)],
-    )
-
-
-def _also(app: App) -> list[tuple[str, str]]:
-    vocabulary = app.player.tutor.vocabulary
-    usable = (
-        {} if vocabulary.model is None else _QUESTIONS if vocabulary.blank else _SEVERAL_MOVES | _QUESTIONS
-    )
-    return [(tr(said), tr(effect)) for said, effect in usable.items()]
-
-
-def _statistics_page(app: App) -> Page:
-    game = app.play.game.rules
-    totals = app.player.profile.statistics(game.name)
-    rows = (
-        (tr("Games played"), str(totals.played)),
-        (tr("Games won"), f"{totals.won} ({totals.won / totals.played:.0%})" if totals.played else "0"),
-        (tr("Wins in a row"), str(totals.streak)),
-        (tr("Most in a row"), str(totals.best_streak)),
-        (tr("Fewest moves"), str(totals.fewest_moves or tr("no win yet"))),
-    )
-    title = tr("Statistics for {name}", name=app.player.profile.name)
-    return Page(
-        "statistics", title, f"{tr(game.title)}. {standing(app.player)}".strip(), extras=(Rows(rows),)
+        rows=[*move, *rows[:4], *questions[:1], *rows[4:11], *questions[1:], *rows[11:]],
     )

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
+from patience_app.game.cards import Card
 from patience_app.messages import tr
 from patience_app.pack_files import language_name, packs
 from patience_app.session.app import App
 from patience_app.session.pages import Item, Page
 from patience_app.session.screens.computer import computer_page
 from patience_app.session.screens.switch_sound import switch_sound_link
-from patience_app.session.view import Meter
+from patience_app.session.view import Meter, Picture, Rows
 
 
 def settings_page(app: App) -> Page:
@@ -20,6 +21,7 @@ def settings_page(app: App) -> Page:
         app.link("scanning", partial(_scanning_page, pace_before=app.player.settings.pace)),
         app.link("talking", _talking_page),
         app.link("computer", computer_page),
+        app.link("table_style", _table_style_page),
     ]
     return Page("settings", tr("Settings"), items=items)
 
@@ -52,7 +54,8 @@ def _settings(app: App, *names: str) -> list[Item]:
 
 
 def _rules_page(app: App) -> Page:
-    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish", "difficulty", "clock", "score")
+    items = _settings(app, "draw", "winnable", "auto_play", "auto_finish", "auto_deal", "difficulty")
+    items += _settings(app, "clock", "score")
     return Page("rules", tr("Rules"), tr("Changes to the deal apply from the next game."), items)
 
 
@@ -62,6 +65,7 @@ def _voice_page(app: App) -> Page:
         language_link(app),
         _keeps_audio(app),
         microphone_link(app),
+        _setting(app, "word_tags"),
     ]
     return Page(
         "voice", tr("Voice"), tr("The pause is how long you may stop in the middle of a command."), items
@@ -72,6 +76,13 @@ def _look_page(app: App) -> Page:
     items = _settings(app, "text_size", "four_colours", "high_contrast", "reduced_motion", "sound")
     items += _settings(app, "large_print", "left_handed")
     return Page("look", tr("Look and sound"), items=items)
+
+
+def _table_style_page(app: App) -> Page:
+    sample = Rows(((tr("Your table"), ""),), (Picture((None,), (Card(12, "H"),)),))
+    return Page(
+        "table_style", tr("Felt and cards"), items=_settings(app, "felt", "card_back"), extras=(sample,)
+    )
 
 
 def _talking_page(app: App) -> Page:

@@ -56,10 +56,13 @@ class Klondike(Rules):
         return total
 
     def position(self, table: Table) -> Position:
+        return solver.Position.of(table, puts_off=True)
+
+    def progress(self, table: Table) -> Position:
         return solver.Position.of(table)
 
     def quick_win(self, table: Table, limit: int) -> list[Move] | None:
-        return solver.solve(table, limit)
+        return solver.solve(table, limit // 8)  # It wins soon, or seldom at all.
 
     def help(self) -> Sequence[Rule]:
         winning = tr(

@@ -4,7 +4,7 @@ That solver takes only steps that cannot be reversed, ranked by the position alo
 from a foundation, so finding no win does not prove that there is none.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -15,6 +15,7 @@ from patience_app.game.suits import INDEX, TAKES, is_safe, packed
 from patience_app.game.table import Table
 
 _KINGS = frozenset(index for card, index in INDEX.items() if card.rank == KING)
+_LIES_ON = [[top for top, taken in enumerate(TAKES) if card in taken] for card in range(len(FULL_DECK))]
 
 
 @cache
@@ -32,8 +33,9 @@ class _Step(NamedTuple):
     moves: tuple[tuple[int, int], ...]  # Each card, and the place it goes to.
     after: "Position"
 
-    def in_full(self) -> list[Move]:
-        return [*[DEAL] * self.deals, *(Move(FULL_DECK[card], to) for card, to in self.moves)]
+    def in_full(self) -> Iterator[Move]:
+        yield from [DEAL] * self.deals
+        yield from (Move(FULL_DECK[card], to) for card, to in self.moves)
 
 
 class Position(NamedTuple):
@@ -42,12 +44,18 @@ class Position(NamedTuple):
     talon: bytes  # The waste, then the stock.
     dealt: int  # The size of the waste.
     draw: int
+    puts_off: bool  # A card waits in the talon or on its foundation until another needs it. No win is lost.
 
     @classmethod
-    def of(cls, table: Table) -> Self:
+    def of(cls, table: Table, puts_off: bool = False) -> Self:
         columns = tuple((packed(hidden), packed(shown)) for hidden, shown in table.columns)
         return cls(
-            columns, table.foundations, packed(table.waste + table.stock), len(table.waste), table.rules.draw
+            columns,
+            table.foundations,
+            packed(table.waste + table.stock),
+            len(table.waste),
+            table.rules.draw,
+            puts_off,
         )
 
     def key(self) -> Hashable:
@@ -63,7 +71,7 @@ class Position(NamedTuple):
     def stage(self) -> int:
         return 0
 
-    def steps(self) -> Iterator[tuple[Sequence[Move], "Position"]]:
+    def steps(self) -> Iterator[tuple[Iterable[Move], "Position"]]:
         return ((step.in_full(), step.after) for step in self.choices(every=True))
 
     def choices(self, every: bool = False) -> Iterator[_Step]:
@@ -76,18 +84,28 @@ class Position(NamedTuple):
                 yield self._from_column(card, place, FOUNDATION)
                 return
 
-        homes = self._homes()
+        at_hand = self.puts_off and self.draw == 1  # Any card of the talon can be had at any time.
+        reach = deals_to_reach(len(self.talon), self.dealt, self.draw)
+        for card in going_up.intersection(self.talon) if at_hand else ():
+            if is_safe(FULL_DECK[card], self.foundations):
+                yield self._from_talon(size := self.talon.index(card) + 1, reach[size], FOUNDATION)
+                return
+
+        homes, wanted = self._homes(), self._wanted(going_up) if self.puts_off else range(len(FULL_DECK))
         for place, hidden, shown in sorted(piles, key=lambda pile: -len(pile[1])):
-            if shown[0] in homes and (hidden or (shown[0] not in _KINGS and (every or self._king_waits()))):
+            if shown[0] in homes and (
+                hidden
+                or (shown[0] not in _KINGS and (self._king_waits() or (every and KING in self.foundations)))
+            ):
                 for home in homes[shown[0]]:
                     yield self._from_column(shown[0], place, home)
         for card, place in ready:
             yield self._from_column(card, place, FOUNDATION)
-        for size, deals in deals_to_reach(len(self.talon), self.dealt, self.draw).items():
+        for size, deals in reach.items():
             card = self.talon[size - 1]
-            if card in going_up:
+            if card in going_up and (not at_hand or self._leads_to_a_column(card, homes)):
                 yield self._from_talon(size, deals, FOUNDATION)
-            for home in homes.get(card, ()):
+            for home in homes.get(card, ()) if card in wanted else ():
                 yield self._from_talon(size, deals, home)
         # Splitting a run can be reversed, so it is one step with sending up the card that it frees.
         # It comes last, so that halfway through it the second half outranks going back.
@@ -98,12 +116,40 @@ class Position(NamedTuple):
                     up = split.after._from_column(freed, place, FOUNDATION)
                     yield _Step(0, split.moves + up.moves, up.after)
         for suit, rank in enumerate(self.foundations if every else ()):
-            if rank and (card := suit * KING + rank - 1) in homes:
+            if rank and (card := suit * KING + rank - 1) in homes and card in wanted:
                 lower = (*self.foundations[:suit], rank - 1, *self.foundations[suit + 1 :])
                 for home in () if is_safe(FULL_DECK[card], lower) else homes[card]:
                     before = self._replace(foundations=lower)
                     after = before._land(bytes([card]), home, list(self.columns), self.talon, self.dealt)
                     yield _Step(0, ((card, home),), after)
+
+    def _wanted(self, going_up: set[int]) -> set[int]:
+        """The cards that it may help to lay on a column now."""
+        wanted = set(self.talon if self.draw > 1 else ())
+        for _, shown in self.columns:
+            wanted.update(shown[:1], (card for freed, card in pairwise(shown) if freed in going_up))
+        needy = list(wanted)
+        for card in needy:
+            # A card on a foundation needs the one above it to come down first.
+            above = [card + 1] if card % KING + 1 < self.foundations[card // KING] else []
+            for other in (*_LIES_ON[card], *above):
+                if other not in wanted and self._is_aside(other):
+                    wanted.add(other)
+                    needy.append(other)
+        return wanted
+
+    def _leads_to_a_column(self, card: int, homes: dict[int, list[int]]) -> bool:
+        """Whether the next of its suit that is not in the talon could follow it up."""
+        later = (other for other in range(card + 1, card - card % KING + KING) if other not in self.talon)
+        following = next(later, None)
+        for _, shown in self.columns:
+            if following is not None and following in shown:
+                over = shown[shown.index(following) + 1 :]
+                return not over or over[0] in homes or any(map(self._is_aside, _LIES_ON[over[0]]))
+        return False
+
+    def _is_aside(self, card: int) -> bool:
+        return card in self.talon or card % KING < self.foundations[card // KING]
 
     def _homes(self) -> dict[int, list[int]]:
         """The columns where each card could land. One empty column is as good as another."""
@@ -142,7 +188,7 @@ class Position(NamedTuple):
         else:
             hidden, shown = columns[to - 1]
             columns[to - 1] = (hidden, shown + lifted)
-        return Position(tuple(columns), tuple(foundations), talon, dealt, self.draw)
+        return Position(tuple(columns), tuple(foundations), talon, dealt, self.draw, self.puts_off)
 
 
 def solve(table: Table, limit: int) -> list[Move] | None:
