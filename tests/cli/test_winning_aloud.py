@@ -6,7 +6,7 @@ from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import numbered_game, read_solution, winnable_deals
 from patience_app.game.hints import finishing_moves
 from patience_app.game.moves import DEAL
-from patience_app.language.wording import describe
+from patience_app.language.wording import describe, rank_name
 from patience_app.storage.profiles import open_profile, read_profile
 from patience_app.turns.waiting import BREATH
 from tests.support.speech import wait_for
@@ -20,6 +20,14 @@ NAMES = {
 SPOKEN = 5  # Moves. A whole game of each would take a quarter of an hour.
 
 
+def words_for(table, move):
+    if move.card and move.card.copy:
+        return (
+            f"move the {rank_name(move.card.rank)} in column {table.column_of(move.card)} to column {move.to}"
+        )
+    return "next card" if move == DEAL else describe(table, move)
+
+
 def near_its_end(name):
     """A game, and the last moves that a player has to make in it, each with its words."""
     number, solution = next(iter(winnable_deals(rules_of(name)).items()))
@@ -27,7 +35,7 @@ def near_its_end(name):
     won = game.play_all(read_solution(game.table, solution))
     end = next(n for n, table in enumerate(won.tables) if table.won or finishing_moves(table))
     last = list(zip(won.tables, won.moves, strict=False))[end - SPOKEN : end]
-    words = [(move, "next card" if move == DEAL else describe(table, move)) for table, move in last]
+    words = [(move, words_for(table, move)) for table, move in last]
     return game.play_all(won.moves[: end - SPOKEN]), words
 
 

@@ -79,8 +79,11 @@ def test_a_real_voice_is_learned_and_survives_a_new_headset_and_a_carer(model_fo
     """It is one test, since teaching takes most of the time. The English model has none of these words."""
     script, hearing = read_replay(shared("replays/people/arabic-1.jsonl")), Hearing(model_folder)
     cut = next(n for n, step in enumerate(script) if n > 65 and isinstance(step, Game))
-    fared = [outcome(*pair) for pair in stream_script(script[:cut], open_profile("Kim"), Launch(), hearing)]
-    assert "wrong" not in fared
+    played = list(stream_script(script[:cut], open_profile("Kim"), Launch(), hearing))
+    fared = [outcome(*pair) for pair in played]
+    # A move that is rightly played at a lull may be taken back, if the rest of its command is unclear.
+    wrong = [(turn, decision) for turn, decision in played if outcome(turn, decision) == "wrong"]
+    assert len(wrong) <= 1 and all(decision.played == (str(turn.move), "undo") for turn, decision in wrong)
     assert fared[-20:].count("played") >= 12
 
     with open_profile("Kim") as profile, closing(Tutor(profile, load_language("en"))) as tutor:

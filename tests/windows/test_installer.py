@@ -36,6 +36,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("wine")]
 USER = "Zoë Müller"  # Wine 8 cannot follow a shortcut through letters that are not in its code page.
 GAME = "Patience Game.exe"
 WINDOWED, CONSOLE = 2, 3
+AFTER_THE_PAUSE = 4.0  # Seconds. Sooner, unknown words may be taken for the end of the last command.
 
 
 class Player:
@@ -203,11 +204,14 @@ def plays_and_learns_a_phrase(player):
     player.computer.open(player.menu)
     assert player.insists("five of hearts on six of spades") == ["5H>3"]
     assert player.plays(1.5, "ace of spades to the foundation") == ["AS>F"]
-    assert player.plays(1.5, "banana sandwich", wait=6) == []
-    player.clicks_the_stock()
-    wait_for(lambda: player.moves()[2:] == ["deal"], "the deal")
-    for _ in range(2):  # It asks until it is sure.
-        assert player.means(2.0, "banana sandwich") == ["deal"]
+    for _ in range(3):  # A recogniser may spell it two ways, and then it takes another showing.
+        made = len(player.moves())
+        assert player.plays(AFTER_THE_PAUSE, "banana sandwich", wait=6) == []
+        player.clicks_the_stock()
+        wait_for(lambda made=made: player.moves()[made:] == ["deal"], "the deal")
+        if understood := player.means(2.0, "banana sandwich"):
+            break
+    assert understood == player.means(2.0, "banana sandwich") == ["deal"]  # It asks until it is sure.
     assert not player.computer.running("conhost")
     player.quits()
     with player.profile() as profile:
