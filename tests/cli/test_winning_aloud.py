@@ -15,7 +15,7 @@ NAMES = {
     "freecell": "play free cell",
     "spider": "play spider",
     "pyramid": "let's play pyramid",
-    "tripeaks": "play three peaks",
+    "tripeaks": "play try peaks",
 }
 SPOKEN = 5  # Moves. A whole game of each would take a quarter of an hour.
 
@@ -23,7 +23,7 @@ SPOKEN = 5  # Moves. A whole game of each would take a quarter of an hour.
 def words_for(table, move):
     if move.card and move.card.copy:
         return (
-            f"move the {rank_name(move.card.rank)} in column {table.column_of(move.card)} to column {move.to}"
+            f"the {rank_name(move.card.rank)} from column {table.column_of(move.card)} onto column {move.to}"
         )
     return "next card" if move == DEAL else describe(table, move)
 
@@ -59,5 +59,6 @@ def test_each_game_is_won_by_voice(desk):
     for name, (_, moves) in endings.items():
         assert decide(NAMES[name])["control"] == f"play {name}"
         for move, words in moves:
-            assert decide(words)["moves"] == [str(move)], words
+            decision = decide(words)
+            assert decision["moves"] == [str(move)], (words, decision)
         wait_for(lambda name=name: _won(name), "the win")
