@@ -22,11 +22,11 @@ from grammar_learner.examples import Utterance
 from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game, read_solution, winnable_deals
 from patience_app.game.game import Game
-from patience_app.game.likely import distinct, is_useful
+from patience_app.game.move_priors import distinct, is_useful
 from patience_app.game.moves import CELL, DEAL, FOUNDATION, WASTE, Move
 from patience_app.game.table import Table
 from patience_app.language.pack import load_language
-from patience_app.replay.player import keep_own_commands, put_right, table_offer
+from patience_app.research.replay.player import keep_own_commands, put_right, table_offer
 from patience_app.speech.audio import RATE, read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model

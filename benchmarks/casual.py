@@ -18,14 +18,13 @@ import click
 from benchmarks.difficulty import priority
 from patience_app.game.cards import format_deck
 from patience_app.game.catalogue import rules_of
-from patience_app.game.dealing_round import moves_further_on
 from patience_app.game.deals import numbered_game, winnable_deals
 from patience_app.game.game import Game
-from patience_app.game.likely import appeal, likely_moves
+from patience_app.game.move_priors import appeal, likely_moves
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.outlook import outlook
-from patience_app.game.places import Kind
-from patience_app.game.runs import all_up
+from patience_app.game.places import PileKind
+from patience_app.game.runs import all_up, moves_further_on
 from patience_app.game.table import Table
 from patience_app.language.wording import describe
 from patience_app.session.launch import Launch
@@ -118,9 +117,9 @@ def _taste(table: Table, move: Move) -> float:
 def outside_says(table: Table) -> bool:
     """Whether Freecell Solver wins it."""
     homes = " ".join(
-        f"{pile.top.suit}-{str(pile.top)[0]}" for pile in table.of_kind(Kind.FOUNDATION) if pile.top
+        f"{pile.top.suit}-{str(pile.top)[0]}" for pile in table.of_kind(PileKind.FOUNDATION) if pile.top
     )
-    cells = " ".join(str(pile.top or "-") for pile in table.of_kind(Kind.CELL))
+    cells = " ".join(str(pile.top or "-") for pile in table.of_kind(PileKind.CELL))
     lines = [
         f"Foundations: {homes}",
         f"Freecells: {cells}",

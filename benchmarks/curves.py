@@ -14,11 +14,11 @@ from tqdm import tqdm
 
 from benchmarks.players import HELD_OUT, TUNING, write_players
 from grammar_learner.evaluation.experiments import learning_curves, run
-from grammar_learner.evaluation.figures import Chart, Line, Panel
+from grammar_learner.evaluation.figures import Chart, Panel, PlotLine
 from grammar_learner.evaluation.learners import Method
 from grammar_learner.evaluation.measures import Scores
 from grammar_learner.evaluation.plots import svg
-from patience_app.corpora.replays import replay_corpus
+from patience_app.research.formats.replays import replay_corpus
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 
@@ -59,7 +59,7 @@ def main() -> None:
         Panel(
             name + (" (held out)" if name in HELD_OUT else ""),
             [
-                Line(LABELS[m], {size: s.tag_accuracy for size, s in curve.items()})
+                PlotLine(LABELS[m], {size: s.tag_accuracy for size, s in curve.items()})
                 for m, curve in by_method.items()
             ],
         )

@@ -16,11 +16,11 @@ from grammar_learner.examples import Utterance
 from patience_app.game.cards import KING
 from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game, read_solution, winnable_deals
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Pile, Table
 from patience_app.language.pack import load_language
 from patience_app.language.wording import card_name
-from patience_app.replay.player import table_offer
+from patience_app.research.replay.player import table_offer
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.decide import decide
@@ -38,7 +38,7 @@ def long_runs(kind: str, runs: int) -> Iterator[Table]:
     rules = rules_of(kind)
     for length in range(KING - 3, KING):
         columns = [Pile((), rules.pack[n * KING :][:KING][::-1][:length]) for n in range(runs)]
-        laid = dict(zip(rules.of_kind[Kind.COLUMN], columns, strict=False))
+        laid = dict(zip(rules.of_kind[PileKind.COLUMN], columns, strict=False))
         yield Table(rules, tuple(laid.get(index, Pile()) for index in range(len(rules.places))))
 
 

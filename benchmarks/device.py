@@ -28,7 +28,7 @@ from grammar_learner.frames import Frame
 from grammar_learner.interpreter import Action, Interpreter, _candidates
 from grammar_learner.sound.audio import RATE, Samples, read_audio, to_audio, to_samples
 from grammar_learner.sound.features import mfccs
-from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import SOUND_ALONE, Hearing
 from patience_app.speech.transcriber import Transcriber
@@ -92,7 +92,7 @@ def synthetic(voice: str, wording: dict[str, str]) -> Speaker:
 
 def recordings(replay: Path) -> Iterator[tuple[list[str], Samples]]:
     for turn in read_replay(replay):
-        if isinstance(turn, Turn) and isinstance(clip := turn.said, Clip):
+        if isinstance(turn, ScriptedTurn) and isinstance(clip := turn.said, Clip):
             yield (turn.transcript or "").split(), to_samples(read_audio(clip.path, clip.start, clip.end))
 
 

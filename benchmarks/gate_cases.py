@@ -19,15 +19,15 @@ import click
 from benchmarks.learning import leaving_out
 from benchmarks.sayings import verdict
 from grammar_learner.examples import Utterance
-from grammar_learner.gate import Kind
+from grammar_learner.gate import ReadingKind
 from patience_app.game.cards import FULL_DECK, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
 from patience_app.language.pack import load_language
-from patience_app.replay.player import play_script, table_offer
-from patience_app.replay.script import Clip, Turn, read_replay
-from patience_app.replay.streaming import stream_script
+from patience_app.research.replay.player import play_script, table_offer
+from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
+from patience_app.research.replay.streaming import stream_script
 from patience_app.session.launch import Launch
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
@@ -45,8 +45,8 @@ Line = dict[str, Any]
 def is_right(intent: Intent, line: Line) -> bool:
     if "right" not in line:
         if line["move"] is None:
-            nothing = intent.kind >= Kind.TALK or bool(intent.answer) or intent.only_asks
-            return intent.kind is Kind.ILLEGAL if line.get("kind") == "illegal" else nothing
+            nothing = intent.kind >= ReadingKind.TALK or bool(intent.answer) or intent.only_asks
+            return intent.kind is ReadingKind.ILLEGAL if line.get("kind") == "illegal" else nothing
         line = {"right": {"moves": [line["move"]]}}
     action = Action.TELL if intent.answer else Action.CONTROL if intent.control else Action.IGNORE
     done = Decision(
@@ -72,7 +72,7 @@ def case(source: str, line: Line, decision: Decision, other_voice: bool) -> Line
         "kind": line.get("kind"),
         "rivals": [row.tolist() for row in rows],
         "clues": clues._asdict(),
-        "right": right if any(right) else [kind == Kind.TALK for kind in rows[0].tolist()],
+        "right": right if any(right) else [kind == ReadingKind.TALK for kind in rows[0].tolist()],
         "other_voice": other_voice,
         "action": decision.action,
         "rule": decision.rule,
@@ -127,7 +127,7 @@ def main(
     with leaving_out("starter" if plain else None), throwaway_profile() as profile:
         if taught_by:
             script, lines = read_replay(taught_by), lines_of(taught_by)
-            spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)
+            spoken = any(isinstance(step, ScriptedTurn) and isinstance(step.said, Clip) for step in script)
             with patch.object(profile, "close"):
                 played = (
                     stream_script(script, profile, Launch(blank, lang), hearing())

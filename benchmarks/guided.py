@@ -18,8 +18,8 @@ from grammar_learner.examples import Example, Utterance
 from patience_app.game.game import Game
 from patience_app.language.frames import action_frame
 from patience_app.language.pack import load_language
-from patience_app.replay.player import play_script
-from patience_app.replay.scripted import Style, commands_of, say, scripted_games
+from patience_app.research.replay.player import play_script
+from patience_app.research.replay.scripted import Manner, commands_of, say, scripted_games
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching import prompts
 from patience_app.teaching.lessons import Lesson
@@ -32,14 +32,14 @@ GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60)
 TESTS = 60
 
 
-def guided(style: Style, tutor: Tutor) -> Iterator[None]:
+def guided(style: Manner, tutor: Tutor) -> Iterator[None]:
     rng = random.Random(0)
     for table, move in prompts.teaching_moves(tutor, rng, max(GUIDED)):
         said = say(style, table, move, rng).turn.said
         yield tutor.learn(Lesson(Example(Utterance.typed(str(said)), action_frame(table, move))))
 
 
-def ordinary(style: Style, tutor: Tutor) -> Iterator[None]:
+def ordinary(style: Manner, tutor: Tutor) -> Iterator[None]:
     """One step for each command. Talk and illegal commands are not counted against it."""
     steps = scripted_games(
         [style], max(ORDINARY), random.Random(style.ranks + style.deals[0]).randrange(1000)
@@ -48,7 +48,7 @@ def ordinary(style: Style, tutor: Tutor) -> Iterator[None]:
     return (None for turn, _ in play_script(script, tutor) if turn.move)
 
 
-def accuracy(style: Style, tutor: Tutor) -> float:
+def accuracy(style: Manner, tutor: Tutor) -> float:
     tutor.catch_up()
     right = []
     # Every few commands of many games, so that all the cards come up.
@@ -59,7 +59,7 @@ def accuracy(style: Style, tutor: Tutor) -> float:
     return fmean(right)
 
 
-def curve(style: Style, is_guided: bool, stops: Sequence[int]) -> Iterator[float]:
+def curve(style: Manner, is_guided: bool, stops: Sequence[int]) -> Iterator[float]:
     with throwaway_profile() as profile, closing(Tutor(profile, load_language("en"), blank=True)) as tutor:
         steps = (guided if is_guided else ordinary)(style, tutor)
         for done, stop in zip((0, *stops), stops, strict=False):

@@ -21,12 +21,12 @@ from grammar_learner.evaluation.weak import Weak
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.numbering import Floats
 from grammar_learner.ranking import combine
-from patience_app.corpora.replays import commands
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL
 from patience_app.language.frames import SCHEMA, action_frame
-from patience_app.replay.scripted import scripted_games
-from patience_app.understanding.meanings import meanings_on
+from patience_app.research.formats.replays import commands
+from patience_app.research.replay.scripted import scripted_games
+from patience_app.understanding.candidates import meanings_on
 
 TAUGHT, TESTED = (30, 130), 100
 LIT = 0.8

@@ -19,7 +19,7 @@ import vosk
 from tabulate import tabulate
 
 from benchmarks.seat import PlainVosk, Seat, Tally, timed_steps
-from patience_app.replay.script import read_replay
+from patience_app.research.replay.script import read_replay
 from patience_app.speech.hearing import Hearing
 
 

@@ -21,10 +21,10 @@ from tabulate import tabulate
 from grammar_learner.gate import Rivals
 from grammar_learner.numbering import Floats
 from patience_app.language.pack import load_language
-from patience_app.replay.player import play_script
-from patience_app.replay.script import Clip, Turn, read_replay
-from patience_app.replay.streaming import stream_script
-from patience_app.replay.summary import carried_out, outcome
+from patience_app.research.replay.player import play_script
+from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
+from patience_app.research.replay.streaming import stream_script
+from patience_app.research.replay.summary import carried_out, outcome
 from patience_app.session.launch import Launch
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
@@ -43,7 +43,7 @@ PARTS = {
     "sounds": "grammar_learner.training.find_sounds",
 }
 
-Result = tuple[Turn, Decision, str]  # With the kind of utterance.
+Result = tuple[ScriptedTurn, Decision, str]  # With the kind of utterance.
 
 
 def by_vote(rivals: Rivals) -> Floats:
@@ -57,7 +57,7 @@ def leaving_out(part: str | None) -> AbstractContextManager[object]:
 
 def play(path: Path, language: str, blank: bool, keep: bool) -> list[Result]:
     script, lines = read_replay(path), path.read_text(encoding="utf-8-sig").split("\n")
-    spoken = any(isinstance(step, Turn) and isinstance(step.said, Clip) for step in script)
+    spoken = any(isinstance(step, ScriptedTurn) and isinstance(step.said, Clip) for step in script)
     hearing = Hearing(find_model(language, None)) if spoken else None
     profile = open_profile(path.stem) if keep else throwaway_profile()
     with profile, ExitStack() as stack:

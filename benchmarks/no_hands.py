@@ -26,11 +26,11 @@ from benchmarks.gate_cases import lines_of
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
-from patience_app.game.likely import appeal
+from patience_app.game.move_priors import appeal
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 from patience_app.language.pack import load_language
-from patience_app.replay.recording import RecordingListener, blocks
+from patience_app.research.replay.recording import RecordingListener, blocks
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.view import Screen, ShownMove, View
@@ -38,7 +38,7 @@ from patience_app.speech.audio import RATE, read_audio, to_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import open_profile, read_profile
-from patience_app.teaching.senses import FIRST_CONTROLS, FIRST_NUMBERS
+from patience_app.teaching.word_topics import FIRST_CONTROLS, FIRST_NUMBERS
 
 CARD_MOVES, MOST_PROMPTS, MOST_TRIES = 50, 90, 4
 REMARK_EVERY = 4  # Utterances.

@@ -19,8 +19,8 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.language.pack import load_language
-from patience_app.replay.player import play_script
-from patience_app.replay.script import Clip, Turn, read_replay
+from patience_app.research.replay.player import play_script
+from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import throwaway_profile
@@ -59,7 +59,7 @@ def repeated(talk: Sequence[tuple[Utterance, bytes]], in_a_row: bool) -> list[tu
 @click.argument("teaching", type=Path)
 def main(model: Path, talk: Path, teaching: Path) -> None:
     hearing, language, rows = Hearing(model), load_language("en"), []
-    clips = [s.said for s in read_replay(talk) if isinstance(s, Turn) and isinstance(s.said, Clip)]
+    clips = [s.said for s in read_replay(talk) if isinstance(s, ScriptedTurn) and isinstance(s.said, Clip)]
     for name, lines in (("new", 1), ("taught", TEACHING_LINES)):
         with throwaway_profile() as taught, closing(Tutor(taught, language)) as tutor:
             list(play_script(read_replay(teaching)[:lines], tutor, hearing))

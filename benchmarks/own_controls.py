@@ -26,8 +26,8 @@ from patience_app.game.moves import Move
 from patience_app.game.table import Table
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.language.pack import Language, load_language
-from patience_app.replay.player import table_offer
-from patience_app.replay.script import Clip, read_replay
+from patience_app.research.replay.player import table_offer
+from patience_app.research.replay.script import Clip, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
@@ -36,8 +36,7 @@ from patience_app.teaching.lessons import Lesson
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
-from patience_app.understanding.offer import Offer
-from patience_app.understanding.situation import Situation
+from patience_app.understanding.situation import Offer, Situation
 
 CONTROLS = ("yes", "no", "1", "2", "3", "undo", "wake")
 MOVES_TAUGHT, TAKES, REMARKS = 28, 4, 12

@@ -14,7 +14,7 @@ from zlib import crc32
 
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
-from patience_app.replay.scripted import Scripted, Style, scripted_games
+from patience_app.research.replay.scripted import Manner, Scripted, scripted_games
 
 RANKS = "ace, two, three, four, five, six, seven, eight, nine, ten, jack, queen, king"
 SUITS = "clubs, diamonds, hearts, spades"
@@ -31,7 +31,7 @@ TALK = (
     *("put the kettle on", "has the ten of hearts gone", "turn the light on", "top of the morning"),
 )
 
-PLAIN = Style(
+PLAIN = Manner(
     RANKS,
     SUITS,
     onto_card=["(put|move|) (the|) {FV} of {FS} (on|onto|to) (the|) {TV} of {TS}"] * 3
@@ -67,7 +67,7 @@ SIDES = replace(
     deals=["cards", "up"],
     draw=3,
 )
-NICKNAMES = Style(
+NICKNAMES = Manner(
     "spot, duck, crab, sailboat, nickel, boot, hockey stick, snake, niner, dime, hook, mum, dad",
     "puppy, ice, valentine, digger",
     onto_card=["{FS} {FV} (onto|meets) {TS} {TV}", "{TS} {TV} takes {FS} {FV}"],
@@ -76,7 +76,7 @@ NICKNAMES = Style(
     deals=["gimme", "keep going"],
     talk=TALK,
 )
-GERMAN = Style(
+GERMAN = Manner(
     "ass, zwei, drei, vier, fünf, sechs, sieben, acht, neun, zehn, bube;buben, dame, könig",
     "kreuz, karo, herz, pik",
     onto_card=[
@@ -91,7 +91,7 @@ GERMAN = Style(
     colours="rote;roten, schwarze;schwarzen",
     fillers=["äh", "also"],
 )
-POLISH = Style(
+POLISH = Manner(
     "as;asa;asie, dwójka;dwójkę;dwójce, trójka;trójkę;trójce, czwórka;czwórkę;czwórce, piątka;piątkę;piątce,"
     "szóstka;szóstkę;szóstce, siódemka;siódemkę;siódemce, ósemka;ósemkę;ósemce,"
     "dziewiątka;dziewiątkę;dziewiątce, dziesiątka;dziesiątkę;dziesiątce, walet;waleta;walecie,"
@@ -103,7 +103,7 @@ POLISH = Style(
     deals=["dalej", "następna karta"],
     talk=["gdzie jest as pik", "ojej", "która godzina", "nie ma miejsca na króla", "zaraz wracam"],
 )
-TURKISH = Style(
+TURKISH = Manner(
     "as;ası;asa, ikili;ikiliyi;ikiliye, üçlü;üçlüyü;üçlüye, dörtlü;dörtlüyü;dörtlüye, beşli;beşliyi;beşliye,"
     "altılı;altılıyı;altılıya, yedili;yediliyi;yediliye, sekizli;sekizliyi;sekizliye,"
     "dokuzlu;dokuzluyu;dokuzluya, onlu;onluyu;onluya, vale;valeyi;valeye, kız;kızı;kıza, papaz;papazı;papaza",
@@ -115,7 +115,7 @@ TURKISH = Style(
     talk=["saat kaç", "kupa kız nerede", "hay aksi", "bir çay alayım", "kapıyı aç"],
     colours="kırmızı, siyah",
 )
-SPANISH = Style(
+SPANISH = Manner(
     "as, dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez, jota, reina, rey",
     "tréboles, diamantes, corazones, picas",
     onto_card=["(pon|mueve|) el {FV} de {FS} {run} (sobre|en) el {TV} de {TS}", "{FV} {FS~} al {TV} {TS2~}"],
@@ -128,7 +128,7 @@ SPANISH = Style(
     fillers=["eh", "pues"],
     restarts=["no", "digo"],
 )
-JAPANESE = Style(
+JAPANESE = Manner(
     "eesu, ni, san, yon, go, roku, nana, hachi, kyuu, juu, jakku, kuiin, kingu",
     "kurabu, daiya, haato, supeedo",
     onto_card=["{FS} no {FV} o {TS} no {TV} (ni|e) (oite|)", "{TS} no {TV} ni {FS} no {FV}"],
@@ -155,7 +155,7 @@ LETTERS = replace(
 )
 
 
-def _shortened(style: Style, deals: Sequence[str], foundation: str) -> Style:
+def _shortened(style: Manner, deals: Sequence[str], foundation: str) -> Manner:
     """The same player later on: fewer words, and some new ones."""
     return replace(
         style,

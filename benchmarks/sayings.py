@@ -18,9 +18,9 @@ import click
 
 from grammar_learner.examples import Example
 from patience_app.language.pack import load_language
-from patience_app.replay.player import play_script
-from patience_app.replay.script import read_replay
-from patience_app.replay.summary import HARMLESS
+from patience_app.research.replay.player import play_script
+from patience_app.research.replay.script import read_replay
+from patience_app.research.replay.summary import HARMLESS
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 from patience_app.storage.profiles import throwaway_profile

@@ -15,9 +15,9 @@ from patience_app.game.deals import new_game
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
-from patience_app.game.likely import is_pointless
+from patience_app.game.move_priors import is_pointless
 from patience_app.game.moves import DEAL, FOUNDATION
-from patience_app.replay.script import read_replay
+from patience_app.research.replay.script import read_replay
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile

@@ -15,9 +15,9 @@ import vosk
 
 from patience_app.game.cards import Card
 from patience_app.game.game import Game
-from patience_app.replay.recording import RecordingListener, blocks, stretches
-from patience_app.replay.script import Script, Turn
-from patience_app.replay.streaming import restore_table
+from patience_app.research.replay.recording import RecordingListener, blocks, stretches
+from patience_app.research.replay.script import Script, ScriptedTurn
+from patience_app.research.replay.streaming import restore_table
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
@@ -32,10 +32,12 @@ from patience_app.understanding.decision import Action, Decision
 BLOCK = 0.025  # Seconds, as the microphone gives them.
 PLAIN_BLOCK = 0.1
 WINDOW_TURN = 1 / 30
-Stretch = tuple[Turn, bytes, float]  # A turn, its audio up to the next one's, and when its last word ends.
+Stretch = tuple[
+    ScriptedTurn, bytes, float
+]  # A turn, its audio up to the next one's, and when its last word ends.
 
 
-def timed_steps(script: Script, seconds: float) -> Iterator[Game | Turn | Stretch]:
+def timed_steps(script: Script, seconds: float) -> Iterator[Game | ScriptedTurn | Stretch]:
     recorded, start = stretches(script), 0.0
     for step in script:
         if isinstance(step, Game) or step.line not in recorded:
@@ -111,7 +113,7 @@ class Seat(RecordingListener):
         del self._due[: len(due)]
         return [event for event in due if self._early or not isinstance(event, Lull)]
 
-    def play(self, step: Game | Turn | Stretch) -> None:
+    def play(self, step: Game | ScriptedTurn | Stretch) -> None:
         if isinstance(step, tuple):
             self.take(*step)
         elif isinstance(step, Game):
@@ -120,7 +122,7 @@ class Seat(RecordingListener):
             self.session.move(step.move)
         self.wait_for_training()
 
-    def take(self, turn: Turn, audio: bytes, last_word: float) -> None:
+    def take(self, turn: ScriptedTurn, audio: bytes, last_word: float) -> None:
         session, before, ended = self.session, self.session.view.game, last_word + self._waited
         self.decisions, self._lights = [], [(0, ())]
         for block in blocks(audio, BLOCK):
@@ -164,7 +166,7 @@ class Seat(RecordingListener):
         if not only_if_held_up:
             self.session.tick()
 
-    def _count(self, turn: Turn, before: Game, last_word: float, ended: float) -> None:
+    def _count(self, turn: ScriptedTurn, before: Game, last_word: float, ended: float) -> None:
         tally, made = self.tally, self.session.view.game.moves[len(before.moves) :]
         played = [(at, d.moves[0]) for at, d in self.decisions if d.action is Action.EXECUTE]
         right = turn.move is not None and made == (turn.move,)

@@ -25,7 +25,7 @@ from benchmarks.cost.growth import SMALL
 from benchmarks.cost.material import Command, Material, scratch_home
 from benchmarks.cost.rows import Row
 from benchmarks.seat import Seat, last_sound
-from patience_app.replay.script import Turn
+from patience_app.research.replay.script import ScriptedTurn
 from patience_app.speech.audio import RATE, to_audio, to_samples
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile
@@ -60,7 +60,9 @@ def memory_by_the_minute(model: Path, name: str, commands: list[Command], minute
                 seat.session.start(command.game)
             room, speech = rng.normal(0, _ROOM_NOISE, 60 * RATE).astype(np.float32), to_samples(command.audio)
             room[5 * RATE :][: len(speech)] += speech
-            seat.take(Turn(None, command.move), to_audio(room), 60 * minute + 5 + last_sound(command.audio))
+            seat.take(
+                ScriptedTurn(None, command.move), to_audio(room), 60 * minute + 5 + last_sound(command.audio)
+            )
             seat.wait_for_training()
             for moment in (0, 0.1, 5):
                 scene.draw(surface, seat.session.view, 60 * minute + moment)

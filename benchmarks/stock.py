@@ -28,8 +28,8 @@ from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.language.controls import NUMBERS, TABLE_CONTROLS
 from patience_app.language.pack import load_language
-from patience_app.replay.recording import RecordingListener, blocks, room_quiet
-from patience_app.replay.streaming import BLOCK
+from patience_app.research.replay.recording import RecordingListener, blocks, room_quiet
+from patience_app.research.replay.streaming import BLOCK
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.audio import RATE, read_audio

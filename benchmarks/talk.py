@@ -14,7 +14,7 @@ import click
 from benchmarks.seat import Seat
 from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
-from patience_app.replay.script import Turn
+from patience_app.research.replay.script import ScriptedTurn
 from patience_app.speech.audio import BYTES_PER_SECOND, read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile
@@ -29,7 +29,7 @@ def main(model: Path, profile: str, recordings: Sequence[Path]) -> None:
     with seat.session:
         for recording in recordings:
             seat.play(numbered_game(Klondike(), 1))
-            seat.take(Turn("", None), read_audio(recording) + bytes(5 * BYTES_PER_SECOND), 0.0)
+            seat.take(ScriptedTurn("", None), read_audio(recording) + bytes(5 * BYTES_PER_SECOND), 0.0)
             click.echo(f"{recording.name}: {dict(Counter(d.action.value for _, d in seat.decisions))}")
 
 

@@ -22,7 +22,7 @@ import soxr
 from numpy.typing import NDArray
 
 from benchmarks import players
-from patience_app.replay.scripted import Style, scripted_games
+from patience_app.research.replay.scripted import Manner, scripted_games
 from patience_app.speech.audio import RATE
 
 Samples = NDArray[np.float64]
@@ -36,7 +36,7 @@ SLIP_CHANCE = 0.6
 
 @dataclass(frozen=True)
 class Voice:
-    style: Style
+    style: Manner
     speaker: str  # A Piper voice such as en_US-john-medium, or an espeak-ng one such as pl.
     slowness: float = 1.0
     slurs: bool = False

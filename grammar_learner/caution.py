@@ -13,7 +13,7 @@ class Caution(StrEnum):
     CAREFUL = "careful"
 
 
-class Choice(StrEnum):
+class Response(StrEnum):
     PLAY = "play"
     ASK = "ask"
     REFUSE = "refuse"
@@ -49,16 +49,16 @@ MOST_OPTIONS = 3
 
 # A question that the speaker can answer costs 1. Playing is added by `choose`.
 _COSTS = {
-    Choice.ASK: Truth(1, 1, 3, 1.8, 1.9, 1),
-    Choice.REFUSE: Truth(4, 4, 4, 0, 3, 4),
-    Choice.IGNORE: Truth(3, 3, 3, 1.5, 0, 1.4),
+    Response.ASK: Truth(1, 1, 3, 1.8, 1.9, 1),
+    Response.REFUSE: Truth(4, 4, 4, 0, 3, 4),
+    Response.IGNORE: Truth(3, 3, 3, 1.5, 0, 1.4),
 }
 
 
-def choose(chances: Truth, sure: float, without: Collection[Choice] = ()) -> Choice:
+def choose(chances: Truth, sure: float, without: Collection[Response] = ()) -> Response:
     """A wrong action costs so much that playing and asking break even at the chance `sure`."""
     wrong = 1 / (1 - sure)
-    costs = {Choice.PLAY: Truth(0, *[wrong] * 5), **_COSTS}
+    costs = {Response.PLAY: Truth(0, *[wrong] * 5), **_COSTS}
     costs = {choice: cost for choice, cost in costs.items() if choice not in without}
     return min(
         costs, key=lambda choice: sum(p * cost for p, cost in zip(chances, costs[choice], strict=True))

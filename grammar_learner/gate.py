@@ -20,7 +20,7 @@ _PLAIN_CLUES = ("fit", "surety", "familiar", "spoken", "disagreement", "by_sound
 VISITORS = 0.05  # Their share of the commands that are heard.
 
 
-class Kind(IntEnum):
+class ReadingKind(IntEnum):
     COMMAND = 0  # It fills slots.
     WHOLE = 1  # It has none, so a word or two ask for it.
     CONTROL = 2
@@ -99,11 +99,11 @@ def features(rivals: Rivals) -> dict[str, Floats]:
         "somebody else": somebody_else(clues),
     }
     return (
-        {kind.name.lower(): np.asarray(rivals.kinds == kind, float) for kind in Kind}
+        {kind.name.lower(): np.asarray(rivals.kinds == kind, float) for kind in ReadingKind}
         | supports
         | {f"{name}, log": np.log1p(one / _LEAST) / -np.log(_LEAST) for name, one in supports.items()}
         | {"take": np.minimum(rivals.by_take, 2)}
-        | {"strays": np.log1p(rivals.strays) * (rivals.kinds < Kind.ILLEGAL)}
+        | {"strays": np.log1p(rivals.strays) * (rivals.kinds < ReadingKind.ILLEGAL)}
         | {name: np.full(len(rivals.kinds), value) for name, value in shared.items()}
     )
 

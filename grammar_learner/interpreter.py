@@ -12,10 +12,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from grammar_learner import gate
-from grammar_learner.caution import MOST_OPTIONS, SURE_ENOUGH, Caution, Choice, Truth, choose
+from grammar_learner.caution import MOST_OPTIONS, SURE_ENOUGH, Caution, Response, Truth, choose
 from grammar_learner.examples import TYPED, Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
-from grammar_learner.gate import Clues, Kind, Rivals
+from grammar_learner.gate import Clues, ReadingKind, Rivals
 from grammar_learner.learner import Learner, Model, Reading
 from grammar_learner.packing import pack, unpack
 from grammar_learner.ranking import Candidate
@@ -83,16 +83,19 @@ class Interpreter:
             for chances in (reading.chances, reading.sounded[0])
         )
         own[-1] = max(0.0, 1 - own.sum())
-        kinds, none = np.array([*[Kind.COMMAND] * len(frames), Kind.ILLEGAL, Kind.TALK]), 0 * own
+        kinds, none = (
+            np.array([*[ReadingKind.COMMAND] * len(frames), ReadingKind.ILLEGAL, ReadingKind.TALK]),
+            0 * own,
+        )
         clues = self._clues(utterance, reading)
         rivals = Rivals(kinds, none, none, own, sounded, none, none, clues)  # It has no starter's tagger.
         *chances, illegal, talk = gate.chances(rivals).tolist()
         offered = [chance for chance in chances[:MOST_OPTIONS] if chance >= _WORTH_OFFERING * chances[0]]
         truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)
         choice = choose(truth.spoken_by_another(gate.somebody_else(clues)), sure)
-        if choice is Choice.PLAY and reading.finished >= FINISHED:
+        if choice is Response.PLAY and reading.finished >= FINISHED:
             return Verdict(Action.PLAY, (frames[0],), chances[0])
-        if choice in (Choice.PLAY, Choice.ASK):
+        if choice in (Response.PLAY, Response.ASK):
             options = (frame for frame in frames[: len(offered)] if frame in allowed)
             return Verdict(Action.ASK, tuple(options), chances[0])
         return Verdict(Action.IGNORE, (), chances[0])

@@ -29,7 +29,7 @@ from grammar_learner.ranking import (
 from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.starter import NO_STARTER, Starter, prior
 from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
-from grammar_learner.words.speaker import Habits, Speaker
+from grammar_learner.words.sentence_model import Habits, SentenceModel
 
 MOST_GUESSES = 4  # From each source.
 # By the trust in the starter. Above the second, a recogniser has the speaker's real words.
@@ -137,16 +137,16 @@ class Learner:
         self.model.check(schema)
         self.numbering = numbering_of(schema, self.model.wholes)
         self.prior = prior(self.numbering, starter)
-        self._speakers: dict[str, Speaker] = {}
+        self._speakers: dict[str, SentenceModel] = {}
         self._tagger = Tagger(self.numbering, self.model.tagger) if self.model.tagger else None
         # The same words are met again and again while an utterance grows, or is cut in different places.
         self._emissions = lru_cache(256)(lambda source, words: self.speaker(source).emissions(words))
         self._taggings = lru_cache(256)(self._taggings_anew)
 
-    def speaker(self, source: str) -> Speaker:
+    def speaker(self, source: str) -> SentenceModel:
         if source not in self._speakers:
             habits = self.model.habits.get(source) or Habits.none(self.numbering)
-            self._speakers[source] = Speaker(self.numbering, self.prior, habits, source)
+            self._speakers[source] = SentenceModel(self.numbering, self.prior, habits, source)
         return self._speakers[source]
 
     def tag(self, utterance: Utterance, phrase: str | None = None) -> TaggedFrame:

@@ -24,7 +24,7 @@ class Grain(Enum):
     GENERIC = 2
 
 
-class Kind(NamedTuple):
+class WordClass(NamedTuple):
     """A class of words: those that name one concept at one grain."""
 
     concept: Concept
@@ -64,10 +64,10 @@ class Numbering:
         plain = [kind.name for kind in schema.types if not kind.slots]
         self.wholes = tuple(dict.fromkeys([*plain, *wholes])) or (WHOLE,)
         concepts = {slot.concept.name: slot.concept for slot in schema.slots}.values()
-        self.kinds = [Kind(concept, grain) for concept in concepts for grain in _grains(concept)]
+        self.kinds = [WordClass(concept, grain) for concept in concepts for grain in _grains(concept)]
         # The kinds that tell one value from another.
         self.telling = np.array([*(kind.grain != Grain.GENERIC for kind in self.kinds), False])
-        self.kinds.append(Kind(Concept(WHOLE, self.wholes), Grain.VALUE))
+        self.kinds.append(WordClass(Concept(WHOLE, self.wholes), Grain.VALUE))
 
         self.nodes = [
             Node(slot, k)

@@ -10,7 +10,7 @@ import numpy as np
 from grammar_learner.learner import Model
 from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.words.lexicon import WordCounts
-from grammar_learner.words.speaker import Habits
+from grammar_learner.words.sentence_model import Habits
 from grammar_learner.words.word_order import OrderCounts
 
 _SOUNDS = "sounds: "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grammar_learner.examples import UNKNOWN, Example, Words
 from grammar_learner.frames import ANY, Frame
 from grammar_learner.learner import Learner
-from grammar_learner.numbering import Floats, Grain, Kind
+from grammar_learner.numbering import Floats, Grain, WordClass
 
 
 class Meaning(NamedTuple):
@@ -75,7 +75,10 @@ class Phrasing:
                 words.append(part)
                 continue
             concept = self._slots[part.slot].concept
-            value = Kind(concept, Grain.GROUP if part.group else Grain.VALUE).name_for(slots[part.slot]) or ""
+            value = (
+                WordClass(concept, Grain.GROUP if part.group else Grain.VALUE).name_for(slots[part.slot])
+                or ""
+            )
             if (concept.name, value) not in self._names:
                 return None
             words.append(self._names[concept.name, value][0])

@@ -1,1 +1,1 @@
-"""Klondike played by voice."""
+"""Patience played by voice."""

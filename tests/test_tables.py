@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from patience_app.tables import write_csv
+from patience_app.spreadsheets import write_csv
 
 
 def _read(path, **dialect):

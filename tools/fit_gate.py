@@ -16,7 +16,7 @@ from tabulate import tabulate
 
 from grammar_learner import gate
 from grammar_learner.caution import SURE_ENOUGH, Caution
-from grammar_learner.gate import Clues, Kind, Likeness, Network, Rivals
+from grammar_learner.gate import Clues, Likeness, Network, ReadingKind, Rivals
 from grammar_learner.numbering import Floats
 
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
@@ -61,7 +61,7 @@ class Cases:
         self.names = list(found[0])
         self.rows = np.vstack([np.column_stack([*columns.values()]) for columns in found])
         self.right = np.concatenate([one["right"] for one in cases])
-        self.acts = np.concatenate([one["rivals"][0] for one in cases]) < Kind.ILLEGAL
+        self.acts = np.concatenate([one["rivals"][0] for one in cases]) < ReadingKind.ILLEGAL
         self.case = np.repeat(np.arange(len(cases)), [len(one["right"]) for one in cases])
 
     def total(self, values: Floats) -> Floats:

@@ -24,7 +24,7 @@ from grammar_learner.sound.features import utterance_in
 from grammar_learner.sound.word_finding import find_sounds
 from patience_app.game.game import Game
 from patience_app.language.frames import SCHEMA, action_frame
-from patience_app.replay.script import Clip, read_replay
+from patience_app.research.replay.script import Clip, read_replay
 
 WEIGHTS = Path(gate.__file__).with_name("gate.json")
 LESSONS, TRIED = (3, 6, 12, 25, 60), 20

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
 from patience_app.language.pack import load_language
-from patience_app.replay.player import put_right
+from patience_app.research.replay.player import put_right
 from patience_app.storage.profiles import open_profile
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue

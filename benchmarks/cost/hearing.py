@@ -11,8 +11,8 @@ from benchmarks.cost.material import Material
 from benchmarks.cost.rows import Row
 from benchmarks.seat import PlainVosk, Seat, Stretch, timed_steps
 from patience_app.game.game import Game
-from patience_app.replay.recording import blocks
-from patience_app.replay.script import Turn
+from patience_app.research.replay.recording import blocks
+from patience_app.research.replay.script import ScriptedTurn
 from patience_app.speech.audio import LONGEST_RECORDING, read_audio
 from patience_app.speech.hearing import Hearing
 
@@ -25,11 +25,13 @@ def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
     yield Row("  with the training process of a new profile", ours + training, plain, "s")
     for sound in sounds:
         audio = read_audio(sound, 0, min(soundfile.info(sound).duration, LONGEST_RECORDING))
-        ours, _, plain = _costs(material.model, ((Turn(None, None), block, 0) for block in blocks(audio, 5)))
+        ours, _, plain = _costs(
+            material.model, ((ScriptedTurn(None, None), block, 0) for block in blocks(audio, 5))
+        )
         yield Row(f"  on {sound.name}", ours, plain, "s")
 
 
-def _costs(model: Path, steps: Iterable[Game | Turn | Stretch]) -> tuple[float, float, float]:
+def _costs(model: Path, steps: Iterable[Game | ScriptedTurn | Stretch]) -> tuple[float, float, float]:
     seat, plain = Seat(Hearing(model), early=True), PlainVosk(vosk.Model(str(model)))
     with seat.session:
         for step in steps:

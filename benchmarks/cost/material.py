@@ -17,7 +17,7 @@ from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.language.frames import action_frame
 from patience_app.language.pack import load_language
-from patience_app.replay.script import Clip, Script, read_replay
+from patience_app.research.replay.script import Clip, Script, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.commands import Attempt, Outcome

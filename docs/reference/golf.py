@@ -6,7 +6,7 @@ from patience_app.game import obstacles
 from patience_app.game.cards import Card, Deck
 from patience_app.game.moves import WASTE, Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place
+from patience_app.game.places import PileKind, Place
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.table import Table
 from patience_app.messages import tr, tr_later
@@ -16,13 +16,13 @@ class Golf(Rules):
     name, title = "golf", tr_later("Golf")
     goals, turns_waste_over = (WASTE,), False
     places = (
-        Place(Kind.STOCK, 0),
-        Place(Kind.WASTE, 1, shown=1),
-        *(Place(Kind.COLUMN, n, 1, shown=5) for n in range(7)),
+        Place(PileKind.STOCK, 0),
+        Place(PileKind.WASTE, 1, shown=1),
+        *(Place(PileKind.COLUMN, n, 1, shown=5) for n in range(7)),
     )
 
-    def reach(self, kind: Kind, shown: Deck) -> int:
-        return int(kind is Kind.COLUMN)
+    def reach(self, kind: PileKind, shown: Deck) -> int:
+        return int(kind is PileKind.COLUMN)
 
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
         return None if top and abs(top.rank - run[0].rank) == 1 else obstacles.NOT_A_NEIGHBOUR

@@ -11,8 +11,7 @@ from grammar_learner.evaluation.corpus import Item, pairs, values_of
 from grammar_learner.evaluation.experiments import Experiment, Result
 from grammar_learner.evaluation.intervals import Interval, over_speakers
 from grammar_learner.evaluation.learners import Method
-from grammar_learner.evaluation.measures import Scores
-from grammar_learner.evaluation.word_errors import WordErrors
+from grammar_learner.evaluation.measures import Scores, WordErrors
 
 T = TypeVar("T")
 EVERYONE = "all"

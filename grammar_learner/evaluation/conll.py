@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grammar_learner.evaluation.chunks import PREFIXED, tagged_words
-from grammar_learner.evaluation.corpus import MOST_WORDS, NAME, Corpus, CorpusError, Item, frame_of
-from grammar_learner.evaluation.text_files import read_text
+from grammar_learner.evaluation.corpus import MOST_WORDS, NAME, Corpus, CorpusError, Item, frame_of, read_text
 from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
 
@@ -17,7 +16,7 @@ MOST_BYTES = 10_000_000
 _NOTE = re.compile(r"#\s*(\w+)\s*[=:]\s*(.*)")
 
 
-class Block(NamedTuple):
+class ConllBlock(NamedTuple):
     """One utterance as it is written."""
 
     line: int  # Of its first word.
@@ -30,15 +29,15 @@ def read_conll(path: Path) -> Corpus:
     return conll_corpus(path.name, read_blocks(path))
 
 
-def conll_corpus(name: str, blocks: Sequence[Block]) -> Corpus:
+def conll_corpus(name: str, blocks: Sequence[ConllBlock]) -> Corpus:
     return Corpus(name, [_item(block) for block in blocks])
 
 
-def read_blocks(path: Path) -> list[Block]:
+def read_blocks(path: Path) -> list[ConllBlock]:
     return list(_blocks(read_text(path, MOST_BYTES), path))
 
 
-def _blocks(text: str, path: Path) -> Iterator[Block]:
+def _blocks(text: str, path: Path) -> Iterator[ConllBlock]:
     rows: list[list[str]] = []
     notes: dict[str, str] = {}
     spellings: dict[str, str] = {}
@@ -86,14 +85,14 @@ def _tag(text: str) -> str | None:
     return OUTSIDE if text.upper() == OUTSIDE else None
 
 
-def _block(line: int, notes: Mapping[str, str], rows: list[list[str]]) -> Block:
+def _block(line: int, notes: Mapping[str, str], rows: list[list[str]]) -> ConllBlock:
     numbered = all(len(row) > 2 and row[0] == str(number) for number, row in enumerate(rows, 1))
-    return Block(
+    return ConllBlock(
         line, notes, tuple(row[1 if numbered else 0] for row in rows), tuple(row[-1] for row in rows)
     )
 
 
-def _item(block: Block) -> Item:
+def _item(block: ConllBlock) -> Item:
     _, notes, words, tags = block
     frame = frame_of([(NAME, notes.get("goal", "").lower()), *tagged_words(words, tags)])
     return Item(

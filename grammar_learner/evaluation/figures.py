@@ -19,7 +19,7 @@ FIGURES = (*(f"curves-{method}" for method in Method), "learners", "groups", "pr
 _TRAINING = "Training utterances"
 
 
-class Line(NamedTuple):
+class PlotLine(NamedTuple):
     name: str  # Lines of one name look alike in every panel.
     points: Mapping[int, float]
     band: Sequence[Interval] = ()  # For each point.
@@ -29,7 +29,7 @@ class Line(NamedTuple):
 
 class Panel(NamedTuple):
     title: str
-    lines: Sequence[Line]
+    lines: Sequence[PlotLine]
 
 
 class Chart(NamedTuple):
@@ -63,7 +63,7 @@ def _speakers(comparison: Comparison, result: Result) -> Chart:
             f"{MEASURES[name]}, {result.learner}" + ("" if group == EVERYONE else f"\n{group}"),
             [
                 *(
-                    Line(
+                    PlotLine(
                         comparison.experiment.speaker_of(comparison.units[unit]),
                         _line(result.curves[unit], name),
                         guessing=result.curves[unit][-1].scores.guessing
@@ -72,7 +72,10 @@ def _speakers(comparison: Comparison, result: Result) -> Chart:
                     )
                     for unit in units
                 ),
-                *(Line("baseline (mean)", _mean_line(one, units, name), baseline=True) for one in baselines),
+                *(
+                    PlotLine("baseline (mean)", _mean_line(one, units, name), baseline=True)
+                    for one in baselines
+                ),
             ],
         )
         for group, units in comparison.groups.items()
@@ -90,7 +93,7 @@ def _learners(comparison: Comparison) -> Chart:
     name, panels = shared_measure(comparison), []
     for unit, points in comparison.results[0].curves.items():
         lines = [
-            Line(
+            PlotLine(
                 _label(result),
                 _line(result.curves[unit], name),
                 [scores.intervals[name] for _, scores in result.curves[unit] if name in scores.intervals],
@@ -109,7 +112,7 @@ def _groups(comparison: Comparison, results: Sequence[Result]) -> Chart:
         Panel(
             result.learner,
             [
-                Line(f"{group} (n = {len(units)})", _mean_line(result, units, name))
+                PlotLine(f"{group} (n = {len(units)})", _mean_line(result, units, name))
                 for group, units in comparison.groups.items()
             ],
         )
@@ -122,8 +125,8 @@ def _groups(comparison: Comparison, results: Sequence[Result]) -> Chart:
 def prefix_chart(comparison: Comparison) -> Chart:
     """One learner is shown for each length of utterance, and several for all utterances."""
 
-    def line(name: str, scores: Sequence[float], baseline: bool = False) -> Line:
-        return Line(
+    def line(name: str, scores: Sequence[float], baseline: bool = False) -> PlotLine:
+        return PlotLine(
             name, {10 * tenth: score for tenth, score in zip(TENTHS, scores, strict=True)}, (), baseline
         )
 

@@ -8,7 +8,7 @@ from statistics import fmean, pstdev
 from typing import NamedTuple, Self
 
 from grammar_learner.evaluation.corpus import Guess, pairs, values_of
-from grammar_learner.evaluation.measures import Outcome, chunk_f, f_score
+from grammar_learner.evaluation.measures import Guessed, chunk_f, f_score
 
 TENTHS = range(1, 11)
 
@@ -71,7 +71,7 @@ class Incremental:
     slots: Mapping[str, Timing]  # Commonest first.
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> Self:
+    def of(cls, outcomes: Sequence[Guessed]) -> Self:
         frames, slots = [], defaultdict(list)
         for answer, guesses, *_ in outcomes:
             built = [guess.frame for guess in guesses]
@@ -90,11 +90,11 @@ class Incremental:
         )
 
 
-def length_classes(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+def length_classes(outcomes: Sequence[Guessed]) -> dict[str, list[Guessed]]:
     """Normal is within half a standard deviation of the mean number of words."""
     lengths = [len(outcome.answer.utterance.words) for outcome in outcomes]
     mean, reach = fmean(lengths), pstdev(lengths) / 2
-    classes: dict[str, list[Outcome]] = {"short": [], "normal": [], "long": []}
+    classes: dict[str, list[Guessed]] = {"short": [], "normal": [], "long": []}
     for outcome, length in zip(outcomes, lengths, strict=True):
         classes["normal" if abs(length - mean) <= reach else "short" if length < mean else "long"].append(
             outcome
@@ -107,14 +107,14 @@ def _at(guesses: Sequence[Guess], tenth: int) -> Guess:
     return guesses[(len(guesses) * tenth - 1) // 10]
 
 
-def _f_by_prefix(outcomes: Sequence[Outcome]) -> list[float]:
+def _f_by_prefix(outcomes: Sequence[Guessed]) -> list[float]:
     return [
         f_score((pairs(answer.frame), pairs(_at(guesses, tenth).frame)) for answer, guesses, *_ in outcomes)
         for tenth in TENTHS
     ]
 
 
-def _chunk_f_by_prefix(outcomes: Sequence[Outcome]) -> list[float] | None:
+def _chunk_f_by_prefix(outcomes: Sequence[Guessed]) -> list[float] | None:
     by_tenth = [
         [
             (answer.tags[: len(tags)], tags)

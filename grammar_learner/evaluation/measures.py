@@ -1,15 +1,18 @@
 """How right a learner is about whole utterances. Counts are pooled over all of them."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from rapidfuzz.distance import Levenshtein
+
 from grammar_learner.evaluation.chunks import chunks
-from grammar_learner.evaluation.corpus import Guess, pairs
+from grammar_learner.evaluation.corpus import Guess, Item, pairs
 from grammar_learner.evaluation.intervals import Interval, Share, over_utterances, pooled
 from grammar_learner.evaluation.options import Guessing
-from grammar_learner.examples import Example
+from grammar_learner.examples import UNKNOWN, Example
 
 MEASURES = {
     "frame_f": "Frame F",
@@ -27,7 +30,7 @@ Sets = tuple[Set[Hashable], Set[Hashable]]  # What was wanted, and what was foun
 Taggings = tuple[Sequence[str], Sequence[str]]  # The same.
 
 
-class Outcome(NamedTuple):
+class Guessed(NamedTuple):
     answer: Example
     guesses: Sequence[Guess]  # After each word, or only after the last.
     checked: bool = True  # Whether the answer's tags are a person's.
@@ -71,7 +74,7 @@ class Scores:
     shares: Mapping[str, Sequence[Share]] = field(repr=False)  # For each measure that it has.
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> Self:
+    def of(cls, outcomes: Sequence[Guessed]) -> Self:
         finals = [(one.answer, one.guesses[-1]) for one in outcomes]
         frames = [(pairs(answer.frame), pairs(guess.frame)) for answer, guess in finals]
         tags = [(answer.tags, guess.tags) for answer, guess in finals if answer.tags and guess.tags]
@@ -115,3 +118,32 @@ class Scores:
     def as_json(self) -> dict[str, object]:
         counts = {"utterances": self.utterances, "unchecked_tags": self.unchecked}
         return {**counts, **self.measured(), "intervals": self.intervals}
+
+
+class WordErrors(NamedTuple):
+    utterances: int
+    words: int
+    substitutions: int
+    deletions: int
+    insertions: int
+    rate: float
+    interval: Interval
+
+    @classmethod
+    def of(cls, items: Iterable[Item]) -> Self | None:
+        """What the person could not make out either is left out. None if that leaves nothing."""
+        cases = [one for item in items if (one := item.transcribed) and one.said and UNKNOWN not in one.said]
+        if not cases:
+            return None
+        edits = [Levenshtein.editops(said, heard) for said, heard in cases]
+        kinds = Counter(edit.tag for some in edits for edit in some)
+        shares = [Share(len(some), len(case.said)) for some, case in zip(edits, cases, strict=True)]
+        return cls(
+            len(cases),
+            sum(share.whole for share in shares),
+            kinds["replace"],
+            kinds["delete"],
+            kinds["insert"],
+            pooled(shares),
+            over_utterances(shares),
+        )

@@ -35,12 +35,12 @@ _GENERATOR = "grammar_learner"
 MARK = f'<meta name="generator" content="{_GENERATOR}">'
 
 
-class Picture(NamedTuple):
+class CaptionedSvg(NamedTuple):
     svg: str
     caption: str
 
 
-def report_page(comparison: Comparison, pictures: Mapping[str, Picture]) -> str:
+def report_page(comparison: Comparison, pictures: Mapping[str, CaptionedSvg]) -> str:
     """The pictures are by their names in `figures`."""
     body = [*_opening(comparison), *_results(comparison, pictures)]
     return document(tables.headline(comparison), _STYLE, body, generator=_GENERATOR)
@@ -57,7 +57,7 @@ def _opening(comparison: Comparison) -> Iterator[Element]:
     yield tag("dl", *(part for one in learners for part in (tag("dt", one), tag("dd", _LEARNERS[one]))))
 
 
-def _results(comparison: Comparison, pictures: Mapping[str, Picture]) -> Iterator[Element]:
+def _results(comparison: Comparison, pictures: Mapping[str, CaptionedSvg]) -> Iterator[Element]:
     figures = {name: _figure(name, picture) for name, picture in pictures.items()}
     prefixes = [figures.pop("prefixes")] if "prefixes" in figures else []
     if curves := tables.curve_tables(comparison):
@@ -75,7 +75,7 @@ def _results(comparison: Comparison, pictures: Mapping[str, Picture]) -> Iterato
         )
 
 
-def _figure(name: str, picture: Picture) -> Element:
+def _figure(name: str, picture: CaptionedSvg) -> Element:
     """HTML has no namespaces. Each picture numbers its parts from 1, and a page may have an id only once."""
     svg = fromstring(picture.svg)
     for part in svg.iter():
@@ -91,10 +91,10 @@ def _figure(name: str, picture: Picture) -> Element:
     return tag("figure", svg, tag("figcaption", picture.caption))
 
 
-def _folded(summary: str, shown: Sequence[tables.Table]) -> Element:
+def _folded(summary: str, shown: Sequence[tables.TextTable]) -> Element:
     return tag("details", tag("summary", summary), *_titled(shown))
 
 
-def _titled(shown: Sequence[tables.Table]) -> Iterator[Element]:
+def _titled(shown: Sequence[tables.TextTable]) -> Iterator[Element]:
     for title, heads, rows, labels in shown:
         yield from [tag("h3", title), table(heads, rows, labels)]

@@ -14,7 +14,7 @@ from grammar_learner.evaluation.measures import MEASURES, TAG_MEASURES, Scores
 MOST_CONFUSIONS, MOST_MISTAKES = 10, 50
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     heads: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -52,7 +52,7 @@ def shared_measure(comparison: Comparison) -> str:
     return next(name for name in names if all(name in one.scores.shares for one in comparison.results))
 
 
-def summary_tables(comparison: Comparison) -> list[Table]:
+def summary_tables(comparison: Comparison) -> list[TextTable]:
     """The scores: in all, for each speaker and group, and the recogniser's."""
     results = comparison.results
     tables = [score_table(results[0]) if len(results) == 1 else _learner_table(comparison)]
@@ -61,19 +61,19 @@ def summary_tables(comparison: Comparison) -> list[Table]:
     return [*tables, *([_word_error_table(comparison)] if comparison.word_errors else [])]
 
 
-def score_table(result: Result) -> Table:
+def score_table(result: Result) -> TextTable:
     rows = []
     for name, score in result.scores.measured().items():
         each = [fold[name] for fold in (scores.measured() for scores in result.folds) if name in fold]
         spread = stdev(each) if len(each) > 1 else None
         rows.append([MEASURES[name], _figure(score), _span(result.scores.intervals[name]), _figure(spread)])
     heads = ["Measure", "Pooled", "95% interval", "SD between runs"]
-    return Table(f"Whole utterances{caveat(result.scores)}", heads, rows)
+    return TextTable(f"Whole utterances{caveat(result.scores)}", heads, rows)
 
 
-def _learner_table(comparison: Comparison) -> Table:
+def _learner_table(comparison: Comparison) -> TextTable:
     names = list(dict.fromkeys([*_with_guessing(comparison), "frame_f"]))
-    return Table(
+    return TextTable(
         f"Whole utterances, pooled, with 95% intervals{caveat(comparison.results[0].scores)}",
         ["Learner", *(MEASURES[name] for name in names)],
         [
@@ -83,9 +83,9 @@ def _learner_table(comparison: Comparison) -> Table:
     )
 
 
-def _speaker_table(comparison: Comparison) -> Table:
+def _speaker_table(comparison: Comparison) -> TextTable:
     names = _with_guessing(comparison)
-    return Table(
+    return TextTable(
         "Each speaker, with 95% intervals",
         ["Speaker", "Learner", *_count_heads(comparison), *(MEASURES[name] for name in names)],
         [
@@ -98,9 +98,9 @@ def _speaker_table(comparison: Comparison) -> Table:
     )
 
 
-def _mean_table(comparison: Comparison) -> Table:
+def _mean_table(comparison: Comparison) -> TextTable:
     names = _with_guessing(comparison)
-    return Table(
+    return TextTable(
         "The mean of the speakers, with 95% intervals between speakers",
         ["Group", "Learner", "Speakers", *_count_heads(comparison), *(MEASURES[name] for name in names)],
         [
@@ -127,8 +127,8 @@ def _counts(comparison: Comparison, scores: Scores | Mean) -> list[str]:
     return [str(scores.utterances), *([str(scores.unchecked)] if comparison.unchecked_note else [])]
 
 
-def _word_error_table(comparison: Comparison) -> Table:
-    return Table(
+def _word_error_table(comparison: Comparison) -> TextTable:
+    return TextTable(
         "The recogniser's word error rate, on the commands that a person has transcribed",
         ["Speaker", "Utterances", "Words", "Substituted", "Deleted", "Inserted", "Rate", "95% interval"],
         [
@@ -138,24 +138,24 @@ def _word_error_table(comparison: Comparison) -> Table:
     )
 
 
-def prefix_table(result: Result) -> Table:
+def prefix_table(result: Result) -> TextTable:
     lines = {f"Frame F, {name}": scores for name, scores in result.incremental.f_by_prefix.items()}
     if chunk_f := result.incremental.chunk_f_by_prefix:
         lines["Chunk F so far"] = chunk_f
     rows = [[name, *map(_figure, scores)] for name, scores in lines.items()]
-    return Table(
+    return TextTable(
         f"By prefix length, {result.learner}{caveat(result.scores)}",
         ["Heard", *(f"{tenth}0%" for tenth in TENTHS)],
         rows,
     )
 
 
-def timing_table(result: Result, most_slots: int | None = None) -> Table:
+def timing_table(result: Result, most_slots: int | None = None) -> TextTable:
     timings: list[tuple[str, Timing]] = [
         ("Whole frame", result.incremental.frames),
         *list(result.incremental.slots.items())[:most_slots],
     ]
-    return Table(
+    return TextTable(
         f"When the answer of {result.learner} comes, as a share of the utterance{caveat(result.scores)}",
         [
             "Slot",
@@ -181,7 +181,7 @@ def timing_table(result: Result, most_slots: int | None = None) -> Table:
     )
 
 
-def curve_tables(comparison: Comparison) -> list[Table]:
+def curve_tables(comparison: Comparison) -> list[TextTable]:
     """One learner shows every measure. Several show one, side by side."""
     results = comparison.results
     if len(results) == 1:
@@ -193,7 +193,7 @@ def curve_tables(comparison: Comparison) -> list[Table]:
             {str(result.learner): (result, name) for result in results},
         )
     return [
-        Table(
+        TextTable(
             f"Learning curve of {unit}{about}{caveat(points[-1].scores)}",
             ["Trained on", *columns],
             [
@@ -208,11 +208,11 @@ def curve_tables(comparison: Comparison) -> list[Table]:
     ]
 
 
-def error_tables(result: Result) -> list[Table]:
+def error_tables(result: Result) -> list[TextTable]:
     """Only those with something in them."""
     about = f"{result.learner}{caveat(result.scores)}"
     tables = [
-        Table(
+        TextTable(
             f"The commonest {kind} confusions of {about}",
             ["Wanted", "Found", "Times"],
             [[one.wanted, one.found, str(one.times)] for one in confusions if one.wanted != one.found][
@@ -236,7 +236,7 @@ def error_tables(result: Result) -> list[Table]:
             mistakes.append([item.id or item.speaker, " ".join(answer.utterance.words), "; ".join(errors)])
     shown = mistakes[:MOST_MISTAKES]
     title = f"{len(shown)} of the {len(mistakes):,} utterances with a mistake by {about}"
-    tables.append(Table(title, ["Utterance", "Words", "Read"], shown, labels=3))
+    tables.append(TextTable(title, ["Utterance", "Words", "Read"], shown, labels=3))
     return [table for table in tables if table.rows]
 
 

@@ -25,7 +25,7 @@ class Word(NamedTuple):
     values: tuple[str, ...]
 
 
-class Share(NamedTuple):
+class MixShare(NamedTuple):
     weight: float
     act: str
     pattern: str
@@ -33,7 +33,7 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    mix: list[Share]
+    mix: list[MixShare]
     sections: dict[str, list[str]]
     classes: dict[str, list[list[str]]]  # For each of a class's meanings, its words, commonest first.
     words: dict[str, Word]
@@ -107,13 +107,13 @@ def _single_words(line: _Line, words: list[str]) -> list[str]:
     return words
 
 
-def _share(line: _Line, acts: Collection[str]) -> Share:
+def _share(line: _Line, acts: Collection[str]) -> MixShare:
     found = re.fullmatch(r"(\d{1,4}(?:\.\d+)?) (\S+) (.+)", line.text)
     if not found or not float(found[1]):
         raise line.fault("Give a share above 0, an act and a pattern, as in: 4 undo $undo")
     if found[2].lower() not in acts:
         raise line.fault(f"{found[2][:40]!r} is no act. Use one that the English pack has, or a control.")
-    return Share(float(found[1]), found[2].lower(), found[3])
+    return MixShare(float(found[1]), found[2].lower(), found[3])
 
 
 def _check(

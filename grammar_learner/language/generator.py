@@ -25,7 +25,7 @@ _SHORT = 4  # Letters.
 Tagged = list[tuple[str, str]]
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
     words: Words
     tags: tuple[str, ...]  # "" for a word that names nothing.
     act: str
@@ -41,7 +41,7 @@ class Generator:
         for word in sorted(written.keys() - examples.words.keys()):
             self._short[word[0]] += [word] * isqrt(written[word]) * (len(word) <= _SHORT)
 
-    def sentences(self, count: int, rough: bool = True) -> Iterator[Sentence]:
+    def sentences(self, count: int, rough: bool = True) -> Iterator[TaggedSentence]:
         mix = self._examples.mix
         for share in self._rng.choices(mix, [share.weight for share in mix], k=count):
             pairs = self._expand(share.pattern)
@@ -55,7 +55,7 @@ class Generator:
                 words.append(word)
                 tags.append(BEGINS + tag if begins else tag)
             if words:
-                yield Sentence(tuple(words), tuple(tags), share.act)
+                yield TaggedSentence(tuple(words), tuple(tags), share.act)
 
     def _expand(self, pattern: str) -> Tagged:
         rng, pairs = self._rng, Tagged()

@@ -15,7 +15,7 @@ from grammar_learner.examples import UNKNOWN
 from grammar_learner.language.chain import STEP, Chain
 from grammar_learner.language.examples import Examples
 from grammar_learner.language.features import Features, labels_of, tag_of
-from grammar_learner.language.generator import BUTTON, Generator, Sentence
+from grammar_learner.language.generator import BUTTON, Generator, TaggedSentence
 from grammar_learner.language.model import StarterModel
 from grammar_learner.windows import native_path
 
@@ -65,7 +65,9 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             self.progress(int(message.strip("* \n").removeprefix("Epoch #")) / TAGGER_ROUNDS)
 
 
-def _fit_tagger(commands: Sequence[Sequence[Sentence]], features: Features, progress: Progress) -> Chain:
+def _fit_tagger(
+    commands: Sequence[Sequence[TaggedSentence]], features: Features, progress: Progress
+) -> Chain:
     rate = {"calibration.eta": TAGGER_RATE, "calibration.candidates": 1, "calibration.samples": 100}
     runs = []
     for run, sentences in enumerate(commands):
@@ -98,7 +100,7 @@ def _trained(trainer: _Trainer) -> Any:
 
 
 def _acted(
-    sentences: Sequence[Sentence], tagger: Chain, features: Features, progress: Progress
+    sentences: Sequence[TaggedSentence], tagger: Chain, features: Features, progress: Progress
 ) -> Iterator[tuple[list[str], str]]:
     """Each sentence's features, with the tagger's reading of it, and its act."""
     done = 0

@@ -37,7 +37,7 @@ def steps_in(utterance: Utterance, encoded: bool) -> Singles | None:
     return steps_of(utterance.sound, utterance.encoded if encoded else None)
 
 
-class Scores(NamedTuple):
+class SoundScores(NamedTuple):
     """For each frame, the log of how much better it fits than talk does."""
 
     whole: Floats
@@ -61,10 +61,10 @@ class Sounds:
     def encoded(self) -> bool:
         return self.voice is not None
 
-    def score(self, numbering: Numbering, utterance: Utterance, frames: Coded) -> Scores | None:
+    def score(self, numbering: Numbering, utterance: Utterance, frames: Coded) -> SoundScores | None:
         """None if the utterance lacks its sound, or the encoder's rows that the examples had."""
         steps = steps_in(utterance, self.encoded)
-        return None if steps is None else Scores(*self._score(numbering, steps, frames))
+        return None if steps is None else SoundScores(*self._score(numbering, steps, frames))
 
     def likeness(self, utterance: Utterance) -> Likeness | None:
         """Of its voice to the examples'. `gate.voice_odds` weighs it."""

@@ -16,7 +16,7 @@ from grammar_learner.sound.grammar import Grammar, grammar_of
 from grammar_learner.sound.model import KNOWN_STEPS, Sounds, steps_in
 from grammar_learner.sound.trellis import STATES
 
-__all__ = ["Found", "Sounds", "find_sounds", "senses_heard"]
+__all__ = ["FoundSounds", "Sounds", "find_sounds", "senses_heard"]
 
 # These bound the time that training takes.
 MOST_SLOTTED, RECENT_SLOTTED, MOST_OF_A_WHOLE, MOST_WHOLES, MOST_DOUBTFUL = 90, 60, 24, 70, 40
@@ -29,7 +29,7 @@ GROWTH = 0.12  # A fresh start is tried whenever this share of the examples is n
 DOUBTFUL_WEIGHT = 0.5  # Against a sure example.
 
 
-class Found(NamedTuple):
+class FoundSounds(NamedTuple):
     sounds: Sounds
     # For doubtful examples, by position: the log odds that the sound was about the frame, by the others.
     evidence: dict[int, float]
@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
 def find_sounds(
     numbering: Numbering, examples: Sequence[Example], sure: int, previous: Sounds | None
-) -> Found | None:
+) -> FoundSounds | None:
     """Examples come oldest first, and those from `sure` on may be talk. None if none of them has sound."""
     voiced = [example.utterance for example in examples if example.utterance.sound is not None]
     encoded = 2 * sum(said.encoded is not None for said in voiced) > len(voiced)
@@ -63,7 +63,7 @@ def find_sounds(
     odds = best.evidence([i for i, position in enumerate(positions) if position >= sure])
     voice = _voice([examples[position] for position in positions], best) if encoded else None
     sounds = replace(_sounds(best), since_fresh=since_fresh, voice=voice)
-    return Found(sounds, {positions[i]: odds[i] for i in odds})
+    return FoundSounds(sounds, {positions[i]: odds[i] for i in odds})
 
 
 def senses_heard(numbering: Numbering, sounds: Sounds | None, example: Example) -> set[int] | None:

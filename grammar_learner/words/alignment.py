@@ -24,7 +24,7 @@ from grammar_learner.words.lexicon import (
     talk_log_likelihood,
     unknown_marks,
 )
-from grammar_learner.words.speaker import OVERRULED, Habits, build_trellis
+from grammar_learner.words.sentence_model import OVERRULED, Habits, build_trellis
 from grammar_learner.words.trellis import Posterior, forward, posterior
 from grammar_learner.words.voting import HEARD_BALLOT, TYPED_BALLOT, Tokens, associations, settle, vote
 from grammar_learner.words.word_order import OrderCounts, WordOrder

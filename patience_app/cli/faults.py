@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import click
 
-from patience_app.computer.command import from_launcher
 from patience_app.errors import PatienceError
 from patience_app.messages import tr, use_catalogue
+from patience_app.system.launcher_command import from_launcher
 
 # Seconds until the window closes by itself. Whatever typed a command may be a script that is waiting.
 SHOWN_AFTER_LAUNCHER, SHOWN_AFTER_COMMAND = 1800, 15

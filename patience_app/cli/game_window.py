@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import click
 
 from patience_app.cli.faults import Showing
-from patience_app.computer import placement
 from patience_app.errors import PatienceError
 from patience_app.language.catalogue import read_catalogue
 from patience_app.messages import tr, use_catalogue
@@ -23,6 +22,7 @@ from patience_app.session.view import MicrophoneSign, View
 from patience_app.storage.early_moves import EarlyMoves
 from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.roster import current_profile, glimpse
+from patience_app.system import placement
 from patience_app.ui.opening import Opening
 from patience_app.ui.placing import Placing
 from patience_app.ui.window import computers_languages, in_sight, open_window
@@ -34,10 +34,10 @@ if TYPE_CHECKING:
 _THE_REST = (
     "ui.loop",
     "speech.listener",
-    "speech.synthesiser",
+    "speech.speaking.synthesiser",
     "storage.profiles",
     "cli.guardian",
-    "computer.knocking",
+    "system.second_start",
 )
 
 
@@ -62,7 +62,7 @@ def open_game(start: Start, faults: Showing) -> None:
     try:
         _play(name, start, faults)
     except ProfileInUse as error:
-        from patience_app.computer.knocking import knock
+        from patience_app.system.second_start import knock
 
         EarlyMoves(name, None).clear()  # The game that is open has the say.
         # Logging in must not wake a game, or put a fault in front of one.
@@ -101,7 +101,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
         opening.play_during(lambda: [import_module(f"patience_app.{module}") for module in _THE_REST])
 
         from patience_app.cli import guardian
-        from patience_app.computer.knocking import Door
+        from patience_app.system.second_start import Door
         from patience_app.ui.loop import Loop
 
         placing, door = Placing(window, place, settings.full_screen, placement.remember), Door()
@@ -150,7 +150,7 @@ def _resuming(player: str, language: str, start: Start) -> list[str]:
 def _session(name: str, start: Start, launch: Launch, rng: Random) -> "Session":
     from patience_app.session.session import Session
     from patience_app.speech.listener import Listener
-    from patience_app.speech.synthesiser import Synthesiser
+    from patience_app.speech.speaking.synthesiser import Synthesiser
     from patience_app.storage.faults import ProfileDamaged
     from patience_app.storage.profiles import open_profile, throwaway_profile
 

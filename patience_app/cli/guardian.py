@@ -45,7 +45,7 @@ def awaits_restart() -> bool:
     return _failed.is_set()
 
 
-class Guard:
+class Heartbeat:
     """The game's end of the pipe."""
 
     def __init__(self, pipe: IO[bytes], arguments: Sequence[str]) -> None:
@@ -72,7 +72,7 @@ class Guard:
 
 
 @contextmanager
-def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
+def guarded(arguments: Sequence[str]) -> Iterator[Heartbeat]:
     """`arguments` would resume the game, until its first frame says otherwise."""
     command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), str(threading.get_native_id())]
     crash_without_dialogs()
@@ -86,7 +86,7 @@ def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
         for step in (pipe.close, guardian.wait, guardian.kill, faulthandler.disable):
             dismissal.callback(step)
         faulthandler.enable(pipe, all_threads=False)
-        guard = Guard(pipe, arguments)
+        guard = Heartbeat(pipe, arguments)
         try:
             with _passing_on_signals(guard, pipe):
                 yield guard
@@ -104,7 +104,7 @@ def guarded(arguments: Sequence[str]) -> Iterator[Guard]:
 
 
 @contextmanager
-def _passing_on_signals(guard: Guard, pipe: IO[bytes]) -> Iterator[None]:
+def _passing_on_signals(guard: Heartbeat, pipe: IO[bytes]) -> Iterator[None]:
     """The guardian hears of a signal to stop even if the game is too hung to act on it, and is killed."""
 
     def stop(*_: object) -> None:

@@ -11,24 +11,24 @@ from patience_app.errors import PatienceError
 
 # Each command is the function of its own name in this module of the package.
 _MODULES = {
-    "play": "play",
-    "adapt": "play",
-    "demo": "demo",
-    "words": "words",
-    "notes": "notes",
-    "report": "report",
-    "profiles": "profiles",
-    "download": "download",
-    "doctor": "doctor",
-    "shortcut": "shortcut",
-    "replay": "replay",
-    "study": "study",
-    "share": "study",
-    "wizard": "wizard",
-    "review": "review",
-    "corpus": "corpus",
-    "export": "export",
-    "evaluate": "evaluate",
+    "play": "cli.play",
+    "adapt": "cli.play",
+    "demo": "research.commands.demo",
+    "words": "cli.words",
+    "notes": "cli.report",
+    "report": "cli.report",
+    "profiles": "cli.profiles",
+    "download": "cli.computer",
+    "doctor": "cli.computer",
+    "shortcut": "cli.computer",
+    "replay": "research.commands.replay",
+    "study": "research.commands.study",
+    "share": "research.commands.study",
+    "wizard": "research.commands.wizard",
+    "review": "research.commands.corpus",
+    "corpus": "research.commands.corpus",
+    "export": "research.commands.corpus",
+    "evaluate": "research.commands.evaluate",
 }
 
 
@@ -60,7 +60,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module = f"patience_app.cli.{_MODULES[cmd_name]}"
+        module = f"patience_app.{_MODULES[cmd_name]}"
         try:
             command: click.Command = getattr(import_module(module), cmd_name)
         except ModuleNotFoundError as error:
@@ -85,7 +85,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="voice-patience")
 def main() -> None:
-    """Klondike played by voice, offline, in your own words.
+    """Patience played by voice, offline, in your own words.
 
     With no command, `patience` is `patience play`.
     """

@@ -9,12 +9,12 @@ import click
 
 from patience_app.cli.faults import shown_in_window
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
-from patience_app.computer.command import environment_from
 from patience_app.game.cards import parse_deck
 from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.storage.names import tidy_name
+from patience_app.system.launcher_command import environment_from
 
 
 def _take_folders(context: click.Context, _: click.Parameter, code: str | None) -> None:

@@ -9,15 +9,15 @@ from grammar_learner.examples import split_words
 from patience_app.cli.options import lang_option, profile_option
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
-from patience_app.session.curve import learning_curve
+from patience_app.session.learning_curve import learning_curve
 from patience_app.session.settings import Settings
 from patience_app.storage.commands import SPEECH, Given, Outcome
 from patience_app.storage.labels import tidy_text
 from patience_app.storage.profiles import current_profile, open_profile, profile_folder, read_profile
 from patience_app.teaching.progress import Reliability, reliabilities
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import Group, sense_name
+from patience_app.teaching.spellings import SpokenWord
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import Group, sense_name
 
 BAR = 30  # Characters, for a share of 100%.
 LONGEST_LABEL = 40
@@ -97,7 +97,7 @@ def _label(tutor: Tutor, text: str, label: str) -> None:
     click.echo(f"The word for {name} " + (f"is labelled {label!r}." if label else "has no label."))
 
 
-def _listed(tutor: Tutor, word: Word) -> str:
+def _listed(tutor: Tutor, word: SpokenWord) -> str:
     mask = tutor.language.obscenities.masked
     more = " (typed)" if word.typed else f" ({len(word.spellings)} spellings)" * (len(word.spellings) > 1)
     return (word.label or mask(word.spellings[0]) or "(a sound)") + more

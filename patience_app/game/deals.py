@@ -11,7 +11,7 @@ from random import Random
 from patience_app.errors import PatienceError
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, Move, parse_move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.rules import Rules
 from patience_app.game.table import Table
 
@@ -51,7 +51,7 @@ def winnable_deals(rules: Rules, difficulty: Difficulty = Difficulty.MIXED) -> d
 
 def write_solution(table: Table, moves: Sequence[Move]) -> str:
     """Deals are left out of a game in which they only bring the next move's card within reach."""
-    implied = table.rules.turns_waste_over and table.rules.of_kind[Kind.WASTE]
+    implied = table.rules.turns_waste_over and table.rules.of_kind[PileKind.WASTE]
     return ",".join(str(move) for move in moves if not (implied and move == DEAL))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from patience_app.game.game import Game
-from patience_app.game.likely import likely_moves
+from patience_app.game.move_priors import likely_moves
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.outlook import outlook
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.runs import going_up
 from patience_app.game.search import search
 from patience_app.game.table import Table
@@ -51,7 +51,7 @@ def safe_move(table: Table) -> Move | None:
 
 def must_deal(table: Table) -> bool:
     """No card has a likely move, and one can be turned without going round again."""
-    return bool(table.stock and table.rules.of_kind[Kind.WASTE]) and likely_moves(table) == {DEAL}
+    return bool(table.stock and table.rules.of_kind[PileKind.WASTE]) and likely_moves(table) == {DEAL}
 
 
 def finishing_moves(table: Table) -> list[Move] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from patience_app.game.cards import SUITS
 
 
-class Kind(Enum):
+class PileKind(Enum):
     STOCK = auto()
     WASTE = auto()
     FOUNDATION = auto()
@@ -17,7 +17,7 @@ class Kind(Enum):
 
 
 class Place(NamedTuple):
-    kind: Kind
+    kind: PileKind
     x: float  # In columns from the left, for a right-handed player.
     y: float = 0.0  # In the heights of a card, from the top.
     hidden: int = 0  # The cards that it is dealt face down,
@@ -27,11 +27,11 @@ class Place(NamedTuple):
 
 def foundations(x: float) -> list[Place]:
     """One for each suit, from `x` rightwards."""
-    return [Place(Kind.FOUNDATION, x + n, suit=suit) for n, suit in enumerate(SUITS)]
+    return [Place(PileKind.FOUNDATION, x + n, suit=suit) for n, suit in enumerate(SUITS)]
 
 
 def overlaps(over: Place, under: Place) -> bool:
-    return over.kind is under.kind is Kind.SLOT and abs(over.x - under.x) < 1 and 0 < over.y - under.y < 1
+    return over.kind is under.kind is PileKind.SLOT and abs(over.x - under.x) < 1 and 0 < over.y - under.y < 1
 
 
 def positions(places: Sequence[Place], left_handed: bool) -> list[float]:
@@ -40,7 +40,7 @@ def positions(places: Sequence[Place], left_handed: bool) -> list[float]:
     For the left hand, the piles around the columns change sides, and those of one kind keep their order.
     """
     found, last = [place.x for place in places], max(place.x for place in places)
-    for kind in set(Kind) - {Kind.COLUMN, Kind.SLOT} if left_handed else ():
+    for kind in set(PileKind) - {PileKind.COLUMN, PileKind.SLOT} if left_handed else ():
         own = [n for n, place in enumerate(places) if place.kind is kind]
         for n, opposite in zip(own, reversed(own), strict=True):
             found[n] = last - places[opposite].x

@@ -10,7 +10,7 @@ from patience_app.game import obstacles
 from patience_app.game.cards import FULL_DECK, Card, Deck
 from patience_app.game.moves import CELL, FOUNDATION, Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place, overlaps
+from patience_app.game.places import PileKind, Place, overlaps
 from patience_app.game.search import Position, TablePosition
 from patience_app.game.table import Table
 
@@ -57,13 +57,17 @@ class Rules:
     @cached_property
     def goals(self) -> tuple[int, ...]:
         """Where a player can send a card."""
-        named = [to for to, kind in ((FOUNDATION, Kind.FOUNDATION), (CELL, Kind.CELL)) if self.of_kind[kind]]
-        return (*named, *range(1, len(self.of_kind[Kind.COLUMN]) + 1))
+        named = [
+            to
+            for to, kind in ((FOUNDATION, PileKind.FOUNDATION), (CELL, PileKind.CELL))
+            if self.of_kind[kind]
+        ]
+        return (*named, *range(1, len(self.of_kind[PileKind.COLUMN]) + 1))
 
-    def reach(self, kind: Kind, shown: Deck) -> int:
+    def reach(self, kind: PileKind, shown: Deck) -> int:
         """How many of a pile's face-up cards can be picked up together."""
-        if kind is not Kind.COLUMN:
-            return int(kind is not Kind.FOUNDATION)
+        if kind is not PileKind.COLUMN:
+            return int(kind is not PileKind.FOUNDATION)
         count = 1
         while count < len(shown) and self.fit(shown[-count], shown[-count - 1]) == 1:
             count += 1
@@ -89,7 +93,7 @@ class Rules:
 
     def deal(self, table: Table) -> Table:
         if table.stock:
-            return table.with_drawn(self.of_kind[Kind.WASTE][0], self.draw)
+            return table.with_drawn(self.of_kind[PileKind.WASTE][0], self.draw)
         return table.with_waste_turned_over()
 
     def settle(self, table: Table) -> Table:
@@ -102,9 +106,9 @@ class Rules:
         return not table.left
 
     def cleared(self, table: Table) -> int:
-        if self.of_kind[Kind.FOUNDATION]:
+        if self.of_kind[PileKind.FOUNDATION]:
             return sum(table.foundations)
-        return sum(p.hidden + p.shown for p in self.places if p.kind is not Kind.WASTE) - table.left
+        return sum(p.hidden + p.shown for p in self.places if p.kind is not PileKind.WASTE) - table.left
 
     def score(self, tables: Sequence[Table]) -> int:
         return POINTS * self.cleared(tables[-1])
@@ -128,8 +132,10 @@ class Rules:
     # These follow from the places.
 
     @cached_property
-    def of_kind(self) -> dict[Kind, tuple[int, ...]]:
-        return {kind: tuple(n for n, place in enumerate(self.places) if place.kind is kind) for kind in Kind}
+    def of_kind(self) -> dict[PileKind, tuple[int, ...]]:
+        return {
+            kind: tuple(n for n, place in enumerate(self.places) if place.kind is kind) for kind in PileKind
+        }
 
     @cached_property
     def overlapping(self) -> list[list[int]]:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple, Protocol, Self
 
 from patience_app.game.moves import Move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 
 
@@ -31,7 +31,9 @@ class TablePosition(NamedTuple):
     def key(self) -> Hashable:
         """Of a waste that nothing comes back from, only the top card matters."""
         rules = self.table.rules
-        spent = () if rules.turns_waste_over or rules.reach(Kind.WASTE, ()) else rules.of_kind[Kind.WASTE]
+        spent = (
+            () if rules.turns_waste_over or rules.reach(PileKind.WASTE, ()) else rules.of_kind[PileKind.WASTE]
+        )
         return tuple(pile.top if index in spent else pile for index, pile in enumerate(self.table.piles))
 
     def distance(self) -> float:

@@ -9,7 +9,7 @@ from patience_app.game import obstacles
 from patience_app.game.cards import Card, Deck
 from patience_app.game.moves import CELL, DEAL, FOUNDATION, WASTE, Move, pair
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 
 if TYPE_CHECKING:
     from patience_app.game.rules import Rules
@@ -44,55 +44,55 @@ class Table:
         for place in rules.places:
             piles.append(Pile(deck[: place.hidden], deck[place.hidden :][: place.shown]))
             deck = deck[place.hidden + place.shown :]
-        for index in rules.of_kind[Kind.STOCK]:
+        for index in rules.of_kind[PileKind.STOCK]:
             piles[index] = Pile(deck[::-1])
         return cls(rules, tuple(piles))
 
     # What lies where
 
-    def of_kind(self, *kinds: Kind) -> list[Pile]:
+    def of_kind(self, *kinds: PileKind) -> list[Pile]:
         return [self.piles[index] for kind in kinds for index in self.rules.of_kind[kind]]
 
     @property
     def columns(self) -> list[Pile]:
-        return self.of_kind(Kind.COLUMN)
+        return self.of_kind(PileKind.COLUMN)
 
     @property
     def numbers(self) -> range:
         """Of the columns."""
-        return range(1, len(self.rules.of_kind[Kind.COLUMN]) + 1)
+        return range(1, len(self.rules.of_kind[PileKind.COLUMN]) + 1)
 
     @property
     def stock(self) -> Deck:
         """The first is drawn next."""
-        return next((pile.hidden[::-1] for pile in self.of_kind(Kind.STOCK)), ())
+        return next((pile.hidden[::-1] for pile in self.of_kind(PileKind.STOCK)), ())
 
     @property
     def waste(self) -> Deck:
         """The last lies on top."""
-        return next((pile.shown for pile in self.of_kind(Kind.WASTE)), ())
+        return next((pile.shown for pile in self.of_kind(PileKind.WASTE)), ())
 
     @property
     def foundations(self) -> tuple[int, ...]:
         """How many cards each has."""
-        return tuple(pile.size for pile in self.of_kind(Kind.FOUNDATION))
+        return tuple(pile.size for pile in self.of_kind(PileKind.FOUNDATION))
 
     @property
     def left(self) -> int:
         """The cards that are laid out, and have yet to be cleared."""
-        return sum(pile.size for pile in self.of_kind(Kind.COLUMN, Kind.SLOT, Kind.CELL))
+        return sum(pile.size for pile in self.of_kind(PileKind.COLUMN, PileKind.SLOT, PileKind.CELL))
 
     @property
     def face_down(self) -> int:
         """Not counting the stock."""
-        return sum(len(pile.hidden) for pile in self.of_kind(Kind.COLUMN, Kind.SLOT))
+        return sum(len(pile.hidden) for pile in self.of_kind(PileKind.COLUMN, PileKind.SLOT))
 
     @property
     def won(self) -> bool:
         return self.rules.is_won(self)
 
     def column(self, number: int) -> Pile:
-        return self.piles[self.rules.of_kind[Kind.COLUMN][number - 1]]
+        return self.piles[self.rules.of_kind[PileKind.COLUMN][number - 1]]
 
     def top(self, number: int) -> Card | None:
         return self.column(number).top
@@ -104,16 +104,16 @@ class Table:
                 return index
         return None
 
-    def kind_of(self, card: Card) -> Kind | None:
+    def kind_of(self, card: Card) -> PileKind | None:
         index = self.pile_of(card)
         return None if index is None else self.rules.places[index].kind
 
-    def number_of(self, card: Card, kind: Kind) -> int | None:
+    def number_of(self, card: Card, kind: PileKind) -> int | None:
         """Among the piles of this kind, from 1, if the card lies face up in one."""
         return next((n for n, pile in enumerate(self.of_kind(kind), 1) if card in pile.shown), None)
 
     def column_of(self, card: Card) -> int | None:
-        return self.number_of(card, Kind.COLUMN)
+        return self.number_of(card, PileKind.COLUMN)
 
     def run(self, card: Card) -> Deck:
         """The card and those that lie on it."""
@@ -135,10 +135,10 @@ class Table:
         if move.card is None or move.to not in self.rules.goals:
             return None
         if move.to == FOUNDATION:
-            return next(n for n in of_kind[Kind.FOUNDATION] if places[n].suit in move.card.suit)
+            return next(n for n in of_kind[PileKind.FOUNDATION] if places[n].suit in move.card.suit)
         if move.to == CELL:
-            return next((n for n in of_kind[Kind.CELL] if not self.piles[n].shown), None)
-        return of_kind[Kind.WASTE][0] if move.to == WASTE else of_kind[Kind.COLUMN][move.to - 1]
+            return next((n for n in of_kind[PileKind.CELL] if not self.piles[n].shown), None)
+        return of_kind[PileKind.WASTE][0] if move.to == WASTE else of_kind[PileKind.COLUMN][move.to - 1]
 
     def target(self, move: Move) -> Card | None:
         """The card that a move lands on or pairs with. None for a deal or an empty place."""
@@ -207,7 +207,7 @@ class Table:
 
     def with_drawn(self, destination: int, count: int = 1) -> "Table":
         """With cards turned from the stock onto a pile, as far as it has any."""
-        (stock,), piles = self.rules.of_kind[Kind.STOCK], list(self.piles)
+        (stock,), piles = self.rules.of_kind[PileKind.STOCK], list(self.piles)
         drawn, (hidden, shown) = piles[stock].hidden[-count:], piles[destination]
         piles[stock], piles[destination] = (
             Pile(piles[stock].hidden[:-count]),
@@ -216,7 +216,7 @@ class Table:
         return Table(self.rules, tuple(piles))
 
     def with_waste_turned_over(self) -> "Table":
-        (stock,), (waste,) = self.rules.of_kind[Kind.STOCK], self.rules.of_kind[Kind.WASTE]
+        (stock,), (waste,) = self.rules.of_kind[PileKind.STOCK], self.rules.of_kind[PileKind.WASTE]
         piles = list(self.piles)
         piles[stock], piles[waste] = Pile(piles[waste].shown[::-1]), Pile()
         return Table(self.rules, tuple(piles))
@@ -246,7 +246,7 @@ class Table:
         rules, destination = self.rules, self.destination(move)
         if move.to not in rules.goals or (move.partner and not rules.pairs):
             return obstacles.NO_SUCH_PLACE
-        if destination == source or (move.to == CELL and rules.places[source].kind is Kind.CELL):
+        if destination == source or (move.to == CELL and rules.places[source].kind is PileKind.CELL):
             return obstacles.ALREADY_THERE
         if destination is None:
             return obstacles.NO_FREE_CELL

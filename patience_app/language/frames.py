@@ -4,7 +4,7 @@ from grammar_learner.frames import OUTSIDE, Concept, Frame, FrameType, Schema, S
 from patience_app.game import moves
 from patience_app.game.cards import KING, SUITS, Card
 from patience_app.game.moves import MOST_COLUMNS, Move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 
 SUIT = Concept("suit", ("c", "d", "h", "s"), {"red": ("d", "h"), "black": ("c", "s")})
@@ -59,10 +59,10 @@ def action_frame(table: Table, move: Move) -> Frame:
         MOVECARD.name,
         from_suit=card.suit.lower(),
         from_value=card.rank,
-        from_foundation=_pile(card) if source is Kind.FOUNDATION else None,
-        from_column=table.column_of(card) if source is Kind.COLUMN else None,
-        from_hand=1 if source is Kind.WASTE or (source is None and card in table.stock) else None,
-        from_cell=table.number_of(card, Kind.CELL) if source is Kind.CELL else None,
+        from_foundation=_pile(card) if source is PileKind.FOUNDATION else None,
+        from_column=table.column_of(card) if source is PileKind.COLUMN else None,
+        from_hand=1 if source is PileKind.WASTE or (source is None and card in table.stock) else None,
+        from_cell=table.number_of(card, PileKind.CELL) if source is PileKind.CELL else None,
         to_suit=target.suit.lower() if target else None,
         to_value=target.rank if target else None,
         to_pair=1 if pairs else None,

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 
 from patience_app.game.cards import Card
-from patience_app.game.likely import likeliest_first, likely_moves
+from patience_app.game.move_priors import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 from patience_app.language.wording import as_named, card_name, card_names, describe
 from patience_app.messages import capitalised, tr, tr_plural
@@ -53,16 +53,16 @@ def whole_table(table: Table) -> str:
     has = table.rules.of_kind
     parts = (
         _columns(table, table.numbers, hidden=False) if table.numbers else free_cards(table),
-        has[Kind.CELL] and _cells(table),
-        has[Kind.WASTE] and waste(table),
-        has[Kind.FOUNDATION] and not table.rules.pairs and foundations(table),
+        has[PileKind.CELL] and _cells(table),
+        has[PileKind.WASTE] and waste(table),
+        has[PileKind.FOUNDATION] and not table.rules.pairs and foundations(table),
     )
     return " ".join(part for part in parts if part)
 
 
 def free_cards(table: Table) -> str:
     """From left to right."""
-    places, slots = table.rules.places, table.rules.of_kind[Kind.SLOT]
+    places, slots = table.rules.places, table.rules.of_kind[PileKind.SLOT]
     free = (
         table.piles[n].top for n in sorted(slots, key=lambda n: places[n].x) if not table.is_overlapped(n)
     )
@@ -72,7 +72,7 @@ def free_cards(table: Table) -> str:
 def waste(table: Table) -> str:
     if table.waste:
         return tr("The {card} is on the waste.", card=card_name(table.waste[-1]))
-    return tr("The waste is empty.") if table.rules.of_kind[Kind.WASTE] else tr("This game has no waste.")
+    return tr("The waste is empty.") if table.rules.of_kind[PileKind.WASTE] else tr("This game has no waste.")
 
 
 def foundations(table: Table) -> str:
@@ -81,7 +81,7 @@ def foundations(table: Table) -> str:
         return tr_plural(
             "{count} card has been cleared.", "{count} cards have been cleared.", rules.cleared(table)
         )
-    if tops := [pile.top for pile in table.of_kind(Kind.FOUNDATION) if pile.top]:
+    if tops := [pile.top for pile in table.of_kind(PileKind.FOUNDATION) if pile.top]:
         return tr("On the foundations: {cards}.", cards=card_names(tops))
     return tr("The foundations are empty.")
 
@@ -93,7 +93,7 @@ def _stock(table: Table) -> str:
 
 
 def _cells(table: Table) -> str:
-    if not (cells := table.of_kind(Kind.CELL)):
+    if not (cells := table.of_kind(PileKind.CELL)):
         return tr("This game has no cells.")
     held = [pile.top for pile in cells if pile.top]
     free = tr_plural("{count} cell is free.", "{count} cells are free.", len(cells) - len(held))
@@ -147,7 +147,7 @@ def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str
         down, shown = table.column(number)
         if not shown:
             return tr("Column {number} is empty.", number=number)
-        cards, run = card_names(shown), table.rules.reach(Kind.COLUMN, shown)
+        cards, run = card_names(shown), table.rules.reach(PileKind.COLUMN, shown)
         if len(numbers) > 1 and run > 2:
             last = tr("{first} down to {last}", first=card_name(shown[-run]), last=card_name(shown[-1]))
             cards = ", ".join([*map(card_name, shown[:-run]), last])
@@ -166,7 +166,7 @@ def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str
 
 def _rows(table: Table) -> list[list[int]]:
     """The slots, from the top down."""
-    places, slots = table.rules.places, table.rules.of_kind[Kind.SLOT]
+    places, slots = table.rules.places, table.rules.of_kind[PileKind.SLOT]
     return [[n for n in slots if places[n].y == y] for y in sorted({places[n].y for n in slots})]
 
 
@@ -195,9 +195,9 @@ def _where(table: Table, named: Named) -> tuple[str, Card | None]:
 def _place(table: Table, card: Card) -> str | None:
     name, index = card_name(card), table.pile_of(card)
     match table.kind_of(card):
-        case Kind.COLUMN:
+        case PileKind.COLUMN:
             return tr("The {card} is in column {number}.", card=name, number=table.column_of(card))
-        case Kind.SLOT if index is not None:
+        case PileKind.SLOT if index is not None:
             row = next(number for number, slots in enumerate(_rows(table), 1) if index in slots)
             over = [table.piles[n].top for n in table.rules.overlapping[index]]
             if cards := card_names(filter(None, over)):
@@ -205,10 +205,10 @@ def _place(table: Table, card: Card) -> str | None:
                     "The {card} is in row {number}, under: {cards}.", card=name, number=row, cards=cards
                 )
             return tr("The {card} is free, in row {number}.", card=name, number=row)
-        case Kind.CELL:
+        case PileKind.CELL:
             return tr("The {card} is in a cell.", card=name)
-        case Kind.FOUNDATION if table.rules.builds_suits:
+        case PileKind.FOUNDATION if table.rules.builds_suits:
             return tr("The {card} is on its foundation.", card=name)
-        case Kind.FOUNDATION:
+        case PileKind.FOUNDATION:
             return tr("The {card} has been cleared.", card=name)
     return waste(table) if table.waste[-1:] == (card,) else None

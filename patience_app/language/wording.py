@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from grammar_learner.frames import Frame
 from patience_app.game.cards import FULL_DECK, Card
 from patience_app.game.moves import Move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 from patience_app.language.frames import SUIT, action_frame
 from patience_app.messages import capitalised, tr, tr_later
@@ -105,12 +105,12 @@ def explain(table: Table, move: Move, named: Mapping[str, frozenset[str]] | None
 def explain_absent(table: Table, named: Mapping[str, frozenset[str]]) -> str | None:
     """Why a command cannot be played, if it names something that the table does not offer."""
     rules, free, numbers = table.rules, table.within_reach(), table.numbers
-    tops = [pile.top for pile in table.columns or table.of_kind(Kind.WASTE) if pile.top]
+    tops = [pile.top for pile in table.columns or table.of_kind(PileKind.WASTE) if pile.top]
     if cards := _lacking(named, "from", free):
         return _none_to_move(cards)
     if cards := _lacking(named, "to", free if rules.pairs else tops):
         return _none_to_move(cards) if rules.pairs else _none_to_build_on(cards)
-    if named.keys() & {"from_cell", "to_cell"} and not rules.of_kind[Kind.CELL]:
+    if named.keys() & {"from_cell", "to_cell"} and not rules.of_kind[PileKind.CELL]:
         return tr("This game has no cells.")
     if "to_columnempty" in named and all(pile.shown for pile in table.columns):
         return tr("There is no empty column.")

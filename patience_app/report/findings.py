@@ -8,7 +8,7 @@ from math import sqrt
 
 from patience_app import release
 from patience_app.language.pack import Language
-from patience_app.storage.commands import SPEECH, Attempt, Given, Kind, Logged, Part, Session
+from patience_app.storage.commands import SPEECH, Attempt, Given, GuidedSession, Logged, Part, SessionKind
 from patience_app.teaching.encoding import stored_audio
 from patience_app.teaching.progress import (
     Reliability,
@@ -18,8 +18,8 @@ from patience_app.teaching.progress import (
     reliabilities,
     to_practise,
 )
-from patience_app.teaching.senses import Sense, sense_name
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import Sense, sense_name
 
 _Z = 1.96
 
@@ -32,7 +32,7 @@ class Findings:
     language: Language
     lessons: int
     commands: list[Logged]
-    sessions: list[Session]
+    sessions: list[GuidedSession]
     weakest: dict[int, list[Sense]]  # By session.
     meanings: dict[Sense, Reliability]
     patterns: list[tuple[str, int]]
@@ -51,7 +51,9 @@ class Findings:
     @property
     def checks(self) -> list[tuple[date, Tally]]:
         """One for each guided session, even if nothing was checked in it."""
-        return [(one.at.date(), checked(one.commands)) for one in self.sessions if one.kind is Kind.GUIDED]
+        return [
+            (one.at.date(), checked(one.commands)) for one in self.sessions if one.kind is SessionKind.GUIDED
+        ]
 
     def days(self, given: Collection[Given] = SPEECH) -> dict[date, Tally]:
         """Commands for moves in games, by the day that they were given."""

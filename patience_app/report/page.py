@@ -10,9 +10,9 @@ from xml.etree.ElementTree import Element
 from grammar_learner.markup import Content, document, table, tag
 from patience_app.report import charts
 from patience_app.report.findings import Findings, interval
-from patience_app.session.curve import learning_curve
+from patience_app.session.learning_curve import learning_curve
 from patience_app.speech.audio import RATE
-from patience_app.storage.commands import Given, Session
+from patience_app.storage.commands import Given, GuidedSession
 from patience_app.teaching.naming import HABIT
 from patience_app.teaching.progress import (
     FEWEST_FAILURES,
@@ -27,8 +27,8 @@ from patience_app.teaching.progress import (
     to_practise,
     untaught,
 )
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import Group
+from patience_app.teaching.spellings import SpokenWord
+from patience_app.teaching.word_topics import Group
 
 MOST_PATTERNS, MOST_WORDS, MOST_SPELLINGS = 12, 5, 3
 
@@ -208,7 +208,7 @@ def _session_rows(found: Findings) -> Iterator[list[Content]]:
         ]
 
 
-def _when(session: Session) -> Element:
+def _when(session: GuidedSession) -> Element:
     return tag("span", tag("span", f"{session.at:%Y-%m-%d}", class_="unbroken"), f" {session.at:%H:%M}")
 
 
@@ -251,7 +251,7 @@ def _said(found: Findings, known: Reliability) -> Element:
     return tag("div", *parts)
 
 
-def _word(word: Word) -> Element:
+def _word(word: SpokenWord) -> Element:
     heard = ", ".join(f"“{one}”" if one else "a sound" for one in word.spellings[:MOST_SPELLINGS])
     more = len(word.spellings) - MOST_SPELLINGS
     rest = " (typed)" if word.typed else f" and {more} more" if more > 0 else ""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from patience_app.report.findings import Findings, speech_models
+from patience_app.spreadsheets import Cell
 from patience_app.storage.commands import Given
-from patience_app.tables import Cell
 from patience_app.teaching.progress import checked
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import frame_name
+from patience_app.teaching.spellings import SpokenWord
+from patience_app.teaching.word_topics import frame_name
 
 NAMES = ("sessions.csv", "words.csv", "commands.csv")
 
@@ -80,7 +80,7 @@ def _words(found: Findings) -> Iterator[Sequence[Cell]]:
         )
 
 
-def _names(words: Sequence[Word]) -> str:
+def _names(words: Sequence[SpokenWord]) -> str:
     return ", ".join(word.name or "(a sound)" for word in words)
 
 

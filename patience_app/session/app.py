@@ -8,13 +8,13 @@ from patience_app.game.game import Game
 from patience_app.language.pack import load_language
 from patience_app.messages import tr, use_catalogue
 from patience_app.pack_files import about, language_name
-from patience_app.session.guard import CODE
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening
-from patience_app.session.narrator import Narrator, Speaks
-from patience_app.session.pages import Item, Page, Pages
+from patience_app.session.narration.narrator import Narrator, Speaks
+from patience_app.session.pages import Page, Pages, Pressable
 from patience_app.session.play import Play
 from patience_app.session.player import Player
+from patience_app.session.protected_questions import CODE
 from patience_app.session.settings import Settings
 from patience_app.session.view import Reply, Tone
 from patience_app.storage.profile import Profile
@@ -38,7 +38,7 @@ class App:
         self.reply = Reply()
         self.asleep = False
         self.closed = False
-        self.extras: Callable[[], list[Item]] = list  # More buttons for the toolbar and the menu.
+        self.extras: Callable[[], list[Pressable]] = list  # More buttons for the toolbar and the menu.
         self.withheld: frozenset[str] = frozenset()  # The keys of items left off the menu.
         self.show_now: Callable[[], None] = lambda: None  # Draws a frame in the middle of an action.
         self.runner: Runner = directly  # It decides on speech, for whoever is playing.
@@ -154,16 +154,16 @@ class App:
         self.player.dialogue.start(self.player.profile.return_to_previous_game())
         self.say(tr("Here is the game that you left."))
 
-    def link(self, key: str, page: Callable[["App"], Page], value: str = "") -> Item:
+    def link(self, key: str, page: Callable[["App"], Page], value: str = "") -> Pressable:
         """A button that opens a page."""
-        return Item(key, lambda: self.pages.open(lambda: page(self)), value)
+        return Pressable(key, lambda: self.pages.open(lambda: page(self)), value)
 
     def confirmation(self, name: str, question: str, text: str, action: Callable[[], object]) -> Page:
         def agree() -> None:
             self.pages.back()
             action()
 
-        return Page(name, question, text, [Item("yes", agree)], way_out="no")
+        return Page(name, question, text, [Pressable("yes", agree)], way_out="no")
 
     def guarded(
         self,
@@ -172,7 +172,7 @@ class App:
         text: str,
         phrase: str,
         action: Callable[[], object],
-        others: Sequence[Item] = (),
+        others: Sequence[Pressable] = (),
     ) -> Page:
         """A confirmation that talk must not answer. `phrase` names the control that agrees."""
         page, code = self.confirmation(name, question, text, action), ", ".join(map(self.phrase, CODE))

@@ -6,71 +6,78 @@ from functools import partial
 from patience_app.language.controls import CHANCES, NUMBERS, QUESTIONS, RUN_CONTROLS
 from patience_app.session import few_words
 from patience_app.session.app import App
-from patience_app.session.guard import CODE
 from patience_app.session.named_settings import named_settings
-from patience_app.session.pages import Item
+from patience_app.session.pages import Pressable
+from patience_app.session.protected_questions import CODE
 from patience_app.session.screens.games import deal_number_item, named_games
 from patience_app.session.screens.menu import menu_items, menu_page
 from patience_app.session.screens.new_words import is_shown_again, new_words_link
 from patience_app.understanding.resolve import answer_to
 
 
-def toolbar(app: App, by: str = "") -> list[Item]:
+def toolbar(app: App, by: str = "") -> list[Pressable]:
     if app.asleep:
-        return [Item("wake", app.wake)]
+        return [Pressable("wake", app.wake)]
     play, menu = app.play, app.link("menu", menu_page)
     if app.player.has_few_words:
         menu = replace(menu, value=app.phrase("wake"))
     if control := app.player.dialogue.asked_control:
-        return [Item("yes", partial(_agree_to, app, control, by)), Item("no", play.dismiss), menu]
+        return [Pressable("yes", partial(_agree_to, app, control, by)), Pressable("no", play.dismiss), menu]
     if play.choices():
-        more = Item("more", play.more_moves) if play.has_more_moves else Item("show_moves", play.show_moves)
-        return [Item("cancel", play.dismiss), more, Item("undo", play.undo), menu]
+        more = (
+            Pressable("more", play.more_moves)
+            if play.has_more_moves
+            else Pressable("show_moves", play.show_moves)
+        )
+        return [Pressable("cancel", play.dismiss), more, Pressable("undo", play.undo), menu]
     items = [*_table_items(app), menu, *app.extras()]
     offered = _tip_items(app, by)
     if app.player.dialogue.pairing.waiting:
-        return [*items, *offered, Item("cancel", play.dismiss)]
+        return [*items, *offered, Pressable("cancel", play.dismiss)]
     if play.can_finish:
-        return [*items, Item("finish", play.finish)]
+        return [*items, Pressable("finish", play.finish)]
     if play.lost or play.prospects.stuck or play.table.won:
         back = (
-            [Item("rescue", play.rescue)] if play.game.moves and not (play.table.won or app.extras()) else []
+            [Pressable("rescue", play.rescue)]
+            if play.game.moves and not (play.table.won or app.extras())
+            else []
         )
         return [*items, *back, *(item for item in menu_items(app) if item.key == "new_game")]
     return [*items, *(new_words_link(app) if is_shown_again(app) and not offered else offered)]
 
 
-def _tip_items(app: App, by: str) -> list[Item]:
+def _tip_items(app: App, by: str) -> list[Pressable]:
     tip = app.play.tips.tip
     return (
         [item for item in (*_run_items(app, by), *named_settings(app)) if item.key == tip.key] if tip else []
     )
 
 
-def _run_items(app: App, by: str) -> list[Item]:
-    return [Item(name, partial(app.play.run, name, by or "mouse")) for name in RUN_CONTROLS]
+def _run_items(app: App, by: str) -> list[Pressable]:
+    return [Pressable(name, partial(app.play.run, name, by or "mouse")) for name in RUN_CONTROLS]
 
 
-def on_offer(app: App, by: str) -> dict[str, Item]:
+def on_offer(app: App, by: str) -> dict[str, Pressable]:
     """By the name of the control that asks for it. Several controls may ask for one item."""
     if app.asleep:
         return _by_key(toolbar(app))
-    anywhere = _by_key([*menu_items(app), app.link("menu", menu_page), Item("wake", app.wake)])
+    anywhere = _by_key([*menu_items(app), app.link("menu", menu_page), Pressable("wake", app.wake)])
     anywhere |= _by_key(
         [*new_words_link(app), *named_settings(app), *deal_number_item(app), *named_games(app)]
     )
     if app.narrator.is_on:
-        anywhere["repeat"] = Item("repeat", app.narrator.repeat)
+        anywhere["repeat"] = Pressable("repeat", app.narrator.repeat)
     return _on_page(app, anywhere, by) if app.pages else anywhere | _at_table(app, by)
 
 
-def _at_table(app: App, by: str) -> dict[str, Item]:
+def _at_table(app: App, by: str) -> dict[str, Pressable]:
     play = app.play
-    helping = [*_run_items(app, by), Item("finish", play.finish), Item("rescue", play.rescue)]
+    helping = [*_run_items(app, by), Pressable("finish", play.finish), Pressable("rescue", play.rescue)]
     items = _by_key([*_table_items(app), *helping, *toolbar(app, by)])
     if choices := play.choices():
         numbered = [
-            Item(str(choice.number), partial(play.make, choice.move, by, picked=True)) for choice in choices
+            Pressable(str(choice.number), partial(play.make, choice.move, by, picked=True))
+            for choice in choices
         ]
         items |= _by_key(numbered) | {"no": items["cancel"], "back": items["cancel"]}
         if len(choices) == 1:
@@ -82,15 +89,15 @@ def _at_table(app: App, by: str) -> dict[str, Item]:
     return items | few_words.at_table(app)
 
 
-def _on_page(app: App, anywhere: dict[str, Item], by: str) -> dict[str, Item]:
+def _on_page(app: App, anywhere: dict[str, Pressable], by: str) -> dict[str, Pressable]:
     page, items = app.pages.page, _by_key(app.pages.items())
     items = anywhere | dict.fromkeys(("back", "cancel"), items[page.way_out]) | items
     items |= few_words.on_page(app)
     if guard := app.pages.guard:
         items[page.guard] = replace(items["yes"], key=page.guard)
-        steps = [Item(n, partial(app.agree_by_steps, n == guard.next_number)) for n in CODE]
+        steps = [Pressable(n, partial(app.agree_by_steps, n == guard.next_number)) for n in CODE]
         if by == "voice":
-            steps.append(Item("yes", partial(app.agree_by_steps, False)))
+            steps.append(Pressable("yes", partial(app.agree_by_steps, False)))
         return items | _by_key(steps)
     if "stop_teaching" in items:
         items["hush"] = items["stop_teaching"]
@@ -111,15 +118,15 @@ def _agree_to(app: App, control: str, by: str) -> None:
         item.action()
 
 
-def _table_items(app: App) -> list[Item]:
+def _table_items(app: App) -> list[Pressable]:
     play = app.play
     return [
-        Item("undo", play.undo),
-        Item("redo", play.redo),
-        Item("hint", play.ask_for_hint),
-        Item("show_moves", play.show_moves),
+        Pressable("undo", play.undo),
+        Pressable("redo", play.redo),
+        Pressable("hint", play.ask_for_hint),
+        Pressable("show_moves", play.show_moves),
     ]
 
 
-def _by_key(items: list[Item]) -> dict[str, Item]:
+def _by_key(items: list[Pressable]) -> dict[str, Pressable]:
     return {item.key: item for item in items}

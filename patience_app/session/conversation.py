@@ -7,7 +7,7 @@ from math import inf
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words, split_words
 from patience_app.game.cards import Card
-from patience_app.game.likely import is_useful
+from patience_app.game.move_priors import is_useful
 from patience_app.game.moves import Move
 from patience_app.language.controls import ANSWERS, TABLE_CONTROLS
 from patience_app.messages import tr
@@ -15,13 +15,13 @@ from patience_app.session import buttons
 from patience_app.session.app import App
 from patience_app.session.named_settings import named_settings
 from patience_app.session.own_sounds import AnySoundTwice
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Tone, Transcript
 from patience_app.turns.pairing import AMID_TALK
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.growing_frame import GrowingFrame
-from patience_app.understanding.offer import Offer
+from patience_app.understanding.situation import Offer
 
 Observer = Callable[[Decision], None]
 
@@ -167,7 +167,7 @@ class Conversation:
         self.transcript, self._talked_at = None, -inf
         self.follow(None)
 
-    def _work(self, item: Item, times: int, spoken: bool) -> None:
+    def _work(self, item: Pressable, times: int, spoken: bool) -> None:
         """A reply is not left standing on a page that it was not about."""
         app, player = self._app, self._app.player
         place, reply, settings = app.pages.place, app.reply, player.settings

@@ -5,18 +5,18 @@ The wake word opens the menu, "no" moves the numbers on to the next three, and "
 
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item
+from patience_app.session.pages import Pressable
 from patience_app.session.screens.menu import menu_page
 
 
-def at_table(app: App) -> dict[str, Item]:
+def at_table(app: App) -> dict[str, Pressable]:
     if not app.player.has_few_words:
         return {}
-    later = {"no": Item("more", app.play.later_moves)} if app.play.has_later_moves else {}
+    later = {"no": Pressable("more", app.play.later_moves)} if app.play.has_later_moves else {}
     return {"wake": app.link("menu", menu_page), **later}
 
 
-def on_page(app: App) -> dict[str, Item]:
+def on_page(app: App) -> dict[str, Pressable]:
     """A page's own use for one of these words comes first. At a prompt they may be part of an answer."""
     pages = app.pages
     if not app.player.has_few_words or pages.page.recording:
@@ -24,7 +24,7 @@ def on_page(app: App) -> dict[str, Item]:
     own = {item.key: item for item in pages.items()}
     found = {"undo": own[pages.page.way_out]}
     if pages.outnumbers_three:
-        found["wake" if "no" in own else "no"] = Item("more", pages.move_numbers_on)
+        found["wake" if "no" in own else "no"] = Pressable("more", pages.move_numbers_on)
     elif pages.guard and "new_words" in own:  # Its numbers are taken by the code.
         found["wake"] = own["new_words"]
     return {word: item for word, item in found.items() if word not in own}

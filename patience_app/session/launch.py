@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from patience_app.computer.placement import Change
 from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import new_game
 from patience_app.game.game import Game
 from patience_app.session.settings import Settings
+from patience_app.system.placement import WindowChange
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Computer:
     """What the pages about this computer need from the program that has the window."""
 
     model: Path | None  # As it was given, for a launcher to give again.
-    adjust_window: Callable[[Change], bool]  # False if it can go no further.
+    adjust_window: Callable[[WindowChange], bool]  # False if it can go no further.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from grammar_learner.examples import split_words
 from patience_app.language.pack import Language
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item
+from patience_app.session.pages import Pressable
 from patience_app.session.settings import OFFERED, Settings
 
 _NUDGES = {
@@ -31,7 +31,7 @@ _SWITCHED = [
 ]
 
 
-def named_settings(app: App) -> list[Item]:
+def named_settings(app: App) -> list[Pressable]:
     if "settings" in app.withheld:
         return []
     settings = app.player.settings
@@ -42,14 +42,16 @@ def named_settings(app: App) -> list[Item]:
     def nudge(name: str, by: int) -> None:
         _apply(app, name, settings.nudged(name, by))
 
-    items = [Item(control, partial(nudge, *how)) for control, how in _NUDGES.items()]
-    items += [Item(control, partial(choose, *choice)) for control, choice in _CHOICES.items()]
+    items = [Pressable(control, partial(nudge, *how)) for control, how in _NUDGES.items()]
+    items += [Pressable(control, partial(choose, *choice)) for control, choice in _CHOICES.items()]
     for name in [*_SWITCHED, "speech"]:
         label = app.player.label(name)
         for value, word in OFFERED[name].items():
-            items.append(Item(f"{name} {value}", partial(choose, name, value), label=f"{label} {tr(word)}"))
+            items.append(
+                Pressable(f"{name} {value}", partial(choose, name, value), label=f"{label} {tr(word)}")
+            )
         if name != "speech" and len(split_words(label)) > 1:
-            items.append(Item(name, partial(choose, name, True)))
+            items.append(Pressable(name, partial(choose, name, True)))
     return items
 
 

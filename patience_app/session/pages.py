@@ -6,15 +6,15 @@ from math import ceil, inf
 
 from grammar_learner.examples import Utterance
 from patience_app.messages import tr
-from patience_app.session.guard import OPEN_FOR, Guard
+from patience_app.session.protected_questions import OPEN_FOR, Guard
 from patience_app.session.view import MOST_BUTTONS, Button, Extra, Rows, Screen
-from patience_app.teaching.senses import FIRST_NUMBERS
+from patience_app.teaching.word_topics import FIRST_NUMBERS
 
 MOST_ROWS = 6
 
 
 @dataclass(frozen=True)
-class Item:
+class Pressable:
     """A button. Unless it has a label of its own, its key names a control, which gives the label."""
 
     key: str
@@ -38,10 +38,10 @@ class Page:
     name: str
     title: str
     text: str = ""
-    items: Sequence[Item] = ()
+    items: Sequence[Pressable] = ()
     extras: tuple[Extra, ...] = ()
     rows: Sequence[tuple[str, str]] = ()
-    unlisted: Sequence[Item] = ()  # Short cuts for the voice, to what buttons reach in more steps.
+    unlisted: Sequence[Pressable] = ()  # Short cuts for the voice, to what buttons reach in more steps.
     # The control of the button that leaves. If no item has it, one is added that goes back.
     way_out: str = "back"
     field: Field | None = None
@@ -137,15 +137,15 @@ class Pages:
     def place(self) -> str:
         return f"{self.page.name} {self._sheet()}" if self else ""
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[Pressable]:
         """Every button of the page. Those on other sheets can be spoken too."""
         return [*self.page.unlisted, *self.page.items, *self._ways_on()]
 
-    def shown_items(self) -> list[Item]:
+    def shown_items(self) -> list[Pressable]:
         sheets = self._item_sheets()
         return [*sheets[self._sheet() % len(sheets)], *self._ways_on()]
 
-    def numbered_items(self) -> list[Item]:
+    def numbered_items(self) -> list[Pressable]:
         return self.shown_items()[self._first() :] if self.page.numbered else []
 
     @property
@@ -179,12 +179,12 @@ class Pages:
             greeting and f"{page.title}. {greeting}",
         )
 
-    def _ways_on(self) -> list[Item]:
-        more = [Item("more", self._turn)] if self._sheets() > 1 else []
+    def _ways_on(self) -> list[Pressable]:
+        more = [Pressable("more", self._turn)] if self._sheets() > 1 else []
         has_way_out = any(item.key == self.page.way_out for item in self.page.items)
-        return more if has_way_out else [*more, Item(self.page.way_out, self.back)]
+        return more if has_way_out else [*more, Pressable(self.page.way_out, self.back)]
 
-    def _item_sheets(self) -> list[Sequence[Item]]:
+    def _item_sheets(self) -> list[Sequence[Pressable]]:
         items, room = self.page.items, MOST_BUTTONS - 2
         return (
             [items]

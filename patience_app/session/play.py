@@ -6,22 +6,22 @@ from typing import Any, TypeVar
 
 from patience_app.game import hints
 from patience_app.game.game import Game
-from patience_app.game.likely import likeliest_first, likely_moves
+from patience_app.game.move_priors import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.outlook import last_winnable, outlook
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
 from patience_app.language.telling import chances
 from patience_app.messages import capitalised, tr, tr_plural
-from patience_app.session.examples import words_for
+from patience_app.session.background_search import Thought
 from patience_app.session.launch import Launch
 from patience_app.session.player import Player
-from patience_app.session.thinking import Thought
+from patience_app.session.suggestions import words_for
 from patience_app.session.tips import Tips
 from patience_app.session.view import Choice, Tone
-from patience_app.teaching.senses import FIRST_NUMBERS
+from patience_app.teaching.word_topics import FIRST_NUMBERS
 from patience_app.turns.events import Event, Moved, Started, Undone
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.reasons import why_no_run
@@ -335,4 +335,4 @@ class Play:
 
 
 def _comes_down(table: Table, move: Move) -> bool:
-    return move.card is not None and table.kind_of(move.card) is Kind.FOUNDATION
+    return move.card is not None and table.kind_of(move.card) is PileKind.FOUNDATION

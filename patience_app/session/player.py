@@ -16,8 +16,8 @@ from patience_app.session.settings import Settings
 from patience_app.session.stopwatch import Stopwatch
 from patience_app.storage.profile import Profile
 from patience_app.teaching.lessons import Lesson
-from patience_app.teaching.senses import FIRST_CONTROLS
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import FIRST_CONTROLS
 from patience_app.turns.dialogue import Dialogue
 from patience_app.turns.events import Event, Moved, Started, Undone
 

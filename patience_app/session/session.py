@@ -18,16 +18,16 @@ from patience_app.messages import tr
 from patience_app.session import few_words, view_building
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation, Observer
-from patience_app.session.focus import Focus, Target
-from patience_app.session.keys import Keys
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening, MakeListener
-from patience_app.session.narrator import Speaks
+from patience_app.session.narration.narrator import Speaks
 from patience_app.session.screens.menu import quit_page, won_page
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import offer_recovery
 from patience_app.session.screens.welcome import greet_if_new
-from patience_app.session.sound_scanning import SoundScanning
+from patience_app.session.switches.focus import Focus, Target
+from patience_app.session.switches.keys import Keys
+from patience_app.session.switches.sound_scanning import SoundScanning
 from patience_app.session.view import MOST_BUTTONS, MicrophoneSign, Tone, View
 from patience_app.speech.events import Event, Level, Lull, MicrophoneStatus, NothingHeard
 from patience_app.speech.heard import Heard

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from patience_app.game.moves import DEAL
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.runs import going_up
 from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
-from patience_app.session.pages import Item
+from patience_app.session.pages import Pressable
 from patience_app.session.view import Button, Extra, Notice, Rows, Screen, Transcript, View
 from patience_app.speech.heard import Heard
 
@@ -56,7 +56,7 @@ def _sayable(app: App) -> tuple[str, ...]:
     can_deal = DEAL in play.moves
     controls = {
         "show_moves": player.dialogue.pairing.waiting,
-        "deal_until": can_deal and table.rules.of_kind[Kind.WASTE],
+        "deal_until": can_deal and table.rules.of_kind[PileKind.WASTE],
         "all_up": len(going_up(table)) > 1,
         "undo": play.game.moves,
         "hint": True,
@@ -66,7 +66,7 @@ def _sayable(app: App) -> tuple[str, ...]:
     return *dealing, *(app.phrase(name) for name, useful in controls.items() if useful), *asking
 
 
-def _other_word(item: Item) -> str:
+def _other_word(item: Pressable) -> str:
     """The toolbar has no room for other remarks."""
     return item.value if item.key == "menu" else ""
 

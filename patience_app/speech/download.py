@@ -17,8 +17,8 @@ from patience_app.errors import PatienceError
 from patience_app.folders import bundled_models
 from patience_app.messages import tr
 from patience_app.speech import shared_encoder
+from patience_app.speech.model_check import check_model
 from patience_app.speech.models import SpeechModel, model_within
-from patience_app.speech.trial import check_model
 
 TIMEOUT = 20.0  # Seconds without a byte.
 LARGEST = 500_000_000  # Bytes, packed or unpacked. The models take under a fifth of this.

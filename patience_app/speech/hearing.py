@@ -11,9 +11,9 @@ from grammar_learner.examples import RESTRICTED, Span, Utterance, Words
 from grammar_learner.sound.features import mfccs
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, to_samples
 from patience_app.speech.encoder import Encoder
+from patience_app.speech.model_check import check_model
 from patience_app.speech.recognisers import Enough, Recognisers
 from patience_app.speech.shared_encoder import shared_encoder
-from patience_app.speech.trial import check_model
 
 _LEAD_IN = bytes(2 * RATE // 4)
 

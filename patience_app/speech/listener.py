@@ -14,16 +14,16 @@ from grammar_learner.examples import Words
 from patience_app.errors import PatienceError
 from patience_app.messages import tr
 from patience_app.speech.audio import BYTES_PER_SECOND
+from patience_app.speech.devices.microphone import Microphone, Sound
 from patience_app.speech.encoder import Encoder
 from patience_app.speech.events import Event, Lull, MicrophoneStatus, ModelState, ModelStatus, NothingHeard
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.microphone import Microphone, Sound
+from patience_app.speech.model_check import check_model
 from patience_app.speech.models import SpeechModel, chosen_folder, language_model
 from patience_app.speech.recognisers import Enough
 from patience_app.speech.shared_encoder import EncoderRefused, chosen_encoder_folder, shared_encoder
 from patience_app.speech.transcriber import Transcriber
-from patience_app.speech.trial import check_model
 
 Tap = Callable[[float, bytes], None]
 

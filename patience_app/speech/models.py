@@ -8,7 +8,7 @@ from patience_app.errors import PatienceError
 from patience_app.folders import model_folder
 from patience_app.messages import tr
 from patience_app.pack_files import about
-from patience_app.speech.trial import looks_like_model
+from patience_app.speech.model_check import looks_like_model
 
 MAKERS_SITE = "https://alphacephei.com/vosk/models"
 

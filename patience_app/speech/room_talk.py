@@ -10,7 +10,7 @@ from statistics import median
 
 import numpy as np
 
-from patience_app.speech.gate import STEP_SECONDS
+from patience_app.speech.sound_gate import STEP_SECONDS
 
 FARTHER = 14.0  # Decibels below an utterance's peak. A player's own words seldom lie so low for long.
 _SOFT_SOUNDS = round(0.3 / STEP_SECONDS)  # Steps either side of loud speech that may be the player's own.

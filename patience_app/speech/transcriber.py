@@ -9,10 +9,10 @@ import numpy as np
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Utterance
 from patience_app.speech.audio import BYTES_PER_SECOND, loudness, to_samples
 from patience_app.speech.events import Level, Lull, NothingHeard, Partial, SpeechBegan, SpeechEvent
-from patience_app.speech.gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import SOUND_ALONE, Hearing, SoundAlone
 from patience_app.speech.room_talk import FARTHER, RoomTalk, peak
+from patience_app.speech.sound_gate import HOLDS, OPENS, STEP, STEP_SECONDS, Bands, Gate, voiced_seconds
 
 CLOSING_SILENCE = 0.3
 LONGEST_UTTERANCE = 15.0

@@ -26,7 +26,7 @@ class Part(StrEnum):
     CHECK = "check"  # Prompted to see whether it works.
 
 
-class Kind(StrEnum):
+class SessionKind(StrEnum):
     GUIDED = "guided"
     PRACTICE = "practice"
 
@@ -69,9 +69,9 @@ class Logged:
 
 
 @dataclass(frozen=True)
-class Session:
+class GuidedSession:
     at: datetime
-    kind: Kind
+    kind: SessionKind
     commands: tuple[Logged, ...]
     id: int
     microphone: str  # Empty if nothing was spoken, or it was not recorded.
@@ -131,7 +131,7 @@ def outcomes(db: Database, given: Iterable[Given]) -> list[Outcome]:
     return [Outcome(outcome) for outcome, typed in rows if typed in wanted]
 
 
-def begin_session(db: Database, kind: Kind, again: int | None) -> int:
+def begin_session(db: Database, kind: SessionKind, again: int | None) -> int:
     """`again` is the id that it had, which it keeps unless forgetting has removed it."""
     if again and db.execute("SELECT 1 FROM sessions WHERE id = ?", [again]).fetchone():
         return again
@@ -152,11 +152,16 @@ def of_session(db: Database, session: int) -> tuple[Logged, ...]:
     return tuple(_logged(*row) for row in rows)
 
 
-def sessions(db: Database) -> list[Session]:
+def sessions(db: Database) -> list[GuidedSession]:
     rows = db.execute("SELECT id, at, kind, microphone, note FROM sessions ORDER BY id").fetchall()
     return [
-        Session(
-            read_time(at), Kind(kind), of_session(db, key), key, "; ".join(str(used).splitlines()), str(note)
+        GuidedSession(
+            read_time(at),
+            SessionKind(kind),
+            of_session(db, key),
+            key,
+            "; ".join(str(used).splitlines()),
+            str(note),
         )
         for key, at, kind, used, note in rows
     ]

@@ -1,6 +1,8 @@
 """Opening, checking, copying and locking an SQLite file: a profile's, unless another format is given."""
 
+import ctypes
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,7 +14,6 @@ from patience_app.messages import tr
 from patience_app.storage import schema
 from patience_app.storage.faults import ProfileDamaged, ProfileTooNew, explained
 from patience_app.storage.files import private_file
-from patience_app.storage.network import is_on_network
 from patience_app.storage.reading import Connection, open_to_read
 
 _WAL_BYTES = 8_000_000
@@ -144,3 +145,22 @@ def lock(path: Path, wait: float = 0) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
+
+
+_DRIVE_REMOTE = 4
+_FILE_SYSTEMS = {"9p", "afpfs", "afs", "ceph", "cifs", "fuse.glusterfs", "fuse.sshfs", "lustre"}
+_FILE_SYSTEMS |= {"nfs", "nfs4", "smb3", "smbfs", "webdav"}
+
+
+def is_on_network(path: Path) -> bool:
+    if sys.platform == "win32":
+        roots = {path.absolute().anchor, path.resolve().anchor}
+        # A root such as \\server\share\ has no drive letter.
+        return any(
+            ":" not in root or ctypes.windll.kernel32.GetDriveTypeW(root) == _DRIVE_REMOTE for root in roots
+        )
+    import psutil
+
+    # Of two mounts in one place, the later hides the earlier.
+    kinds = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
+    return next((kinds[folder] for folder in path.resolve().parents if folder in kinds), "") in _FILE_SYSTEMS

@@ -17,7 +17,7 @@ from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.messages import tr
 from patience_app.storage import commands, games, labels, lessons
-from patience_app.storage.commands import Attempt, Given, Kind, Logged, Outcome, Session
+from patience_app.storage.commands import Attempt, Given, GuidedSession, Logged, Outcome, SessionKind
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import DiskFull, DiskRefused, ProfileDamaged, ProfileInUse, explained
 from patience_app.storage.folder import Tenancy
@@ -343,7 +343,7 @@ class Profile:
         with self._reading():
             return commands.select(self._db, latest)
 
-    def begin_session(self, kind: Kind, again: int | None = None) -> int:
+    def begin_session(self, kind: SessionKind, again: int | None = None) -> int:
         """The id for a session's commands. Give that `again` for each later one."""
         return self._change(commands.begin_session, kind, again)
 
@@ -357,7 +357,7 @@ class Profile:
         with self._reading():
             return commands.of_session(self._db, session)
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[GuidedSession]:
         """Oldest first."""
         with self._reading():
             return commands.sessions(self._db)

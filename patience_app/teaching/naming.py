@@ -12,7 +12,7 @@ from grammar_learner.frames import Frame
 from grammar_learner.learner import Learner
 from grammar_learner.numbering import Grain
 from grammar_learner.sound.word_finding import senses_heard
-from patience_app.teaching.senses import CELL, ESSENTIAL, FOUNDATION, GAP, Group, Sense, roles
+from patience_app.teaching.word_topics import CELL, ESSENTIAL, FOUNDATION, GAP, Group, Sense, roles
 
 HABIT, FEWEST_FOR_A_HABIT = 0.8, 3  # The share of the lessons with a part that name it, and their number.
 SPECIFIC = 0.8  # The share of a word's lessons that have its meaning in them.

@@ -10,9 +10,9 @@ from patience_app.language.frames import PLACES
 from patience_app.language.pack import Language
 from patience_app.storage.commands import SPEECH, Attempt, Given, Logged, Outcome, Part
 from patience_app.storage.lessons import Listed
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import ESSENTIAL, Sense, is_phrase, roles, sense_name
+from patience_app.teaching.spellings import SpokenWord
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import ESSENTIAL, Sense, is_phrase, roles, sense_name
 
 FEWEST_FOR_A_SHARE = 10  # Commands. With fewer, a percentage would mostly show chance.
 LATEST = 20  # Commands that a word is judged by, so that its figure follows the player.
@@ -53,7 +53,7 @@ NONE = Tally(0, 0, 0, 0)
 @dataclass(frozen=True)
 class Reliability:
     sense: Sense
-    words: Sequence[Word]  # What the player says for it, commonest first.
+    words: Sequence[SpokenWord]  # What the player says for it, commonest first.
     tally: Tally  # Of the latest spoken commands in which it was said.
     mistaken_for: Sequence[tuple[Sense, int]]  # In those same commands, commonest first.
     typed: Tally = NONE  # Of the latest typed commands that had it.

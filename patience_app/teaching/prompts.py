@@ -9,13 +9,13 @@ from typing import NamedTuple
 from grammar_learner.frames import Frame
 from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import numbered_game
-from patience_app.game.likely import distinct as distinct_moves
-from patience_app.game.likely import is_useful
+from patience_app.game.move_priors import distinct as distinct_moves
+from patience_app.game.move_priors import is_useful
 from patience_app.game.moves import CELL, DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language.frames import DEALCARD, action_frame
-from patience_app.teaching.senses import Sense, senses_in
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import Sense, senses_in
 
 # How many examples of each thing a session aims for. A word's first two matter most, and the check adds more.
 WANTED = {"value": 2, "suit": 2, "column": 2, "deal": 1, "foundation": 3, "gap": 1, "card": 6, "hand": 1}

@@ -18,7 +18,7 @@ from patience_app.language.frames import SCHEMA
 from patience_app.language.pack import load_language
 from patience_app.logs import places
 from patience_app.messages import tr
-from patience_app.teaching.own_words import OwnWords
+from patience_app.teaching.learned_words import OwnWords
 from patience_app.teaching.worker import Worker, WorkerLost, WorkFailed
 
 _log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Job(NamedTuple):
     scratch: Path | None = None  # For any file that holds words: a folder that forgetting reaches.
 
 
-class Result(NamedTuple):
+class TrainingResult(NamedTuple):
     trained: Trained
     phrases: list[Words] | None = None  # For the recogniser, if they were worked out in the other process.
 
@@ -46,8 +46,8 @@ class Trainer:
 
     def __init__(self, background: bool) -> None:
         self._background = background
-        self._worker: Worker[Job, Result] | None = None
-        self._running: tuple[Job, Future[Result]] | None = None
+        self._worker: Worker[Job, TrainingResult] | None = None
+        self._running: tuple[Job, Future[TrainingResult]] | None = None
         self._second_try = False
 
     @property
@@ -55,18 +55,18 @@ class Trainer:
         return self._running is not None
 
     def start(self, job: Job) -> None:
-        future = Future[Result]()
+        future = Future[TrainingResult]()
         try:
             if self._background:
                 self._worker = self._worker or Worker(_run_apart, _stay_small)
                 future = self._worker.submit(job)
             else:
-                future.set_result(Result(_run(job)))
+                future.set_result(TrainingResult(_run(job)))
         except OSError as error:
             future.set_exception(WorkerLost(f"could not run ({type(error).__name__})"))
         self._running = job, future
 
-    def result(self, wait: bool) -> Result | None:
+    def result(self, wait: bool) -> TrainingResult | None:
         """The finished job's result, once. PatienceError if it fails, or two processes die or freeze."""
         if self._running is None or not (wait or self._running[1].done()):
             return None
@@ -96,7 +96,7 @@ def _run(job: Job) -> Trained:
     return train(SCHEMA, job.examples, starter_for(job.language), job.doubtful, job.sounds, job.scratch)
 
 
-def _run_apart(job: Job) -> Result:
+def _run_apart(job: Job) -> TrainingResult:
     """Finding the player's patterns takes several frames' time, so it is done here too."""
     trained, starter = _run(job), starter_for(job.language)
     examples = [*job.examples, *(job.doubtful[i] for i in trained.credible)]
@@ -104,7 +104,7 @@ def _run_apart(job: Job) -> Result:
     # glibc would keep the hundred megabytes that training has freed, all day.
     if sys.platform == "linux" and (give_back := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         give_back(0)
-    return Result(trained, phrases)
+    return TrainingResult(trained, phrases)
 
 
 def _stay_small() -> None:

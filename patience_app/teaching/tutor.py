@@ -19,10 +19,10 @@ from patience_app.language.pack import Language
 from patience_app.speech.shared_encoder import SHA256
 from patience_app.storage.profile import Profile
 from patience_app.teaching.encoding import Encoding, any_encoded
+from patience_app.teaching.learned_words import OwnWords
 from patience_app.teaching.lessons import Lesson, Lessons, Standing
-from patience_app.teaching.own_words import OwnWords
 from patience_app.teaching.pack_training import PackTraining
-from patience_app.teaching.sayings import Sayings
+from patience_app.teaching.spellings import Sayings
 from patience_app.teaching.trainer import Job, Trainer, starter_for
 from patience_app.teaching.vocabulary import Vocabulary
 

@@ -1,1 +1,1 @@
-"""What players said, from profiles and studies alike: annotating, reviewing and summarising it."""
+"""What a researcher's own scripts import, to repair a study. The work is in `research.review`."""

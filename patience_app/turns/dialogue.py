@@ -26,8 +26,7 @@ from patience_app.turns.pairing import Pairing
 from patience_app.understanding.commands import Command
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Caution, Decision
-from patience_app.understanding.offer import MOVES_ONLY, Offer
-from patience_app.understanding.situation import Situation
+from patience_app.understanding.situation import MOVES_ONLY, Offer, Situation
 
 JUST_NOW = 15.0  # Seconds. A move that is left this long has stood, and "no" is no longer about it.
 _MOST_REMEMBERED = 32  # Live speech is glanced at several times before it is heard, and is read only once.

@@ -9,8 +9,8 @@ from patience_app.game.table import Table
 from patience_app.language.frames import action_frames, control_frame, control_name
 from patience_app.storage.commands import Attempt, Given, Outcome
 from patience_app.teaching.lessons import Lesson, Standing
-from patience_app.teaching.senses import GUIDED_CONTROLS
 from patience_app.teaching.tutor import Tutor
+from patience_app.teaching.word_topics import GUIDED_CONTROLS
 from patience_app.turns.events import Said
 from patience_app.understanding.decision import Action, Decision
 

@@ -7,9 +7,9 @@ from pygame import Surface
 
 from patience_app.messages import tr
 from patience_app.session.settings import Settings
-from patience_app.ui.blocks import Block, column, fitted, paragraph
-from patience_app.ui.look import Look
-from patience_app.ui.presses import DOWN, Meaning, Press, Presses
+from patience_app.ui.input.presses import DOWN, Aim, Press, Presses
+from patience_app.ui.widgets.blocks import Block, column, fitted, paragraph
+from patience_app.ui.widgets.look import Look
 from patience_app.ui.window import density, has_display, open_window
 
 _TEXT_SIZE = 150  # Per cent. The player's own choice may be in what cannot be read.
@@ -25,7 +25,7 @@ def show_until_closed(title: str, text: str, seconds: float) -> None:
         pygame.key.set_repeat()  # A switch that is still held down is no new press.
         while (shown := time.monotonic() - began) < seconds:
             presses.follow(event, shown)
-            meant = event.type in DOWN and presses.judge(event, shown, Meaning()) is Press.MEANT
+            meant = event.type in DOWN and presses.judge(event, shown, Aim()) is Press.MEANT
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE) or (meant and shown > _UNHEEDED):
                 return
             if event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):

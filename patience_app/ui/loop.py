@@ -15,10 +15,10 @@ from patience_app.session.session import Session
 from patience_app.session.view import View
 from patience_app.ui import sounds
 from patience_app.ui.background import in_background
-from patience_app.ui.inputs import Inputs
+from patience_app.ui.input.inputs import Inputs
+from patience_app.ui.input.presses import Presses
 from patience_app.ui.opening import PRESSES, REDRAW_EVENTS, Opening
 from patience_app.ui.placing import Placing
-from patience_app.ui.presses import Presses
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
 from patience_app.understanding.decision import Decision

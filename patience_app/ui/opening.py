@@ -12,7 +12,7 @@ import pygame
 from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.session.view import View
-from patience_app.ui.presses import Press, Presses
+from patience_app.ui.input.presses import Press, Presses
 from patience_app.ui.scene import Scene, place_of
 from patience_app.ui.window import density, show
 

@@ -14,8 +14,9 @@ from patience_app.game.score import Scoring
 from patience_app.messages import capitalised, tr, tr_later, tr_plural
 from patience_app.session.stopwatch import clock_face
 from patience_app.session.view import TOOLBAR, Button, Tone, Transcript, View
-from patience_app.ui import shapes, widgets
-from patience_app.ui.blocks import (
+from patience_app.ui.table.card_art import card_image
+from patience_app.ui.widgets import parts, shapes
+from patience_app.ui.widgets.blocks import (
     Block,
     Piece,
     boxed,
@@ -29,10 +30,9 @@ from patience_app.ui.blocks import (
     row,
     widened,
 )
-from patience_app.ui.card_art import card_image
-from patience_app.ui.look import Look
-from patience_app.ui.text import ending
-from patience_app.ui.widgets import Attention
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.parts import Attention
+from patience_app.ui.widgets.text import ending
 
 # What each of the learner's tags is called under a word.
 TAG_NAMES = {
@@ -70,7 +70,7 @@ def toolbar(look: Look, view: View, attention: Attention, area: Rect) -> tuple[P
     inside = area.inflate(-min(look.px(1.6), area.width // 40), -look.px(0.4))
 
     def layout(padding: float, look: Look) -> Block:
-        buttons = (widgets.short_button(look, button, attention, padding) for button in view.toolbar)
+        buttons = (parts.short_button(look, button, attention, padding) for button in view.toolbar)
         return row(buttons, look.px(padding * 0.6))
 
     block = fitted(look, inside.size, partial(layout, 0.8), partial(layout, 0.35))
@@ -88,7 +88,7 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
     inside = area.inflate(-2 * margin, -2 * margin)
     # A standing notice may shrink by itself, so that it never crowds out the conversation.
     room = (inside.width, inside.height * 2 // 5)
-    notice = fitted(look, room, lambda look: widgets.notice_box(look, view.notice, inside.width))
+    notice = fitted(look, room, lambda look: parts.notice_box(look, view.notice, inside.width))
 
     def layout(detail: _Detail, look: Look) -> Block:
         gap = look.px(0.8 if detail >= _Detail.FULL else 0.4)
@@ -96,7 +96,7 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
         foot = [_sayable(look, view, inside.width)] * (detail is _Detail.ALL)
         foot += [notice, _standing(look, view, inside.width)]
         if typed or detail >= _Detail.FULL:
-            foot.append(widgets.text_field(look, typed, tr("Or type a command"), inside.width))
+            foot.append(parts.text_field(look, typed, tr("Or type a command"), inside.width))
         if detail >= _Detail.FULL:
             foot.append(paragraph(_game_line(view), look.px(0.85), look.palette.quiet, inside.width))
         bottom = column(foot, look.px(0.5))
@@ -108,8 +108,8 @@ def panel(look: Look, view: View, typed: str, attention: Attention, area: Rect) 
 
 def _conversation(look: Look, view: View, attention: Attention, width: int, detail: _Detail) -> list[Block]:
     palette = look.palette
-    icon = widgets.microphone_icon(look, view.microphone, view.asleep)
-    level = widgets.meter(width - icon.width - look.px(0.5), look.px(0.9))
+    icon = parts.microphone_icon(look, view.microphone, view.asleep)
+    level = parts.meter(width - icon.width - look.px(0.5), look.px(0.9))
     hearing = [row([icon, level], look.px(0.5))]
     if detail > _Detail.LEAST:
         hearing.append(
@@ -117,7 +117,7 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
                 tr("Asleep") if view.asleep else view.microphone.status, look.px(0.85), palette.quiet, width
             )
         )
-    blocks = [widgets.sharing_badge(look, view.sharing, width), column(hearing, look.px(0.2))]
+    blocks = [parts.sharing_badge(look, view.sharing, width), column(hearing, look.px(0.2))]
     if detail >= _Detail.FULL:
         blocks.append(painted(width, look.px(0.05), lambda surface, rect: surface.fill(palette.hover, rect)))
 
@@ -132,7 +132,7 @@ def _conversation(look: Look, view: View, attention: Attention, width: int, deta
 
     if view.waiting and not (view.choices and detail < _Detail.FULL):
         blocks.append(_note(look, tr("Waiting to be shown"), f"“{_shortened(view.waiting)}”", width))
-    blocks.append(widgets.reply_line(look, view.reply, width))
+    blocks.append(parts.reply_line(look, view.reply, width))
     if detail >= _Detail.BRIEF:
         blocks.append(_choices(look, view, attention, width))
     if view.tip and not view.choices:
@@ -211,8 +211,8 @@ def _choices(look: Look, view: View, attention: Attention, width: int) -> Block:
     rows = []
     for choice in view.choices:
         button = Button("", capitalised(choice.wording), number=choice.number)
-        face = widgets.button_face(small, button, attention.focus == choice.number, width)
-        rows.append(widgets.pressable(small, choice.number, attention, face))
+        face = parts.button_face(small, button, attention.focus == choice.number, width)
+        rows.append(parts.pressable(small, choice.number, attention, face))
     return column(rows, small.px(0.4))
 
 

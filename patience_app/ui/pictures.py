@@ -4,11 +4,11 @@ from pygame import Rect, Surface
 
 from patience_app.game.cards import Card
 from patience_app.session.view import Picture, Rows
-from patience_app.ui import shapes
-from patience_app.ui.blocks import Block, column, painted, paragraph, row
-from patience_app.ui.card_art import card_image, card_size
-from patience_app.ui.look import Look
-from patience_app.ui.table_view import empty_place
+from patience_app.ui.table.card_art import card_image, card_size
+from patience_app.ui.table.table_view import empty_place
+from patience_app.ui.widgets import shapes
+from patience_app.ui.widgets.blocks import Block, column, painted, paragraph, row
+from patience_app.ui.widgets.look import Look
 
 _HIDDEN_STEP = 0.14  # In card widths.
 

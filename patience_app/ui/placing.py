@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pygame
 
-from patience_app.computer.placement import Area, Change, Placement
+from patience_app.system.placement import Area, Placement, WindowChange
 from patience_app.ui.window import screens
 
 _SETTLED_AFTER = 0.5  # Seconds. Dragging, or maximising, is reported as several changes.
@@ -57,15 +57,19 @@ class Placing:
                 self._window.position = kept.x, kept.y  # Its title bar has come back, and pushed it down.
         self._changed_at, self._by_us = None, False
 
-    def adjust(self, change: Change) -> bool:
+    def adjust(self, change: WindowChange) -> bool:
         """False if it can go no further. Otherwise it is an ordinary window from now on."""
         self.take_note()
         before, filling = self._placement.area, self._full_screen or self._maximised
-        if filling and change is Change.BIGGER:
+        if filling and change is WindowChange.BIGGER:
             return False
         now = screens()
-        area = now.in_sight(before) if filling and change is Change.SMALLER else now.changed(before, change)
-        if area == before and not (filling and change is Change.SMALLER):
+        area = (
+            now.in_sight(before)
+            if filling and change is WindowChange.SMALLER
+            else now.changed(before, change)
+        )
+        if area == before and not (filling and change is WindowChange.SMALLER):
             return False
         self._keep(Placement(area))
         self._place()

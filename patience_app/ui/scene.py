@@ -7,15 +7,15 @@ from pygame import Rect, Surface
 from patience_app.game.moves import Move
 from patience_app.session.view import ShownMove, View
 from patience_app.ui import panel, screens
-from patience_app.ui.badges import badge_rects
-from patience_app.ui.blocks import Piece, Target
-from patience_app.ui.celebration import Celebration
-from patience_app.ui.look import Look
-from patience_app.ui.marks import Marks
-from patience_app.ui.shapes import Point, box
-from patience_app.ui.table_layout import USUAL_ACROSS, Style, across, card_width, table_width
-from patience_app.ui.table_view import TableView, felt
-from patience_app.ui.widgets import Attention, paint_meter
+from patience_app.ui.table.badges import badge_rects
+from patience_app.ui.table.celebration import Celebration
+from patience_app.ui.table.marks import Marks
+from patience_app.ui.table.table_layout import USUAL_ACROSS, Style, across, card_width, table_width
+from patience_app.ui.table.table_view import TableView, felt
+from patience_app.ui.widgets.blocks import Piece, Target
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.parts import Attention, paint_meter
+from patience_app.ui.widgets.shapes import Point, box
 
 _VEIL = 130  # How much the table darkens under a screen, out of 255.
 

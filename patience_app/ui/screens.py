@@ -1,5 +1,6 @@
 """Menus and prompts, and the strip beneath them that goes on showing what is heard."""
 
+from calendar import monthcalendar
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -20,14 +21,24 @@ from patience_app.session.view import (
     TextField,
     View,
 )
-from patience_app.ui import widgets
-from patience_app.ui.blocks import Block, Piece, boxed, column, fitted, line, painted, paragraph, row, widened
-from patience_app.ui.calendar_view import month
-from patience_app.ui.look import Look
 from patience_app.ui.pictures import illustrated
-from patience_app.ui.shapes import Point
-from patience_app.ui.text import ending, line_height, text_width
-from patience_app.ui.widgets import Attention
+from patience_app.ui.widgets import parts
+from patience_app.ui.widgets.blocks import (
+    Block,
+    Piece,
+    boxed,
+    column,
+    fitted,
+    line,
+    painted,
+    paragraph,
+    row,
+    widened,
+)
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.parts import Attention
+from patience_app.ui.widgets.shapes import Point
+from patience_app.ui.widgets.text import ending, line_height, text_width
 
 
 def dialog(
@@ -79,14 +90,12 @@ def strip(look: Look, view: View, typed: str, area: Rect) -> Block:
     """Its height does not depend on what is said, so buttons stay put under the pointer."""
     margin = look.px(0.4)
     width = area.width - 4 * margin
-    notice = fitted(
-        look, (width, area.height // 7), lambda look: widgets.notice_box(look, view.notice, width)
-    )
+    notice = fitted(look, (width, area.height // 7), lambda look: parts.notice_box(look, view.notice, width))
     hearing = row(
         [
-            widgets.sharing_badge(look, view.sharing, width // 2),
-            widgets.microphone_icon(look, view.microphone, view.asleep),
-            widgets.meter(look.px(5), look.px(0.8)),
+            parts.sharing_badge(look, view.sharing, width // 2),
+            parts.microphone_icon(look, view.microphone, view.asleep),
+            parts.meter(look.px(5), look.px(0.8)),
         ],
         look.px(0.4),
     )
@@ -97,7 +106,7 @@ def strip(look: Look, view: View, typed: str, area: Rect) -> Block:
         [hearing, line(shown, look.em, look.palette.text if words else look.palette.quiet)], look.px(0.7)
     )
     room = (width, line_height(look.em))
-    reply = fitted(look, room, lambda look: widgets.reply_line(look, view.reply, width))
+    reply = fitted(look, room, lambda look: parts.reply_line(look, view.reply, width))
     content = column([notice, heard, Block(*room, reply.pieces)], look.px(0.2))
     return widened(content, width).centred(area.width, content.height + 2 * margin)
 
@@ -114,7 +123,7 @@ def _content(look: Look, screen: Screen, attention: Attention, width: int, acros
             paragraph(screen.title, look.px(1.4), palette.accent, width, bold=True),
             paragraph(screen.text, look.em, palette.text, width),
             *(_extra(look, extra, width) for extra in screen.extras),
-            widgets.button_grid(look, screen.buttons, attention, width, across),
+            parts.button_grid(look, screen.buttons, attention, width, across),
         ],
         look.px(0.6),
     )
@@ -123,12 +132,12 @@ def _content(look: Look, screen: Screen, attention: Attention, width: int, acros
 def _extra(look: Look, extra: Extra, width: int) -> Block:
     match extra:
         case TextField(text):
-            return widgets.text_field(look, text, tr("Type here"), width)
+            return parts.text_field(look, text, tr("Type here"), width)
         case Meter():
-            return widgets.meter(width, look.px(1.6))
+            return parts.meter(width, look.px(1.6))
         case Progress(label, done):
             words = paragraph(label, look.px(0.9), look.palette.quiet, width)
-            return column([words, widgets.progress_bar(look, done, width)])
+            return column([words, parts.progress_bar(look, done, width)])
         case Rows(rows, pictures):
             return illustrated(look, extra, width) if pictures else _rows(look, rows, width)
         case Curve(points):
@@ -177,3 +186,23 @@ def _curve(look: Look, points: tuple[tuple[int, float], ...], width: int) -> Blo
     chart = row([scale, painted(width - scale.width - look.px(0.3), height, paint)], look.px(0.3))
     caption = tr("Played with no question, from the first command to number {last}", last=most)
     return column([chart, paragraph(caption, size, palette.quiet, width)], look.px(0.2))
+
+
+def month(look: Look, calendar: Calendar, width: int) -> Block:
+    palette, gap = look.palette, look.px(0.2)
+    size = (width - 6 * gap) // 7, line_height(look.em) + 2 * gap
+
+    def day(number: int) -> Block:
+        won = number in calendar.won
+        face = line(str(number or ""), look.em, palette.dark if won else palette.text, won).centred(*size)
+        border = palette.focus if number == calendar.today else None
+        return (
+            boxed(face, look, (0, 0), palette.accent if won else palette.raised, border) if number else face
+        )
+
+    # Translators: the days of the week, from Monday, with spaces between them.
+    names = (
+        line(name, look.px(0.85), palette.quiet).centred(*size) for name in tr("Mo Tu We Th Fr Sa Su").split()
+    )
+    weeks = monthcalendar(calendar.first.year, calendar.first.month)
+    return column([row(names, gap), *(row(map(day, week), gap) for week in weeks)], gap)

@@ -8,12 +8,12 @@ from importlib.resources import files
 
 import pygame
 
-from patience_app.computer import IDENTITY
-from patience_app.computer.placement import Area, Placement, Screens
 from patience_app.errors import PatienceError
 from patience_app.session.view import View
-from patience_app.ui.look import SMALLEST_WINDOW
+from patience_app.system import IDENTITY
+from patience_app.system.placement import Area, Placement, Screens
 from patience_app.ui.scene import Scene
+from patience_app.ui.widgets.look import SMALLEST_WINDOW
 
 
 def has_display() -> bool:

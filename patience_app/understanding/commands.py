@@ -1,18 +1,50 @@
 """The part of an utterance that asks for one thing, with its frame."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
+
+from rapidfuzz.distance import Levenshtein
 
 from grammar_learner.examples import Trial, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame
-from grammar_learner.learner import Reading as Ranking
+from grammar_learner.learner import Reading
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.table import Table
 from patience_app.language import acts
 from patience_app.language.frames import DEALCARD, MOVECARD, action_frames
 from patience_app.language.orders import Order
-from patience_app.understanding.excerpts import counterparts, excerpt
-from patience_app.understanding.readings import Reading
+from patience_app.speech.heard import narrowed
+from patience_app.understanding.readings import StarterReading
+
+
+def excerpt(utterance: Utterance, guide: Words, chosen: Sequence[int]) -> tuple[Utterance, tuple[int, ...]]:
+    """The words beside those `chosen` from the `guide` guess, and their places in the transcript.
+
+    It has no sound, but its words keep their times in the whole.
+    """
+    if list(chosen) == list(range(len(guide))):
+        return utterance, tuple(range(len(utterance.words)))
+    places = []
+    for guess in utterance.hypotheses:
+        beside = counterparts(guess.words, guide)
+        places.append(tuple(i for one in chosen for i, other in enumerate(beside) if other == one))
+    return narrowed(utterance, places), places[0]
+
+
+def counterparts(words: Words, guide: Words) -> list[int]:
+    """For each word, the place of the word in another guess that its middle letter lies beside."""
+    if words == guide:
+        return list(range(len(words)))
+    text, other = " ".join(words), " ".join(guide)
+    letters = [0] * len(text)
+    for _, start, end, to_start, to_end in Levenshtein.opcodes(text, other).as_list():
+        for at in range(start, end):
+            letters[at] = to_start + (at - start) * (to_end - to_start) // (end - start)
+    ends = accumulate(len(word) + 1 for word in words)
+    middles = (letters[end - 2 - (len(word) - 1) // 2] for word, end in zip(words, ends, strict=True))
+    return [other.count(" ", 0, middle) for middle in middles]
+
 
 MOVE = "move"  # The kind of command that moves a card or deals. The others are named by their act.
 LEAD_IN = 3  # Words. Up to this many that name nothing may still belong to the command beside them.
@@ -37,7 +69,7 @@ class Command:
     moves: tuple[Move, ...] = ()
     refers: bool = False  # It leaves its card or its place to the last turn, as "it" does.
     # The player's learner's reading of it, and the moves among those candidates.
-    ranked: tuple[Ranking, list[Move]] | None = field(default=None, compare=False)
+    ranked: tuple[Reading, list[Move]] | None = field(default=None, compare=False)
 
     @property
     def words(self) -> Words:
@@ -72,7 +104,7 @@ class Command:
         return {"kind": self.kind, "words": " ".join(self.words)} | {k: v for k, v in extras.items() if v}
 
 
-def commands_in(utterance: Utterance, reading: Reading, known: Collection[str]) -> tuple[Command, ...]:
+def commands_in(utterance: Utterance, reading: StarterReading, known: Collection[str]) -> tuple[Command, ...]:
     """Of a reading by the starter. `known` words stay with a command however many there are."""
     if reading.act != acts.PLAY:
         everything = tuple(range(len(utterance.words)))
@@ -88,7 +120,11 @@ def commands_in(utterance: Utterance, reading: Reading, known: Collection[str]) 
 
 
 def _command(
-    utterance: Utterance, reading: Reading, order: Order, moves: tuple[Move, ...], known: Collection[str]
+    utterance: Utterance,
+    reading: StarterReading,
+    order: Order,
+    moves: tuple[Move, ...],
+    known: Collection[str],
 ) -> Command:
     words, origins = reading.guess.words, reading.said.origins
     tagged = {origins[place]: _SLOT_TAGS.get(tag, OUTSIDE) for place, tag in order.tagged.items()}

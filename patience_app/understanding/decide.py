@@ -9,13 +9,13 @@ from grammar_learner.caution import (
     SURE_ENOUGH,
     SURE_IF_HARMLESS,
     Caution,
-    Choice,
+    Response,
     Truth,
     choose,
 )
 from grammar_learner.examples import Utterance
 from grammar_learner.frames import OUTSIDE
-from grammar_learner.gate import Kind
+from grammar_learner.gate import ReadingKind
 from patience_app.game.moves import Move
 from patience_app.language import acts
 from patience_app.language.controls import ANSWERS, HARMLESS, RUN_CONTROLS
@@ -47,41 +47,43 @@ def decide(
     chances = ranked.chances
     if meant := recall.confirmed(tutor, situation, said, ranked):
         chances = {meant: 1.0}
-    best = next((one for one in chances if one.kind < Kind.ILLEGAL), TALK)
+    best = next((one for one in chances if one.kind < ReadingKind.ILLEGAL), TALK)
     # A question can offer several single moves, or else only the best.
     options = ranked.options(MOST_OPTIONS) if len(best.moves) == 1 and not meant else [best]
     harmless = bool(best.answer) or best.control in HARMLESS
     # An answer at the table is how a player whose voice has changed shows that it is theirs.
     anybodys = harmless or (best.control in ANSWERS and situation.offer.moves)
-    telling = best.kind is Kind.COMMAND or ranked.repeats_a_take(best)
+    telling = best.kind is ReadingKind.COMMAND or ranked.repeats_a_take(best)
     stranger = gate.somebody_else(ranked.clues, CARERS if telling else gate.VISITORS)
     trusted = tutor.vocabulary.is_trusted(said.words) or not (best.moves or ranked.clues.consulted)
     doubt = 0.0 if anybodys else max(stranger, 0.0 if trusted else MAYBE_TALK)
     truth = _truth(chances, options).spoken_by_another(doubt)
     # A "yes" is weighed by the question, which has already found its move likely.
     lightly = harmless or (best.control in ("yes", "no") and bool(situation.options))
-    without = (Choice.ASK,) if best.control and not _can_be_asked(tutor, situation, best) else ()
+    without = (Response.ASK,) if best.control and not _can_be_asked(tutor, situation, best) else ()
     # On a page there is no asking, so a careful player would be left with dead buttons.
     sure = SURE_ENOUGH[caution if situation.offer.moves else Caution.NORMAL]
     choice = choose(truth, SURE_IF_HARMLESS if lightly else sure, without)
-    if choice is Choice.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
-        choice = choose(truth, sure, without=(Choice.ASK, Choice.PLAY))
+    if choice is Response.ASK and not meant and ranked.backing(options) < WORTH_ASKING:
+        choice = choose(truth, sure, without=(Response.ASK, Response.PLAY))
     rule = "unsure"
-    if not meant and (shown := recall.shown(tutor, situation, said, best if choice is Choice.PLAY else None)):
-        others = options if shown[0].moves and len(best.moves) == 1 and choice is not Choice.IGNORE else []
+    if not meant and (
+        shown := recall.shown(tutor, situation, said, best if choice is Response.PLAY else None)
+    ):
+        others = options if shown[0].moves and len(best.moves) == 1 and choice is not Response.IGNORE else []
         options = list(dict.fromkeys([*others[:1], *shown, *others]))[:MOST_OPTIONS]
-        choice, rule = Choice.ASK, "shown-before"
-    elif choice in (Choice.PLAY, Choice.ASK) and best.only_asks:
-        choice, rule = Choice.ASK, "exclamation"
-    elif choice is Choice.PLAY and not meant and _is_confounded(tutor, situation, said, best):
-        choice = Choice.ASK
+        choice, rule = Response.ASK, "shown-before"
+    elif choice in (Response.PLAY, Response.ASK) and best.only_asks:
+        choice, rule = Response.ASK, "exclamation"
+    elif choice is Response.PLAY and not meant and _is_confounded(tutor, situation, said, best):
+        choice = Response.ASK
     decision = _decision(tutor, situation, said, ranked, choice, options, rule)
     confidence = {Action.REFUSE: truth.illegal, Action.IGNORE: truth.talk}.get(decision.action, truth.best)
     return replace(decision, confidence=confidence, strange_voice=stranger > 0.5)
 
 
 def _is_confounded(tutor: Tutor, situation: Situation, said: Utterance, best: Intent) -> bool:
-    single = best.kind is Kind.COMMAND and len(best.moves) == 1
+    single = best.kind is ReadingKind.COMMAND and len(best.moves) == 1
     return single and tutor.vocabulary.belongs_elsewhere(
         said.words, action_frame(situation.table, *best.moves)
     )
@@ -98,14 +100,14 @@ def _decision(
     situation: Situation,
     said: Utterance,
     ranked: Ranked,
-    choice: Choice,
+    choice: Response,
     options: list[Intent],
     rule: str,
 ) -> Decision:
     best = options[0]
-    if choice is Choice.ASK and not _can_be_asked(tutor, situation, best):
-        choice = Choice.REFUSE if len(best.moves) > 1 and best in ranked.readings else Choice.IGNORE
-    elif choice is Choice.REFUSE:
+    if choice is Response.ASK and not _can_be_asked(tutor, situation, best):
+        choice = Response.REFUSE if len(best.moves) > 1 and best in ranked.readings else Response.IGNORE
+    elif choice is Response.REFUSE:
         best = ILLEGAL
     clues, reading = ranked.clues, ranked.readings.get(best)
     learned = ranked.own.ranked[0] if ranked.own.ranked else None
@@ -120,7 +122,7 @@ def _decision(
         commands=(ranked.own,),
         ranked=ranked,
     )
-    if choice is Choice.IGNORE:
+    if choice is Response.IGNORE:
         musing = ranked.readings.get(MUSING) if ranked.chances[MUSING] > ranked.chances[TALK] else None
         rule = "called-off" if musing and musing.act == acts.CALLED_OFF else "thinking-aloud"
         return replace(read, rule=rule) if musing else read
@@ -135,12 +137,12 @@ def _decision(
         commands=commands,
         corrected=bool(reading and any(order.retracted for order in reading.orders)),
     )
-    if choice is Choice.REFUSE:
+    if choice is Response.REFUSE:
         rule = "against-the-rules" if len(commands) == 1 else "stopped-part-way"
         return replace(
             read, action=Action.REFUSE, text=why_not(situation.table, commands, reading), rule=rule
         )
-    if choice is Choice.ASK:
+    if choice is Response.ASK:
         moves = tuple(move for one in options for move in one.moves)
         return replace(read, action=Action.ASK, moves=moves, control=best.control, rule=rule)
     if best.answer:

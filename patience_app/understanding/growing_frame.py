@@ -6,7 +6,7 @@ from grammar_learner.examples import Utterance
 from grammar_learner.learner import Learner
 from patience_app.game.cards import Card
 from patience_app.game.table import Table
-from patience_app.understanding.meanings import meanings_on
+from patience_app.understanding.candidates import meanings_on
 
 LIKELY = 0.8  # The chance that one of the lit cards is meant.
 AS_LIKELY = 0.3  # "Red five" may be either, but a second card does not light for a mere doubt.

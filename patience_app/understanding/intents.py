@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from grammar_learner.gate import Kind
+from grammar_learner.gate import ReadingKind
 from patience_app.game.cards import Card
 from patience_app.game.moves import DEAL, Move
 
 
 class Intent(NamedTuple):
-    kind: Kind
+    kind: ReadingKind
     moves: tuple[Move, ...] = ()
     control: str | None = None
     times: int = 1
@@ -19,12 +19,12 @@ class Intent(NamedTuple):
     only_asks: bool = False
 
 
-TALK, MUSING, ILLEGAL = Intent(Kind.TALK), Intent(Kind.MUSING), Intent(Kind.ILLEGAL)
+TALK, MUSING, ILLEGAL = Intent(ReadingKind.TALK), Intent(ReadingKind.MUSING), Intent(ReadingKind.ILLEGAL)
 
 
 def to_play(*moves: Move) -> Intent:
-    return Intent(Kind.WHOLE if set(moves) == {DEAL} else Kind.COMMAND, moves)
+    return Intent(ReadingKind.WHOLE if set(moves) == {DEAL} else ReadingKind.COMMAND, moves)
 
 
 def to_work(control: str, times: int = 1) -> Intent:
-    return Intent(Kind.CONTROL, control=control, times=times)
+    return Intent(ReadingKind.CONTROL, control=control, times=times)

@@ -10,18 +10,18 @@ from rapidfuzz.fuzz import ratio
 from grammar_learner import gate
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, split_words
 from grammar_learner.frames import OUTSIDE
-from grammar_learner.gate import Clues, Kind, Rivals
-from grammar_learner.learner import Reading as Ranking
+from grammar_learner.gate import Clues, ReadingKind, Rivals
+from grammar_learner.learner import Reading
 from grammar_learner.numbering import Floats
 from patience_app.game.moves import DEAL
 from patience_app.language import acts
 from patience_app.language.frames import control_name
 from patience_app.speech.heard import disagreement
 from patience_app.teaching.tutor import Tutor
+from patience_app.understanding.candidates import meanings_on
 from patience_app.understanding.commands import MOVE, Command, commands_in
 from patience_app.understanding.intents import ILLEGAL, MUSING, TALK, Intent, to_play
-from patience_app.understanding.meanings import meanings_on
-from patience_app.understanding.readings import Reading, readings
+from patience_app.understanding.readings import StarterReading, readings
 from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
@@ -36,7 +36,7 @@ class _Learned(NamedTuple):
     """What the player's own learner makes of it."""
 
     command: Command
-    ranking: Ranking
+    ranking: Reading
     support: Support
     by_sound: Support
 
@@ -46,7 +46,7 @@ class Ranked:
     chances: Support  # Best first.
     rivals: Rivals  # What the gate was given, in the order of `intents`.
     intents: list[Intent]
-    readings: dict[Intent, Reading]  # The starter's best for each intent that it bears out.
+    readings: dict[Intent, StarterReading]  # The starter's best for each intent that it bears out.
     own: Command  # The words as one command, tagged by the player's learner if it was asked.
 
     @property
@@ -96,9 +96,11 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
         )
     )
     # To the learner, a control that the player has not taught is talk.
-    untaught = {one: own.get(TALK, 0.0) for one in intents if one.kind is Kind.CONTROL and one not in own}
+    untaught = {
+        one: own.get(TALK, 0.0) for one in intents if one.kind is ReadingKind.CONTROL and one not in own
+    }
     # Nor can it tell a move from several that begin with it.
-    several = (one for one in intents if one.kind is Kind.COMMAND and len(one.moves) > 1)
+    several = (one for one in intents if one.kind is ReadingKind.COMMAND and len(one.moves) > 1)
     untaught |= {one: own.get(to_play(one.moves[0]), 0.0) * starter[one] for one in several}
     expected, heard, taught, sounded, taken = (
         np.array([support.get(one, 0.0) for one in intents])
@@ -106,7 +108,9 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
     strays = np.array([_strays(tutor, best[one]) if one in best else 0 for one in intents])
     # A control that the player has taught is a whole phrase like any other.
-    kinds = np.array([Kind.WHOLE if one.control and one in own | takes else one.kind for one in intents])
+    kinds = np.array(
+        [ReadingKind.WHOLE if one.control and one in own | takes else one.kind for one in intents]
+    )
     rivals = Rivals(
         kinds, expected, heard, taught, sounded, taken, strays, _clues(tutor, situation, utterance, learned)
     )
@@ -136,8 +140,8 @@ def _label_in(situation: Situation, said: Utterance) -> Hypothesis | None:
 
 def _by_starter(
     tutor: Tutor, situation: Situation, utterance: Utterance
-) -> tuple[list[Support], dict[Intent, Reading]]:
-    by_source, best = [], dict[Intent, Reading]()
+) -> tuple[list[Support], dict[Intent, StarterReading]]:
+    by_source, best = [], dict[Intent, StarterReading]()
     # In a language that the starter lacks, it would find hedges among the player's names for cards.
     vocabulary = tutor.vocabulary
     hedges = (vocabulary.model.known & set(utterance.words)) - vocabulary.own if vocabulary.model else ()
@@ -156,7 +160,7 @@ def _by_starter(
 
 
 def _by_learner(
-    tutor: Tutor, situation: Situation, said: Utterance, leading: Reading | None
+    tutor: Tutor, situation: Situation, said: Utterance, leading: StarterReading | None
 ) -> _Learned | None:
     """It knows single moves and taught controls. Where the starter reads anything else, it has no say."""
     offer, table, vocabulary = situation.offer, situation.table, tutor.vocabulary
@@ -211,7 +215,7 @@ def _by_takes(tutor: Tutor, situation: Situation, said: Utterance) -> Support:
     return found
 
 
-def _bare(tutor: Tutor, command: Command, leading: Reading) -> tuple[Utterance, list[int]]:
+def _bare(tutor: Tutor, command: Command, leading: StarterReading) -> tuple[Utterance, list[int]]:
     """Without the starter's own padding, which the learner has never met and would take for names."""
     model, said = tutor.vocabulary.model, command.utterance
     assert model
@@ -224,13 +228,13 @@ def _bare(tutor: Tutor, command: Command, leading: Reading) -> tuple[Utterance, 
     return replace(said, hypotheses=guesses), places[0]
 
 
-def _strays(tutor: Tutor, reading: Reading) -> int:
+def _strays(tutor: Tutor, reading: StarterReading) -> int:
     vocabulary, intent = tutor.vocabulary, reading.intent
     if vocabulary.model is None or reading.act not in vocabulary.model.by_act:
         return 0
     act = (
         acts.DEAL
-        if reading.act == acts.PLAY and intent.kind is Kind.WHOLE and len(intent.moves) == 1
+        if reading.act == acts.PLAY and intent.kind is ReadingKind.WHOLE and len(intent.moves) == 1
         else reading.act
     )
     names = str(intent.control).split()  # Such as "clock True" and "play spider".

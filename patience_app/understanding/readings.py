@@ -26,7 +26,7 @@ LABEL = "label"  # The act of words that are a button's phrase and no more.
 _NOTHING = {acts.TALK: TALK, acts.MUSING: MUSING, acts.CALLED_OFF: MUSING}
 
 
-class Reading(NamedTuple):
+class StarterReading(NamedTuple):
     intent: Intent
     chance: float
     act: str
@@ -37,12 +37,12 @@ class Reading(NamedTuple):
     table: Table | None = None  # As those steps leave it.
 
 
-def readings(tutor: Tutor, situation: Situation, guesses: Sequence[Hypothesis]) -> list[Reading]:
+def readings(tutor: Tutor, situation: Situation, guesses: Sequence[Hypothesis]) -> list[StarterReading]:
     """Their chances sum to less than 1 where the starter has no opinion, as on a blank profile's moves."""
     guesses = [guess for guess in guesses if guess.words][:MOST_GUESSES]
     offer, total = situation.offer, sum(guess.weight for guess in guesses)
-    found: list[Reading] = []
-    ordered: list[Reading] = []
+    found: list[StarterReading] = []
+    ordered: list[StarterReading] = []
     ordering = 0.0
     for guess in guesses:
         said = tutor.vocabulary.respelled(guess, offer.names, offer.moves)
@@ -51,7 +51,7 @@ def readings(tutor: Tutor, situation: Situation, guesses: Sequence[Hypothesis]) 
         scale = guess.weight / total / (sum(chances.values()) or 1)
         for (act, intent), chance in chances.items():
             if intent:
-                found.append(Reading(intent, scale * chance, act, guess, said, reader.best_orders))
+                found.append(StarterReading(intent, scale * chance, act, guess, said, reader.best_orders))
         if order := sum(chances.get((act, None), 0.0) for act in acts.ORDERS):
             own = list(reader.orders(chances.get((acts.DEAL, None), 0.0) / order))
             ordered += [one._replace(chance=one.chance * scale * order) for one in own]
@@ -151,12 +151,12 @@ class _Reader:
         total = max(1.0, sum(found.values()))
         return {key: chance / total for key, chance in found.items()}
 
-    def orders(self, dealing: float) -> Iterator[Reading]:
+    def orders(self, dealing: float) -> Iterator[StarterReading]:
         """`dealing` is the chance that the order is for nothing but a deal."""
         situation, table = self._situation, self._situation.table
 
-        def reading(intent: Intent, chance: float, act: str = acts.PLAY) -> Reading:
-            return Reading(intent, chance, act, self._guess, self._said)
+        def reading(intent: Intent, chance: float, act: str = acts.PLAY) -> StarterReading:
+            return StarterReading(intent, chance, act, self._guess, self._said)
 
         for tags, chance, orders in self._tutor.vocabulary.orders(self._said, self.layout):
             if orders is None:

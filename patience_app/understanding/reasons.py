@@ -9,10 +9,10 @@ from patience_app.language.frames import DEALCARD, action_frames
 from patience_app.language.orders import Order
 from patience_app.messages import capitalised, tr
 from patience_app.understanding.commands import Command
-from patience_app.understanding.readings import Reading
+from patience_app.understanding.readings import StarterReading
 
 
-def why_not(table: Table, commands: Sequence[Command], reading: Reading | None) -> str:
+def why_not(table: Table, commands: Sequence[Command], reading: StarterReading | None) -> str:
     if len(commands) == 1:
         return _obstacle(table, commands[0])
     # Half a sentence is never played, since the rest may have been the point of it.

@@ -6,13 +6,12 @@ from math import ceil
 from typing import NamedTuple
 
 from grammar_learner.frames import Frame
-from grammar_learner.gate import Kind
+from grammar_learner.gate import ReadingKind
 from patience_app.game import runs
 from patience_app.game.cards import Card
-from patience_app.game.likely import distinct, is_useful
+from patience_app.game.move_priors import distinct, is_useful
 from patience_app.game.moves import DEAL, FOUNDATION, Move
-from patience_app.game.places import Kind as Place
-from patience_app.game.places import positions
+from patience_app.game.places import PileKind, positions
 from patience_app.game.table import Table
 from patience_app.language import acts
 from patience_app.language.controls import CHANCES, NUMBERS, QUESTIONS
@@ -90,7 +89,7 @@ def _further_on(order: Order, situation: Situation) -> Iterator[Move]:
     """Only if the words can mean no card in view. They may else be an illegal move, which must be refused."""
     table = situation.table
     for move in () if order.every or order.has(acts.ONTO_IT) else situation.further_on:
-        waiting = next(card for card in move.cards if table.kind_of(card) in (None, Place.WASTE))
+        waiting = next(card for card in move.cards if table.kind_of(card) in (None, PileKind.WASTE))
         for frame, end in zip(action_frames(table, move), _ends(move, waiting), strict=False):
             ranks, suits = (order.slots.get(f"{end}_{concept}") for concept in ("value", "suit"))
             in_view = (card for card in table.within_reach() if ranks and str(card.rank) in ranks)
@@ -135,7 +134,7 @@ def intent_of(act: str, situation: Situation, slots: Slots | None = None, times:
         if not {"tell_where": named, "tell_column": columns}.get(act, True):
             return None
         answer, about = answer_to(act, situation, named | {"column": columns})
-        return Intent(Kind.CONTROL, answer=answer, about=about)
+        return Intent(ReadingKind.CONTROL, answer=answer, about=about)
     if not offer.moves:
         return None
     if act in (acts.REGRET, acts.EXCLAMATION):
@@ -217,5 +216,5 @@ def _described(act: str, named: Slots, situation: Situation) -> list[Move]:
 def _differs_at(table: Table, move: Move, shared: set[Card]) -> int:
     """The pile that sets a move apart from others with the `shared` cards: its card's, or its goal."""
     own = [table.pile_of(card) for card in move.cards if card not in shared]
-    found = (*own, table.destination(move), *table.rules.of_kind[Place.STOCK])
+    found = (*own, table.destination(move), *table.rules.of_kind[PileKind.STOCK])
     return next(index for index in found if index is not None)

@@ -12,10 +12,10 @@ from grammar_learner.examples import Example, Hypothesis, Utterance
 from grammar_learner.frames import Frame
 from patience_app.cli.main import main
 from patience_app.speech.hearing import Hearing
-from patience_app.storage.commands import Attempt, Given, Kind, Outcome, Part
+from patience_app.storage.commands import Attempt, Given, Outcome, Part, SessionKind
 from patience_app.storage.profiles import open_profile
 from patience_app.teaching.progress import Reliability, Tally, to_practise
-from patience_app.teaching.senses import DEALING
+from patience_app.teaching.word_topics import DEALING
 from tests.support.corpora import Page, csv_rows
 from tests.support.speech import espoken
 from tests.support.stored import holding
@@ -134,7 +134,7 @@ def test_the_tries_that_taught_a_word_are_no_reason_to_practise_it(tries, weak):
 def test_a_session_has_its_note_microphone_and_model_and_typing_is_kept_apart():
     with open_profile("Ann") as profile:
         profile.speech_model = "small-model"
-        profile.add_microphone(session := profile.begin_session(Kind.GUIDED), "Headset")
+        profile.add_microphone(session := profile.begin_session(SessionKind.GUIDED), "Headset")
         for given, outcome, count in ((Given.SPOKEN, Outcome.MISSED, 2), (Given.TYPED, Outcome.PLAYED, 11)):
             for part in (Part.CHECK, Part.PLAY) * count:
                 within = session if part is Part.CHECK else None

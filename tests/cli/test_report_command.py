@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from grammar_learner.frames import Frame
 from patience_app.cli.main import main
 from patience_app.report.findings import interval
-from patience_app.storage.commands import Attempt, Kind, Outcome, Part
+from patience_app.storage.commands import Attempt, Outcome, Part, SessionKind
 from patience_app.storage.profiles import create_profile, open_profile, profile_folder
 from patience_app.teaching.progress import Tally
 from tests.support.corpora import Page, csv_rows
@@ -36,7 +36,7 @@ def three_weeks():
     with open_profile(NAME) as profile:
         profile.add_lesson(lesson(HOSTILE), noise(1))
         for right, total in ((3, 10), (9, 12), (2, 3)):
-            session = profile.begin_session(Kind.GUIDED)
+            session = profile.begin_session(SessionKind.GUIDED)
             for n in range(total):
                 outcome, guess = (
                     (Outcome.PLAYED, None) if n < right else (Outcome.WRONG, Frame("control:undo"))

@@ -7,8 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from patience_app.cli.main import main
-from patience_app.computer import command, launchers
 from patience_app.errors import PatienceError
+from patience_app.system import launcher_command as command
+from patience_app.system import launchers
 from tests.support.speech import need_tools, wait_for
 
 AWKWARD = 'Zoë\'s "100%" %f %PATH% $HOME `id` a=b\\c;*\nd'

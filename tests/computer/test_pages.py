@@ -2,11 +2,11 @@
 
 import pytest
 
-from patience_app.computer import launchers
-from patience_app.computer.placement import Change
 from patience_app.session.launch import Computer
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 from patience_app.storage.profiles import create_profile, current_profile
+from patience_app.system import launchers
+from patience_app.system.placement import WindowChange
 from tests.support.sitting import Sitting
 from tests.support.stored import teach
 
@@ -53,7 +53,7 @@ def test_starting_at_login_is_turned_on_and_off_and_a_refusal_is_shown(sit, user
 
 
 def test_moving_the_window_ends_full_screen_and_a_limit_is_told(sit):
-    s = sit(adjust=lambda change: change is Change.LEFT)
+    s = sit(adjust=lambda change: change is WindowChange.LEFT)
     s.say("settings", "this computer", "full screen", "bigger window")
     assert s.view.settings.full_screen and "as big as it can be" in s.view.reply.text
     s.say("move the window", "further left")

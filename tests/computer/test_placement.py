@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patience_app.computer import placement
-from patience_app.computer.placement import Area, Change, Placement, Screens
+from patience_app.system import placement
+from patience_app.system.placement import Area, Placement, Screens, WindowChange
 
 SMALLEST = (800, 600)
 MAIN, BESIDE = Area(0, 0, 1920, 1080), Area(-1280, 200, 1280, 720)
@@ -17,14 +17,14 @@ def test_a_window_stays_on_its_monitor_until_that_has_gone():
 
 def test_the_other_screen_is_reached_and_left_by_the_same_words():
     screens = Screens([MAIN, BESIDE], SMALLEST)
-    there = screens.changed(screens.usual(), Change.NEXT_SCREEN)
+    there = screens.changed(screens.usual(), WindowChange.NEXT_SCREEN)
     assert there.overlap(BESIDE) == there.width * there.height
-    assert screens.changed(there, Change.NEXT_SCREEN) == MAIN.around_centre(there.width, there.height)
+    assert screens.changed(there, WindowChange.NEXT_SCREEN) == MAIN.around_centre(there.width, there.height)
 
 
 @given(
     st.builds(Area, *[st.integers(-(10**12), 10**12) | st.integers(-2000, 2000)] * 4),
-    st.lists(st.sampled_from(Change)),
+    st.lists(st.sampled_from(WindowChange)),
 )
 def test_nothing_stored_or_said_takes_any_of_it_out_of_sight(stored, changes):
     screens = Screens([MAIN, BESIDE], SMALLEST)

@@ -12,9 +12,6 @@ from click.testing import CliRunner
 
 from patience_app.cli import faults
 from patience_app.cli.main import main
-from patience_app.computer import placement
-from patience_app.computer.command import game_command
-from patience_app.computer.placement import Area, Placement
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
@@ -24,11 +21,14 @@ from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.session.view import View
 from patience_app.storage.profiles import open_profile, read_profile, throwaway_profile
+from patience_app.system import placement
+from patience_app.system.launcher_command import game_command
+from patience_app.system.placement import Area, Placement
 from patience_app.ui import fault_window
 from patience_app.ui.loop import Loop
 from patience_app.ui.opening import Opening
-from patience_app.ui.palette import ORDINARY
 from patience_app.ui.placing import Placing
+from patience_app.ui.widgets.palette import ORDINARY
 from patience_app.ui.window import open_window
 from tests.support.faults import plant as plant
 from tests.support.faults import taken_log

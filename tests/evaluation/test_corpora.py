@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from grammar_learner.evaluation.conll import read_conll
 from grammar_learner.evaluation.corpus import CorpusError
 from grammar_learner.frames import Frame
-from patience_app.corpora.patcor import patcor_corpus
-from patience_app.corpora.replays import replay_corpus
 from patience_app.errors import PatienceError
+from patience_app.research.formats.patcor import patcor_corpus
+from patience_app.research.formats.replays import replay_corpus
 from tests.support.corpora import replay_lines, write
 
 CLEAN = "# goal = fly\nto\tO\nnew\tB-city\nyork\tI-city\nor\tO\nrome\tB-city\n\n#\tO\n7\tB-flight\n"

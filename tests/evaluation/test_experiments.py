@@ -14,7 +14,7 @@ from grammar_learner.evaluation.taggers import majority_tagger
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 from grammar_learner.ranking import Candidate
-from patience_app.corpora.replays import replay_corpus
+from patience_app.research.formats.replays import replay_corpus
 from tests.support.corpora import flights, replay_lines, write
 
 

@@ -3,10 +3,10 @@ import pytest
 from scipy import stats
 
 from grammar_learner.evaluation.corpus import Item, Transcribed
-from grammar_learner.evaluation.figures import Chart, Line, Panel
+from grammar_learner.evaluation.figures import Chart, Panel, PlotLine
 from grammar_learner.evaluation.intervals import Share, over_speakers, over_utterances
+from grammar_learner.evaluation.measures import WordErrors
 from grammar_learner.evaluation.plots import score_range
-from grammar_learner.evaluation.word_errors import WordErrors
 
 
 @pytest.mark.parametrize(("right", "wrong"), [(40, 10), (3, 2), (5, 0)])
@@ -37,5 +37,5 @@ def test_word_errors_are_counted_by_kind():
 
 
 def test_the_axis_starts_just_under_the_lowest_score():
-    low, high = score_range(Chart([Panel("", [Line("a", {10: 0.83, 20: 0.99})])], "", ""))
+    low, high = score_range(Chart([Panel("", [PlotLine("a", {10: 0.83, 20: 0.99})])], "", ""))
     assert 0.75 < low < 0.83 and 1 < high < 1.02

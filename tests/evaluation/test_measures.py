@@ -9,13 +9,13 @@ from seqeval.metrics.sequence_labeling import get_entities
 from grammar_learner.evaluation.chunks import Spelling, chunks
 from grammar_learner.evaluation.corpus import Guess
 from grammar_learner.evaluation.incremental import Incremental, Timing, course, length_classes
-from grammar_learner.evaluation.measures import Outcome, Scores, chunk_f
+from grammar_learner.evaluation.measures import Guessed, Scores, chunk_f
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 
 
 def _outcome(said, frame, guesses, tags=None):
-    return Outcome(Example(Utterance.typed(said), frame, tags=tags and tuple(tags.split())), guesses)
+    return Guessed(Example(Utterance.typed(said), frame, tags=tags and tuple(tags.split())), guesses)
 
 
 def _guess(tags=None, name="", **slots):

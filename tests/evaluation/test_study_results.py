@@ -11,14 +11,14 @@ from defusedxml import ElementTree
 from praatio import textgrid
 
 from benchmarks.players import NICKNAMES, PLAIN
-from patience_app.corpora.sources import open_corpus
-from patience_app.exports.corpus import study_corpus
-from patience_app.exports.formats import WRITERS, export_to
 from patience_app.release import program
-from patience_app.study.participants import find_participant
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Edit, Note
-from patience_app.transcripts.collection import open_study
+from patience_app.research.formats.exporting import WRITERS, export_to
+from patience_app.research.formats.sources import open_corpus
+from patience_app.research.formats.study_corpus import study_corpus
+from patience_app.research.review.collection import open_study
+from patience_app.research.study.participants import find_participant
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import Condition, Edit, Note
 from tests.support.corpora import Page, csv_rows, write
 from tests.support.corpus import make_participant, make_profile, run
 from tests.support.pilot import scripted_participant
@@ -196,7 +196,7 @@ def test_the_report_has_its_figures_and_tables_and_each_counts_the_unchecked_tag
 
 
 def test_a_report_replaces_an_earlier_one_and_nothing_else(made, tmp_path, monkeypatch):
-    monkeypatch.setattr("patience_app.exports.results._draw", lambda *_: {})
+    monkeypatch.setattr("patience_app.research.formats.results._draw", lambda *_: {})
     arguments = ("evaluate", made[0] / "conll", *QUICK, "--report", tmp_path)
     mine = write(tmp_path / "scores.csv", "mine")
     assert "no part of a report" in run(*arguments).stderr

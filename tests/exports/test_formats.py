@@ -10,11 +10,11 @@ import soundfile
 from praatio import textgrid
 
 from patience_app.game.cards import format_deck
-from patience_app.replay.script import read_replay
+from patience_app.research.replay.script import read_replay
+from patience_app.research.study.visit import Condition
 from patience_app.speech.audio import read_audio
 from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.profiles import open_profile
-from patience_app.study.visit import Condition
 from tests.support.corpus import (
     AWKWARD,
     AWKWARD_WORDS,

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from patience_app.corpora.table_text import parse_table, table_text
 from patience_app.errors import PatienceError
 from patience_app.game import obstacles
 from patience_app.game.cards import Card, format_deck, parse_deck
@@ -16,10 +15,11 @@ from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import Difficulty, numbered_game, read_solution, winnable_deals
 from patience_app.game.games import freecell, pyramid, spider
 from patience_app.game.hints import hint, no_useful_move
-from patience_app.game.likely import distinct
+from patience_app.game.move_priors import distinct
 from patience_app.game.moves import DEAL, FOUNDATION, Move, parse_move
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.search import TablePosition, search
+from patience_app.research.formats.table_text import parse_table, table_text
 from tests.support.tables import laid_out
 
 GAMES = list(all_games())
@@ -52,7 +52,7 @@ def test_a_move_keeps_every_card_and_leaves_none_free_but_hidden(name, seed):
     for move in legal:
         after = table.play(move)
         assert sorted(card for pile in after.piles for card in pile.hidden + pile.shown) == sorted(rules.pack)
-        for index in (*rules.of_kind[Kind.COLUMN], *rules.of_kind[Kind.SLOT]):
+        for index in (*rules.of_kind[PileKind.COLUMN], *rules.of_kind[PileKind.SLOT]):
             assert after.piles[index].shown or not after.piles[index].hidden or after.is_overlapped(index)
         assert parse_move(str(move).lower()) == move
     assert parse_table(table_text(table)) == table
@@ -80,7 +80,9 @@ def test_a_games_own_search_misses_no_win_that_the_plain_one_finds(name, seed):
 @given(seeds)
 def test_freecell_moves_a_run_only_if_it_could_go_card_by_card(seed):
     table = under_way("freecell", seed).table
-    cells, gaps = (sum(not pile.shown for pile in table.of_kind(kind)) for kind in (Kind.CELL, Kind.COLUMN))
+    cells, gaps = (
+        sum(not pile.shown for pile in table.of_kind(kind)) for kind in (PileKind.CELL, PileKind.COLUMN)
+    )
     for move in table.legal_moves():
         run, target = table.run(move.card), table.target(move)
         assert len(run) <= (cells + 1) * 2 ** (gaps - (target is None) if move.column else 0)
@@ -115,7 +117,7 @@ def test_pyramid_takes_every_free_thirteen_and_nothing_else(seed):
 @given(seeds)
 def test_tripeaks_plays_every_neighbour_that_shows_and_never_turns_the_waste_over(seed):
     table = under_way("tripeaks", seed).table
-    showing = [pile.top for pile in table.of_kind(Kind.SLOT) if pile.top]
+    showing = [pile.top for pile in table.of_kind(PileKind.SLOT) if pile.top]
     neighbours = {card for card in showing if (card.rank - table.waste[-1].rank) % 13 in (1, 12)}
     assert {move.card for move in table.legal_moves()} == neighbours | ({None} if table.stock else set())
 

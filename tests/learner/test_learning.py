@@ -18,8 +18,8 @@ from grammar_learner.selection import MOST, working_set
 from grammar_learner.tagger import tag_set
 from grammar_learner.training import train
 from patience_app.language.frames import PAPER_TAGS, SCHEMA
-from patience_app.replay.scripted import commands_of
-from patience_app.understanding.meanings import meanings_on
+from patience_app.research.replay.scripted import commands_of
+from patience_app.understanding.candidates import meanings_on
 from tests.support.lessons import TABLE, examples
 
 CANDIDATES = meanings_on(TABLE).candidates

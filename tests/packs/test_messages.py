@@ -16,9 +16,10 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
 from patience_app.language.wording import describe
 from patience_app.pack_files import PACKS
-from patience_app.session import buttons, narration
-from patience_app.session.examples import words_for
-from patience_app.ui import text
+from patience_app.session import buttons
+from patience_app.session.narration import narration
+from patience_app.session.suggestions import words_for
+from patience_app.ui.widgets import text
 from patience_app.understanding.decision import Action
 from tests.support.sitting import Sitting
 from tests.support.tour import UNKNOWN_WORDS, tour

@@ -11,8 +11,8 @@ from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.release import program
-from patience_app.replay.script import MOST_BYTES, read_replay
-from patience_app.replay.scripted import scripted_games
+from patience_app.research.replay.script import MOST_BYTES, read_replay
+from patience_app.research.replay.scripted import scripted_games
 from tests.support.make_clips import clip_path
 from tests.support.stored import taught
 

@@ -6,8 +6,8 @@ from statistics import mean
 
 from benchmarks.players import PLAIN
 from patience_app.game.game import Game
-from patience_app.game.likely import appeal
-from patience_app.replay.scripted import scripted_games
+from patience_app.game.move_priors import appeal
+from patience_app.research.replay.scripted import scripted_games
 
 
 def games(seed, commands=400):
@@ -22,7 +22,8 @@ def games(seed, commands=400):
 
 
 def test_the_prior_is_not_even_imported():
-    code = "import sys, patience_app.replay.scripted; print('patience_app.game.likely' in sys.modules)"
+    code = "import sys, patience_app.research.replay.scripted"
+    code += "; print('patience_app.game.move_priors' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

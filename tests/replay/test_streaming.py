@@ -13,10 +13,10 @@ from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
-from patience_app.replay.player import put_right
-from patience_app.replay.script import read_replay
-from patience_app.replay.streaming import stream_script
-from patience_app.replay.summary import outcome
+from patience_app.research.replay.player import put_right
+from patience_app.research.replay.script import read_replay
+from patience_app.research.replay.streaming import stream_script
+from patience_app.research.replay.summary import outcome
 from patience_app.session.launch import Launch
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE, read_audio, to_audio, to_samples
 from patience_app.speech.hearing import Hearing

@@ -3,7 +3,7 @@
 import pytest
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance
-from patience_app.session.sound_scanning import PACE
+from patience_app.session.switches.sound_scanning import PACE
 from patience_app.speech.audio import read_audio
 from patience_app.speech.events import Level
 from patience_app.speech.heard import OPEN, Heard

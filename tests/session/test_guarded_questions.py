@@ -1,6 +1,6 @@
 import pytest
 
-from patience_app.session.guard import OPEN_FOR
+from patience_app.session.protected_questions import OPEN_FOR
 from patience_app.storage.profiles import create_profile, profile_names
 from tests.support.sitting import DECK
 

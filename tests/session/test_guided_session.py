@@ -9,10 +9,9 @@ from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.wording import card_name, describe
 from patience_app.session.view import Progress, ShownMove
 from patience_app.storage.profiles import read_profile
-from patience_app.teaching.senses import GUIDED_CONTROLS
+from patience_app.teaching.word_topics import GUIDED_CONTROLS
 from patience_app.understanding.decide import decide
-from patience_app.understanding.offer import Offer
-from patience_app.understanding.situation import Situation
+from patience_app.understanding.situation import Offer, Situation
 from tests.support.stored import holding
 
 ASIDES = {0: "now just say what you would say", 5: "is the kettle on"}

@@ -7,17 +7,16 @@ import pytest
 
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import describe
-from patience_app.session.curve import learning_curve
-from patience_app.session.listening import Listening
-from patience_app.session.playback import OVERDUE
+from patience_app.session.learning_curve import learning_curve
+from patience_app.session.listening import OVERDUE, Listening
 from patience_app.session.view import Rows, ShownMove
-from patience_app.speech.echo_delay import LATEST
 from patience_app.speech.events import Lull
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Listener
+from patience_app.speech.speaking.echo_delay import LATEST
 from patience_app.storage.commands import Outcome
 from patience_app.storage.profiles import profile_folder, read_profile
-from patience_app.teaching.senses import Group, Sense, senses_in
+from patience_app.teaching.word_topics import Group, Sense, senses_in
 from tests.support.speech import clip, wait_for
 from tests.support.stored import holding, lesson
 from tests.support.talking import StandInVoice
@@ -53,7 +52,7 @@ def speakers(monkeypatch):
         def close(self):
             self.finished = True
 
-    monkeypatch.setattr("patience_app.session.playback.PlayingProcess", Speaker)
+    monkeypatch.setattr("patience_app.session.listening.PlayingProcess", Speaker)
     return made
 
 

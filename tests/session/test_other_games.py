@@ -14,7 +14,7 @@ from patience_app.game.deals import numbered_game, read_solution, winnable_deals
 from patience_app.game.hints import hint
 from patience_app.game.moves import DEAL
 from patience_app.language.wording import describe
-from patience_app.session.narration import news
+from patience_app.session.narration.narration import news
 from patience_app.storage.profiles import read_profile
 from tests.support.sitting import Sitting
 from tests.support.tables import at, laid_out

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from patience_app.game.games.klondike import Klondike
-from patience_app.replay.recording import RecordingListener, blocks
+from patience_app.research.replay.recording import RecordingListener, blocks
 from patience_app.speech.audio import BYTES_PER_SECOND, read_audio, to_audio, to_samples
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import read_profile

@@ -4,7 +4,7 @@ import pytest
 
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.language.wording import card_name
 from tests.support.sitting import deck_showing
 
@@ -188,7 +188,7 @@ def test_every_kind_of_legal_move_can_be_played_by_voice(sit):
     def kind(table, move):
         if move == DEAL:
             return "deal" if table.stock else "turn the waste over"
-        if table.kind_of(move.card) is Kind.FOUNDATION:
+        if table.kind_of(move.card) is PileKind.FOUNDATION:
             return "foundation to column"
         if move.to == FOUNDATION or not table.target(move):
             return "up" if move.to == FOUNDATION else "king to a gap"

@@ -3,7 +3,7 @@
 import pytest
 
 from grammar_learner.examples import RESTRICTED
-from patience_app.replay.recording import RecordingListener, blocks, room_quiet
+from patience_app.research.replay.recording import RecordingListener, blocks, room_quiet
 from patience_app.speech.audio import read_audio
 from patience_app.speech.heard import OPEN
 from patience_app.speech.hearing import Hearing

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from grammar_learner.examples import RESTRICTED, split_words
-from patience_app.speech import microphone as microphone_module
 from patience_app.speech.audio import BYTES_PER_SECOND
+from patience_app.speech.devices import microphone as microphone_module
+from patience_app.speech.devices.microphone import list_microphones
 from patience_app.speech.events import (
     Level,
     MicrophoneState,
@@ -23,7 +24,6 @@ from patience_app.speech.events import (
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.listener import Listener
-from patience_app.speech.microphone import list_microphones
 from tests.support.speech import clip, hiss, wait_for
 
 COMMANDS = ["red five on black six", "next card", "ace of spades to the foundation"]

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from patience_app.speech.loudspeaker import Loudspeaker
+from patience_app.speech.devices.loudspeaker import Loudspeaker
 from tests.support.speech import wait_for
 
 # PortAudio itself aborts on a device that goes at the wrong moment.
@@ -24,7 +24,7 @@ class RawOutputStream:
 def test_the_console_outlives_a_device_that_aborts_and_plays_once_there_is_one(tmp_path, monkeypatch):
     (tmp_path / "sounddevice.py").write_text(DEVICE)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr("patience_app.speech.loudspeaker.RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("patience_app.speech.devices.loudspeaker.RETRY_SECONDS", 0.05)
     voice, ears = bytes(range(1, 201)) * 16, tmp_path / "ears"
     with closing(Loudspeaker()) as loudspeaker:
         wait_for(lambda: "headphones" in loudspeaker.trouble)

@@ -12,7 +12,8 @@ import pytest
 
 from patience_app.errors import PatienceError
 from patience_app.pack_files import own_packs
-from patience_app.speech import download, listener, trial
+from patience_app.speech import download, listener
+from patience_app.speech import model_check as trial
 from patience_app.speech.events import ModelState, ModelStatus
 from patience_app.speech.heard import OPEN
 from patience_app.speech.hearing import Hearing

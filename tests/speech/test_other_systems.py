@@ -5,8 +5,8 @@ import sys
 from contextlib import closing
 from types import SimpleNamespace
 
-from patience_app.speech import capture
-from patience_app.speech import microphone as microphone_module
+from patience_app.speech.devices import capture
+from patience_app.speech.devices import microphone as microphone_module
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
 from tests.support.speech import TIMEOUT, hiss
 

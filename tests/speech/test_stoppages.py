@@ -9,9 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from patience_app.speech import capture
 from patience_app.speech import listener as listener_module
-from patience_app.speech import microphone as microphone_module
+from patience_app.speech.devices import capture
+from patience_app.speech.devices import microphone as microphone_module
 from patience_app.speech.events import Level, Lull, MicrophoneState, NothingHeard, SpeechBegan
 from patience_app.speech.heard import Heard
 from tests.speech.test_live_listening import COMMANDS, Watched
@@ -53,7 +53,7 @@ def test_a_capture_process_frozen_before_it_opens_is_replaced(microphone, plant,
 def test_what_piled_up_while_the_program_was_stopped_is_not_heard(microphone, model_folder):
     code = f"""
 from pathlib import Path
-from patience_app.speech import microphone
+from patience_app.speech.devices import microphone
 from tests.speech.test_live_listening import Watched
 microphone.STALE_AFTER = 2.0
 listener = Watched(model_folder=Path({str(model_folder)!r}))

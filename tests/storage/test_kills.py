@@ -14,7 +14,7 @@ import pytest
 from benchmarks import players
 from patience_app.cli.main import main
 from patience_app.language.pack import load_language
-from patience_app.replay.scripted import scripted_games
+from patience_app.research.replay.scripted import scripted_games
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage import database, schema

@@ -14,7 +14,7 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.storage import database, schema
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile
-from patience_app.storage.commands import Attempt, Kind, Outcome
+from patience_app.storage.commands import Attempt, Outcome, SessionKind
 from patience_app.storage.corrections import Correction
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.games import Statistics
@@ -81,7 +81,7 @@ def test_the_second_format_keeps_its_commands_and_gains_sessions(bring_in):
             assert profile.command_log()[0].at == datetime(2027, 1, 1, 5, 54, 45, tzinfo=UTC)
             assert ([one.words for one in profile.listing()][:2], profile.sessions()) == (["zibber"] * 2, [])
     with open_profile("Ann") as profile:
-        attempt = Attempt(Outcome.ASKED, Frame("dealcard"), session=profile.begin_session(Kind.GUIDED))
+        attempt = Attempt(Outcome.ASKED, Frame("dealcard"), session=profile.begin_session(SessionKind.GUIDED))
         assert profile.log_command(attempt, lesson=1) == 5
     restore_profile(back_up_profile("Ann"), "Copy")
     with open_profile("Copy") as profile:

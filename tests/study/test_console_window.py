@@ -1,9 +1,9 @@
 import pygame
 import pytest
 
-from patience_app.study.console import Console
-from patience_app.study.link import LOOPBACK, ConsoleEnd
-from patience_app.ui.console import ConsoleInputs
+from patience_app.research.study.console import Console
+from patience_app.research.study.link import LOOPBACK, ConsoleEnd
+from patience_app.research.windows.console import ConsoleInputs
 from tests.support.speech import wait_for
 from tests.support.study import console_picture
 from tests.support.window import drawn

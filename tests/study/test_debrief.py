@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from patience_app.study.debrief import Debriefing, our_debrief
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition
+from patience_app.research.study.consent import Debriefing, our_debrief
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import Condition
 from tests.support.study import PLAN
 from tests.support.window import drawn
 

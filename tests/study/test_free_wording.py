@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from patience_app.session import narration
-from patience_app.ui import badges
+from patience_app.session.narration import narration
+from patience_app.ui.table import badges
 from tests.support.study import PLAN
 from tests.support.window import drawn
 

@@ -2,9 +2,9 @@
 
 from defusedxml import ElementTree
 
-from patience_app.study.enrolment import open_profile_of
-from patience_app.study.participants import find_participant
-from patience_app.transcripts.collection import open_study
+from patience_app.research.review.collection import open_study
+from patience_app.research.study.enrolment import open_profile_of
+from patience_app.research.study.participants import find_participant
 from tests.support.corpora import Page, csv_rows
 from tests.support.corpus import run
 from tests.support.pilot import TALK, make_pilot, repair_the_slip

@@ -12,9 +12,9 @@ from websockets.sync.client import connect
 
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
-from patience_app.study import link, pairing_code
-from patience_app.study.link import LOOPBACK, PROTOCOLS, ConsoleEnd, GameEnd
-from patience_app.study.messages import Charge, HandTo, Line, MakeMove, Snapshot, as_text, read_order
+from patience_app.research.study import link, pairing_code
+from patience_app.research.study.link import LOOPBACK, PROTOCOLS, ConsoleEnd, GameEnd
+from patience_app.research.study.messages import Charge, HandTo, Line, MakeMove, Snapshot, as_text, read_order
 from tests.support.sitting import DECK
 from tests.support.speech import TIMEOUT, wait_for
 from tests.support.study import Relay

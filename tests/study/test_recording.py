@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from patience_app.errors import PatienceError
-from patience_app.session.guard import OPEN_FOR
+from patience_app.research.study.consent import our_terms, read_screen_text
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import Condition, Consent, next_number
+from patience_app.session.protected_questions import OPEN_FOR
 from patience_app.speech.audio import RATE
-from patience_app.study.consent import our_terms, read_screen_text
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Consent, next_number
 from tests.support.speech import wait_for
 from tests.support.study import PLAN
 

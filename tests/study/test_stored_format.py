@@ -12,13 +12,23 @@ from grammar_learner.examples import Hypothesis, Utterance
 from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
+from patience_app.research.review import repairs
+from patience_app.research.review.collection import open_study
+from patience_app.research.study.consent import our_terms
+from patience_app.research.study.participants import participant_called
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import (
+    Condition,
+    Consent,
+    Edit,
+    Event,
+    Gap,
+    Mark,
+    Plan,
+    RecordedMove,
+    RecordedUtterance,
+)
 from patience_app.storage.corrections import Correction
-from patience_app.study.consent import our_terms
-from patience_app.study.participants import participant_called
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Consent, Edit, Event, Gap, Mark, Moved, Plan, Said
-from patience_app.transcripts import repairs
-from patience_app.transcripts.collection import open_study
 from patience_app.understanding.decision import Action, Decision
 
 FIXTURE = Path(__file__).with_name("format-1.db")
@@ -47,11 +57,11 @@ def test_the_first_format_still_reads(installed, writable):
     dealt, words = numbered_game(Klondike(3), 7), ("nieuwe", "kaart")
     assert visit.games == (dealt.play(DEAL),)
     assert visit.moves == (
-        Moved(1, 0.625, 0, dealt.table, DEAL, "learner", said=None, undone=True),
-        Moved(2, 0.75, 0, dealt.table, DEAL, "wizard", said=1, undone=False),
+        RecordedMove(1, 0.625, 0, dealt.table, DEAL, "learner", said=None, undone=True),
+        RecordedMove(2, 0.75, 0, dealt.table, DEAL, "wizard", said=1, undone=False),
     )
     command, button = visit.said
-    assert command == Said(
+    assert command == RecordedUtterance(
         *(1, 0.25, 0.5, 0, dealt.table),
         Utterance((Hypothesis(words, "open", 0.75), Hypothesis(("nieuwe", "taart"), "open", 0.25))),
         Decision(Action.ASK, words, ("I_DC", "I_DC"), (DEAL,)),

@@ -9,19 +9,19 @@ import numpy as np
 import pytest
 from praatio import textgrid
 
-from patience_app.exports.formats import WRITERS
 from patience_app.game.cards import format_deck
 from patience_app.game.moves import parse_move
+from patience_app.research.formats.exporting import WRITERS
+from patience_app.research.study.link import LOOPBACK, ConsoleEnd
+from patience_app.research.study.participants import participant_called, participants
+from patience_app.research.study.record import Record
+from patience_app.research.study.tape import NO_MICROPHONE
+from patience_app.research.windows.console import console_regions
 from patience_app.session.settings import Settings
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile
-from patience_app.study.link import LOOPBACK, ConsoleEnd
-from patience_app.study.participants import participant_called, participants
-from patience_app.study.record import Record
-from patience_app.study.tape import NO_MICROPHONE
-from patience_app.ui.console import console_regions
-from patience_app.ui.look import Look
-from patience_app.ui.table_layout import TableLayout
+from patience_app.ui.table.table_layout import TableLayout
+from patience_app.ui.widgets.look import Look
 from tests.support.corpus import json_lines, run
 from tests.support.sitting import EASY_DECK
 from tests.support.speech import need_tools, wait_for

@@ -3,11 +3,11 @@ from click.testing import CliRunner
 
 from patience_app.cli.main import main
 from patience_app.errors import PatienceError
+from patience_app.research.review.collection import open_study
+from patience_app.research.study import enrolment
+from patience_app.research.study.participants import participants
 from patience_app.storage import backups, profiles
 from patience_app.storage.corrections import Correction
-from patience_app.study import enrolment
-from patience_app.study.participants import participants
-from patience_app.transcripts.collection import open_study
 from tests.support.pilot import NOTE, make_pilot, repair_the_slip
 
 
@@ -131,7 +131,7 @@ def test_a_first_visit_needs_its_condition():
 
 
 def test_a_withdrawal_names_the_reports_that_were_made_from_their_profile(tmp_path, monkeypatch):
-    monkeypatch.setattr("patience_app.exports.results._draw", lambda *_: {})
+    monkeypatch.setattr("patience_app.research.formats.results._draw", lambda *_: {})
     make_pilot(commands=4)
     page, tables, scores = (str(tmp_path / name) for name in ("page.html", "tables", "scores"))
     patience("report", "--profile", "P1", "--out", page, "--csv", tables)

@@ -3,9 +3,9 @@ import pytest
 from grammar_learner.examples import Utterance
 from patience_app.game.moves import DEAL
 from patience_app.release import program
+from patience_app.research.study.messages import Charge
+from patience_app.research.study.visit import Mark
 from patience_app.speech.heard import Heard
-from patience_app.study.messages import Charge
-from patience_app.study.visit import Mark
 
 
 def test_the_wizard_makes_the_moves_and_each_is_paired_with_its_utterance(start):

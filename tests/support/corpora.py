@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 from benchmarks.players import PLAIN, as_lines
-from patience_app.replay.scripted import scripted_games
+from patience_app.research.replay.scripted import scripted_games
 
 CITIES = ["boston", "denver", "new york", "rome", "san jose", "oslo"]
 

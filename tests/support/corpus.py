@@ -13,13 +13,13 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.language.pack import load_language
+from patience_app.research.study.enrolment import admit, open_profile_of
+from patience_app.research.study.entries import Entries
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import Condition, Consent, Gap, Mark, Plan
 from patience_app.speech.audio import RATE
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import open_profile
-from patience_app.study.enrolment import admit, open_profile_of
-from patience_app.study.entries import Entries
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Consent, Gap, Mark, Plan
 from patience_app.teaching.tutor import Tutor
 from patience_app.understanding.decision import Action, Decision
 from tests.support.stored import noise

@@ -10,8 +10,8 @@ from patience_app.game.game import Game
 from patience_app.game.moves import parse_move
 from patience_app.language.frames import action_frame
 from patience_app.language.pack import load_language
-from patience_app.replay.player import put_right
-from patience_app.replay.scripted import commands_of
+from patience_app.research.replay.player import put_right
+from patience_app.research.replay.scripted import commands_of
 from patience_app.storage.profiles import open_profile
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue

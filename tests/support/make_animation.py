@@ -12,7 +12,7 @@ from PIL import Image
 from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
-from patience_app.replay.recording import RecordingListener, blocks
+from patience_app.research.replay.recording import RecordingListener, blocks
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.speech.hearing import Hearing

@@ -10,12 +10,12 @@ import pygame
 from PIL import Image
 
 from patience_app.game.score import Scoring, score
+from patience_app.research.review.collection import open_study
+from patience_app.research.review.review import Review
+from patience_app.research.study.record import Record
+from patience_app.research.windows.review_screen import Underway, draw_review
 from patience_app.speech.audio import BYTES_PER_SECOND
-from patience_app.study.record import Record
-from patience_app.transcripts.collection import open_study
-from patience_app.transcripts.review import Review
-from patience_app.ui.look import Look
-from patience_app.ui.review_screen import Underway, draw_review
+from patience_app.ui.widgets.look import Look
 from tests.support.corpus import make_participant
 from tests.support.sitting import OWN, Sitting
 from tests.support.speech import trimmed

@@ -16,19 +16,19 @@ from grammar_learner.examples import Example
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
-from patience_app.game.likely import is_pointless
+from patience_app.game.move_priors import is_pointless
 from patience_app.game.moves import DEAL, FOUNDATION
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import card_name, rank_name
-from patience_app.replay.scripted import scripted_games
+from patience_app.research.replay.scripted import scripted_games
+from patience_app.research.review import repairs
+from patience_app.research.review.collection import open_study
+from patience_app.research.study.enrolment import admit, open_profile_of
+from patience_app.research.study.entries import Entries
+from patience_app.research.study.record import Record
+from patience_app.research.study.visit import Condition, Consent, Plan
 from patience_app.speech.audio import RATE, to_audio
 from patience_app.storage.corrections import Correction
-from patience_app.study.enrolment import admit, open_profile_of
-from patience_app.study.entries import Entries
-from patience_app.study.record import Record
-from patience_app.study.visit import Condition, Consent, Plan
-from patience_app.transcripts import repairs
-from patience_app.transcripts.collection import open_study
 from patience_app.understanding.decision import Action, Decision
 from tests.support.corpus import heard
 

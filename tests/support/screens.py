@@ -5,10 +5,10 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from patience_app.computer import launchers
+from patience_app.research.study.consent import Debriefing
 from patience_app.session.launch import Computer
 from patience_app.storage import backups, profiles
-from patience_app.study.debrief import Debriefing
+from patience_app.system import launchers
 from tests.support.sitting import Sitting
 from tests.support.study import Linked
 

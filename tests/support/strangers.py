@@ -7,7 +7,7 @@ import pytest
 
 from grammar_learner.examples import split_words
 from patience_app.language.pack import load_language
-from patience_app.replay.script import Turn, read_replay
+from patience_app.research.replay.script import ScriptedTurn, read_replay
 from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import throwaway_profile
@@ -27,7 +27,7 @@ def turns(replay):
     return [
         step
         for step in read_replay(shared(f"replays/{replay}.jsonl"))
-        if isinstance(step, Turn) and step.said
+        if isinstance(step, ScriptedTurn) and step.said
     ]
 
 

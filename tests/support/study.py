@@ -10,18 +10,18 @@ import pygame
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
+from patience_app.research.study import enrolment
+from patience_app.research.study.carer_session import CarerSession
+from patience_app.research.study.console import Console
+from patience_app.research.study.link import LOOPBACK, ConsoleEnd, GameEnd
+from patience_app.research.study.record import Record
+from patience_app.research.study.study_session import StudySession
+from patience_app.research.study.visit import Condition, Plan
+from patience_app.research.windows.console import ConsoleScene
 from patience_app.session.launch import Launch
 from patience_app.speech.audio import RATE
 from patience_app.speech.events import SpeechBegan
 from patience_app.storage.profiles import open_profile
-from patience_app.study import enrolment
-from patience_app.study.carer_session import CarerSession
-from patience_app.study.console import Console
-from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
-from patience_app.study.record import Record
-from patience_app.study.study_session import StudySession
-from patience_app.study.visit import Condition, Plan
-from patience_app.ui.console import ConsoleScene
 from tests.support.sitting import DECK, Sitting, StandInListener
 from tests.support.speech import wait_for
 

@@ -11,7 +11,7 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
-from patience_app.game.places import Kind
+from patience_app.game.places import PileKind
 from patience_app.game.table import Pile, Table
 
 
@@ -40,7 +40,7 @@ def laid_out(name, **piles):
     laid = {
         index: Pile(*map(numbered, text.rpartition("|")[::2]))
         for kind, texts in piles.items()
-        for index, text in zip(rules.of_kind[Kind[kind.upper()]], texts, strict=False)
+        for index, text in zip(rules.of_kind[PileKind[kind.upper()]], texts, strict=False)
     }
     return Table(rules, tuple(laid.get(index, Pile()) for index in range(len(rules.places))))
 

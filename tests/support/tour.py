@@ -7,11 +7,11 @@ from random import Random
 from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
-from patience_app.game.likely import is_useful
+from patience_app.game.move_priors import is_useful
 from patience_app.game.moves import DEAL
 from patience_app.language import wording
+from patience_app.session.guided.rounds import CHECKS
 from patience_app.session.launch import Computer, Launch
-from patience_app.session.rounds import CHECKS
 from patience_app.session.session import Session
 from patience_app.session.view import MicrophoneSign
 from patience_app.storage import backups, profiles

@@ -9,9 +9,9 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.session.settings import Settings
 from patience_app.ui import loop
-from patience_app.ui.look import Look
 from patience_app.ui.scene import Scene, regions
-from patience_app.ui.table_layout import TableLayout
+from patience_app.ui.table.table_layout import TableLayout
+from patience_app.ui.widgets.look import Look
 from tests.support.speech import TIMEOUT
 
 SIZE = (1280, 800)

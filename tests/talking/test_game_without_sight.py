@@ -8,7 +8,7 @@ import pytest
 from scipy.signal import correlate
 
 from patience_app.speech.audio import to_samples
-from patience_app.speech.echo_delay import LATEST
+from patience_app.speech.speaking.echo_delay import LATEST
 from patience_app.storage.profiles import read_profile
 from tests.support.speech import clip, wait_for
 from tests.support.talking import espeak, speech_server

@@ -7,7 +7,8 @@ import pytest
 from grammar_learner.examples import Utterance
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
-from patience_app.session import narration, playback
+from patience_app.session import listening
+from patience_app.session.narration import narration
 from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Level, Partial, SpeechBegan
 from patience_app.speech.heard import Heard
@@ -267,7 +268,7 @@ def test_the_light_is_named_as_it_moves_even_while_the_television_talks(s):
 
 
 def test_a_recording_silences_it_and_holds_the_light(s, monkeypatch):
-    monkeypatch.setattr(playback, "PlayingProcess", lambda audio: Mock(finished=False))
+    monkeypatch.setattr(listening, "PlayingProcess", lambda audio: Mock(finished=False))
     s.session.keys.start_scanning()
     s.wait(0.25)
     first = s.view.focus

@@ -8,8 +8,8 @@ import prism
 import pytest
 
 from patience_app.session.settings import OFFERED
-from patience_app.speech.synthesiser import Synthesiser
-from patience_app.speech.voices import open_prism
+from patience_app.speech.speaking.synthesiser import Synthesiser
+from patience_app.speech.speaking.voices import open_prism
 from tests.support.sitting import Sitting
 from tests.support.speech import TIMEOUT, wait_for
 
@@ -26,7 +26,9 @@ def opened(name, backend):
 def windows(monkeypatch):
     """OneCore's player, on a clock that the test turns."""
     player = SimpleNamespace(now=0.0, began=0.0, ends=0.0, opening=0.03, speed=1.0)
-    monkeypatch.setattr("patience_app.speech.voices.time", SimpleNamespace(monotonic=lambda: player.now))
+    monkeypatch.setattr(
+        "patience_app.speech.speaking.voices.time", SimpleNamespace(monotonic=lambda: player.now)
+    )
 
     class OneCore(prism.CustomBackend):
         def speak(self, text, interrupt):
@@ -96,7 +98,7 @@ def test_a_reader_that_takes_no_rate_still_speaks_and_the_player_is_told_where_t
 @pytest.fixture
 def mac(monkeypatch):
     """A game that has been asked to talk, by a voice that opens only once it is `allowed`."""
-    monkeypatch.setattr("patience_app.speech.synthesiser.SLOWEST_OPENING", 0.05)
+    monkeypatch.setattr("patience_app.speech.speaking.synthesiser.SLOWEST_OPENING", 0.05)
     allowed, said = threading.Event(), []
 
     def open_voice():

@@ -17,13 +17,13 @@ from patience_app.game.deals import numbered_game
 from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
 from patience_app.language.wording import describe
-from patience_app.speech.echo import EchoGuard
 from patience_app.speech.events import Level
 from patience_app.speech.heard import Heard
 from patience_app.speech.hearing import Hearing
-from patience_app.speech.synthesiser import Synthesiser
+from patience_app.speech.speaking.echo import EchoGuard
+from patience_app.speech.speaking.synthesiser import Synthesiser
+from patience_app.speech.speaking.voices import open_prism
 from patience_app.speech.transcriber import Transcriber
-from patience_app.speech.voices import open_prism
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching.tutor import Tutor
 from tests.support.speech import recording, wait_for

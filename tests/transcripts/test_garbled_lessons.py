@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from patience_app.research.review.collection import open_player
+from patience_app.research.review.review import Review
 from patience_app.storage.profiles import profile_folder
-from patience_app.transcripts.collection import open_player
-from patience_app.transcripts.review import Review
 from tests.support.corpus import make_profile, run
 
 

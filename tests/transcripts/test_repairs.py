@@ -7,17 +7,17 @@ import pytest
 from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.packing import unpack
 from patience_app.errors import PatienceError
-from patience_app.exports.formats import WRITERS, export_to
 from patience_app.game.moves import DEAL, parse_move
+from patience_app.research.formats.exporting import WRITERS, export_to
+from patience_app.research.review import repairs
+from patience_app.research.review.collection import open_player, open_study
+from patience_app.research.review.cutting import cut_guesses, cut_transcript
+from patience_app.research.review.review import Review
+from patience_app.research.review.summary import summarise
+from patience_app.research.study.participants import participant_called
+from patience_app.research.study.visit import Mark
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import open_profile, read_profile
-from patience_app.study.participants import participant_called
-from patience_app.study.visit import Mark
-from patience_app.transcripts import repairs
-from patience_app.transcripts.collection import open_player, open_study
-from patience_app.transcripts.cutting import cut_guesses, cut_transcript
-from patience_app.transcripts.review import Review
-from patience_app.transcripts.summary import summarise
 from tests.support.corpus import json_lines, make_profile
 from tests.support.pilot import NOTE, TALK, WORD, hum, make_pilot, repair_the_slip, the_slip
 from tests.support.study import Linked

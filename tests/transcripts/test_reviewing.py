@@ -12,13 +12,13 @@ from patience_app.game.moves import Move, parse_move
 from patience_app.language.frames import action_frame
 from patience_app.language.pack import load_language
 from patience_app.language.wording import card_name
+from patience_app.research.review.collection import open_player, open_study
+from patience_app.research.review.review import Review
+from patience_app.research.study.enrolment import open_profile_of
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import delete_profile, open_profile, read_profile
-from patience_app.study.enrolment import open_profile_of
 from patience_app.teaching.lessons import Lessons
 from patience_app.teaching.tutor import Tutor
-from patience_app.transcripts.collection import open_player, open_study
-from patience_app.transcripts.review import Review
 from tests.support.corpus import GAME, heard, make_participant, make_profile
 
 

@@ -1,8 +1,8 @@
 from grammar_learner.examples import Example, Utterance
 from patience_app.game.moves import parse_move
 from patience_app.language.frames import action_frame
+from patience_app.research.study.visit import Condition
 from patience_app.storage.profiles import create_profile, open_profile
-from patience_app.study.visit import Condition
 from tests.support.corpus import GAME, make_participant, run
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from patience_app.computer.placement import Area, Placement
+from patience_app.system.placement import Area, Placement
 from patience_app.ui.placing import Placing
 from patience_app.ui.window import has_display
 

@@ -10,7 +10,7 @@ from patience_app.game.moves import DEAL
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile
-from patience_app.ui.inputs import HOLD_TO_SCAN, Inputs
+from patience_app.ui.input.inputs import HOLD_TO_SCAN, Inputs
 from tests.support.sitting import DECK, deck_showing
 from tests.support.window import SIZE, card_point, drawn
 

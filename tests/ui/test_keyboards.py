@@ -7,9 +7,9 @@ import pytest
 from pygame import Event
 
 from patience_app.game.cards import format_deck
+from patience_app.research.windows.line_editor import LineEditor
 from patience_app.storage.profiles import read_profile
-from patience_app.ui.keyboard import digit, shortcut_key
-from patience_app.ui.line_editor import LineEditor
+from patience_app.ui.input.keyboard import digit, shortcut_key
 from tests.support.sitting import DECK
 from tests.support.speech import need_tools, wait_for
 from tests.support.window import place_window

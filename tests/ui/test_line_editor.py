@@ -1,10 +1,10 @@
 import pygame
 import pytest
 
+from patience_app.research.windows.line_editor import LineEditor
 from patience_app.session.settings import Settings
-from patience_app.ui.line_editor import LineEditor
-from patience_app.ui.look import Look
-from patience_app.ui.text import text_width
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.text import text_width
 
 MODS = {"ctrl": pygame.KMOD_CTRL, "shift": pygame.KMOD_SHIFT, "alt": pygame.KMOD_ALT}
 
@@ -24,7 +24,7 @@ def edit(editor, keys):
 
 @pytest.fixture(autouse=True)
 def not_a_mac(monkeypatch):
-    monkeypatch.setattr("patience_app.ui.line_editor._MAC", False)
+    monkeypatch.setattr("patience_app.research.windows.line_editor._MAC", False)
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,11 @@ from patience_app.session.settings import Settings
 from patience_app.session.view import Tone
 from patience_app.speech.audio import RATE
 from patience_app.speech.hearing import Hearing
-from patience_app.ui import sounds, text
-from patience_app.ui.card_art import INDEX_BAND, card_image
-from patience_app.ui.look import Look
-from patience_app.ui.palette import HIGH_CONTRAST, ORDINARY
+from patience_app.ui import sounds
+from patience_app.ui.table.card_art import INDEX_BAND, card_image
+from patience_app.ui.widgets import text
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.palette import HIGH_CONTRAST, ORDINARY
 
 PACK = Look.of(Settings(), (800, 600)).pack
 

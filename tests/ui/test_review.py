@@ -3,12 +3,12 @@ from itertools import combinations, count
 import pygame
 import pytest
 
+from patience_app.research.review.collection import open_player, open_study
+from patience_app.research.review.review import Review
+from patience_app.research.windows.review_window import Reviewer, play
 from patience_app.session.settings import Settings
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profiles import read_profile
-from patience_app.transcripts.collection import open_player, open_study
-from patience_app.transcripts.review import Review
-from patience_app.ui.review_window import Reviewer, play
 from tests.support.corpus import make_participant, make_profile
 from tests.support.pilot import NOTE, TALK, WORD, hum, make_pilot
 from tests.support.speech import wait_for

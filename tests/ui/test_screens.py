@@ -11,7 +11,7 @@ from patience_app import messages
 from patience_app.language.frames import DEALCARD, SCHEMA
 from patience_app.session.view import Notice, Reply, Rows, Transcript
 from patience_app.ui.panel import TAG_NAMES
-from patience_app.ui.text import line_height
+from patience_app.ui.widgets.text import line_height
 from tests.support.tour import tour
 from tests.support.window import drawn
 

@@ -8,7 +8,7 @@ import pytest
 from pygame import Event
 
 from patience_app.game.cards import parse_card
-from patience_app.ui.inputs import HOLD_TO_SCAN, Inputs
+from patience_app.ui.input.inputs import HOLD_TO_SCAN, Inputs
 from patience_app.ui.scene import Scene
 from tests.support.screens import ROUTES, belongings, on_the_way, take
 from tests.support.sitting import Sitting, deck_showing

@@ -14,11 +14,11 @@ from patience_app.game.games.klondike.solver import solve
 from patience_app.game.moves import DEAL
 from patience_app.session.settings import Settings
 from patience_app.session.view import TOOLBAR, Button, Choice, View
-from patience_app.ui.badges import badge_rects, disc_rect, tag_rect
-from patience_app.ui.card_art import INDEX_BAND, LARGE_BAND, card_image
-from patience_app.ui.look import Look
-from patience_app.ui.palette import ORDINARY
 from patience_app.ui.scene import Scene
+from patience_app.ui.table.badges import badge_rects, disc_rect, tag_rect
+from patience_app.ui.table.card_art import INDEX_BAND, LARGE_BAND, card_image
+from patience_app.ui.widgets.look import Look
+from patience_app.ui.widgets.palette import ORDINARY
 from tests.support.tables import at, games, table_of
 from tests.support.window import drawn
 

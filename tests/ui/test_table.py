@@ -11,12 +11,12 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.session.settings import Settings
 from patience_app.session.view import Choice, View
-from patience_app.ui.badges import badge_rects
-from patience_app.ui.card_art import INDEX_BAND
-from patience_app.ui.hand import Hand
-from patience_app.ui.look import Look
 from patience_app.ui.scene import Scene, regions
-from patience_app.ui.table_layout import TableLayout
+from patience_app.ui.table.badges import badge_rects
+from patience_app.ui.table.card_art import INDEX_BAND
+from patience_app.ui.table.mouse import Hand
+from patience_app.ui.table.table_layout import TableLayout
+from patience_app.ui.widgets.look import Look
 from tests.support.tables import games, laid_out, table_of
 
 AREA = pygame.Rect(0, 40, 800, 700)

@@ -1,7 +1,7 @@
 import pytest
 
 from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance
-from patience_app.replay.demo import demo_text
+from patience_app.research.replay.demo import demo_text
 from patience_app.speech.heard import OPEN
 from patience_app.understanding.decision import Caution
 from tests.support.tables import table_of

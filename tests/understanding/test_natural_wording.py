@@ -12,7 +12,7 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL
 from patience_app.language import wording
 from patience_app.language.wording import card_name
-from patience_app.replay.player import table_offer
+from patience_app.research.replay.player import table_offer
 from patience_app.understanding.decide import decide as decided
 from patience_app.understanding.decision import Caution
 from patience_app.understanding.situation import Situation

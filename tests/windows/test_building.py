@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from patience_app.errors import PatienceError
 from patience_app.pack_files import packs
 from patience_app.speech.download import install
+from patience_app.speech.model_check import check_model
 from patience_app.speech.models import SpeechModel, find_model, language_model
 from patience_app.speech.shared_encoder import find_encoder
-from patience_app.speech.trial import check_model
 from tools.installer import build
 from tools.installer.licences import licences
 from tools.installer.wine import BuildError

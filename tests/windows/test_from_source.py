@@ -117,7 +117,7 @@ def test_microphones_have_their_whole_names_and_the_sound_mapper_is_not_one(pyth
     )
     code = """
         import json, sounddevice
-        from patience_app.speech.microphone import list_microphones
+        from patience_app.speech.devices.microphone import list_microphones
         print(json.dumps([one["name"] for one in sounddevice.query_devices() if one["max_input_channels"]]))
         print(json.dumps(list_microphones()))
     """
@@ -130,7 +130,7 @@ def test_the_link_goes_on_listening_after_a_caller_hangs_up_while_being_accepted
     """Wine does not report that as Windows does, so the error is planted, for either kind of loop."""
     code = """
         import asyncio, socket, threading, time
-        from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
+        from patience_app.research.study.link import LOOPBACK, ConsoleEnd, GameEnd
         def fail_once(owner):
             real = owner.accept
             def accept(*given):

@@ -18,11 +18,11 @@ from patience_app.cli.main import main
 from patience_app.game.cards import format_deck
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
+from patience_app.research.study.link import LOOPBACK, ConsoleEnd, GameEnd
+from patience_app.research.study.messages import MakeMove
 from patience_app.storage import games
 from patience_app.storage.database import lock
 from patience_app.storage.profiles import open_profile
-from patience_app.study.link import LOOPBACK, ConsoleEnd, GameEnd
-from patience_app.study.messages import MakeMove
 from tests.support.sitting import DECK
 from tests.support.speech import wait_for
 from tests.support.speech_model import ModelSite

@@ -7,8 +7,8 @@ from PIL import Image
 
 from patience_app.game.cards import parse_card
 from patience_app.session.settings import Settings
-from patience_app.ui.card_art import card_image
-from patience_app.ui.look import SMALLEST_WINDOW, Look
+from patience_app.ui.table.card_art import card_image
+from patience_app.ui.widgets.look import SMALLEST_WINDOW, Look
 
 _FELT = "#1d6043"
 _PACK = Look.of(Settings(), SMALLEST_WINDOW).pack

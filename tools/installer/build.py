@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 import click
 import platformdirs
 
-from patience_app.cli.download import follow
+from patience_app.cli.computer import follow
 from patience_app.errors import PatienceError
 from patience_app.pack_files import packs
 from patience_app.speech import shared_encoder
 from patience_app.speech.download import install, install_encoder
+from patience_app.speech.model_check import check_model
 from patience_app.speech.models import language_model, model_within
-from patience_app.speech.trial import check_model
 from patience_app.storage.database import lock
 from patience_app.storage.faults import ProfileInUse
 from tools.installer import art

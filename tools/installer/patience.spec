@@ -12,7 +12,7 @@ python = Path(sys.base_prefix)
 site = python / "Lib" / "site-packages"
 
 # `patience evaluate` alone needs scikit-learn and SciPy. The rest are imported by libraries, but never used.
-LEFT_OUT = ["patience_app.cli.evaluate", "joblib", "matplotlib", "scipy", "sklearn"]
+LEFT_OUT = ["patience_app.research.commands.evaluate", "joblib", "matplotlib", "scipy", "sklearn"]
 LEFT_OUT += ["_distutils_hack", "pip", "pkg_resources", "setuptools", "tkinter", "tzdata"]
 LEFT_OUT += ["pywin", "win32ui"]
 LEFT_OUT += ["pygame._freetype", "pygame.freetype", "pygame.ftfont", "pygame.midi", "pygame.pypm"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from patience_app.game.cards import FULL_DECK, KING, Card, Deck
 from patience_app.game.moves import CELL, FOUNDATION, Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place, foundations
+from patience_app.game.places import PileKind, Place, foundations
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.search import Position
 from patience_app.game.suits import TAKES, is_safe, packed
@@ -22,8 +22,8 @@ NO_STOCK = Obstacle(tr_later("In this game all the cards are dealt at the start.
 class FreeCell(Rules):
     name, title, order = "freecell", tr_later("FreeCell"), 1
     places = (
-        *(Place(Kind.CELL, n) for n in range(CELLS)),
-        *(Place(Kind.COLUMN, n, 1, shown=7 if n < 4 else 6) for n in range(COLUMNS)),
+        *(Place(PileKind.CELL, n) for n in range(CELLS)),
+        *(Place(PileKind.COLUMN, n, 1, shown=7 if n < 4 else 6) for n in range(COLUMNS)),
         *foundations(CELLS),
     )
 
@@ -40,7 +40,9 @@ class FreeCell(Rules):
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
         if (obstacle := super().landing_obstacle(table, move, run, top)) or len(run) == 1 or not move.column:
             return obstacle
-        cells, gaps = (sum(not pile.shown for pile in table.of_kind(k)) for k in (Kind.CELL, Kind.COLUMN))
+        cells, gaps = (
+            sum(not pile.shown for pile in table.of_kind(k)) for k in (PileKind.CELL, PileKind.COLUMN)
+        )
         return NO_ROOM if len(run) > _room(cells, gaps - (top is None)) else None
 
     def dealing_obstacle(self, table: Table) -> Obstacle | None:
@@ -50,7 +52,7 @@ class FreeCell(Rules):
         return is_safe(card, table.foundations)
 
     def position(self, table: Table) -> Position:
-        cells = packed(tuple(pile.top for pile in table.of_kind(Kind.CELL) if pile.top))
+        cells = packed(tuple(pile.top for pile in table.of_kind(PileKind.CELL) if pile.top))
         return _Position(tuple(packed(pile.shown) for pile in table.columns), cells, table.foundations)
 
     def help(self) -> Sequence[Rule]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from patience_app.game.cards import KING, Card, Deck
 from patience_app.game.moves import DEAL, Move, pair
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place
+from patience_app.game.places import PileKind, Place
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.search import Position
 from patience_app.game.table import Table
@@ -21,10 +21,14 @@ class Pyramid(Rules):
     name, title, order = "pyramid", tr_later("Pyramid"), 5
     pairs = True
     places = (
-        *(Place(Kind.SLOT, 3 + n - row / 2, row / 2, shown=1) for row in range(ROWS) for n in range(row + 1)),
-        Place(Kind.STOCK, 0),
-        Place(Kind.WASTE, 1),
-        Place(Kind.FOUNDATION, 6),
+        *(
+            Place(PileKind.SLOT, 3 + n - row / 2, row / 2, shown=1)
+            for row in range(ROWS)
+            for n in range(row + 1)
+        ),
+        Place(PileKind.STOCK, 0),
+        Place(PileKind.WASTE, 1),
+        Place(PileKind.FOUNDATION, 6),
     )
 
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
@@ -36,7 +40,7 @@ class Pyramid(Rules):
         return card.rank == KING
 
     def position(self, table: Table) -> Position:
-        slots = tuple(pile.top for pile in table.of_kind(Kind.SLOT))
+        slots = tuple(pile.top for pile in table.of_kind(PileKind.SLOT))
         return _Position(self, slots, table.waste + table.stock, len(table.waste))
 
     def help(self) -> Sequence[Rule]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from patience_app.game.cards import KING, MOST_TWINS, SUITS, Card, Deck
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place
+from patience_app.game.places import PileKind, Place
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.search import Position, search
 from patience_app.game.table import Table
@@ -32,9 +32,9 @@ class Spider(Rules):
     pack = _pack("S")
     goals = tuple(range(1, COLUMNS + 1))
     places = (
-        Place(Kind.STOCK, 0),
-        *(Place(Kind.COLUMN, n, 1, hidden=5 if n < 4 else 4, shown=1) for n in range(COLUMNS)),
-        *(Place(Kind.FOUNDATION, n) for n in range(2, COLUMNS)),
+        Place(PileKind.STOCK, 0),
+        *(Place(PileKind.COLUMN, n, 1, hidden=5 if n < 4 else 4, shown=1) for n in range(COLUMNS)),
+        *(Place(PileKind.FOUNDATION, n) for n in range(2, COLUMNS)),
     )
 
     def fit(self, card: Card, under: Card) -> float:
@@ -49,14 +49,14 @@ class Spider(Rules):
         return super().dealing_obstacle(table) or (GAP if has_gap else None)
 
     def deal(self, table: Table) -> Table:
-        for column in self.of_kind[Kind.COLUMN]:
+        for column in self.of_kind[PileKind.COLUMN]:
             table = table.with_drawn(column)
         return table
 
     def settle(self, table: Table) -> Table:
         for _, shown in table.columns:
-            if len(shown) >= KING and self.reach(Kind.COLUMN, shown) == KING:
-                home = next(n for n in self.of_kind[Kind.FOUNDATION] if not table.piles[n].shown)
+            if len(shown) >= KING and self.reach(PileKind.COLUMN, shown) == KING:
+                home = next(n for n in self.of_kind[PileKind.FOUNDATION] if not table.piles[n].shown)
                 table = table.with_moved(shown[-KING], home)
         return table
 

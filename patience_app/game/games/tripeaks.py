@@ -6,7 +6,7 @@ from patience_app.game import obstacles
 from patience_app.game.cards import KING, Card, Deck
 from patience_app.game.moves import WASTE, Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place
+from patience_app.game.places import PileKind, Place
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.table import Table
 from patience_app.messages import tr, tr_later
@@ -18,14 +18,18 @@ class TriPeaks(Rules):
     name, title, order = "tripeaks", tr_later("TriPeaks"), 6
     goals, turns_waste_over = (WASTE,), False
     places = (
-        *(Place(Kind.SLOT, x, row / 2, hidden=1) for row, across in enumerate(_FACE_DOWN) for x in across),
-        *(Place(Kind.SLOT, x, 1.5, shown=1) for x in range(10)),
-        Place(Kind.STOCK, 3.5, 2.9),
-        Place(Kind.WASTE, 5, 2.9, shown=1),
+        *(
+            Place(PileKind.SLOT, x, row / 2, hidden=1)
+            for row, across in enumerate(_FACE_DOWN)
+            for x in across
+        ),
+        *(Place(PileKind.SLOT, x, 1.5, shown=1) for x in range(10)),
+        Place(PileKind.STOCK, 3.5, 2.9),
+        Place(PileKind.WASTE, 5, 2.9, shown=1),
     )
 
-    def reach(self, kind: Kind, shown: Deck) -> int:
-        return int(kind is Kind.SLOT)
+    def reach(self, kind: PileKind, shown: Deck) -> int:
+        return int(kind is PileKind.SLOT)
 
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
         return None if top and abs(top.rank - run[0].rank) in (1, KING - 1) else obstacles.NOT_A_NEIGHBOUR

@@ -3,46 +3,53 @@
 from dataclasses import replace
 from functools import partial
 
-from patience_app.computer import launchers
-from patience_app.computer.placement import Change
-from patience_app.messages import tr
+from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
 from patience_app.session.launch import Computer
-from patience_app.session.pages import Item, Page
-from patience_app.session.screens.checks import checks_link
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Tone
 from patience_app.storage.profiles import switch_profile
+from patience_app.system import launchers
+from patience_app.system.checkup import Checkup, Finding, microphone_finding
+from patience_app.system.placement import WindowChange
 
-_MOVES = (Change.LEFT, Change.RIGHT, Change.UP, Change.DOWN, Change.CENTRE, Change.NEXT_SCREEN)
+_MOVES = (
+    WindowChange.LEFT,
+    WindowChange.RIGHT,
+    WindowChange.UP,
+    WindowChange.DOWN,
+    WindowChange.CENTRE,
+    WindowChange.NEXT_SCREEN,
+)
 
 
 def computer_page(app: App) -> Page:
     """In a study or a demo, the computer is not the player's to set up."""
     settings, computer = app.player.settings, app.launch.computer
     fill = partial(app.change, settings.stepped("full_screen"))
-    items = [Item("full_screen", fill, settings.shown("full_screen"))]
+    items = [Pressable("full_screen", fill, settings.shown("full_screen"))]
     if computer:
         logs_in = launchers.at_login().present()
         items += [
-            *(_window_item(app, computer, change) for change in (Change.BIGGER, Change.SMALLER)),
+            *(_window_item(app, computer, change) for change in (WindowChange.BIGGER, WindowChange.SMALLER)),
             app.link("move_window", partial(_moving_page, computer=computer)),
-            Item(
+            Pressable(
                 "at_login",
                 partial(_set_login, app, computer, not logs_in),
                 tr("on") if logs_in else tr("off"),
             ),
-            *(shortcut_offer(app) or [Item("remove_shortcut", partial(_remove_shortcut, app))]),
+            *(shortcut_offer(app) or [Pressable("remove_shortcut", partial(_remove_shortcut, app))]),
             *checks_link(app),
         ]
     return Page("computer", tr("This computer"), items=items)
 
 
-def shortcut_offer(app: App) -> list[Item]:
+def shortcut_offer(app: App) -> list[Pressable]:
     """Only while there is none."""
     computer = app.launch.computer
     if computer is None or launchers.shortcut().present():
         return []
-    return [Item("add_shortcut", partial(_add_shortcut, app, computer))]
+    return [Pressable("add_shortcut", partial(_add_shortcut, app, computer))]
 
 
 def _add_shortcut(app: App, computer: Computer) -> None:
@@ -79,7 +86,7 @@ def _moving_page(app: App, computer: Computer) -> Page:
     return Page("move_window", tr("Move the window"), items=items)
 
 
-def _window_item(app: App, computer: Computer, change: Change) -> Item:
+def _window_item(app: App, computer: Computer, change: WindowChange) -> Pressable:
     def adjust() -> None:
         if computer.adjust_window(change):
             app.change(replace(app.player.settings, full_screen=False))
@@ -87,17 +94,63 @@ def _window_item(app: App, computer: Computer, change: Change) -> Item:
         else:
             app.say(_no_further(change), Tone.REFUSED)
 
-    return Item(change.value, adjust)
+    return Pressable(change.value, adjust)
 
 
-def _no_further(change: Change) -> str:
+def _no_further(change: WindowChange) -> str:
     match change:
-        case Change.BIGGER:
+        case WindowChange.BIGGER:
             return tr("The window is as big as it can be.")
-        case Change.SMALLER:
+        case WindowChange.SMALLER:
             return tr("The window is as small as it can be.")
-        case Change.CENTRE:
+        case WindowChange.CENTRE:
             return tr("The window is in the middle already.")
-        case Change.NEXT_SCREEN:
+        case WindowChange.NEXT_SCREEN:
             return tr("This computer has only one screen.")
     return tr("The window is at the edge of the screen.")
+
+
+def checks_link(app: App) -> list[Pressable]:
+    computer = app.launch.computer
+    return [Pressable("checks", lambda: app.pages.open(_Checks(app, computer).page))] if computer else []
+
+
+class _Checks:
+    def __init__(self, app: App, computer: Computer) -> None:
+        self._app, self._computer = app, computer
+        self._checkup = self._start()
+
+    def page(self) -> Page:
+        findings = self._findings()
+        rows: list[tuple[str, str]] = []
+        if findings is None:
+            text = tr("Checking. This takes a few seconds.")
+        else:
+            amiss = sum(not finding.ok for finding in findings)
+            rows = [_row(finding) for finding in sorted(findings, key=lambda finding: finding.ok)]
+            count = tr_plural("{count} thing needs attention.", "{count} things need attention.", amiss)
+            text = count if amiss else tr("All is well.")
+        return Page(
+            "checks",
+            tr("Checking this computer"),
+            text,
+            [Pressable("check_again", self._again)],
+            rows=rows,
+            outdated=lambda: self._findings() != findings,
+        )
+
+    def _findings(self) -> list[Finding] | None:
+        others = self._checkup.findings
+        return others and [microphone_finding(self._app.listening.microphone_state), *others]
+
+    def _start(self) -> Checkup:
+        return Checkup(self._app.player.settings.language, self._computer.model)
+
+    def _again(self) -> None:
+        if self._checkup.findings:
+            self._checkup = self._start()
+
+
+def _row(finding: Finding) -> tuple[str, str]:
+    subject, text = finding.worded()
+    return subject if finding.ok else tr("Problem: {subject}", subject=subject), text

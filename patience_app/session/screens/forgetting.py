@@ -8,8 +8,8 @@ from patience_app.session.app import App
 from patience_app.session.pages import Page
 from patience_app.session.screens.new_words import as_said
 from patience_app.session.screens.profiles import backups_caveat
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import Sense, senses_in
+from patience_app.teaching.spellings import SpokenWord
+from patience_app.teaching.word_topics import Sense, senses_in
 
 
 def forget_word_page(app: App, word: str) -> Page:
@@ -18,7 +18,7 @@ def forget_word_page(app: App, word: str) -> Page:
     return _forget_words_page(app, word, app.player.profile.lessons_with_word(word), erase)
 
 
-def forget_phrase_page(app: App, word: Word, means: Sense) -> Page:
+def forget_phrase_page(app: App, word: SpokenWord, means: Sense) -> Page:
     """With all its spellings. Their words stay wherever else they are used."""
     tutor = app.player.tutor
     listing = tutor.profile.listing()

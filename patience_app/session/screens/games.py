@@ -7,19 +7,20 @@ from functools import partial
 from patience_app.game.catalogue import all_games, rules_of
 from patience_app.game.deals import LAST_DEAL, deal_of_the_day, is_graded, numbered_game
 from patience_app.game.rules import Rules
+from patience_app.game.score import Scoring
 from patience_app.language.controls import DEAL_NUMBER
 from patience_app.language.pack import Language
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
-from patience_app.session.pages import Field, Item, Page
-from patience_app.session.standing import standing
+from patience_app.session.pages import Field, Page, Pressable
+from patience_app.session.player import Player
 from patience_app.session.view import TextField
 
 
 def games_page(app: App) -> Page:
     playing, known = app.play.game.rules.name, app.player.language.controls
     items = [
-        Item(
+        Pressable(
             name,
             partial(app.change_game, name),
             tr("playing now") if name == playing else "",
@@ -41,9 +42,9 @@ def game_phrases(language: Language) -> dict[str, tuple[str, ...]]:
     }
 
 
-def named_games(app: App) -> list[Item]:
+def named_games(app: App) -> list[Pressable]:
     return [
-        Item(control, partial(app.change_game, control.removeprefix("play ")), phrases=phrases)
+        Pressable(control, partial(app.change_game, control.removeprefix("play ")), phrases=phrases)
         for control, phrases in game_phrases(app.player.language).items()
         if "games" not in app.withheld
     ]
@@ -57,13 +58,13 @@ def new_game_page(app: App) -> Page:
     game, settings = app.play.game, app.player.settings
     items = [
         _deal_again("yes", app),
-        Item("no", app.pages.back),
-        Item("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
+        Pressable("no", app.pages.back),
+        Pressable("choose_deal", lambda: app.pages.open(_DealNumber(app).page)),
         daily_item(app),
     ]
     if settings.winnable and is_graded(game.rules) and not app.launch.series:
         items.append(
-            Item(
+            Pressable(
                 "difficulty", lambda: app.change(settings.stepped("difficulty")), settings.shown("difficulty")
             )
         )
@@ -72,29 +73,29 @@ def new_game_page(app: App) -> Page:
     return Page("new_game", tr("Start a new game?"), text, items, way_out="no")
 
 
-def daily_item(app: App) -> Item:
+def daily_item(app: App) -> Pressable:
     def start() -> None:
         today = date.today()
         app.start(deal_of_the_day(_next_rules(app), today))
         app.player.profile.note_day(today)
 
-    return Item("deal_of_the_day", start)
+    return Pressable("deal_of_the_day", start)
 
 
-def deal_number_item(app: App) -> list[Item]:
+def deal_number_item(app: App) -> list[Pressable]:
     """For "deal number seventeen". The number is shown first, since it is easily misheard."""
 
     def show(number: int = 1) -> None:
         app.pages.open(_DealNumber(app, number).page)
 
-    return [] if "new_game" in app.withheld else [Item(DEAL_NUMBER, show, with_number=show)]
+    return [] if "new_game" in app.withheld else [Pressable(DEAL_NUMBER, show, with_number=show)]
 
 
-def win_page(app: App, links: Sequence[Item]) -> Page:
+def win_page(app: App, links: Sequence[Pressable]) -> Page:
     totals = app.player.profile.statistics(app.play.game.rules.name)
     sentences = (
         tr_plural("It took {count} move.", "It took {count} moves.", len(app.play.game.moves)),
-        standing(app.player),
+        score_and_time(app.player),
         tr("Games won: {won} of {played}.", won=totals.won, played=totals.played),
         tr("That is {count} in a row.", count=totals.streak) if totals.streak > 1 else "",
     )
@@ -103,8 +104,8 @@ def win_page(app: App, links: Sequence[Item]) -> Page:
     )
 
 
-def _deal_again(key: str, app: App) -> Item:
-    return Item(key, lambda: app.start(app.player.new_game()))
+def _deal_again(key: str, app: App) -> Pressable:
+    return Pressable(key, lambda: app.start(app.player.new_game()))
 
 
 class _DealNumber:
@@ -120,10 +121,10 @@ class _DealNumber:
             tr("Choose a deal"),
             tr("The same number always gives the same cards. It may not be winnable."),
             [
-                Item("play_deal", self._play),
-                Item("raise_digit", self._raise_digit),
-                Item("add_digit", lambda: self._edit(self._digits + "0")),
-                Item("erase_digit", lambda: self._edit(self._digits[:-1])),
+                Pressable("play_deal", self._play),
+                Pressable("raise_digit", self._raise_digit),
+                Pressable("add_digit", lambda: self._edit(self._digits + "0")),
+                Pressable("erase_digit", lambda: self._edit(self._digits[:-1])),
             ],
             (TextField(self._digits, suggested=not self._edited),),
             field=Field(self._edit, self._play),
@@ -138,3 +139,36 @@ class _DealNumber:
 
     def _play(self) -> None:
         self._app.start(numbered_game(_next_rules(self._app), int(self._digits or 0)))
+
+
+def score_and_time(player: Player) -> str:
+    """Empty if both are off."""
+    sentences = []
+    if (points := player.score) is not None:
+        sentences.append(_winnings(points) if player.settings.score is Scoring.VEGAS else _points(points))
+    if player.settings.clock:
+        sentences.append(_time(player.stopwatch.seconds))
+    return " ".join(sentences)
+
+
+def _points(points: int) -> str:
+    return tr_plural("Your score is {count} point.", "Your score is {count} points.", points)
+
+
+def _winnings(dollars: int) -> str:
+    if dollars < 0:
+        return tr_plural("You are {count} dollar down.", "You are {count} dollars down.", -dollars)
+    return tr_plural("You are {count} dollar up.", "You are {count} dollars up.", dollars)
+
+
+def _time(elapsed: int) -> str:
+    minutes, seconds = divmod(elapsed, 60)
+    if not minutes:
+        return tr_plural(
+            "You have played for {count} second.", "You have played for {count} seconds.", seconds
+        )
+    return tr(
+        "You have played for {minutes} and {seconds}.",
+        minutes=tr_plural("{count} minute", "{count} minutes", minutes),
+        seconds=tr_plural("{count} second", "{count} seconds", seconds),
+    )

@@ -4,12 +4,12 @@ from functools import partial
 
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.forgetting import forget_lesson_page
 from patience_app.session.screens.new_words import as_said
 from patience_app.session.view import Rows, Tone
 from patience_app.storage.lessons import Listed
-from patience_app.teaching.senses import Sense, frame_name, senses_in
+from patience_app.teaching.word_topics import Sense, frame_name, senses_in
 
 
 def stored_lessons(app: App, about: Sense | None = None) -> list[Listed]:
@@ -48,10 +48,12 @@ class LessonBrowser:
             (tr("When"), f"{lesson.at:%Y-%m-%d %H:%M}"),
         )
         items = [
-            Item("hear", partial(play_lesson, app, lesson), "" if lesson.has_audio else tr("no recording")),
-            Item("next_lesson", partial(self._go_to, self._at + 1)),
-            Item("previous_lesson", partial(self._go_to, self._at - 1)),
-            Item("earlier_day", self._to_earlier_day),
+            Pressable(
+                "hear", partial(play_lesson, app, lesson), "" if lesson.has_audio else tr("no recording")
+            ),
+            Pressable("next_lesson", partial(self._go_to, self._at + 1)),
+            Pressable("previous_lesson", partial(self._go_to, self._at - 1)),
+            Pressable("earlier_day", self._to_earlier_day),
             app.link("erase_lesson", partial(forget_lesson_page, key=lesson.lesson, words=lesson.words)),
         ]
         title = tr("Lesson {number} of {total}", number=self._at + 1, total=len(self._lessons))

@@ -5,15 +5,15 @@ from functools import partial
 
 from patience_app.messages import tr, tr_later
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.guided.guide import practise
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.forgetting import forget_phrase_page, forget_word_page
-from patience_app.session.screens.guide import practise
 from patience_app.session.screens.lessons import LessonBrowser, play_lesson, stored_lessons
 from patience_app.session.screens.new_words import as_said
 from patience_app.session.view import Rows
 from patience_app.teaching.progress import Reliability, Tally, recordings_of, reliabilities, to_practise
-from patience_app.teaching.sayings import Word
-from patience_app.teaching.senses import Group, Sense, is_phrase, sense_name
+from patience_app.teaching.spellings import SpokenWord
+from patience_app.teaching.word_topics import Group, Sense, is_phrase, sense_name
 
 MOST_WORDS = 3  # For one meaning. The rest are among the other words.
 MOST_MISTAKES = 3
@@ -44,7 +44,7 @@ def _group_page(app: App, group: Group) -> Page:
         app.pages.open(_Meaning(app, sense).page)
 
     items = [
-        Item(f"meaning {sense.value}", partial(show, sense), _in_brief(one), _word_for(app, sense))
+        Pressable(f"meaning {sense.value}", partial(show, sense), _in_brief(one), _word_for(app, sense))
         for sense, one in reliabilities(app.player.tutor).items()
         if sense.group is group
     ]
@@ -87,15 +87,15 @@ class _Meaning:
             *([(tr("Mistaken for"), mistakes)] if mistakes else []),
         )
         items = [
-            Item("hear", partial(self._play, known)),
-            Item("practise", partial(practise, app, sense)),
-            Item("lessons", lambda: app.pages.open(LessonBrowser(app, sense).page)),
+            Pressable("hear", partial(self._play, known)),
+            Pressable("practise", partial(practise, app, sense)),
+            Pressable("lessons", lambda: app.pages.open(LessonBrowser(app, sense).page)),
             *(self._forget_phrase_item(word) for word in words if is_phrase(sense)),
             *(_forget_word_item(app, word) for word in _to_forget(known)),
         ]
         return Page("meaning", _word_for(app, sense), items=items, extras=(Rows(rows),))
 
-    def _forget_phrase_item(self, word: Word) -> Item:
+    def _forget_phrase_item(self, word: SpokenWord) -> Pressable:
         item = _forget_word_item(self._app, as_said(word.name))
         page = partial(forget_phrase_page, word=word, means=self._sense)
         return replace(self._app.link(item.key, page), label=item.label)
@@ -113,7 +113,7 @@ def _to_forget(known: Reliability) -> list[str]:
     return list(dict.fromkeys(words))[:MOST_WORDS]
 
 
-def _described(word: Word) -> str:
+def _described(word: SpokenWord) -> str:
     name = as_said(word.name)
     if word.typed:
         return tr("“{word}” (typed)", word=name)
@@ -127,7 +127,7 @@ def _word_for(app: App, sense: Sense) -> str:
     return tr("Word for {meaning}", meaning=sense_name(sense, app.player.language))
 
 
-def _forget_word_item(app: App, word: str, meaning: str = "") -> Item:
+def _forget_word_item(app: App, word: str, meaning: str = "") -> Pressable:
     link = app.link(f"word {word}", partial(forget_word_page, word=word), meaning)
     return replace(link, label=f"{app.player.label('forget')} “{word}”")
 

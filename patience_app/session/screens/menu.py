@@ -8,19 +8,19 @@ from itertools import islice
 from patience_app.language.controls import RUN_CONTROLS, TABLE_CONTROLS
 from patience_app.messages import tr, tr_later
 from patience_app.session.app import App
-from patience_app.session.examples import words_for
+from patience_app.session.guided.guide import Guide
 from patience_app.session.named_settings import named_settings
-from patience_app.session.pages import Item, Page
-from patience_app.session.screens.checks import checks_link
+from patience_app.session.pages import Page, Pressable
+from patience_app.session.screens.computer import checks_link
 from patience_app.session.screens.games import games_page, new_game_page, win_page
-from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.profiles import profiles_page
-from patience_app.session.screens.records import statistics_page
 from patience_app.session.screens.rules import how_to_play_page
 from patience_app.session.screens.settings import settings_page
+from patience_app.session.screens.statistics import statistics_page
 from patience_app.session.screens.switch_sound import go_to_sleep
 from patience_app.session.screens.words import words_page
+from patience_app.session.suggestions import words_for
 
 EXAMPLE_MOVES = 3  # That are tried, for one that the game would understand.
 
@@ -59,23 +59,23 @@ _QUESTIONS = {
 }
 
 
-def menu_items(app: App) -> list[Item]:
+def menu_items(app: App) -> list[Pressable]:
     """One for each control that works anywhere, but for the menu's own."""
     items = [
         *app.extras(),
         app.link("new_game", new_game_page),
         app.link("games", games_page),
-        Item("sleep", partial(go_to_sleep, app)),
+        Pressable("sleep", partial(go_to_sleep, app)),
         app.link("settings", settings_page),
         app.link("help", _help_page),
         app.link("quit", quit_page),
         app.link("restart", _restart_page),
-        Item("guide", lambda: app.pages.open(Guide(app).page)),
+        Pressable("guide", lambda: app.pages.open(Guide(app).page)),
         app.link("statistics", statistics_page),
         app.link("how_to_play", lambda app: how_to_play_page(app, app.link("help", _help_page))),
         app.link("profiles", profiles_page, app.player.profile.name),
         app.link("words", words_page),
-        Item("previous_game", app.return_to_previous_game),
+        Pressable("previous_game", app.return_to_previous_game),
         *checks_link(app),
     ]
     return [item for item in items if item.key not in app.withheld]
@@ -86,15 +86,15 @@ def menu_page(app: App) -> Page:
     return Page("menu", tr("Menu"), items=_with_toolbar(app, items) if app.player.has_few_words else items)
 
 
-def _with_toolbar(app: App, items: list[Item]) -> list[Item]:
+def _with_toolbar(app: App, items: list[Pressable]) -> list[Pressable]:
     """For a player who cannot name its buttons. What they need most comes first."""
 
-    def at_table(key: str, action: Callable[[], object]) -> Item:
+    def at_table(key: str, action: Callable[[], object]) -> Pressable:
         def act() -> None:
             app.pages.close()
             action()
 
-        return Item(key, act)
+        return Pressable(key, act)
 
     play = app.play
     return [
@@ -132,7 +132,9 @@ def quit_page(app: App) -> Page:
         tr("It takes hands to open it again."),
     ]
     rest = (
-        [Item("sleep", partial(go_to_sleep, app), tr("rest instead"))] if "sleep" not in app.withheld else []
+        [Pressable("sleep", partial(go_to_sleep, app), tr("rest instead"))]
+        if "sleep" not in app.withheld
+        else []
     )
     return app.guarded(
         "quit",

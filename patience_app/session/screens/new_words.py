@@ -7,9 +7,9 @@ from functools import partial
 from grammar_learner.frames import Frame
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.teaching.lessons import Lesson
-from patience_app.teaching.senses import frame_name
+from patience_app.teaching.word_topics import frame_name
 
 _MOST_LETTERS = 60
 
@@ -18,7 +18,7 @@ def as_said(words: str) -> str:
     return words or tr("a sound")
 
 
-def new_words_link(app: App) -> list[Item]:
+def new_words_link(app: App) -> list[Pressable]:
     """The button that leads there, if there is anything to keep."""
     count = len(_phrases(app))
     if not count or "words" in app.withheld or app.player.profile.path is None:
@@ -44,15 +44,15 @@ def new_words_page(app: App) -> Page:
     agree: Callable[[], None] = partial(_keep, app, lessons)
     if app.player.settings.switch and not app.player.settings.two_switches:  # A stray press may fall on it.
         agree = partial(app.pages.open, partial(app.guarded, "keep_words", title, advice, "yes_keep", agree))
-    items = [Item("yes", agree), Item("no", partial(_drop, app, lessons))]
+    items = [Pressable("yes", agree), Pressable("no", partial(_drop, app, lessons))]
     if audio := lessons[-1].audio:
-        items.append(Item("hear", partial(app.listening.play, audio)))
+        items.append(Pressable("hear", partial(app.listening.play, audio)))
     if len(phrases) > 1:
         keep = partial(_keep, app, [lesson for each in phrases.values() for lesson in each])
         question = tr("Keep all {count}?", count=len(phrases))
         ask = partial(app.guarded, "keep_words", question, advice, "yes_keep", keep)
-        items.append(Item("keep_all", partial(app.pages.open, ask), str(len(phrases))))
-    return Page("new_words", title, advice, items, unlisted=[Item("keep", items[0].action)], wary=True)
+        items.append(Pressable("keep_all", partial(app.pages.open, ask), str(len(phrases))))
+    return Page("new_words", title, advice, items, unlisted=[Pressable("keep", items[0].action)], wary=True)
 
 
 def _keep(app: App, lessons: list[Lesson]) -> None:

@@ -9,7 +9,7 @@ from grammar_learner.examples import UNKNOWN, Utterance
 from patience_app.language.wording import rank_name, suit_name
 from patience_app.messages import capitalised, tr
 from patience_app.session.app import App
-from patience_app.session.pages import Field, Item, Page
+from patience_app.session.pages import Field, Page, Pressable
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.screens.welcome import greet_if_new
 from patience_app.session.view import TextField
@@ -19,9 +19,11 @@ from patience_app.storage.names import LONGEST_NAME, name_key
 
 
 def profiles_page(app: App) -> Page:
-    def player(name: str) -> Item:
+    def player(name: str) -> Pressable:
         remark = tr("playing") if name == app.player.profile.name else ""
-        return Item(f"player {name}", lambda: app.pages.open(lambda: _profile_page(app, name)), remark, name)
+        return Pressable(
+            f"player {name}", lambda: app.pages.open(lambda: _profile_page(app, name)), remark, name
+        )
 
     def create(name: str) -> None:
         profiles.create_profile(name)
@@ -29,7 +31,7 @@ def profiles_page(app: App) -> Page:
 
     items = [
         *map(player, profiles.profile_names()),
-        Item(
+        Pressable(
             "new_profile", lambda: app.pages.open(_Naming(app, tr("New profile"), _free_name(), create).page)
         ),
         app.link("backups", _backups_page),
@@ -68,12 +70,12 @@ def _profile_page(app: App, name: str) -> Page:
         )
 
     items = [
-        Item("use_profile", use),
-        Item(
+        Pressable("use_profile", use),
+        Pressable(
             "rename", lambda: app.pages.open(_Naming(app, tr("Rename {name}", name=name), name, rename).page)
         ),
-        Item("back_up", back_up),
-        Item("delete", lambda: app.pages.open(confirm_deletion)),
+        Pressable("back_up", back_up),
+        Pressable("delete", lambda: app.pages.open(confirm_deletion)),
     ]
     playing = app.player.profile
     if name == playing.name:
@@ -87,8 +89,8 @@ def _profile_page(app: App, name: str) -> Page:
 
 
 def _backups_page(app: App) -> Page:
-    def backup(path: Path) -> Item:
-        return Item(
+    def backup(path: Path) -> Pressable:
+        return Pressable(
             f"backup {path}", lambda: app.pages.open(lambda: _backup_page(app, path)), label=path.stem
         )
 
@@ -109,7 +111,7 @@ def _backup_page(app: App, path: Path) -> Page:
     def confirm_deletion() -> Page:
         return app.guarded("delete", tr("Delete this backup?"), path.stem, "yes_erase", delete)
 
-    items = [Item("restore", restore), Item("delete", lambda: app.pages.open(confirm_deletion))]
+    items = [Pressable("restore", restore), Pressable("delete", lambda: app.pages.open(confirm_deletion))]
     return Page("backup", path.stem, tr("It is restored as a new profile, so nothing is overwritten."), items)
 
 
@@ -171,7 +173,7 @@ class _Naming:
             "name",
             self._title,
             tr("Say a name, type one, or take a suggestion."),
-            [Item("save", self._submit), Item("suggest", self._suggest)],
+            [Pressable("save", self._submit), Pressable("suggest", self._suggest)],
             (TextField(self._name, suggested=not self._edited),),
             field=Field(self._edit, self._submit),
             on_speech=self._hear,

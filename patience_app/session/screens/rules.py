@@ -4,15 +4,15 @@ from patience_app.game.cards import parse_card
 from patience_app.game.rules import Rules
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Picture, Rows
 
 
-def how_to_play_page(app: App, help_link: Item) -> Page:
+def how_to_play_page(app: App, help_link: Pressable) -> Page:
     items = [help_link]
     if app.player.settings.text_size > 100:
         # All four fit a small window only in smaller letters than this player has asked for.
-        items.append(Item("rule_by_rule", lambda: app.pages.open(_RuleByRule(app).page)))
+        items.append(Pressable("rule_by_rule", lambda: app.pages.open(_RuleByRule(app).page)))
     return Page("how_to_play", tr("How to play"), items=items, extras=(_rules(app.play.game.rules),))
 
 
@@ -24,7 +24,7 @@ class _RuleByRule:
         rows, pictures, n = self._rules.rows, self._rules.pictures, self._shown
         title = tr("Rule {number} of {count}", number=n + 1, count=len(rows))
         return Page(
-            "rule", title, items=[Item("more", self._turn)], extras=(Rows((rows[n],), (pictures[n],)),)
+            "rule", title, items=[Pressable("more", self._turn)], extras=(Rows((rows[n],), (pictures[n],)),)
         )
 
     def _turn(self) -> None:

@@ -7,7 +7,7 @@ from patience_app.game.cards import Card
 from patience_app.messages import tr
 from patience_app.pack_files import language_name, packs
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.computer import computer_page
 from patience_app.session.screens.switch_sound import switch_sound_link
 from patience_app.session.view import Meter, Picture, Rows
@@ -26,11 +26,13 @@ def settings_page(app: App) -> Page:
     return Page("settings", tr("Settings"), items=items)
 
 
-def _setting(app: App, name: str) -> Item:
-    return Item(name, lambda: app.change(app.player.settings.stepped(name)), app.player.settings.shown(name))
+def _setting(app: App, name: str) -> Pressable:
+    return Pressable(
+        name, lambda: app.change(app.player.settings.stepped(name)), app.player.settings.shown(name)
+    )
 
 
-def _keeps_audio(app: App) -> Item:
+def _keeps_audio(app: App) -> Pressable:
     """Turning it on is consent to storing a voice."""
     step = _setting(app, "keeps_audio")
     if app.player.settings.keeps_audio:
@@ -40,16 +42,16 @@ def _keeps_audio(app: App) -> Item:
     return replace(step, action=partial(app.pages.open, ask))
 
 
-def microphone_link(app: App) -> Item:
+def microphone_link(app: App) -> Pressable:
     return app.link("microphone", _microphone_page, app.player.settings.microphone or tr("automatic"))
 
 
-def language_link(app: App) -> Item:
+def language_link(app: App) -> Pressable:
     """A list, since one stray word must not leave the game listening for another language."""
     return app.link("language", _language_page, language_name(app.player.settings.language))
 
 
-def _settings(app: App, *names: str) -> list[Item]:
+def _settings(app: App, *names: str) -> list[Pressable]:
     return [_setting(app, name) for name in names]
 
 
@@ -114,7 +116,7 @@ def _language_page(app: App) -> Page:
 
     chosen = app.player.settings.language
     items = [
-        Item(
+        Pressable(
             f"language {code}",
             partial(choose, code),
             tr("chosen") if code == chosen else "",
@@ -132,8 +134,8 @@ def _microphone_page(app: App) -> Page:
     def remark(device: str | None) -> str:
         return tr("chosen") if device == app.player.settings.microphone else ""
 
-    items = [Item("automatic", partial(choose, None), remark(None))] + [
-        Item(f"device {device}", partial(choose, device), remark(device), device)
+    items = [Pressable("automatic", partial(choose, None), remark(None))] + [
+        Pressable(f"device {device}", partial(choose, device), remark(device), device)
         for device in app.listening.devices
     ]
     return Page("microphone", tr("Microphone"), tr("Speak, and see that the meter moves."), items, (Meter(),))

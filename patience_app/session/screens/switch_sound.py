@@ -9,16 +9,16 @@ from patience_app.language.frames import control_frame
 from patience_app.messages import tr
 from patience_app.session import own_sounds
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Progress, Tone
 from patience_app.teaching.lessons import BRIEF, Lesson
 
 TAKES = 3
 
 
-def switch_sound_link(app: App) -> Item:
+def switch_sound_link(app: App) -> Pressable:
     chosen = tr("chosen") if own_sounds.switch_takes(app.player) else tr("off")
-    return Item(SWITCH_SOUND, lambda: app.pages.open(_Choosing(app).page), chosen)
+    return Pressable(SWITCH_SOUND, lambda: app.pages.open(_Choosing(app).page), chosen)
 
 
 def go_to_sleep(app: App) -> None:
@@ -36,11 +36,11 @@ class _Choosing:
 
     def page(self) -> Page:
         app, made = self._app, len(self._takes)
-        items = [Item("sleep_anyway", self._sleep)] if self._before_sleep else []
+        items = [Pressable("sleep_anyway", self._sleep)] if self._before_sleep else []
         if own_sounds.switch_takes(app.player):
             question = tr("Stop using your sound?")
             ask = partial(app.guarded, "drop_sound", question, "", "yes_erase", self._drop)
-            items.append(Item("forget", partial(app.pages.open, ask)))
+            items.append(Pressable("forget", partial(app.pages.open, ask)))
         how = tr(
             "Make one short sound or word three times, with a pause after each. Use it for nothing else. "
             "Made twice, it will wake the game or light its buttons."
@@ -53,7 +53,7 @@ class _Choosing:
             items,
             (Progress(tr("{number} of {total}", number=made, total=TAKES), made / TAKES),),
             # It is no button, since a press would prove nothing about the voice.
-            unlisted=[Item("wake", self._woke)] if self._before_sleep else (),
+            unlisted=[Pressable("wake", self._woke)] if self._before_sleep else (),
             on_speech=self._hear,
             recording=True,
             numbered=app.player.has_few_words,

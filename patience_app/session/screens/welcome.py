@@ -5,9 +5,9 @@ from dataclasses import replace
 from grammar_learner.examples import Utterance
 from patience_app.messages import tr
 from patience_app.session.app import App
-from patience_app.session.pages import Item, Page
+from patience_app.session.guided.guide import Guide
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.computer import shortcut_offer
-from patience_app.session.screens.guide import Guide
 from patience_app.session.screens.settings import language_link, microphone_link
 from patience_app.session.view import Meter
 
@@ -54,11 +54,11 @@ def _welcome_page(app: App) -> Page:
         + "\n"
         + tr("Not understood? Make any one sound twice, with a pause between, to teach me your words."),
         [
-            Item("start", leave),
-            Item("guide", teach),
+            Pressable("start", leave),
+            Pressable("guide", teach),
             microphone_link(app),
             language_link(app),
-            Item("talk_to_me", talk),
+            Pressable("talk_to_me", talk),
             *shortcut_offer(app),
         ],
         (Meter(),),

@@ -2,13 +2,13 @@
 
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
-from patience_app.session.curve import learning_curve
-from patience_app.session.pages import Item, Page
+from patience_app.session.guided.results import sessions_page, typed_apart
+from patience_app.session.learning_curve import learning_curve
+from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.forgetting import forget_audio_page, forget_last_page
 from patience_app.session.screens.lessons import LessonBrowser
 from patience_app.session.screens.meanings import meanings_page
 from patience_app.session.screens.new_words import new_words_link
-from patience_app.session.screens.sessions import sessions_page, typed_apart
 from patience_app.session.view import Curve
 from patience_app.storage.commands import SPEECH, Given, Outcome
 from patience_app.teaching.progress import LATEST
@@ -21,7 +21,7 @@ def words_page(app: App) -> Page:
         app.link("forget_last", forget_last_page),
         app.link("forget_audio", forget_audio_page),
         app.link("progress", _progress_page),
-        Item("lessons", lambda: app.pages.open(LessonBrowser(app).page)),
+        Pressable("lessons", lambda: app.pages.open(LessonBrowser(app).page)),
         *new_words_link(app),
     ]
     text = _lately(app)

@@ -7,7 +7,7 @@ from patience_app.game.cards import KING, Card, Deck
 from patience_app.game.games.klondike import solver
 from patience_app.game.moves import Move
 from patience_app.game.obstacles import Obstacle
-from patience_app.game.places import Kind, Place, foundations
+from patience_app.game.places import PileKind, Place, foundations
 from patience_app.game.rules import Rule, Rules
 from patience_app.game.search import Position
 from patience_app.game.suits import is_safe
@@ -24,14 +24,14 @@ class Klondike(Rules):
     name, title, order = "klondike", tr_later("Klondike"), 0
     draws = (1, 3)
     places = (
-        Place(Kind.STOCK, 0),
-        Place(Kind.WASTE, 1),
-        *(Place(Kind.COLUMN, n, 1, hidden=n, shown=1) for n in range(7)),
+        Place(PileKind.STOCK, 0),
+        Place(PileKind.WASTE, 1),
+        *(Place(PileKind.COLUMN, n, 1, hidden=n, shown=1) for n in range(7)),
         *foundations(3),
     )
 
-    def reach(self, kind: Kind, shown: Deck) -> int:
-        return len(shown) if kind is Kind.COLUMN else 1
+    def reach(self, kind: PileKind, shown: Deck) -> int:
+        return len(shown) if kind is PileKind.COLUMN else 1
 
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
         if move.column and top is None and run[0].rank != KING:
@@ -56,10 +56,10 @@ class Klondike(Rules):
         return total
 
     def position(self, table: Table) -> Position:
-        return solver.Position.of(table, puts_off=True)
+        return solver.SolverPosition.of(table, puts_off=True)
 
     def progress(self, table: Table) -> Position:
-        return solver.Position.of(table)
+        return solver.SolverPosition.of(table)
 
     def quick_win(self, table: Table, limit: int) -> list[Move] | None:
         return solver.solve(table, limit // 8)  # It wins soon, or seldom at all.

@@ -31,14 +31,14 @@ def deals_to_reach(cards: int, dealt: int, draw: int) -> dict[int, int]:
 class _Step(NamedTuple):
     deals: int
     moves: tuple[tuple[int, int], ...]  # Each card, and the place it goes to.
-    after: "Position"
+    after: "SolverPosition"
 
     def in_full(self) -> Iterator[Move]:
         yield from [DEAL] * self.deals
         yield from (Move(FULL_DECK[card], to) for card, to in self.moves)
 
 
-class Position(NamedTuple):
+class SolverPosition(NamedTuple):
     columns: tuple[tuple[bytes, bytes], ...]  # Hidden and shown.
     foundations: tuple[int, ...]
     talon: bytes  # The waste, then the stock.
@@ -71,7 +71,7 @@ class Position(NamedTuple):
     def stage(self) -> int:
         return 0
 
-    def steps(self) -> Iterator[tuple[Iterable[Move], "Position"]]:
+    def steps(self) -> Iterator[tuple[Iterable[Move], "SolverPosition"]]:
         return ((step.in_full(), step.after) for step in self.choices(every=True))
 
     def choices(self, every: bool = False) -> Iterator[_Step]:
@@ -181,21 +181,21 @@ class Position(NamedTuple):
 
     def _land(
         self, lifted: bytes, to: int, columns: list[tuple[bytes, bytes]], talon: bytes, dealt: int
-    ) -> "Position":
+    ) -> "SolverPosition":
         foundations = list(self.foundations)
         if to == FOUNDATION:
             foundations[lifted[0] // KING] += 1
         else:
             hidden, shown = columns[to - 1]
             columns[to - 1] = (hidden, shown + lifted)
-        return Position(tuple(columns), tuple(foundations), talon, dealt, self.draw, self.puts_off)
+        return SolverPosition(tuple(columns), tuple(foundations), talon, dealt, self.draw, self.puts_off)
 
 
 def solve(table: Table, limit: int) -> list[Move] | None:
     """Moves that win, or None if none were found within `limit` positions."""
     seen: set[object] = set()
 
-    def search(position: Position) -> list[Move] | None:
+    def search(position: SolverPosition) -> list[Move] | None:
         if sum(position.foundations) == len(FULL_DECK):
             return []
         for step in position.choices():
@@ -207,4 +207,4 @@ def solve(table: Table, limit: int) -> list[Move] | None:
                     return [*step.in_full(), *rest]
         return None
 
-    return search(Position.of(table))
+    return search(SolverPosition.of(table))

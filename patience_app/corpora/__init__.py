@@ -1,1 +1,0 @@
-"""Read exports, replays, profiles and PATCOR as corpora for `grammar_learner.evaluation`."""

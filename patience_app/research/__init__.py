@@ -1,0 +1,1 @@
+"""The researchers' tools. The game imports none of them."""

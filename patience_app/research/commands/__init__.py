@@ -1,0 +1,1 @@
+"""The researchers' commands, such as `study`, `wizard`, `review`, `export` and `evaluate`."""

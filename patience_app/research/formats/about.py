@@ -1,0 +1,37 @@
+"""What a methods section needs to know of a report or an export, and the file that holds it."""
+
+import json
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+from grammar_learner.evaluation.corpus import read_text
+from patience_app.errors import PatienceError
+from patience_app.release import program
+
+NOT_RECORDED = "not recorded"
+_ORIGIN = ("speech_model", "seed_of_deals", "recorded_with", "recorded_on")
+_MOST_BYTES = 1_000_000
+
+
+def about(origin: Mapping[str, str]) -> dict[str, str]:
+    """For something that is made now, from data that was collected so."""
+    made = {"program": program(), "date": date.today().isoformat()}
+    return {**made, "speech_model": NOT_RECORDED, **origin}
+
+
+def write_about(folder: Path, format_name: str, origin: Mapping[str, str]) -> None:
+    """A file of its own, which no format's readers open. Several formats may share a folder."""
+    text = json.dumps(about(origin), indent=2)
+    (folder / f"about-{format_name}.json").write_text(f"{text}\n", encoding="utf-8")
+
+
+def read_origin(folder: Path, format_name: str = "*") -> dict[str, str]:
+    """Empty for an export that has no such file."""
+    for path in filter(Path.is_file, sorted(folder.glob(f"about-{format_name}.json"))):
+        text = read_text(path, _MOST_BYTES)
+        try:
+            return {key: str(value) for key, value in json.loads(text).items() if key in _ORIGIN}
+        except (ValueError, AttributeError, RecursionError) as error:
+            raise PatienceError(f"{path} is not a JSON object. Export again, or delete that file.") from error
+    return {}

@@ -1,0 +1,1 @@
+"""What players said, from profiles and studies alike: annotating, repairing and summarising it."""

@@ -1,0 +1,1 @@
+"""The wizard's console and the review's window."""

@@ -1,0 +1,1 @@
+"""The game's own voice, and keeping it from hearing itself."""

@@ -1,0 +1,1 @@
+"""Keys, clicks and switches, and which of them a shaky hand meant."""

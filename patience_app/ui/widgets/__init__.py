@@ -1,0 +1,1 @@
+"""Colours, text, shapes and buttons, which every window shares."""
