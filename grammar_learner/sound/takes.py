@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grammar_learner.examples import Example, Utterance
+from grammar_learner.examples import UNKNOWN, Example, Utterance
 from grammar_learner.frames import Frame
 from grammar_learner.sound.codebook import BESIDE_SIZE, Singles, steps_of, unit
 
@@ -45,8 +45,22 @@ class Takes:
         return unit((encoded - self._centre) / self._spread)
 
 
-def sound_alike(first: Singles, second: Singles) -> bool:
-    return _warped(1 - _directions(first) @ _directions(second).T) < ALIKE
+def said_again(first: Utterance, second: Utterance) -> bool:
+    """By their sound if both have one, since two strangers may well say the same word."""
+    if first.sound is None or second.sound is None or not (len(first.sound) and len(second.sound)):
+        return _same_words(first, second)
+    return _warped(1 - _directions(first.sound) @ _directions(second.sound).T) < ALIKE
+
+
+def are_alike(first: Utterance, second: Utterance) -> bool:
+    """The same thing again, by its words or by its sound, whoever said it."""
+    if _same_words(first, second) or said_again(first, second):
+        return True
+    return max(Takes([Example(first, Frame("first"))]).nearness(second).values(), default=0) >= 1
+
+
+def _same_words(first: Utterance, second: Utterance) -> bool:
+    return first.words == second.words and bool(set(first.words) - {UNKNOWN})
 
 
 class _Steps:

@@ -17,7 +17,7 @@ from patience_app.session.named_settings import named_settings
 from patience_app.session.own_sounds import AnySoundTwice
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Tone, Transcript
-from patience_app.turns.pairing import AMID_TALK
+from patience_app.turns.pairing.table import AMID_TALK
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.growing_frame import GrowingFrame

@@ -4,13 +4,12 @@ from collections import deque
 from collections.abc import Iterable
 from math import inf
 
-from grammar_learner.examples import RESTRICTED, UNKNOWN, Example, Utterance, split_words
-from grammar_learner.sound.takes import Takes
+from grammar_learner.examples import RESTRICTED, Utterance, split_words
+from grammar_learner.sound.takes import are_alike, said_again
 from patience_app.language.controls import SWITCH_SOUND
 from patience_app.language.frames import control_frame
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard
-from patience_app.speech.likeness import said_again
 from patience_app.teaching.lessons import BRIEF, Lesson
 
 SOON_AFTER = 15.0  # Seconds.
@@ -19,14 +18,6 @@ SOON_AFTER = 15.0  # Seconds.
 def switch_takes(player: Player) -> list[Lesson]:
     """Those of the sound that the player has chosen as a switch."""
     return [one for one in player.tutor.lessons.sure if one.example.frame == control_frame(SWITCH_SOUND)]
-
-
-def are_alike(first: Utterance, second: Utterance) -> bool:
-    """The same thing again, by its words or by its sound, whoever said it."""
-    if (first.words == second.words and set(first.words) - {UNKNOWN}) or said_again(first, second):
-        return True
-    nearness = Takes([Example(first, control_frame(SWITCH_SOUND))]).nearness(second)
-    return max(nearness.values(), default=0) >= 1
 
 
 def is_among(utterance: Utterance, takes: Iterable[Lesson]) -> bool:

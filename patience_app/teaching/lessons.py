@@ -14,8 +14,8 @@ from itertools import count
 
 from grammar_learner.examples import TYPED, UNKNOWN, Example, Origin, Utterance, Words
 from grammar_learner.selection import working_set
+from grammar_learner.sound.takes import said_again
 from patience_app.language.frames import control_name, family, is_move
-from patience_app.speech.likeness import said_again
 from patience_app.storage.profile import Profile
 
 MOST_DOUBTFUL, MOST_LAPSED, MOST_OVERHEARD, MOST_UNCLAIMED = 40, 60, 200, 20

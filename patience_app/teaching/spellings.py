@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from grammar_learner.examples import UNKNOWN, Utterance
 from grammar_learner.learner import Learner
-from patience_app.speech.likeness import said_again
+from grammar_learner.sound.takes import said_again
 from patience_app.storage.commands import Given, Logged
 from patience_app.storage.profile import Profile
 from patience_app.teaching.lessons import Lesson, Lessons

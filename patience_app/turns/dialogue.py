@@ -22,7 +22,7 @@ from patience_app.turns.events import (
     TurnedDown,
     Undone,
 )
-from patience_app.turns.pairing import Pairing
+from patience_app.turns.pairing.table import Pairing
 from patience_app.understanding.commands import Command
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Caution, Decision

@@ -5,7 +5,7 @@ import pytest
 from grammar_learner.examples import UNKNOWN, Hypothesis, Utterance
 from patience_app.game.moves import DEAL, parse_move
 from patience_app.teaching.lessons import LAPSE_LONG
-from patience_app.turns.pairing import STALE_AFTER
+from patience_app.turns.pairing.grounds import STALE_AFTER
 from tests.support.lessons import Player
 from tests.support.stored import holding
 from tests.support.tables import table_of

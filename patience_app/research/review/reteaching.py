@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 
-from grammar_learner.examples import Example, Origin
 from grammar_learner.sound.features import mfccs
 from patience_app.language.frames import action_frame
 from patience_app.research.review.clips import Clips
@@ -16,6 +15,7 @@ from patience_app.storage.corrections import Correction
 from patience_app.storage.games import Played
 from patience_app.storage.lessons import Entry
 from patience_app.storage.profile import Profile
+from patience_app.turns.pairing.grounds import CONFIRMED, PLAYED
 from patience_app.understanding.decision import Action
 
 _Placed = dict[int, tuple[Visit, RecordedUtterance]]
@@ -66,11 +66,9 @@ class Reteaching:
         assert said.asked
         clips = Clips(self._record, visit)
         audio = clips.clip(said) if clips.has(said) else None
-        example = Example(
-            replace(said.utterance, sound=mfccs(audio) if audio else None),
-            action_frame(*said.asked),
-            Origin.ACCEPTED if said.guessed else Origin.CONFIRMED,
-        )
+        utterance = replace(said.utterance, sound=mfccs(audio) if audio else None)
+        grounds = PLAYED if said.guessed else CONFIRMED
+        example = grounds.lesson(utterance, audio, action_frame(*said.asked)).example
         return self._profile.add_lesson(example, audio, self._logged(visit, said.moved))
 
     def _lesson_of(self, visit: Visit, said: RecordedUtterance, entries: dict[int, Entry]) -> int | None:
@@ -97,7 +95,7 @@ class Reteaching:
         """Returns the first move's lesson, if that had been set aside."""
         lessons = {
             moved.id: self._profile.add_lesson(
-                Example(command, moved.frame, Origin.ACCEPTED), move=self._logged(visit, moved)
+                PLAYED.lesson(command, None, moved.frame).example, move=self._logged(visit, moved)
             )
             for moved in moves
             if (command := self._log.take_back(moved.id))

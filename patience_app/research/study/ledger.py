@@ -1,29 +1,26 @@
-"""Which utterance asked for which move, and so what the profile is taught and a study records."""
+"""A shared game's latest utterances and moves, kept in step with the profile and a study's record."""
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import count, takewhile
+from dataclasses import dataclass, field
+from itertools import count
 from math import inf
 
 from patience_app.errors import PatienceError
-from patience_app.game.game import Game
 from patience_app.game.moves import Move
 from patience_app.language import wording
-from patience_app.language.frames import action_frame
 from patience_app.research.study.entries import Entries
 from patience_app.research.study.remarks import plain_line
-from patience_app.research.study.shared_listening import REACTION
 from patience_app.research.study.visit import Mark
 from patience_app.session.player import Player
 from patience_app.speech.heard import Heard, join
 from patience_app.teaching.lessons import Lesson
 from patience_app.turns.events import Event, Moved, Started, Undone
-from patience_app.turns.pairing import STALE_AFTER
+from patience_app.turns.pairing import console
+from patience_app.turns.pairing.console import Made, Turn
 from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
-PASSED_OVER = 3.0  # Seconds. A repeat that waits this long before more is said was left unanswered.
 
 
 class Refused(PatienceError):
@@ -31,43 +28,13 @@ class Refused(PatienceError):
 
 
 @dataclass(eq=False)
-class Made:
-    before: Game
-    move: Move
-    by: str
-    logged: int | None  # Its id in the profile.
-    time: float
-    guessed: bool = False  # Nobody said which utterance it was for.
-    undone: bool = False
-    row: int = 0  # In the record, if there is one.
+class Exchange(Turn):
+    """One utterance, as the console lists it."""
 
-
-@dataclass(eq=False)
-class Exchange:
-    """One utterance."""
-
-    id: int
-    heard: Heard
-    guess: Decision
-    since: float  # When it began to wait for a move.
-    made: Made | None = None
+    id: int = field(kw_only=True)
     mark: Mark | None = None
-    lesson: Lesson | None = None
     row: int = 0
     noted: bool = False
-
-    @property
-    def stands(self) -> bool:
-        return self.made is not None and not self.made.undone
-
-    def reads_as(self, move: Move) -> bool:
-        return self.guess.moves[:1] == (move,)
-
-    def may_mean(self, move: Move) -> bool:
-        return self.guess.action is not Action.EXECUTE or self.reads_as(move)
-
-    def echoes(self, other: "Exchange") -> bool:
-        return self.heard.utterance.words == other.heard.utterance.words
 
     @property
     def outcome(self) -> str:
@@ -115,7 +82,7 @@ class Ledger:
                     self._player.dialogue.pairing.taught_by(len(turn.made.before.moves) + 1)[1] or turn.lesson
                 )
         else:
-            turn = Exchange(next(self._ids), heard, guess, self._clock())
+            turn = Exchange(heard, guess, self._clock(), id=next(self._ids))
             self.turns.append(turn)
             if self._entries:
                 turn.row = self._entries.said(*self._span(heard), self.game, heard.utterance, guess)
@@ -144,42 +111,11 @@ class Ledger:
 
     def waiting(self) -> list[Exchange]:
         """Those that the next move may be paired with, oldest first."""
-        recent = takewhile(lambda turn: not turn.stands, reversed(self.turns))
-        return [
-            turn
-            for turn in recent
-            if self._clock() - turn.since < STALE_AFTER
-            and not turn.guess.control
-            and turn.mark in (None, Mark.MISUNDERSTANDING)
-        ][::-1]
+        waiting = console.waiting(self.turns, self._clock())
+        return [turn for turn in waiting if turn.mark in (None, Mark.MISUNDERSTANDING)]
 
     def likeliest(self, move: Move) -> Exchange | None:
-        """The first that the learner read as this move, since the wizard may be behind; else the latest."""
-        waiting = self._without_stale_repeats(self.waiting(), move)
-        read_so = (turn for turn in waiting if not turn.made and turn.reads_as(move))
-        return next(read_so, waiting[-1] if waiting else None)
-
-    def _without_stale_repeats(self, waiting: list[Exchange], move: Move) -> list[Exchange]:
-        """People repeat themselves until something happens, so one move may have answered several turns."""
-        answered = next((turn for turn in reversed(self.turns) if turn.stands), None)
-        if answered is None or answered.made is None:
-            return waiting
-        made = answered.made
-
-        def is_stale(repeat: Exchange) -> bool:
-            impatient = repeat.heard.began < made.time + REACTION  # They had not yet seen the move.
-            if move != made.move:
-                return impatient and not repeat.reads_as(move)
-            since = made.time if impatient else repeat.heard.ended + PASSED_OVER
-            return any(
-                later.heard.began >= since
-                and later.may_mean(move)
-                and (impatient or not later.echoes(repeat))
-                for later in waiting[waiting.index(repeat) + 1 :]
-            )
-
-        repeats = [turn for turn in waiting if turn.echoes(answered) or turn.reads_as(made.move)]
-        return [turn for turn in waiting if not (turn in repeats and is_stale(turn))]
+        return console.likeliest(self.turns, self.waiting(), move)
 
     def find(self, said: int | None) -> Exchange:
         """None is the latest, even if it worked a button: a remark may have been taken for one."""
@@ -267,28 +203,19 @@ class Ledger:
         if self._entries:
             made.row = self._entries.moved(self._now(), made.before, made.move, made.by)
         said, lesson = self._player.dialogue.pairing.taught_by(len(made.before.moves) + 1)
-        for turn in self.turns:
-            taught_it = lesson and said is turn.heard.utterance
-            redone = turn.made and (turn.made.before.table, turn.made.move) == (made.before.table, made.move)
-            if not asked_by and not turn.stands and (taught_it or redone):
-                self._pair(turn, made, lesson if taught_it else None)
-                return
         if asked_by:
             self._pair(asked_by, made, lesson)
+        elif found := console.paired_at_the_table(self.turns, made, said, lesson):
+            self._pair(found[0], made, found[1])
 
     def _pair(self, turn: Exchange, made: Made, lesson: Lesson | None = None) -> None:
-        """With no lesson yet, it teaches a sure one: a person has heard the words and chosen the move."""
+        """`lesson` is what the game has already made of the two."""
         self._unpair(turn)
         turn.made, turn.lesson = made, lesson
         if turn.mark is not Mark.MISUNDERSTANDING:
             turn.mark = None
         if lesson is None and made.by != "learner":
-            # A study has consent to keep everything. Otherwise words that merely came last may be talk.
-            vouched = bool(self._entries) or not made.guessed or turn.reads_as(made.move)
-            frame, heard = action_frame(made.before.table, made.move), turn.heard
-            turn.lesson = self._player.dialogue.pairing.pair(
-                heard.utterance, heard.audio or None, frame, made.logged, vouched
-            )
+            turn.lesson = console.teach(self._player.tutor, turn, made, recorded=bool(self._entries))
         if self._entries:
             self._entries.pair(made.row, turn.row)
         self._save(turn)

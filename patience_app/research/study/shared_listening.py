@@ -13,10 +13,10 @@ from patience_app.speech.events import Event, Level, Lull, NothingHeard, SpeechB
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Tap
 from patience_app.speech.recognisers import Enough
+from patience_app.turns.pairing.console import REACTION
 from patience_app.understanding.decision import Action, Decision
 
 _BEAT = 0.15  # Seconds. Levels come more often than this.
-REACTION = 0.5  # Seconds. No wizard answers speech sooner than this after it began.
 
 
 class Tappable(Listens, Protocol):

@@ -1,31 +1,32 @@
 """The guided session: the game shows a move or names a control, and the player says it their own way.
 
-Whatever is heard at a prompt may be somebody else's talk. `answers` judges which of it is stored.
+What is heard at a prompt may be somebody else's talk. `turns.pairing.prompts` judges what is stored.
 """
 
 from dataclasses import replace
 from functools import partial
 
-from grammar_learner.examples import Example, Origin, Utterance
+from grammar_learner.examples import Utterance
+from grammar_learner.frames import Frame
+from grammar_learner.sound.takes import are_alike
 from patience_app.language import wording
 from patience_app.language.controls import TABLE_CONTROLS
 from patience_app.language.frames import action_frame, control_frame
 from patience_app.messages import capitalised, tr
 from patience_app.session.app import App
 from patience_app.session.guided import rounds
-from patience_app.session.guided.answers import Answer, Answers
 from patience_app.session.guided.results import advice, outcome_rows, score
 from patience_app.session.guided.rounds import Prompt, Round, Stage
-from patience_app.session.own_sounds import AnySoundTwice, are_alike
+from patience_app.session.own_sounds import AnySoundTwice
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.view import Progress, Rows, ShownMove, Tone
 from patience_app.storage.commands import Attempt, Given, SessionKind
-from patience_app.teaching.lessons import Lesson, Standing
 from patience_app.teaching.progress import checked
 from patience_app.teaching.word_topics import GUIDED_CONTROLS, Sense
 from patience_app.turns.joining import LONGEST
 from patience_app.turns.outcomes import judged
+from patience_app.turns.pairing.prompts import Answer, Answers
 from patience_app.understanding.decide import decide
 from patience_app.understanding.situation import Offer, Situation
 
@@ -48,7 +49,8 @@ class Guide:
         """`opener` is the sound that opened it, if one did."""
         self._opener = opener
         self._app, self._tutor, self._practising = app, app.player.tutor, practising
-        self._answers = Answers(app.player, SessionKind.PRACTICE if practising else SessionKind.GUIDED)
+        kind = SessionKind.PRACTICE if practising else SessionKind.GUIDED
+        self._answers = Answers(self._tutor, kind, lambda: app.player.has_own_controls)
         self._recorded: list[tuple[Round, Answer]] = []
         self._asked_at, self._tries = app.clock(), 0
         self._paused = self._deserted = False
@@ -228,10 +230,12 @@ class Guide:
             app.say(tr("That was too long, so it was not kept."), Tone.REFUSED)
             return
         frame = control_frame(prompt) if isinstance(prompt, str) else action_frame(prompt.table, prompt.move)
-        take, now = Lesson(Example(utterance, frame, Origin.SHOWN), audio, Standing.DOUBTFUL), self._round
-        attempt = replace(self._try_out(prompt, take.example), part=now.part)
+        now = self._round
+        attempt = replace(self._try_out(prompt, utterance, frame), part=now.part)
         new_word = not frame.filled and now.stage is not Stage.PRACTICE
-        if not (answer := self._answers.add(take, attempt, app.listening.device, new_word)):
+        if not (
+            answer := self._answers.add(utterance, audio, frame, attempt, app.listening.device, new_word)
+        ):
             app.say(tr("Once more, to be sure."), Tone.ASKED)
             return
         self._recorded.append((now, answer))
@@ -258,7 +262,7 @@ class Guide:
                 self._round = self._round.and_then(then.prompt)
         self._recorded = [(then, answer) for then, answer in self._recorded if not answer.dropped]
 
-    def _try_out(self, prompt: Prompt, answer: Example) -> Attempt:
+    def _try_out(self, prompt: Prompt, said: Utterance, meant: Frame) -> Attempt:
         """What would have happened in a game. The learner is not told the answer until afterwards."""
         app, player = self._app, self._app.player
         if isinstance(prompt, ShownMove):
@@ -267,8 +271,8 @@ class Guide:
             at_table = prompt in TABLE_CONTROLS
             rivals = TABLE_CONTROLS if at_table else (*GUIDED_CONTROLS, prompt)
             situation = Situation(app.play.table, Offer.of(player.phrases(rivals), moves=at_table))
-        job = partial(decide, self._tutor, situation, answer.utterance, player.settings.caution)
-        return judged(app.runner(job), answer.frame, situation.table)
+        job = partial(decide, self._tutor, situation, said, player.settings.caution)
+        return judged(app.runner(job), meant, situation.table)
 
     def _retake(self) -> None:
         self._app.ask_to_wait(tr("Forgetting…"))

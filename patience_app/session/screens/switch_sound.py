@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from grammar_learner.examples import Example, Utterance
+from grammar_learner.examples import Utterance
 from patience_app.language.controls import SWITCH_SOUND
 from patience_app.language.frames import control_frame
 from patience_app.messages import tr
@@ -12,6 +12,7 @@ from patience_app.session.app import App
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Progress, Tone
 from patience_app.teaching.lessons import BRIEF, Lesson
+from patience_app.turns.pairing.grounds import CONFIRMED
 
 TAKES = 3
 
@@ -69,7 +70,7 @@ class _Choosing:
             self._takes.clear()
         else:
             app.say(tr("Got it: a sound."), Tone.PLAYED)
-        self._takes.append(Lesson(Example(utterance, control_frame(SWITCH_SOUND)), audio))
+        self._takes.append(CONFIRMED.lesson(utterance, audio, control_frame(SWITCH_SOUND)))
         if len(self._takes) == TAKES:
             # It may be a visitor's "hello", so the sound itself cannot agree.
             keep, self._takes = partial(self._keep, self._takes), []

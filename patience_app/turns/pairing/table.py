@@ -1,10 +1,10 @@
-"""The one place where speech is paired with the action that it meant, and so becomes a lesson."""
+"""Pairing at the table: words mean the move that they played, or the action that follows them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 
-from grammar_learner.examples import Example, Origin, Utterance
+from grammar_learner.examples import Origin, Utterance
 from grammar_learner.frames import OUTSIDE, Frame
 from patience_app.game.moves import Move
 from patience_app.language.controls import NUMBERS, QUESTIONS, RUN_CONTROLS
@@ -24,10 +24,10 @@ from patience_app.turns.events import (
     Undone,
 )
 from patience_app.turns.outcomes import Outcomes
+from patience_app.turns.pairing.grounds import AGREED, CONFIRMED, PLAYED, SHOWN, STALE_AFTER, Grounds
 from patience_app.understanding.commands import MOVE, Command
 from patience_app.understanding.decision import Action
 
-STALE_AFTER = 45.0  # Seconds. Long enough for a carer to reach the mouse.
 AMID_TALK = 30.0  # For this many seconds after talk, a one-word answer may be somebody else's.
 WITH_EASE = 0.97  # A command this sure, in known words, has little to teach.
 ENOUGH_TAKES = 4  # Of a control.
@@ -52,7 +52,7 @@ class Pairing:
         self._outcomes, self._trimming = Outcomes(tutor), Trimming(tutor)
         self._waiting: _Waiting | None = None
         self._latest: Said | None = None
-        self._answer: Standing | None = None  # How far the answer just given can be trusted.
+        self._answer: Grounds | None = None  # How far the answer just given can be trusted.
         self._talked_at = self._ignored_at = -inf
         self._taught: dict[int, tuple[Said, Lesson | None]] = {}  # By the number of moves made once it was.
 
@@ -83,10 +83,10 @@ class Pairing:
             case Completed():
                 self._completed(event)
             case Answered(said, by_voice):
-                self._answer = Standing.BELIEVED if by_voice and self._may_be_chat(said) else Standing.VOUCHED
+                self._answer = AGREED if by_voice and self._may_be_chat(said) else CONFIRMED
                 if control := said.decision.control:
                     if said.decision.rule != "exclamation":  # The next one may be about the card.
-                        self._teach(said, control_frame(control), Origin.CONFIRMED, self._answer)
+                        self._teach(said, control_frame(control), self._answer)
                     self._answer = self._waiting = None
             case TurnedDown(said):
                 self._turned_down(said)
@@ -110,16 +110,6 @@ class Pairing:
     def withdraw_control(self) -> None:
         """The control just heard was not meant, so its words wait to be shown like any others."""
         self._waiting = _Waiting(self._latest, self._clock()) if self._latest else None
-
-    def pair(
-        self, utterance: Utterance, audio: bytes | None, frame: Frame, move: int | None, vouched: bool
-    ) -> Lesson:
-        """A person at a console made this move after these words. Their next must not wait for training."""
-        example = Example(utterance, frame, Origin.CONFIRMED if vouched else Origin.SHOWN)
-        lesson = Lesson(example, audio, Standing.VOUCHED if vouched else Standing.DOUBTFUL, move=move)
-        self._tutor.lessons.add(lesson)
-        self._tutor.retrain(urgent=False)
-        return lesson
 
     def _said(self, said: Said) -> None:
         decision, waiting, self._latest = said.decision, self._fresh(), said
@@ -155,9 +145,7 @@ class Pairing:
         if teachable and not waiting.undone and decision.action is not Action.REFUSE:
             self._waiting = None
             if not reworded or self._may_be_reworded(waiting.said, whole=True):
-                self._teach(
-                    waiting.said, control_frame(control), Origin.SHOWN, Standing.DOUBTFUL, reworded=reworded
-                )
+                self._teach(waiting.said, control_frame(control), SHOWN, reworded=reworded)
 
     def _moved(self, moved: Moved) -> None:
         waiting, answer, self._waiting, self._answer = self._fresh(), self._answer, None, None
@@ -175,11 +163,7 @@ class Pairing:
             self._taught[position] = said, self._played(said, moved, frame)
             self._outcomes.played(said)
         elif said:
-            origin = Origin.CONFIRMED if answer else Origin.SHOWN
-            self._taught[position] = (
-                said,
-                self._teach(said, frame, origin, answer or Standing.DOUBTFUL, moved),
-            )
+            self._taught[position] = said, self._teach(said, frame, answer or SHOWN, moved)
         elif (
             waiting
             and waiting.said.at_table
@@ -195,16 +179,17 @@ class Pairing:
         if command is None or command.kind != MOVE or command.refers or decision.strange_voice:
             return None
         routine = decision.confidence > WITH_EASE and self._tutor.vocabulary.own.issuperset(command.words)
-        return self._teach(said, frame, Origin.ACCEPTED, Standing.PLAYED, moved, command, routine=routine)
+        return self._teach(said, frame, PLAYED, moved, command, routine=routine)
 
     def _shown(self, waiting: _Waiting, moved: Moved, frame: Frame) -> Lesson | None:
         undone = waiting.undone
         if undone and undone.example.frame in action_frames(moved.before.table, moved.move):
-            standing = Standing.PLAYED if undone.example.origin is Origin.ACCEPTED else undone.standing
-            return self._teach(waiting.said, frame, undone.example.origin, standing, moved)
+            origin = undone.example.origin
+            grounds = PLAYED if origin is Origin.ACCEPTED else Grounds(origin, undone.standing)
+            return self._teach(waiting.said, frame, grounds, moved)
         wrong = undone is not None and undone.example.origin is Origin.ACCEPTED
         undid = wrong or waiting.said.decision.action is Action.CONTROL
-        return self._teach(waiting.said, frame, Origin.SHOWN, Standing.DOUBTFUL, moved, undid=undid)
+        return self._teach(waiting.said, frame, SHOWN, moved, undid=undid)
 
     def _reworded(self, waiting: _Waiting, said: Said, moved: Moved, frame: Frame) -> None:
         """A player with no hands shows a move by saying it another way."""
@@ -213,7 +198,7 @@ class Pairing:
             return
         single = len(said.decision.moves) == 1 and moved.move not in waiting.turned_down
         if single and not waiting.undone and self._may_be_reworded(earlier, whole=not frame.filled):
-            self._teach(earlier, frame, Origin.SHOWN, Standing.DOUBTFUL, moved, reworded=True)
+            self._teach(earlier, frame, SHOWN, moved, reworded=True)
         elif earlier.decision.action is Action.IGNORE:
             self._tutor.lessons.overhear(earlier.utterance)
 
@@ -236,9 +221,10 @@ class Pairing:
         """The whole command is the lesson, in place of the part that was played early."""
         said, (part, early) = completed.said, self._taught.get(completed.position, (None, None))
         if part and early and said.decision.commands:
-            command = said.decision.commands[0]
-            example = replace(early.example, trial=command.trial(completed.move))
-            lesson = self._lesson(said, command, example, Standing.PLAYED)
+            grounds = PLAYED._replace(origin=early.example.origin)
+            lesson = self._lesson(
+                said, said.decision.commands[0], early.example.frame, grounds, completed.move
+            )
             lesson.move = early.move
             self._taught[completed.position] = said, lesson
             with self._tutor.profile.atomic():
@@ -256,8 +242,7 @@ class Pairing:
         self,
         said: Said,
         frame: Frame,
-        origin: Origin,
-        standing: Standing,
+        grounds: Grounds,
         moved: Moved | None = None,
         command: Command | None = None,
         *,
@@ -267,36 +252,43 @@ class Pairing:
     ) -> Lesson:
         command = command or said.decision.commands[-1]
         frame = command.frame(moved.before.table, moved.move) if moved else frame
-        example = Example(said.utterance, frame, origin, trial=command.trial(moved.move) if moved else None)
-        lesson = self._lesson(said, command, example, standing)
+        lesson = self._lesson(said, command, frame, grounds, moved.move if moved else None)
         lesson.undid, lesson.reworded, lesson.move = undid, reworded, moved.logged if moved else None
         self._tutor.learn(lesson, routine)
         self._outcomes.taught(said, lesson, moved.before.table if moved else None)
         return lesson
 
-    def _lesson(self, said: Said, command: Command, example: Example, standing: Standing) -> Lesson:
-        """The example, with no more of what was said than its command accounts for."""
-        utterance, audio = self._part(said, command, example.frame)
-        suspect, by_ear, now = False, False, self._clock()
-        if utterance.sound is not None:
-            own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
-            if standing is not Standing.PLAYED:
-                # Judged now, since it goes on to train the voice's model.
-                by_ear = own and not self._tutor.vocabulary.is_clear(utterance)
-                # To the recognisers, such a player's second try is other talk.
-                suspect = not by_ear if example.frame.filled and amid_talk else amid_talk or not own
-                if (
-                    by_ear
-                    and standing is Standing.DOUBTFUL
-                    and self._repeats_a_take(utterance, example.frame)
-                ):
-                    standing, suspect = Standing.PLAYED, False
-            elif not example.frame.filled:
-                suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
-                standing = standing if own and not suspect else Standing.UNCLAIMED
-            elif not own and now - self._ignored_at < AMID_TALK:
-                standing, suspect = Standing.UNCLAIMED, True  # Such as "five to six", of the time.
-        return Lesson(replace(example, utterance=utterance), audio, standing, suspect=suspect, by_ear=by_ear)
+    def _lesson(
+        self, said: Said, command: Command, frame: Frame, grounds: Grounds, move: Move | None
+    ) -> Lesson:
+        """It has no more of what was said than its command accounts for."""
+        lesson = grounds.lesson(*self._part(said, command, frame), frame)
+        if move is not None:
+            lesson.example = replace(lesson.example, trial=command.trial(move))
+        if lesson.example.utterance.sound is not None:
+            self._weigh_voice(lesson)
+        return lesson
+
+    def _weigh_voice(self, lesson: Lesson) -> None:
+        """It may be somebody else's. That is judged now, since it goes on to train the voice's model."""
+        utterance, frame, now = lesson.example.utterance, lesson.example.frame, self._clock()
+        own, amid_talk = self._tutor.is_players_voice(utterance), now - self._talked_at < AMID_TALK
+        if lesson.standing is not Standing.PLAYED:
+            lesson.by_ear = own and not self._tutor.vocabulary.is_clear(utterance)
+            # To the recognisers, such a player's second try is other talk.
+            lesson.suspect = not lesson.by_ear if frame.filled and amid_talk else amid_talk or not own
+            if (
+                lesson.by_ear
+                and lesson.standing is Standing.DOUBTFUL
+                and self._repeats_a_take(utterance, frame)
+            ):
+                lesson.standing, lesson.suspect = Standing.PLAYED, False
+        elif not frame.filled:
+            lesson.suspect = amid_talk  # A deal fits any table, and is too short to be sure of a voice by.
+            if amid_talk or not own:
+                lesson.standing = Standing.UNCLAIMED
+        elif not own and now - self._ignored_at < AMID_TALK:
+            lesson.standing, lesson.suspect = Standing.UNCLAIMED, True  # Such as "five to six", of the time.
 
     def _repeats_a_take(self, utterance: Utterance, frame: Frame) -> bool:
         nearness = {} if frame.filled else self._tutor.vocabulary.takes.nearness(utterance)
@@ -308,8 +300,7 @@ class Pairing:
         frame, lacking = control_frame(control), 0 < tutor.taught_controls()[control] < ENOUGH_TAKES
         own = lacking and said.at_table and tutor.is_players_voice(said.utterance)
         if own and self._repeats_a_take(said.utterance, frame):
-            take = Lesson(Example(said.utterance, frame, Origin.ACCEPTED), said.audio, Standing.PLAYED)
-            tutor.learn(take, routine=True)
+            tutor.learn(PLAYED.lesson(said.utterance, said.audio, frame), routine=True)
 
     def _part(self, said: Said, command: Command, frame: Frame) -> tuple[Utterance, bytes | None]:
         # Where the recognisers only guess, their words do not show where the command lies.

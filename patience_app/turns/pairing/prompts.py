@@ -1,22 +1,24 @@
-"""The answers of one guided session: which are the player's, and so reach the disk.
+"""Pairing at the prompts of a guided session: which answers are the player's, and so reach the disk.
 
 A prompt takes any words, so a visitor's "hello? hello?" or a radio would otherwise be measured and taught.
 Nothing is stored until somebody is plainly following the prompts. From then on their voice is enough.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum, auto
 from statistics import fmean
 
-from grammar_learner.examples import split_words
+from grammar_learner.examples import Utterance, split_words
+from grammar_learner.frames import Frame
 from grammar_learner.gate import voice_odds
+from grammar_learner.sound.takes import are_alike
 from patience_app.language.frames import control_name
-from patience_app.session.own_sounds import are_alike
-from patience_app.session.player import Player
 from patience_app.storage.commands import Attempt, Given, Logged, Outcome, SessionKind
 from patience_app.teaching.lessons import BRIEF, Lesson
-from patience_app.teaching.tutor import PLAINLY_OWN
+from patience_app.teaching.tutor import PLAINLY_OWN, Tutor
+from patience_app.turns.pairing.grounds import SHOWN
 
 ENOUGH = 3  # Answers. If they differ as the prompts do, somebody is reading them. If alike, nobody is.
 # Log odds of another voice. They are generous, since the player's own new words sound strange at first.
@@ -48,8 +50,8 @@ class Answer:
 
 
 class Answers:
-    def __init__(self, player: Player, kind: SessionKind) -> None:
-        self._player, self._tutor, self._kind = player, player.tutor, kind
+    def __init__(self, tutor: Tutor, kind: SessionKind, has_own_controls: Callable[[], bool]) -> None:
+        self._tutor, self._kind, self._has_own_controls = tutor, kind, has_own_controls
         self._session: int | None = None  # There is none until something is stored.
         self._answers: list[Answer] = []
         self._tries: list[Lesson] = []  # They count only if they are said again.
@@ -67,18 +69,26 @@ class Answers:
             return False
         return len({one.takes[-1].example.frame for one in self._like(last)}) >= ENOUGH
 
-    def add(self, take: Lesson, attempt: Attempt, microphone: str, new_word: bool) -> Answer | None:
+    def add(
+        self,
+        said: Utterance,
+        audio: bytes | None,
+        frame: Frame,
+        attempt: Attempt,
+        microphone: str,
+        new_word: bool,
+    ) -> Answer | None:
         """None if it has to be said again. `attempt` is what the game made of it, before it was told.
 
         A `new_word` for a control or a deal is too short to tell a voice by, so it has to come twice.
         """
-        frame, given = take.example.frame, Given.of(take.example.utterance)
+        take, given = SHOWN.lesson(said, audio, frame), Given.of(said)
         again = [one for one in self._tries if one.example.frame == frame and self._alike(one, take)][-1:]
         takes = [*again, take]
         understood = attempt.outcome in (Outcome.PLAYED, Outcome.ASKED) and attempt.taken_for is None
         # One word cannot name the very card that is shown, however often it is said.
         named = understood and bool(frame.filled) and len(set(take.words)) > 1
-        stock = map(split_words, self._player.language.controls.get(control_name(frame) or "", ()))
+        stock = map(split_words, self._tutor.language.controls.get(control_name(frame) or "", ()))
         plain = take.words in stock or (attempt.outcome is Outcome.PLAYED and not frame.filled)
         fits = bool(again) or named or plain or given is Given.TYPED
         voice = self._voice(takes)
@@ -175,7 +185,7 @@ class Answers:
         """The game follows this player's words, so an answer that it cannot follow may be their own aside."""
         # Until some moves have been judged, every player is taken to speak the language.
         judged = sum(one.is_move and one.taught for one in self._answers) >= ENOUGH
-        return self._tutor.vocabulary.speaks_the_language and (judged or not self._player.has_own_controls)
+        return self._tutor.vocabulary.speaks_the_language and (judged or not self._has_own_controls())
 
     @property
     def _are_followed(self) -> bool:
