@@ -1,7 +1,6 @@
 """A starter vocabulary: the words and patterns expected of a speaker who has taught nothing yet."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grammar_learner.choices import PARENTHESES
 from grammar_learner.examples import Words, split_words
 from grammar_learner.frames import Frame
 from grammar_learner.numbering import WHOLE, Floats, Grain, Numbering
@@ -129,13 +129,10 @@ def _stack(rows: Mapping[str, Floats], words: Words, width: int) -> Floats:
 
 
 def _sentence(numbering: Numbering, starter: Starter, pattern: Pattern, rng: random.Random) -> Sentence:
-    text = pattern.text
-    while choice := re.search(r"\(([^()]*)\)", text):
-        text = text[: choice.start()] + rng.choice(choice[1].split("|")) + text[choice.end() :]
     words: list[str] = []
     nodes: list[int] = []
     filled = set()
-    for token in text.split():
+    for token in PARENTHESES.choose(pattern.text, rng).split():
         name, colon, kind = token.strip("{}").partition(":")
         if not token.startswith("{"):
             words.append(token)

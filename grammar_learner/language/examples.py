@@ -10,10 +10,10 @@ from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
 from typing import NamedTuple
 
+from grammar_learner.choices import BRACES
 from grammar_learner.examples import split_words
 
 STRANGE = "strange"  # The section that stands for any word that the language lacks.
-CHOICE = re.compile(r"\{([^{}]*)\}")
 ITEM = re.compile(r"([^:/]*):?([^/]*)/?(.*)")  # A word, $section or @class; its side; its tag.
 _NEEDED = ("mix", "words", "plain")
 # These bound the time and memory that one sentence can take.
@@ -146,14 +146,14 @@ def _longest(pattern: str, sizes: Mapping[str, int]) -> int:
         return len(re.findall(r"[\w'+]+", text)) + sum(sizes[one] for one in re.findall(r"\$([^ :/]+)", text))
 
     while "{" in pattern:
-        pattern = CHOICE.sub(lambda choice: f" {max(choice[1].split('|'), key=size)} ", pattern)
+        pattern = BRACES.innermost.sub(lambda choice: f" {max(choice[1].split('|'), key=size)} ", pattern)
     return size(pattern)
 
 
 def _sections_in(line: _Line, names: Mapping[str, Collection[str]], tags: Collection[str]) -> set[str]:
     """Checks the pattern too."""
     rest, used = line.text, set()
-    while (folded := CHOICE.sub("", rest)) != rest:
+    while (folded := BRACES.innermost.sub("", rest)) != rest:
         rest = folded
     if stray := re.search(r"[{}|]", rest):
         raise line.fault(f"There is a stray {stray[0]!r}. Pair the braces, and keep each | inside them.")

@@ -7,8 +7,9 @@ from math import isqrt
 from random import Random
 from typing import NamedTuple
 
+from grammar_learner.choices import BRACES
 from grammar_learner.examples import UNKNOWN, Words, split_words
-from grammar_learner.language.examples import CHOICE, ITEM, STRANGE, Examples
+from grammar_learner.language.examples import ITEM, STRANGE, Examples
 
 BEGINS = "+"  # Before the tag of a command's first named word.
 BUTTON = "<button>"  # Stands for the label of whatever button is on offer.
@@ -58,10 +59,8 @@ class Generator:
                 yield TaggedSentence(tuple(words), tuple(tags), share.act)
 
     def _expand(self, pattern: str) -> Tagged:
-        rng, pairs = self._rng, Tagged()
-        while "{" in pattern:
-            pattern = CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), pattern)
-        for item in pattern.split():
+        pairs = Tagged()
+        for item in BRACES.choose(pattern, self._rng).split():
             name, side, tag = ITEM.findall(item)[0]
             if name.startswith("'") and pairs:
                 name = pairs.pop()[0] + name

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from grammar_learner.choices import PARENTHESES
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.cards import FULL_DECK, SUITS, Card
 from patience_app.game.catalogue import rules_of
@@ -169,9 +170,7 @@ def _command(
     gap = "to_columnempty" in slots
     pattern = rng.choice(style.to_gap if gap else style.onto_card if move.to else style.to_foundation)
     run = " ".join(_run_card(style, card) for card in _lying_on(table, move))
-    pattern = re.sub(
-        r"\(([^()]*)\)", lambda choice: rng.choice(choice[1].split("|")), pattern.replace("{run}", run)
-    )
+    pattern = PARENTHESES.choose(pattern.replace("{run}", run), rng)
     words: list[tuple[str, str]] = []
     named: dict[str, Sequence[str] | None] = {}
     for token in pattern.split():
