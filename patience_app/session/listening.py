@@ -9,6 +9,7 @@ from grammar_learner.examples import Utterance, Words
 from patience_app.messages import tr
 from patience_app.session.view import MicrophoneSign, Notice
 from patience_app.speech.audio import BYTES_PER_SECOND
+from patience_app.speech.audio_clock import AudioClock
 from patience_app.speech.devices.loudspeaker import NO_SOUND, PlayingProcess
 from patience_app.speech.events import (
     Event,
@@ -85,6 +86,7 @@ class Listening:
         self, make_listener: MakeListener | None, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.playback = Playback(clock)
+        self.clock = AudioClock(clock, lambda: self._listener.time if self._listener else None)
         self.partial = Utterance(())
         self.model_name = ""
         self._make_listener = make_listener
@@ -94,8 +96,6 @@ class Listening:
         self._level = 0.0
         self._echo = EchoGuard()
         self._sounding = False
-        self._clock = clock
-        self._latest_audio = (-inf, 0.0)  # Its end on the audio clock, and when it was first seen.
         self._microphone: MicrophoneStatus | None = None
         self._model: ModelStatus | None = None
 
@@ -103,6 +103,7 @@ class Listening:
         if self._make_listener and language != self._language:
             self.close()
             self._listener = self._make_listener(language, device)
+            self.clock.follow()
         elif self._listener and device != self._device:
             self._listener.choose_device(device)
         self._language, self._device = language, device
@@ -131,18 +132,11 @@ class Listening:
         if self.playback.goes_on():
             return
         if self._sounding:
-            self._echo.end(self._audio_now())
+            self._echo.end(self.clock.now())
         self._sounding = False
 
-    def _audio_now(self) -> float:
-        """Sound that a stalled microphone has yet to hand over counts too, since the game's may be in it."""
-        if self._listener and self._listener.time != self._latest_audio[0]:
-            self._latest_audio = self._listener.time, self._clock()
-        end, seen = self._latest_audio
-        return end + self._clock() - seen
-
     def poll(self, hush_phrases: Collection[Words], hush: Callable[[], None]) -> list[Event]:
-        self._audio_now()
+        self.clock.follow()
         events = []
         for reported in self._listener.poll() if self._listener else ():
             if interrupting := self._echo.interrupts(reported, hush_phrases):

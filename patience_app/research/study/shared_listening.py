@@ -8,7 +8,6 @@ from grammar_learner.examples import Utterance, Words, split_words
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation
 from patience_app.session.listening import Listens
-from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.events import Event, Level, Lull, NothingHeard, SpeechBegan
 from patience_app.speech.heard import Heard
 from patience_app.speech.listener import Tap
@@ -21,22 +20,6 @@ _BEAT = 0.15  # Seconds. Levels come more often than this.
 
 class Tappable(Listens, Protocol):
     def tap(self, receive: Tap | None) -> None: ...
-
-
-class AudioClock:
-    """The present on the listener's clock, which falls behind the computer's when a device drops samples."""
-
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self.captured = -inf  # The end of the latest sound.
-        self._clock, self._lag, self._latest = clock, 0.0, -inf
-
-    def __call__(self) -> float:
-        self._latest = max(self._latest, self._clock() - self._lag)
-        return self._latest
-
-    def advance(self, time: float, audio: bytes) -> None:
-        self.captured = time + len(audio) / BYTES_PER_SECOND
-        self._lag = self._clock() - self.captured
 
 
 class TappedListener:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import inf
 from random import Random
 
 from msgspec.structs import replace as replace_fields
@@ -15,16 +16,12 @@ from patience_app.research.study.console_requests import ConsoleRequests
 from patience_app.research.study.ledger import Ledger, Refused
 from patience_app.research.study.link import GameEnd
 from patience_app.research.study.messages import AddNote, Charge, Line, Order, Snapshot
-from patience_app.research.study.shared_listening import (
-    AudioClock,
-    SharedConversation,
-    Tappable,
-    TappedListener,
-)
+from patience_app.research.study.shared_listening import SharedConversation, Tappable, TappedListener
 from patience_app.session.launch import Launch
 from patience_app.session.narration.narrator import Speaks
 from patience_app.session.session import Session
 from patience_app.session.view import Notice, Sharing, View
+from patience_app.speech.audio import BYTES_PER_SECOND
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 from patience_app.turns.turn_taking import TurnTaking
@@ -51,7 +48,7 @@ class SharedSession(Session, ABC):
     ) -> None:
         self._link, self._connected = link, False
         self._live_since: float | None = None  # None while nothing may leave the game.
-        self._now = AudioClock(clock)
+        self._captured = -inf  # The end of the latest sound.
 
         def listen(language: str, device: str | None) -> TappedListener:
             self._listener = TappedListener(listener(language, device), self._tap, self._wizard_acts)
@@ -59,6 +56,7 @@ class SharedSession(Session, ABC):
 
         super().__init__(profile, launch, listener=listen, voice=voice, clock=clock, rng=rng)
         app = self._app
+        self._now = app.listening.clock.steady
         self._conversation = self._shared = SharedConversation(app, self._wizard_acts, self._may_teach)
         self._turns = TurnTaking(self._shared, app.player.settings.pause, self._witness)
         self._ledger = Ledger(app.player, self._now)
@@ -89,7 +87,7 @@ class SharedSession(Session, ABC):
             if isinstance(order, AddNote):  # It must not cut short a command that is half said.
                 self._obey(order)
             else:
-                self._arrived.append((order, now, self._now.captured))
+                self._arrived.append((order, now, self._captured))
         while self._arrived and self._is_due(*self._arrived[0][1:], now):
             self._by_hand(partial(self._obey, self._arrived.popleft()[0]))
         self._link.show(self._scene())
@@ -152,7 +150,7 @@ class SharedSession(Session, ABC):
 
     def _tap(self, time: float, audio: bytes) -> None:
         """On the listener's thread."""
-        self._now.advance(time, audio)
+        self._captured = time + len(audio) / BYTES_PER_SECOND
         since = self._live_since
         if since is not None and time >= since:
             self._link.send_audio(audio)
