@@ -6,14 +6,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pycrfsuite
 
 from grammar_learner.checks import check_candidates, check_utterance
 from grammar_learner.examples import TYPED, Trial, Utterance, Words
 from grammar_learner.frames import ANY, OUTSIDE, Frame, Schema
 from grammar_learner.gate import voice_odds
 from grammar_learner.numbering import Coded, Floats, numbering_of
-from grammar_learner.outline import Outline, difference, outline_of
+from grammar_learner.outline import Outline, difference
 from grammar_learner.ranking import (
     SOUND,
     TAGS,
@@ -28,7 +27,7 @@ from grammar_learner.ranking import (
 )
 from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.starter import NO_STARTER, Starter, prior
-from grammar_learner.tagger import Tagger, Tagging, agreement, tag_set
+from grammar_learner.tagger import Tagger, Tagging, agreement
 from grammar_learner.words.sentence_model import Habits, SentenceModel
 
 MOST_GUESSES = 4  # From each source.
@@ -46,40 +45,14 @@ class Model:
     tagger: bytes | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
     sounds: Sounds | None = None
-    outline: Outline | None = None  # Of its schema. None if it is untrained, or was packed in format 1.
+    outline: Outline = field(default_factory=dict)  # Of its schema.
 
     def check(self, schema: Schema) -> None:
         """Raise a ValueError that names the difference, if it was trained with another schema."""
-        found = difference(self.outline, outline_of(schema)) if self.outline else self._misfit(schema)
-        if found:
+        if found := difference(self.outline, numbering_of(schema, self.wholes)):
             raise ValueError(
                 f"This model is for another schema ({found}). Use that schema, or train it again."
             )
-
-    def _misfit(self, schema: Schema) -> str | None:
-        """With no outline, only the sizes of its counts and the tagger's labels tell of its schema."""
-        numbering = numbering_of(schema, self.wholes)
-        for habits in self.habits.values():
-            for part, was, now in (
-                (
-                    "values, groups and frames with no slots",
-                    habits.words.said.shape[1],
-                    len(numbering.senses),
-                ),
-                ("states for the slots", habits.words.led.shape[1], numbering.size),
-                ("word orders for the frame types", len(habits.order.taken), numbering.variants),
-            ):
-                if was != now:
-                    return f"the number of {part}: {was} in training, but {now} now"
-        if self.tagger and (lost := _labels(self.tagger) - set(tag_set(numbering))):
-            return f"the tags: {', '.join(sorted(lost))} in training, but absent now"
-        return None
-
-
-def _labels(tagger: bytes) -> set[str]:
-    crf = pycrfsuite.Tagger()
-    with crf.open_inmemory(tagger):
-        return set(crf.labels())
 
 
 @dataclass(frozen=True)

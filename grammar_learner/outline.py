@@ -1,21 +1,37 @@
 """A schema as plain data for a model to keep, since its counts mean nothing under any other."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from grammar_learner.frames import Schema
+from grammar_learner.numbering import Numbering
+from grammar_learner.tagger import tag_set
 
 Outline = Mapping[str, str]  # What each part of the schema is called, and its value as JSON.
+
+_COUNTED = (
+    "values, groups and frames with no slots",
+    "states for the slots",
+    "word orders for the frame types",
+)
 
 
 def outline_of(schema: Schema) -> Outline:
     return {part: json.dumps(value, ensure_ascii=False) for part, value in _parts(schema)}
 
 
-def difference(trained: Outline, given: Outline) -> str | None:
+def sizes_and_tags(sizes: Iterable[int], tags: Iterable[str]) -> Outline:
+    """As much of one as shows in a model's counts and its tagger."""
+    counted = {f"the number of {part}": str(size) for part, size in zip(_COUNTED, sizes, strict=False)}
+    return counted | {f"the tag {tag!r}": "present" for tag in sorted(tags)}
+
+
+def difference(trained: Outline, numbering: Numbering) -> str | None:
     """The first one, in words. A list comes before its members, so a missing member shows in its list."""
-    for part in {**trained, **given}:
-        if (was := trained.get(part, "absent")) != (now := given.get(part, "absent")):
+    sizes = len(numbering.senses), numbering.size, numbering.variants
+    given = {**outline_of(numbering.schema), **sizes_and_tags(sizes, tag_set(numbering))}
+    for part, was in trained.items():
+        if was != (now := given.get(part, "absent")):
             return f"{part}: {was} in training, but {now} now"
     return None
 

@@ -2,12 +2,15 @@
 
 import io
 import json
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 import numpy as np
+import pycrfsuite
 
 from grammar_learner.learner import Model
+from grammar_learner.outline import Outline, sizes_and_tags
 from grammar_learner.sound.word_finding import Sounds
 from grammar_learner.words.lexicon import WordCounts
 from grammar_learner.words.sentence_model import Habits
@@ -61,8 +64,19 @@ def unpack(packed: bytes) -> tuple[Model, Any]:
             heard = {name.removeprefix(_SOUNDS): arrays[name] for name in arrays if name.startswith(_SOUNDS)}
             sounds = Sounds.from_arrays(heard) if heard else None
             tagger = arrays["tagger"].tobytes() or None
-            outline = index.get("schema")  # Format 1 has none.
+            outline = index.get("schema") or _outline_of_format_1(habits, tagger)
             model = Model(tuple(index["wholes"]), habits, tagger, index["weights"], sounds, outline)
             return model, index["note"]
     except Exception as error:  # The zip and array readers raise many kinds.
         raise ValueError("This is not a packed model. Train it again from the examples.") from error
+
+
+def _outline_of_format_1(habits: Mapping[str, Habits], tagger: bytes | None) -> Outline:
+    """It recorded no schema. The counts of every source have the same sizes."""
+    one, tags = next(iter(habits.values()), None), []
+    if tagger:
+        crf = pycrfsuite.Tagger()
+        with crf.open_inmemory(tagger):
+            tags = crf.labels()
+    sizes = (one.words.said.shape[1], one.words.led.shape[1], len(one.order.taken)) if one else ()
+    return sizes_and_tags(sizes, tags)

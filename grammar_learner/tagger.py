@@ -47,7 +47,7 @@ class _Seen(NamedTuple):
 class Tagging(NamedTuple):
     tags: tuple[str, ...]
     chance: float
-    variant: int | None = None  # The kind of action, as `Numbering.variant` has it. Format 1 had none.
+    variant: int | None = None  # The kind of action, as `Numbering.variant` has it, if one was given.
 
 
 class Tagger:
@@ -57,6 +57,7 @@ class Tagger:
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(model)
         self._known = sorted(self._crf.labels())
+        # Nothing can add these labels to a CRF that was trained without, as those of format 1 were.
         self._closes = any(label.startswith(_VARIANT) for label in self._known)
 
     def taggings(self, words: Words, heard: Emissions) -> list[Tagging]:

@@ -86,7 +86,7 @@ def test_any_other_schema_is_refused_by_its_difference(model, schema, named):
         (with_rooms(values=(*ROOMS.values, "attic")), "number of values"),
         (lights(ROOM, STATE, replace(ROOM, name="other")), "states for the slots"),
         (lights(others=(STOP, FrameType("heat", (ROOM,)))), "frame types"),
-        (lights(replace(ROOM, tag="PLACE"), STATE), "tags: ROOM"),
+        (lights(replace(ROOM, tag="PLACE"), STATE), "tag 'ROOM'"),
     ],
 )
 def test_the_first_format_is_refused_where_it_cannot_fit(first_format, schema, named):
