@@ -23,9 +23,10 @@ from tabulate import tabulate
 
 from benchmarks.voices import espeak
 from grammar_learner import gate
+from grammar_learner.caution import Response
 from grammar_learner.examples import Utterance
 from grammar_learner.frames import Frame
-from grammar_learner.interpreter import Action, Interpreter, _candidates
+from grammar_learner.interpreter import Interpreter, _candidates
 from grammar_learner.sound.audio import RATE, Samples, read_audio, to_audio, to_samples
 from grammar_learner.sound.features import mfccs
 from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
@@ -149,10 +150,10 @@ def outcomes(speaker: Speaker, transcriber: Transcriber | None = None) -> Iterat
     cases = [(COMMANDS, sound, frame) for frame, sounds in takes for sound in sounds[TAUGHT:][:MOST_TESTED]]
     for kind, sound, meant in [*cases, *((k, s, None) for k, sounds in speaker.talk.items() for s in sounds)]:
         verdicts = list(map(bed.decide, streamed(sound, transcriber) if transcriber else [heard(sound)]))
-        if played := [verdict.frames[0] for verdict in verdicts if verdict.action is Action.PLAY]:
+        if played := [verdict.frames[0] for verdict in verdicts if verdict.action is Response.PLAY]:
             yield kind, "Played right" if played == [meant] else "Played wrongly"
         else:
-            yield kind, "Asked" if any(verdict.action is Action.ASK for verdict in verdicts) else "Ignored"
+            yield kind, "Asked" if any(verdict.action is Response.ASK for verdict in verdicts) else "Ignored"
 
 
 def gate_cases(

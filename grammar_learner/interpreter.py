@@ -5,7 +5,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -34,14 +33,8 @@ _WORDS_A_SECOND = 2
 _WORTH_OFFERING = 0.1  # Against the likeliest command.
 
 
-class Action(StrEnum):
-    PLAY = "play"
-    ASK = "ask"
-    IGNORE = "ignore"
-
-
 class Verdict(NamedTuple):
-    action: Action
+    action: Response  # Never REFUSE.
     frames: tuple[Frame, ...]  # The one to carry out, those to offer with the best first, or none.
     chance: float  # That the likeliest command was meant, rather than another or none.
 
@@ -72,12 +65,12 @@ class Interpreter:
         if untaught := allowed.difference(self.commands):
             raise ValueError(f"{untaught.pop()} was never taught. Teach it, or leave it out of `possible`.")
         if not (utterance.words or has_speech(utterance)):
-            return Verdict(Action.IGNORE, (), 0.0)
+            return Verdict(Response.IGNORE, (), 0.0)
         reading = self.learner.read(self._as_taught(utterance), _candidates(self.commands))
         order = np.argsort(-reading.chances[: len(self.commands)], kind="stable")
         frames = [self.commands[n] for n in order]
         if frames[0] not in allowed:
-            return Verdict(Action.IGNORE, (), 0.0)
+            return Verdict(Response.IGNORE, (), 0.0)
         own, sounded = (
             np.array([*chances[order], chances[len(order) :].sum(), 0.0])
             for chances in (reading.chances, reading.sounded[0])
@@ -94,11 +87,11 @@ class Interpreter:
         truth = Truth(offered[0], sum(offered[1:]), sum(chances[len(offered) :]), illegal, talk)
         choice = choose(truth.spoken_by_another(gate.somebody_else(clues)), sure)
         if choice is Response.PLAY and reading.finished >= FINISHED:
-            return Verdict(Action.PLAY, (frames[0],), chances[0])
+            return Verdict(Response.PLAY, (frames[0],), chances[0])
         if choice in (Response.PLAY, Response.ASK):
             options = (frame for frame in frames[: len(offered)] if frame in allowed)
-            return Verdict(Action.ASK, tuple(options), chances[0])
-        return Verdict(Action.IGNORE, (), chances[0])
+            return Verdict(Response.ASK, tuple(options), chances[0])
+        return Verdict(Response.IGNORE, (), chances[0])
 
     def _clues(self, utterance: Utterance, reading: Reading) -> Clues:
         model = self.learner.model

@@ -25,7 +25,7 @@ from grammar_learner.ranking import (
     record_trial,
     usual_weights,
 )
-from grammar_learner.sound.word_finding import Sounds
+from grammar_learner.sound.model import Sounds
 from grammar_learner.starter import NO_STARTER, Starter, prior
 from grammar_learner.tagger import Tagger, Tagging, agreement
 from grammar_learner.words.sentence_model import Habits, SentenceModel

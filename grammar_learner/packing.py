@@ -11,7 +11,7 @@ import pycrfsuite
 
 from grammar_learner.learner import Model
 from grammar_learner.outline import Outline, sizes_and_tags
-from grammar_learner.sound.word_finding import Sounds
+from grammar_learner.sound.model import Sounds
 from grammar_learner.words.lexicon import WordCounts
 from grammar_learner.words.sentence_model import Habits
 from grammar_learner.words.word_order import OrderCounts

@@ -17,7 +17,8 @@ from grammar_learner.learner import Model
 from grammar_learner.numbering import Numbering, numbering_of
 from grammar_learner.outline import outline_of
 from grammar_learner.ranking import fit_weights, usual_weights
-from grammar_learner.sound.word_finding import Sounds, find_sounds
+from grammar_learner.sound.model import Sounds
+from grammar_learner.sound.word_finding import find_sounds
 from grammar_learner.starter import FILLER, NO_STARTER, Starter, prior, sentences
 from grammar_learner.tagger import Tagged, tag_set, train_tagger, varied
 from grammar_learner.words.alignment import Aligned, Alignment

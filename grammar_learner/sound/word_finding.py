@@ -16,8 +16,6 @@ from grammar_learner.sound.grammar import Grammar, grammar_of
 from grammar_learner.sound.model import KNOWN_STEPS, Sounds, steps_in
 from grammar_learner.sound.trellis import STATES
 
-__all__ = ["FoundSounds", "Sounds", "find_sounds", "senses_heard"]
-
 # These bound the time that training takes.
 MOST_SLOTTED, RECENT_SLOTTED, MOST_OF_A_WHOLE, MOST_WHOLES, MOST_DOUBTFUL = 90, 60, 24, 70, 40
 FRESH_SLOTTED, FRESH_WHOLES = 36, 16

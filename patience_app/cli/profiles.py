@@ -7,6 +7,7 @@ import click
 from patience_app.game.catalogue import all_games
 from patience_app.storage import backups
 from patience_app.storage import profiles as stored
+from patience_app.storage.roster import current_profile, profile_names
 
 
 @click.group(invoke_without_command=True)
@@ -20,7 +21,7 @@ def profiles(context: click.Context) -> None:
 @profiles.command("list")
 def list_profiles() -> None:
     """Show every profile, with a star by the current one."""
-    names, current = stored.profile_names(), stored.current_profile()
+    names, current = profile_names(), current_profile()
     for name in names:
         click.echo(f"{'*' if name == current else ' '} {name}")
     if not names:
@@ -32,7 +33,7 @@ def list_profiles() -> None:
 def create(name: str) -> None:
     """Add an empty profile."""
     stored.create_profile(name)
-    click.echo(f"Created {_as_stored(name)}. The current profile is {stored.current_profile()}.")
+    click.echo(f"Created {_as_stored(name)}. The current profile is {current_profile()}.")
 
 
 @profiles.command()
@@ -40,7 +41,7 @@ def create(name: str) -> None:
 def switch(name: str) -> None:
     """Choose the profile that the game opens with."""
     stored.switch_profile(name)
-    click.echo(f"The current profile is {stored.current_profile()}.")
+    click.echo(f"The current profile is {current_profile()}.")
 
 
 @profiles.command()
@@ -56,7 +57,7 @@ def rename(name: str, new_name: str) -> None:
 @click.argument("name", required=False)
 def stats(name: str | None) -> None:
     """Show the games played and won, by default for the current profile."""
-    with stored.read_profile(stored.current_profile() if name is None else name) as profile:
+    with stored.read_profile(current_profile() if name is None else name) as profile:
         total = profile.statistics()
         each = {game.title: profile.statistics(kind) for kind, game in all_games().items()}
         click.echo(f"{profile.name} has won {total.won} of {total.played} games.")

@@ -20,7 +20,8 @@ from patience_app.storage.faults import explained
 from patience_app.storage.files import private_folder, replacing
 from patience_app.storage.labels import tidy_text
 from patience_app.storage.names import file_stem
-from patience_app.storage.profiles import current_profile, open_profile, profile_folder, read_profile
+from patience_app.storage.profiles import open_profile, profile_folder, read_profile
+from patience_app.storage.roster import current_profile
 from patience_app.teaching.tutor import Tutor
 
 

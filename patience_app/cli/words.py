@@ -13,7 +13,8 @@ from patience_app.session.learning_curve import learning_curve
 from patience_app.session.settings import Settings
 from patience_app.storage.commands import SPEECH, Given, Outcome
 from patience_app.storage.labels import tidy_text
-from patience_app.storage.profiles import current_profile, open_profile, profile_folder, read_profile
+from patience_app.storage.profiles import open_profile, profile_folder, read_profile
+from patience_app.storage.roster import current_profile
 from patience_app.teaching.progress import Reliability, reliabilities
 from patience_app.teaching.spellings import SpokenWord
 from patience_app.teaching.tutor import Tutor

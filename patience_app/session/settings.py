@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from grammar_learner.caution import Caution
 from patience_app.game.deals import Difficulty
 from patience_app.game.score import Scoring
 from patience_app.messages import tr, tr_later
 from patience_app.pack_files import packs
-from patience_app.understanding.decision import Caution
 
 _ON_OFF = {False: tr_later("off"), True: tr_later("on")}
 

@@ -14,9 +14,6 @@ from patience_app.storage.files import private_file, private_folder, remove_draf
 from patience_app.storage.folder import ProfileFolder, Tenancy
 from patience_app.storage.names import LONGEST_NAME, tidy_name
 from patience_app.storage.profile import Profile
-from patience_app.storage.roster import DEFAULT_NAME as DEFAULT_NAME
-from patience_app.storage.roster import current_profile as current_profile
-from patience_app.storage.roster import profile_names as profile_names
 from patience_app.storage.store import Store
 
 _LIST_WAIT_SECONDS = 30

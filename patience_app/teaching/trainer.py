@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grammar_learner.examples import Example, Words
 from grammar_learner.learner import Learner
-from grammar_learner.sound.word_finding import Sounds
+from grammar_learner.sound.model import Sounds
 from grammar_learner.starter import NO_STARTER, Starter
 from grammar_learner.training import Trained, train
 from patience_app.errors import PatienceError

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 
+from grammar_learner.caution import Caution
 from grammar_learner.examples import Utterance
 from patience_app.game.cards import Card
 from patience_app.game.game import Game
@@ -25,7 +26,7 @@ from patience_app.turns.events import (
 from patience_app.turns.pairing.table import Pairing
 from patience_app.understanding.commands import Command
 from patience_app.understanding.decide import decide
-from patience_app.understanding.decision import Action, Caution, Decision
+from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.situation import MOVES_ONLY, Offer, Situation
 
 JUST_NOW = 15.0  # Seconds. A move that is left this long has stood, and "no" is no longer about it.

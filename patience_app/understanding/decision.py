@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from grammar_learner.caution import Caution as Caution
 from grammar_learner.examples import Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.game.cards import Card

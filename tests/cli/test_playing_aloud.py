@@ -3,7 +3,8 @@
 import pytest
 
 from patience_app.game.cards import format_deck
-from patience_app.storage.profiles import profile_names, read_profile
+from patience_app.storage.profiles import read_profile
+from patience_app.storage.roster import profile_names
 from patience_app.turns.waiting import BREATH
 from tests.support.sitting import DECK, EASY_DECK, deck_showing
 from tests.support.speech import wait_for

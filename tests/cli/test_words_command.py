@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from patience_app.cli.main import main
-from patience_app.storage.profiles import profile_names
+from patience_app.storage.roster import profile_names
 from tests.support.sitting import Sitting
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from patience_app.session.launch import Computer
 from patience_app.speech.events import MicrophoneState, MicrophoneStatus
-from patience_app.storage.profiles import create_profile, current_profile
+from patience_app.storage.profiles import create_profile
+from patience_app.storage.roster import current_profile
 from patience_app.system import launchers
 from patience_app.system.placement import WindowChange
 from tests.support.sitting import Sitting

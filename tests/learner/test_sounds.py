@@ -12,8 +12,9 @@ from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import ANY, Concept, Frame, FrameType, Schema, Slot
 from grammar_learner.gate import voice_odds
 from grammar_learner.numbering import Numbering
+from grammar_learner.sound.model import Sounds
 from grammar_learner.sound.trellis import FROM_THE_TOP, STATES, Networks, forward, forward_backward
-from grammar_learner.sound.word_finding import Sounds, find_sounds
+from grammar_learner.sound.word_finding import find_sounds
 
 ROOMS, COLOURS = ("hall", "attic", "porch", "study"), ("amber", "green", "white", "pink")
 SLOTS = (Slot("room", "R", Concept("room", ROOMS)), Slot("colour", "C", Concept("colour", COLOURS)))

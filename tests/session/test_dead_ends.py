@@ -9,7 +9,8 @@ from patience_app.speech.events import Level
 from patience_app.speech.heard import OPEN, Heard
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import Transcriber
-from patience_app.storage.profiles import create_profile, profile_names
+from patience_app.storage.profiles import create_profile
+from patience_app.storage.roster import profile_names
 from tests.support.speech import espoken, silence
 from tests.support.strangers import heard, shared, turns
 

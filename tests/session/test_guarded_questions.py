@@ -1,7 +1,8 @@
 import pytest
 
 from patience_app.session.protected_questions import OPEN_FOR
-from patience_app.storage.profiles import create_profile, profile_names
+from patience_app.storage.profiles import create_profile
+from patience_app.storage.roster import profile_names
 from tests.support.sitting import DECK
 
 

@@ -1,5 +1,6 @@
 from patience_app.storage.backups import saved_backups
-from patience_app.storage.profiles import create_profile, current_profile, open_profile, profile_names
+from patience_app.storage.profiles import create_profile, open_profile
+from patience_app.storage.roster import current_profile, profile_names
 
 
 def test_a_profile_is_created_by_voice_and_has_its_own_game(s):

@@ -2,7 +2,8 @@ from itertools import groupby
 
 import pytest
 
-from patience_app.storage.profiles import create_profile, profile_names
+from patience_app.storage.profiles import create_profile
+from patience_app.storage.roster import profile_names
 from tests.support.sitting import deck_showing
 
 

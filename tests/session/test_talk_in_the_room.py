@@ -3,7 +3,8 @@
 from benchmarks.overheard import overhear, repeated
 from patience_app.language.pack import load_language
 from patience_app.storage.backups import back_up_profile, saved_backups
-from patience_app.storage.profiles import create_profile, profile_names, throwaway_profile
+from patience_app.storage.profiles import create_profile, throwaway_profile
+from patience_app.storage.roster import profile_names
 from patience_app.teaching.tutor import Tutor
 from tests.support.sitting import Sitting, deck_showing
 from tests.support.strangers import heard, remarks

@@ -12,7 +12,7 @@ from patience_app.cli.main import main
 from patience_app.errors import PatienceError
 from patience_app.game.cards import FULL_DECK, format_deck
 from patience_app.speech.audio import RATE, check_audio, read_audio
-from patience_app.storage.profiles import profile_names
+from patience_app.storage.roster import profile_names
 
 
 def recording(path):

@@ -20,9 +20,9 @@ from patience_app.storage.profiles import (
     delete_profile,
     open_profile,
     profile_folder,
-    profile_names,
     read_profile,
 )
+from patience_app.storage.roster import profile_names
 from tests.support.stored import contents, files_limited_to, lesson, start_python, taught, teach
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs file modes and resource limits")

@@ -25,8 +25,8 @@ from patience_app.storage import database, schema
 from patience_app.storage import profile as profile_module
 from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.corrections import Correction
-from patience_app.storage.profiles import create_profile, open_profile, profile_names, read_profile
-from patience_app.storage.roster import glimpse
+from patience_app.storage.profiles import create_profile, open_profile, read_profile
+from patience_app.storage.roster import glimpse, profile_names
 from tests.support.stored import (
     files_limited_to,
     holding,

@@ -22,7 +22,8 @@ from patience_app.storage import folder as folder_module
 from patience_app.storage.backups import back_up_profile, recover_profile, restore_profile, saved_backups
 from patience_app.storage.commands import Attempt, Outcome
 from patience_app.storage.faults import ProfileDamaged
-from patience_app.storage.profiles import create_profile, delete_profile, open_profile, profile_names
+from patience_app.storage.profiles import create_profile, delete_profile, open_profile
+from patience_app.storage.roster import profile_names
 from patience_app.teaching.tutor import Tutor
 from tests.support.speech import wait_for
 from tests.support.stored import holding, lesson, noise, taught, teach

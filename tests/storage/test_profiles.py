@@ -21,13 +21,12 @@ from patience_app.storage.backups import back_up_profile, delete_backup, restore
 from patience_app.storage.names import tidy_name
 from patience_app.storage.profiles import (
     create_profile,
-    current_profile,
     delete_profile,
     open_profile,
-    profile_names,
     rename_profile,
     switch_profile,
 )
+from patience_app.storage.roster import current_profile, profile_names
 from tests.support.sitting import DECK
 from tests.support.stored import contents, holding, lesson, noise, taught, teach
 

@@ -8,6 +8,7 @@ from patience_app.research.study import enrolment
 from patience_app.research.study.participants import participants
 from patience_app.storage import backups, profiles
 from patience_app.storage.corrections import Correction
+from patience_app.storage.roster import profile_names
 from tests.support.pilot import NOTE, make_pilot, repair_the_slip
 
 
@@ -53,7 +54,7 @@ def test_withdrawal_erases_every_copy_and_nothing_of_anyone_else(start, home, tm
     assert result.exit_code == 0, result.output
     for folder in (home, tmp_path):
         assert traces(folder, "zwibble", "Leaving", "Renamed", "Restored", leaving.token) == []
-    assert [one.pseudonym for one in participants()] == profiles.profile_names() == ["Staying"]
+    assert [one.pseudonym for one in participants()] == profile_names() == ["Staying"]
     assert kept.exists() and reused.exists()
     with profiles.open_profile("Staying") as profile:
         assert profile.lessons_with_word("plonkit")
@@ -123,7 +124,7 @@ def test_a_pseudonym_is_only_text(home):
     assert participant.path.parent == home / "participants"
     with pytest.raises(PatienceError, match="takes part in"):
         enrolment.admit(participant.pseudonym, "Another")
-    assert enrolment.withdraw(participant) == [] and profiles.profile_names() == []
+    assert enrolment.withdraw(participant) == [] and profile_names() == []
 
 
 def test_a_first_visit_needs_its_condition():

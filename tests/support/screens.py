@@ -8,6 +8,7 @@ from pathlib import Path
 from patience_app.research.study.consent import Debriefing
 from patience_app.session.launch import Computer
 from patience_app.storage import backups, profiles
+from patience_app.storage.roster import profile_names
 from patience_app.system import launchers
 from tests.support.sitting import Sitting
 from tests.support.study import Linked
@@ -107,7 +108,7 @@ def belongings(s, home):
         "game": view.game,
         "settings": replace(view.settings, welcomed=True),
         "player": view.player,
-        "profiles": profiles.profile_names(),
+        "profiles": profile_names(),
         "sharing": bool(view.sharing and view.sharing.on),
         "launchers": (launchers.shortcut().present(), launchers.at_login().present()),
         **{key: found for key, found in rows.items() if key[1] not in recorded},

@@ -16,7 +16,8 @@ from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, FOUNDATION, Move, parse_move
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
-from patience_app.storage.profiles import current_profile, open_profile, read_profile, throwaway_profile
+from patience_app.storage.profiles import open_profile, read_profile, throwaway_profile
+from patience_app.storage.roster import current_profile
 from patience_app.ui.widgets.palette import ORDINARY
 from tests.support.sitting import EASY_DECK, deck_showing
 from tests.support.speech import TIMEOUT, wait_for

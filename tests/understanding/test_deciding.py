@@ -1,9 +1,9 @@
 import pytest
 
+from grammar_learner.caution import Caution
 from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance
 from patience_app.research.replay.demo import demo_text
 from patience_app.speech.heard import OPEN
-from patience_app.understanding.decision import Caution
 from tests.support.tables import table_of
 
 TWO_FIVES = table_of("2C | 5H", "3C | 6S", "4C | 5D", "KC", "KH", "KS", "KD", stock="2H")

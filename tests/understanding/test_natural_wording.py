@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grammar_learner.caution import Caution
 from grammar_learner.examples import RESTRICTED, Hypothesis, Utterance, split_words
 from grammar_learner.language.model import Parse, StarterModel
 from patience_app.game.cards import FULL_DECK, parse_deck
@@ -14,7 +15,6 @@ from patience_app.language import wording
 from patience_app.language.wording import card_name
 from patience_app.research.replay.player import table_offer
 from patience_app.understanding.decide import decide as decided
-from patience_app.understanding.decision import Caution
 from patience_app.understanding.situation import Situation
 from tests.support.sitting import Sitting, deck_showing
 from tests.support.tables import table_of

@@ -15,7 +15,7 @@ from patience_app.research.review.collection import Collection, open_player, ope
 from patience_app.research.review.review import Review
 from patience_app.research.review.summary import summarise
 from patience_app.research.study.participants import study_names
-from patience_app.storage.profiles import current_profile
+from patience_app.storage.roster import current_profile
 
 
 def collection_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -33,7 +33,8 @@ from patience_app.research.study.visit import Condition, Plan, Visit, next_numbe
 from patience_app.session.launch import Launch
 from patience_app.speech.listener import Listener
 from patience_app.speech.speaking.synthesiser import Synthesiser
-from patience_app.storage.profiles import current_profile, open_profile
+from patience_app.storage.profiles import open_profile
+from patience_app.storage.roster import current_profile
 
 _host_option = click.option(
     "--host",

@@ -24,7 +24,7 @@ from patience_app.research.formats.records import paper_tag, records_corpus
 from patience_app.research.formats.replays import replay_corpus
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.names import name_key
-from patience_app.storage.profiles import profile_names
+from patience_app.storage.roster import profile_names
 
 
 def names_a_profile(source: str) -> bool:

@@ -22,6 +22,7 @@ from patience_app.storage.faults import explained
 from patience_app.storage.files import write_text
 from patience_app.storage.folder import ProfileFolder
 from patience_app.storage.profile import Profile
+from patience_app.storage.roster import profile_names
 
 
 def admit(pseudonym: str, study: str | None) -> Participant:
@@ -122,7 +123,7 @@ def _erase_database(file: Path) -> None:
 
 def _profiles_of(participant: Participant) -> Iterator[ProfileFolder]:
     """Their own first, however it has been renamed or damaged; then any restored from its backups."""
-    folders = [profiles.profile_folder(name) for name in profiles.profile_names()]
+    folders = [profiles.profile_folder(name) for name in profile_names()]
     own = [folder for folder in folders if folder.path.name == participant.profile_folder]
     yield from own
     for folder in (folder for folder in folders if folder not in own):

@@ -17,7 +17,7 @@ from patience_app.speech.heard import Heard, join
 from patience_app.teaching.lessons import Lesson
 from patience_app.turns.events import Event, Moved, Started, Undone
 from patience_app.turns.pairing import console
-from patience_app.turns.pairing.console import Made, Turn
+from patience_app.turns.pairing.console import HeardTurn, Made
 from patience_app.understanding.decision import Action, Decision
 
 REMEMBERED_TURNS = 30
@@ -28,7 +28,7 @@ class Refused(PatienceError):
 
 
 @dataclass(eq=False)
-class Exchange(Turn):
+class Exchange(HeardTurn):
     """One utterance, as the console lists it."""
 
     id: int = field(kw_only=True)

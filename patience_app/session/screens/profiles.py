@@ -16,6 +16,7 @@ from patience_app.session.view import TextField
 from patience_app.storage import backups, profiles
 from patience_app.storage.faults import ProfileDamaged
 from patience_app.storage.names import LONGEST_NAME, name_key
+from patience_app.storage.roster import profile_names
 
 
 def profiles_page(app: App) -> Page:
@@ -30,7 +31,7 @@ def profiles_page(app: App) -> Page:
         _switch(app, name)
 
     items = [
-        *map(player, profiles.profile_names()),
+        *map(player, profile_names()),
         Pressable(
             "new_profile", lambda: app.pages.open(_Naming(app, tr("New profile"), _free_name(), create).page)
         ),
@@ -143,7 +144,7 @@ def _delete(app: App, name: str) -> None:
         profiles.delete_profile(name)
         _back_to_list(app, tr("{name} is deleted.", name=name))
         return
-    _switch(app, next((other for other in profiles.profile_names() if other != name), _free_name()))
+    _switch(app, next((other for other in profile_names() if other != name), _free_name()))
     profiles.delete_profile(name)
     app.say(tr("{name} is deleted. Playing as {other}.", name=name, other=app.player.profile.name))
 
@@ -154,7 +155,7 @@ def _back_to_list(app: App, reply: str) -> None:
 
 
 def _is_free(name: str) -> bool:
-    return name_key(name) not in map(name_key, profiles.profile_names())
+    return name_key(name) not in map(name_key, profile_names())
 
 
 def _free_name(stem: str = "") -> str:

@@ -32,7 +32,7 @@ class Made:
 
 
 @dataclass(eq=False)
-class Turn:
+class HeardTurn:
     heard: Heard
     guess: Decision
     since: float  # When it began to wait for a move.
@@ -49,11 +49,11 @@ class Turn:
     def may_mean(self, move: Move) -> bool:
         return self.guess.action is not Action.EXECUTE or self.reads_as(move)
 
-    def echoes(self, other: "Turn") -> bool:
+    def echoes(self, other: "HeardTurn") -> bool:
         return self.heard.utterance.words == other.heard.utterance.words
 
 
-T = TypeVar("T", bound=Turn)
+T = TypeVar("T", bound=HeardTurn)
 
 
 def waiting(turns: Sequence[T], now: float) -> list[T]:
@@ -62,7 +62,7 @@ def waiting(turns: Sequence[T], now: float) -> list[T]:
     return [turn for turn in recent if now - turn.since < STALE_AFTER and not turn.guess.control][::-1]
 
 
-def likeliest(turns: Sequence[Turn], waiting: list[T], move: Move) -> T | None:
+def likeliest(turns: Sequence[HeardTurn], waiting: list[T], move: Move) -> T | None:
     """The first that the learner read as this move, since the wizard may be behind; else the latest."""
     waiting = _without_stale_repeats(turns, waiting, move)
     read_so = (turn for turn in waiting if not turn.made and turn.reads_as(move))
@@ -81,7 +81,7 @@ def paired_at_the_table(
     return None
 
 
-def teach(tutor: Tutor, turn: Turn, made: Made, recorded: bool) -> Lesson:
+def teach(tutor: Tutor, turn: HeardTurn, made: Made, recorded: bool) -> Lesson:
     """A person has heard the words and chosen the move. Their next must not wait for training."""
     # A study has consent to keep everything. Otherwise words that merely came last may be talk.
     grounds = CONFIRMED if recorded or not made.guessed or turn.reads_as(made.move) else SHOWN
@@ -93,7 +93,7 @@ def teach(tutor: Tutor, turn: Turn, made: Made, recorded: bool) -> Lesson:
     return lesson
 
 
-def _without_stale_repeats(turns: Sequence[Turn], waiting: list[T], move: Move) -> list[T]:
+def _without_stale_repeats(turns: Sequence[HeardTurn], waiting: list[T], move: Move) -> list[T]:
     """People repeat themselves until something happens, so one move may have answered several turns."""
     answered = next((turn for turn in reversed(turns) if turn.stands), None)
     if answered is None or answered.made is None:
