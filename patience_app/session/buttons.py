@@ -36,9 +36,9 @@ def toolbar(app: App, by: str = "") -> list[Pressable]:
         return [*items, *offered, Pressable("cancel", play.dismiss)]
     if play.can_finish:
         return [*items, Pressable("finish", play.finish)]
-    if play.lost or play.prospects.stuck or play.table.won:
+    if play.advice.lost or play.prospects.stuck or play.table.won:
         back = (
-            [Pressable("rescue", play.rescue)]
+            [Pressable("rescue", play.advice.rescue)]
             if play.game.moves and not (play.table.won or app.extras())
             else []
         )
@@ -72,7 +72,11 @@ def on_offer(app: App, by: str) -> dict[str, Pressable]:
 
 def _at_table(app: App, by: str) -> dict[str, Pressable]:
     play = app.play
-    helping = [*_run_items(app, by), Pressable("finish", play.finish), Pressable("rescue", play.rescue)]
+    helping = [
+        *_run_items(app, by),
+        Pressable("finish", play.finish),
+        Pressable("rescue", play.advice.rescue),
+    ]
     items = _by_key([*_table_items(app), *helping, *toolbar(app, by)])
     if choices := play.choices():
         numbered = [
@@ -111,7 +115,7 @@ def _on_page(app: App, anywhere: dict[str, Pressable], by: str) -> dict[str, Pre
 def _agree_to(app: App, control: str, by: str) -> None:
     app.player.dialogue.agree_to_control(by_voice=by == "voice")
     if control == CHANCES:
-        app.play.tell_chances()
+        app.play.advice.tell_chances()
     elif control in QUESTIONS:
         app.play.answer(control, answer_to(control, app.player.dialogue.situation(), {})[0])
     elif item := on_offer(app, by).get(control):
@@ -123,7 +127,7 @@ def _table_items(app: App) -> list[Pressable]:
     return [
         Pressable("undo", play.undo),
         Pressable("redo", play.redo),
-        Pressable("hint", play.ask_for_hint),
+        Pressable("hint", play.advice.hint),
         Pressable("show_moves", play.show_moves),
     ]
 

@@ -116,7 +116,7 @@ class Conversation:
                 else:
                     self._work(item, decision.times, spoken=not typed)
             elif decision.asks_the_chances:
-                app.play.tell_chances(lambda answer: self._report(replace(decision, text=answer)))
+                app.play.advice.tell_chances(lambda answer: self._report(replace(decision, text=answer)))
             elif page and decision.action is Action.TELL:
                 app.play.reply_to(decision)
             elif page and page.on_speech:

@@ -1,24 +1,20 @@
-"""Play at the table: moves, undo, numbered choices, hints, and the moves that make themselves."""
+"""Play at the table: moves, undo, numbered choices, and the moves that make themselves."""
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
 
 from patience_app.game import hints
 from patience_app.game.game import Game
 from patience_app.game.move_priors import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
-from patience_app.game.outlook import last_winnable, outlook
 from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 from patience_app.language import wording
 from patience_app.language.controls import NUMBERS
-from patience_app.language.telling import chances
 from patience_app.messages import capitalised, tr, tr_plural
-from patience_app.session.background_search import Thought
+from patience_app.session.advice import Advice, Say
 from patience_app.session.launch import Launch
 from patience_app.session.player import Player
-from patience_app.session.suggestions import words_for
 from patience_app.session.tips import Tips
 from patience_app.session.view import Choice, Tone
 from patience_app.teaching.word_topics import FIRST_NUMBERS
@@ -29,9 +25,6 @@ from patience_app.understanding.resolve import run_of
 
 AUTOMATIC_STEP = 0.15  # Seconds between moves that make themselves.
 LOOK_AT_A_CARD = 0.5  # And more, before a deal that makes itself.
-
-Say = Callable[[str, Tone], None]
-T = TypeVar("T")
 
 
 class Prospects:
@@ -61,39 +54,38 @@ class Play:
     """It follows the dialogue's events, so it is right whoever has made a move."""
 
     def __init__(self, player: Player, say: Say, clock: Callable[[], float], launch: Launch) -> None:
-        self._worded, self._background = launch.worded, launch.background
+        self._worded = launch.worded
         self._player, self._dialogue, self._say, self._clock = player, player.dialogue, say, clock
-        self.tips = Tips(player)
+        self.tips, self.advice = Tips(player), Advice(player, say, launch)
         self._dialogue.followers.append(self._follow)
         if launch.worded and not launch.unaided:
             self._dialogue.followers.append(self.tips.follow)
-        self.take_stock()
+        self.reset()
 
-    def take_stock(self, holding_back: bool = True) -> None:
-        self._thought: Thought[Any] | None = None
+    def reset(self, holding_back: bool = True) -> None:
+        self.advice.reset()
         self._list_from = 0  # While "show moves" is up: its first move's place.
         self._holding_back = holding_back  # After an undo, nothing moves by itself until the player does.
         self._finishing = False
         self._due = self._clock() + 2 * AUTOMATIC_STEP
         self.prospects = Prospects(self.table)
-        self.lost = False  # The player has been told so.
 
     def _follow(self, event: Event) -> None:
         match event:
             case Undone() | Started() if not self._worded:
-                self.take_stock()
+                self.reset()
                 self._say(tr("Undone.") if isinstance(event, Undone) else tr("A new game."), Tone.PLAIN)
             case Moved(before, move, by):
                 # A card just brought down from its foundation must not fly straight back.
-                self.take_stock(by == "redo" or _comes_down(before.table, move))
+                self.reset(by == "redo" or _comes_down(before.table, move))
                 self._tell_of(event)
             case Undone(count=count) if count > 1:
-                self.take_stock()
+                self.reset()
             case Undone(move):
-                self.take_stock()
+                self.reset()
                 self._say(tr("Undone: {move}", move=wording.describe(self.table, move)), Tone.PLAIN)
             case Started(game):
-                self.take_stock()
+                self.reset()
                 self._say(
                     tr("Deal number {number}.", number=game.number)
                     if game.number
@@ -243,70 +235,7 @@ class Play:
         text = tr("If you meant another move, make it or say “{phrase}”.", phrase=self._to_list)
         self._say(text if waiting else "", Tone.PLAIN)
 
-    # Help with the cards
-
-    def ask_for_hint(self) -> None:
-        game = self.game
-        self._say(tr("Looking for a hint."), Tone.PLAIN)
-        self._think(
-            lambda: (hint := hints.hint(game), not hint and outlook(game).winnable is False), self._give_hint
-        )
-
-    def _give_hint(self, found: tuple[Move | None, bool]) -> None:
-        hint, lost = found
-        self._dialogue.hint, self.lost, way_back = hint, hint is None, self._player.language.phrase("rescue")
-        if hint and not self._worded:
-            self._say(tr("Try the move that is marked."), Tone.PLAIN)
-        elif hint and (words := words_for(self._dialogue, hint)):
-            self._say(tr("Try saying “{words}”.", words=words), Tone.PLAIN)
-        elif hint:
-            self._say(tr("Try this move: {move}.", move=wording.describe(self.table, hint)), Tone.PLAIN)
-        elif lost:
-            self._say(tr("This game is lost. Say “{phrase}”.", phrase=way_back), Tone.REFUSED)
-        else:
-            self._say(
-                tr("I can find no move that helps. You could say “{phrase}”.", phrase=way_back), Tone.REFUSED
-            )
-
-    def tell_chances(self, told: Callable[[str], object] = lambda answer: None) -> None:
-        def answer(winnable: bool | None) -> None:
-            self.lost, text = winnable is False, chances(winnable, self._player.language.phrase("rescue"))
-            self._say(text, Tone.PLAIN)
-            told(text)
-
-        game = self.game
-        self._say(tr("Let me see."), Tone.PLAIN)
-        self._think(lambda: outlook(game).winnable, answer)
-
-    def rescue(self) -> None:
-        game = self.game
-        self._say(tr("Let me see."), Tone.PLAIN)
-        self._think(lambda: last_winnable(game), self._go_back)
-
-    def _go_back(self, moves: int | None) -> None:
-        if moves is None:
-            self._say(tr("I can find no win in this deal, even from the start."), Tone.REFUSED)
-        elif back := len(self.game.moves) - moves:
-            self._dialogue.go_back(moves)
-            text = tr_plural(
-                "Back {count} move. From here it can be won.",
-                "Back {count} moves. From here it can be won.",
-                back,
-            )
-            self._say(text, Tone.PLAIN)
-        else:
-            self._say(tr("You can still win from here."), Tone.PLAIN)
-
-    def _think(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
-        """What is found is dropped if a card moves meanwhile."""
-        self._thought = Thought(job, then, self._background)
-        if not self._background:
-            self.collect_thought()
-
-    def collect_thought(self) -> None:
-        if (thought := self._thought) and thought.done:
-            self._thought = None
-            thought.conclude()
+    # Moves that make themselves
 
     def finish(self) -> None:
         self._finishing = self.can_finish
@@ -325,7 +254,7 @@ class Play:
 
     def _automatic_move(self) -> Move | None:
         settings = self._player.settings
-        free = not (self._holding_back or self._thought or self.choices())
+        free = not (self._holding_back or self.advice.searching or self.choices())
         if (self._finishing or (free and settings.auto_finish)) and self.can_finish:
             return self.prospects.finish[0]
         if free and settings.auto_play and (move := hints.safe_move(self.table)):

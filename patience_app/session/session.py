@@ -186,7 +186,7 @@ class Session:
             app.pages.refresh()
         if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
             app.say(tr("That was not answered, so nothing was done."))
-        app.play.collect_thought()
+        app.play.advice.tick()
         if not (app.launch.unaided or app.asleep or app.pages or self._queue or self._turns.held):
             app.play.move_by_itself()
 
@@ -310,7 +310,7 @@ class Session:
         app = self._app
         app.pages.close()
         # A move that failed half-way may have changed the game without the rest of play knowing.
-        app.play.take_stock()
+        app.play.reset()
         self._settled = self._work_out_view()
 
     def _take(self, target: Target, by: str) -> None:

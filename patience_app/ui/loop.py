@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import pygame
 
+from patience_app.background import in_background
 from patience_app.logs import keeping_log
 from patience_app.messages import tr, tr_later
 from patience_app.session.session import Session
 from patience_app.session.view import View
 from patience_app.ui import sounds
-from patience_app.ui.background import in_background
 from patience_app.ui.input.inputs import Inputs
 from patience_app.ui.input.presses import Presses
 from patience_app.ui.opening import PRESSES, REDRAW_EVENTS, Opening

@@ -52,7 +52,7 @@ class Opening:
     def play_during(self, job: Callable[[], T]) -> T:
         """The job has a thread of its own. Cards then land, since what follows holds up the window."""
         self._turn()
-        from patience_app.ui.background import in_background
+        from patience_app.background import in_background
 
         usual = sys.getswitchinterval()
         sys.setswitchinterval(_TURN_AT_PYTHON)

@@ -5,10 +5,10 @@ import threading
 import pygame
 import pytest
 
+from patience_app.background import in_background
 from patience_app.speech.events import Level
 from patience_app.turns import dialogue
 from patience_app.ui import loop
-from patience_app.ui.background import in_background
 from patience_app.ui.window import show
 from patience_app.understanding.decide import decide
 from tests.support.sitting import Sitting

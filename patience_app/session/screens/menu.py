@@ -99,13 +99,13 @@ def _with_toolbar(app: App, items: list[Pressable]) -> list[Pressable]:
     play = app.play
     return [
         at_table("show_moves", play.show_moves),
-        at_table("finish", play.finish) if play.can_finish else at_table("hint", play.ask_for_hint),
+        at_table("finish", play.finish) if play.can_finish else at_table("hint", play.advice.hint),
         *(at_table(item.key, item.action) for item in items if item.key == "sleep"),
         # Here "undo" leaves the menu. This is for a player whose word for it is being missed.
         replace(at_table("take_back", play.undo), label=tr("Take back the last move")),
         *(item for item in items if item.key != "sleep"),
         at_table("redo", play.redo),
-        at_table("rescue", play.rescue),
+        at_table("rescue", play.advice.rescue),
         *(at_table(name, partial(play.run, name, "choice")) for name in RUN_CONTROLS),
     ]
 

@@ -8,10 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def in_background(
-    job: Callable[[], T], draw: Callable[[], None], next_frame_in: Callable[[], float], name: str = "deciding"
-) -> T:
-    """Returns or raises as the job does, without waiting for the next frame."""
+def on_a_thread(job: Callable[[], T], name: str) -> Future[T]:
     outcome: Future[T] = Future()
 
     def work() -> None:
@@ -22,6 +19,14 @@ def in_background(
 
     # A daemon, so that a job that hangs does not keep an interrupted game from ending.
     Thread(target=work, name=name, daemon=True).start()
+    return outcome
+
+
+def in_background(
+    job: Callable[[], T], draw: Callable[[], None], next_frame_in: Callable[[], float], name: str = "deciding"
+) -> T:
+    """Returns or raises as the job does, without waiting for the next frame."""
+    outcome = on_a_thread(job, name)
     try:
         while not wait([outcome], max(0.0, next_frame_in())).done:
             draw()
