@@ -1,12 +1,10 @@
 """The whole program but for its drawing: events go in, and a `View` comes out."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from math import inf
 from random import Random
 from typing import Self
 
@@ -17,6 +15,7 @@ from patience_app.game.moves import Move
 from patience_app.messages import tr
 from patience_app.session import few_words, view_building
 from patience_app.session.app import App
+from patience_app.session.backlog import Backlog
 from patience_app.session.conversation import Conversation, Observer
 from patience_app.session.launch import Launch
 from patience_app.session.listening import Listening, MakeListener
@@ -29,15 +28,12 @@ from patience_app.session.switches.focus import Focus, Target
 from patience_app.session.switches.keys import Keys
 from patience_app.session.switches.sound_scanning import SoundScanning
 from patience_app.session.view import MOST_BUTTONS, MicrophoneSign, Tone, View
-from patience_app.speech.events import Event, Level, Lull, MicrophoneStatus, NothingHeard
+from patience_app.speech.events import Event, Level
 from patience_app.speech.heard import Heard
 from patience_app.storage.profile import Profile
 from patience_app.turns.dialogue import Dialogue, Runner, directly
 from patience_app.turns.turn_taking import TurnTaking
 from patience_app.understanding.plain_moves import enough_for
-
-LONGEST_WAIT = 4.0  # Seconds that speech waits for the tutor. It then makes do with the last model.
-STALE = 10.0  # Seconds. Speech that was held up for longer is not acted on.
 
 
 class Session:
@@ -63,14 +59,12 @@ class Session:
         self._focus = Focus()
         self.keys = Keys(self._app, self._focus, self._take, self._by_hand, self._settle)
         self._sound_scanning = SoundScanning(self._app, self._focus)
-        self._learning_since: float | None = None
         self._on_listening = on_listening
-        # Speech waits here while the tutor retrains, and whatever is done after it waits behind it.
-        self._queue: deque[tuple[Callable[[], object], bool]] = deque()
+        self._backlog = Backlog(self._app, self._turns, self._hear, self._tutor_is_ready, self._clear_fault)
         self._unread: list[Event] = []  # Reported during a decision, and left for the next tick.
         self._expected: tuple[object, ...] | None = None
         self._phrases: list[Words] = []
-        self._celebrated = self._speaking = False
+        self._celebrated = False
         self._fault = self._caption = ""
         self._name = profile.name
         with self._faults_shown():
@@ -106,12 +100,12 @@ class Session:
     @property
     def busy(self) -> bool:
         """Something said is waiting for the tutor."""
-        return bool(self._queue)
+        return bool(self._backlog)
 
     @property
     def holding(self) -> bool:
         """Something is being said, or has been and is not yet acted on."""
-        return bool(self._speaking or self._queue or self._turns.held)
+        return bool(self._backlog.speaking or self._backlog or self._turns.held)
 
     @property
     def at_rest(self) -> bool:
@@ -127,11 +121,11 @@ class Session:
         listening = self._app.listening
         events, self._unread = self._unread + self._poll(), []
         self._app.player.profile.speech_model = listening.model_name
-        self._take_in(events)
+        self._backlog.take_in(events)
         with self._faults_shown():
             self._do_what_is_due()
         self._settle()
-        if not self._queue and not all(isinstance(event, Level) for event in events):
+        if not self._backlog and not all(isinstance(event, Level) for event in events):
             self._conversation.follow(self._turns.so_far(listening.partial))
         self._scan_and_speak()
         if self._on_listening and self._expected and listening.microphone.listening:
@@ -141,34 +135,9 @@ class Session:
     def _poll(self) -> list[Event]:
         return self._app.narrator.poll(self._app.player.language.controls["hush"])
 
-    def _take_in(self, events: list[Event]) -> None:
-        """Queue what the listener has reported, except for speech that has gone stale."""
-        heard_until = max((event.time for event in events if isinstance(event, Level)), default=-inf)
-        if (held := self._turns.held) and heard_until - held.ended > STALE + self._turns.pause:
-            self._turns.drop()
-        for event in events:
-            piece = event.heard if isinstance(event, Lull) else event
-            if isinstance(piece, Heard) and heard_until - piece.ended > STALE:
-                self._queue += [(self._turns.nothing_heard, False), (self._turns.drop, False)]
-            else:
-                self._queue_event(event)
-
-    def _queue_event(self, event: Event) -> None:
-        match event:
-            case Heard():
-                self._fault = ""  # Or a player with only a voice would never be rid of it.
-                self._app.last_heard_with = None
-                self._queue.append((partial(self._hear, event), True))
-            case Lull():
-                self._queue.append((partial(self._turns.lull, event.heard), True))
-            case NothingHeard():
-                self._queue.append((self._turns.nothing_heard, False))
-            case Level():
-                self._speaking = event.speaking
-                if not event.speaking and (self._turns.held or self._queue):
-                    self._queue.append((partial(self._turns.silent_until, event.time), True))
-            case MicrophoneStatus():
-                self._queue.append((self._app.pages.refresh if event.is_open else self._turns.drop, False))
+    def _clear_fault(self) -> None:
+        """Speech does this too, or a player with only a voice would never be rid of one."""
+        self._fault = ""
 
     def _hear(self, piece: Heard) -> None:
         if not self._sound_scanning.takes(piece, self._conversation, self._turns):
@@ -187,7 +156,7 @@ class Session:
         if app.pages.expire(app.player.settings.pace * MOST_BUTTONS if self._scanning else 0.0):
             app.say(tr("That was not answered, so nothing was done."))
         app.play.advice.tick()
-        if not (app.launch.unaided or app.asleep or app.pages or self._queue or self._turns.held):
+        if not (app.launch.unaided or app.asleep or app.pages or self._backlog or self._turns.held):
             app.play.move_by_itself()
 
     def _scan_and_speak(self) -> None:
@@ -201,7 +170,7 @@ class Session:
         if app.player.settings.switch:
             self.keys.scan()
         elif self._sound_scanning.is_on:
-            self._sound_scanning.scan(self._speaking)
+            self._sound_scanning.scan(self._backlog.speaking)
         app.narrator.follow(self.view, app.clock(), self.holding, app.phrase("talk_to_me"))
 
     @property
@@ -304,8 +273,7 @@ class Session:
 
     def recover(self) -> None:
         """After an unforeseen error: back to the bare table, with no half of a command left to be played."""
-        self._queue.clear()
-        self._turns.drop()
+        self._backlog.drop()
         self._conversation.moved_on()
         app = self._app
         app.pages.close()
@@ -325,17 +293,13 @@ class Session:
         self._fault = ""
         self.keys.forget_presses()
         self._sound_scanning.reset()
-        self._queue += [(self._turns.close, False), (action, is_speech), (self._app.pages.refresh, False)]
+        self._backlog.add(action, is_speech)
         self._settle()
 
     def _settle(self) -> None:
         """Do all that is no longer waiting, and work out what to show."""
         app = self._app
-        while self._queue and not app.closed:
-            action, is_speech = self._queue[0]
-            if (is_speech or self._turns.held) and self._waits_for_tutor():
-                break
-            self._queue.popleft()
+        while not app.closed and (action := self._backlog.next_step()):
             self._turns.pause = app.player.settings.pause
             with self._faults_shown():
                 action()
@@ -344,18 +308,9 @@ class Session:
         self._settled = self._work_out_view()
         by_sound = self._scanning and not app.player.settings.switch
         self.keys.offer(self._settled, by_sound)
-        if not self._waits_for_tutor():
+        if not self._backlog.waits_for_tutor():
             with self._faults_shown():
-                self._tell_ears()
-
-    def _waits_for_tutor(self) -> bool:
-        """Never for long: the player must be heard even if training has frozen."""
-        now = self._app.clock()
-        if self._tutor_is_ready():
-            self._learning_since = None
-        elif self._learning_since is None:
-            self._learning_since = now
-        return self._learning_since is not None and now - self._learning_since < LONGEST_WAIT
+                self._set_expected_phrases()
 
     def _tutor_is_ready(self) -> bool:
         tutor = self._app.player.tutor
@@ -374,7 +329,7 @@ class Session:
                 app.pages.open(lambda: won_page(app))
         self._celebrated = won
 
-    def _tell_ears(self) -> None:
+    def _set_expected_phrases(self) -> None:
         app, tutor = self._app, self._app.player.tutor
         wanted = (tutor, tutor.version, self._settled.screen, app.asleep)
         table = None if app.asleep or app.pages else app.play.table

@@ -58,7 +58,7 @@ class SharedSession(Session, ABC):
         app = self._app
         self._now = app.listening.clock.steady
         self._conversation = self._shared = SharedConversation(app, self._wizard_acts, self._may_teach)
-        self._turns = TurnTaking(self._shared, app.player.settings.pause, self._witness)
+        self._turns = self._backlog.turns = TurnTaking(self._shared, app.player.settings.pause, self._witness)
         self._ledger = Ledger(app.player, self._now)
         self._orders = ConsoleRequests(app, self._ledger, charge)
         self._arrived: deque[tuple[Order, float, float]] = deque()  # With the time, and the audio's.
