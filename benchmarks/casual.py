@@ -20,7 +20,7 @@ from patience_app.game.cards import format_deck
 from patience_app.game.catalogue import rules_of
 from patience_app.game.deals import numbered_game, winnable_deals
 from patience_app.game.game import Game
-from patience_app.game.move_priors import appeal, likely_moves
+from patience_app.game.move_priors import likely_moves, move_prior
 from patience_app.game.moves import DEAL, Move
 from patience_app.game.outlook import outlook
 from patience_app.game.places import PileKind
@@ -111,7 +111,7 @@ def positions(kind: str, deals: int) -> Iterator[Game]:
 
 
 def _taste(table: Table, move: Move) -> float:
-    return appeal(table, move) ** 3 if move.card else 0.1
+    return move_prior(table, move) ** 3 if move.card else 0.1
 
 
 def outside_says(table: Table) -> bool:

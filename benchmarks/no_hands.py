@@ -26,7 +26,7 @@ from benchmarks.gate_cases import lines_of
 from patience_app.game.deals import numbered_game
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
-from patience_app.game.move_priors import appeal
+from patience_app.game.move_priors import move_prior
 from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.game.table import Table
 from patience_app.language.pack import load_language
@@ -185,7 +185,7 @@ def positions(rng: Random) -> list[tuple[Game, Move]]:
         for _ in range(90):
             table = game.table
             legal = [move for move in table.legal_moves() if move.card]
-            moves = [move for move in legal if appeal(table, move) == 1]
+            moves = [move for move in legal if move_prior(table, move) == 1]
             if not moves and table.obstacle(DEAL):
                 break
             move = rng.choice(moves or [DEAL])

@@ -9,13 +9,12 @@ from grammar_learner.examples import split_words
 from patience_app.cli.options import lang_option, profile_option
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
-from patience_app.session.learning_curve import learning_curve
 from patience_app.session.settings import Settings
 from patience_app.storage.commands import SPEECH, Given, Outcome
 from patience_app.storage.labels import tidy_text
 from patience_app.storage.profiles import open_profile, profile_folder, read_profile
 from patience_app.storage.roster import current_profile
-from patience_app.teaching.progress import Reliability, reliabilities
+from patience_app.teaching.progress import Reliability, learning_curve, reliabilities
 from patience_app.teaching.spellings import SpokenWord
 from patience_app.teaching.tutor import Tutor
 from patience_app.teaching.word_topics import Group, sense_name

@@ -8,7 +8,7 @@ from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 
 
-def appeal(table: Table, move: Move) -> float:
+def move_prior(table: Table, move: Move) -> float:
     """Only mildly lower for moves that seldom help, so that a true ambiguity still draws a question."""
     assert move.card
     if move.to in (FOUNDATION, WASTE):
@@ -24,7 +24,7 @@ def appeal(table: Table, move: Move) -> float:
 
 def is_useful(table: Table, move: Move) -> bool:
     """Whether it clears a card, brings one into play, or finds a run a better place."""
-    return appeal(table, move) == 1
+    return move_prior(table, move) == 1
 
 
 def is_pointless(table: Table, move: Move) -> bool:

@@ -10,7 +10,6 @@ from xml.etree.ElementTree import Element
 from grammar_learner.markup import Content, document, table, tag
 from patience_app.report import charts
 from patience_app.report.findings import Findings, interval
-from patience_app.session.learning_curve import learning_curve
 from patience_app.speech.audio import RATE
 from patience_app.storage.commands import Given, GuidedSession
 from patience_app.teaching.naming import HABIT
@@ -24,6 +23,7 @@ from patience_app.teaching.progress import (
     Reliability,
     Tally,
     checked,
+    learning_curve,
     to_practise,
     untaught,
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grammar_learner.frames import ANY, Frame
 from grammar_learner.ranking import Candidate
-from patience_app.game.move_priors import appeal, stand_ins
+from patience_app.game.move_priors import move_prior, stand_ins
 from patience_app.game.moves import CELL, DEAL, FOUNDATION, WASTE, Move
 from patience_app.game.table import Table
 from patience_app.language.frames import MOVECARD, action_frames, control_frame
@@ -39,7 +39,6 @@ class Meanings(NamedTuple):
     moves: list[Move]  # A pair is there twice, once for each way round.
     legal: int
     forbidden: slice
-    absent: slice  # Those that leave every card open.
     candidates: list[Candidate]
 
     def with_controls(self, names: Iterable[str], answering: bool) -> "Meanings":
@@ -57,16 +56,16 @@ def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] 
     moving, forbidden = TYPED_MOVES if typed else SPOKEN_MOVES
     every = table.legal_moves()
     usual = stand_ins(table, every)
-    appeals = {move: appeal(table, move) for move in every if move != DEAL}
-    total = max(sum(share for move, share in appeals.items() if usual[move] == move), 1.0)
+    priors = {move: move_prior(table, move) for move in every if move != DEAL}
+    total = max(sum(share for move, share in priors.items() if usual[move] == move), 1.0)
     # Where there are too many, a move that another stands in for is left to the starter's tagger.
-    kept = sorted(every, key=lambda move: (usual[move] != move, -appeals.get(move, 1.0)))[:MOST_LEGAL]
+    kept = sorted(every, key=lambda move: (usual[move] != move, -priors.get(move, 1.0)))[:MOST_LEGAL]
     legal = [(move, frame) for move in every if move in kept for frame in action_frames(table, move)]
     place = {move: i for i, (move, _) in reversed(list(enumerate(legal)))}
     candidates = [
         Candidate(
             frame,
-            DEALING if move == DEAL else moving * appeals[move] / total / len(move.cards),
+            DEALING if move == DEAL else moving * priors[move] / total / len(move.cards),
             None if usual[move] == move else place.get(usual[move]),
         )
         for move, frame in legal
@@ -90,7 +89,7 @@ def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] 
         Candidate(frame, forbidden * share / sum(temptation), its_place.get(_named_first(frame)))
         for (_, frame), share in zip(illegal, temptation, strict=True)
     ]
-    first_absent, rules = len(candidates), table.rules
+    rules = table.rules
     places = [
         *_ABSENT_PAIR * rules.pairs,
         *(one for to in _ABSENT if to in rules.goals for one in _ABSENT[to]),
@@ -99,7 +98,6 @@ def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] 
         Candidate(Frame.of(MOVECARD.name, **dict.fromkeys((*_ANY_CARD, *slots.split()), ANY)), UNSEEN * share)
         for share, slots in places
     ]
-    absent = slice(first_absent, len(candidates))
     # The likeliest mistake is a single word away from a legal move, which must not be played in its place.
     near = (
         (Frame.of(MOVECARD.name, **frame.slots | {slot: ANY}), i)
@@ -109,7 +107,7 @@ def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] 
     )
     candidates += [Candidate(frame, ONE_WORD_OUT, i) for frame, i in islice(near, MOST_ILLEGAL)]
     moves = [move for move, _ in legal + illegal]
-    return Meanings(moves, len(legal), slice(len(legal), len(candidates)), absent, candidates)
+    return Meanings(moves, len(legal), slice(len(legal), len(candidates)), candidates)
 
 
 def _named_first(frame: Frame) -> tuple[str | None, ...]:

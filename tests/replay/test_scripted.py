@@ -6,7 +6,7 @@ from statistics import mean
 
 from benchmarks.players import PLAIN
 from patience_app.game.game import Game
-from patience_app.game.move_priors import appeal
+from patience_app.game.move_priors import move_prior
 from patience_app.research.replay.scripted import scripted_games
 
 
@@ -31,9 +31,9 @@ def test_moves_that_the_prior_thinks_worse_are_often_preferred():
     against = []
     for game in games(seed=1, commands=1000):
         for table, move in zip(list(game.tables)[:-1], game.moves, strict=True):
-            appeals = {appeal(table, other) for other in table.legal_moves() if other.card}
-            if move.card and len(appeals) > 1:
-                against.append(appeal(table, move) < max(appeals))
+            priors = {move_prior(table, other) for other in table.legal_moves() if other.card}
+            if move.card and len(priors) > 1:
+                against.append(move_prior(table, move) < max(priors))
     assert len(against) > 100
     assert 0.2 < mean(against) < 0.8
 

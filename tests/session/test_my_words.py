@@ -7,7 +7,6 @@ import pytest
 
 from patience_app.language.frames import action_frame
 from patience_app.language.wording import describe
-from patience_app.session.learning_curve import learning_curve
 from patience_app.session.listening import OVERDUE, Listening
 from patience_app.session.view import Rows, ShownMove
 from patience_app.speech.events import Lull
@@ -16,6 +15,7 @@ from patience_app.speech.listener import Listener
 from patience_app.speech.speaking.echo_delay import LATEST
 from patience_app.storage.commands import Outcome
 from patience_app.storage.profiles import profile_folder, read_profile
+from patience_app.teaching.progress import learning_curve
 from patience_app.teaching.word_topics import Group, Sense, senses_in
 from tests.support.speech import clip, wait_for
 from tests.support.stored import holding, lesson

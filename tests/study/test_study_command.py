@@ -5,10 +5,9 @@ from patience_app.cli.main import main
 from patience_app.research.commands import study as command
 from patience_app.research.review.collection import open_study
 from patience_app.research.study.consent import our_terms
-from patience_app.research.study.participants import participant_called, participants
+from patience_app.research.study.participants import participant_called, participants, withdrawals
 from patience_app.research.study.record import Record
 from patience_app.research.study.visit import Condition
-from patience_app.research.study.withdrawals import withdrawals
 from patience_app.ui import loop
 from tests.support.corpus import run
 from tests.support.study import TappableStandIn

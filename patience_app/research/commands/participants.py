@@ -14,11 +14,11 @@ from patience_app.research.study.participants import (
     participant_called,
     participants,
     study_names,
+    withdrawals,
 )
 from patience_app.research.study.record import Record
 from patience_app.research.study.remarks import plain_line, read_details, remark
 from patience_app.research.study.visit import Plan, Visit
-from patience_app.research.study.withdrawals import withdrawals
 
 debrief_text_option = click.option(
     "--debrief-text", type=click.Path(path_type=Path), metavar="FILE", help="Your own text for the debrief."

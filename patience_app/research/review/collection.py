@@ -15,10 +15,9 @@ from patience_app.research.review.annotation import Annotation, annotate
 from patience_app.research.review.editors import Editor, ProfileEditor, StudyEditor
 from patience_app.research.review.speakers import Speaker, Spoken
 from patience_app.research.study.enrolment import participants_with, profile_name_of
-from patience_app.research.study.participants import Participant, find_participant, participants
+from patience_app.research.study.participants import Participant, find_participant, participants, withdrawals
 from patience_app.research.study.record import Record
 from patience_app.research.study.remarks import remark
-from patience_app.research.study.withdrawals import withdrawals
 from patience_app.session.settings import Settings
 from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.profile import Profile

@@ -11,12 +11,12 @@ from patience_app.folders import data_folder
 from patience_app.research.study.participants import (
     DEFAULT_STUDY,
     Participant,
+    count_withdrawal,
     enrol,
     find_participant,
     participants,
     record_faults,
 )
-from patience_app.research.study.withdrawals import count_withdrawal
 from patience_app.storage import backups, profiles
 from patience_app.storage.faults import explained
 from patience_app.storage.files import write_text

@@ -1,11 +1,13 @@
 """The participants on this computer. All that a study keeps of one lies in one private folder."""
 
+import os
 import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from patience_app.errors import PatienceError
@@ -18,6 +20,8 @@ from patience_app.storage.names import name_key, tidy_name
 
 DEFAULT_STUDY = "Study"
 _LIST_WAIT_SECONDS = 30
+_WITHDRAWN = ".withdrawn"
+_NO_DATE = 946_684_800  # The first second of 2000. Some file systems cannot hold an earlier one.
 
 
 @dataclass(frozen=True)
@@ -137,3 +141,30 @@ def record_faults(path: Path) -> Iterator[None]:
 
 def participants_folder() -> Path:
     return data_folder() / "participants"
+
+
+def withdrawals(study: str | None = None) -> int:
+    """How many have left one study, or any: a bare number, with no name, date, condition or order."""
+    with record_faults(participants_folder()):
+        files = participants_folder().glob(f"*{_WITHDRAWN}") if study is None else [_withdrawals_file(study)]
+        return sum(_withdrawals_in(file) for file in files if file.exists())
+
+
+def count_withdrawal(study: str) -> None:
+    with changing_the_list():
+        write_text(_withdrawals_file(study), str(withdrawals(study) + 1))
+        os.utime(_withdrawals_file(study), (_NO_DATE, _NO_DATE))
+
+
+def _withdrawals_file(study: str) -> Path:
+    """Not named after the study, since a study of one person may be named after them."""
+    return participants_folder() / (sha256(name_key(study).encode()).hexdigest()[:12] + _WITHDRAWN)
+
+
+def _withdrawals_in(file: Path) -> int:
+    try:
+        return int(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise PatienceError(
+            f"{file} should hold the number of withdrawals from a study. Put it right, or delete the file."
+        ) from error

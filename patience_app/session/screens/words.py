@@ -3,7 +3,6 @@
 from patience_app.messages import tr, tr_plural
 from patience_app.session.app import App
 from patience_app.session.guided.results import sessions_page, typed_apart
-from patience_app.session.learning_curve import learning_curve
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.forgetting import forget_audio_page, forget_last_page
 from patience_app.session.screens.lessons import LessonBrowser
@@ -11,7 +10,7 @@ from patience_app.session.screens.meanings import meanings_page
 from patience_app.session.screens.new_words import new_words_link
 from patience_app.session.view import Curve
 from patience_app.storage.commands import SPEECH, Given, Outcome
-from patience_app.teaching.progress import LATEST
+from patience_app.teaching.progress import LATEST, learning_curve
 
 
 def words_page(app: App) -> Page:
