@@ -24,6 +24,7 @@ from patience_app.turns.events import (
     Undone,
 )
 from patience_app.turns.pairing.table import Pairing
+from patience_app.turns.undo_groups import UndoGroups
 from patience_app.understanding.commands import Command
 from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
@@ -53,7 +54,7 @@ class Dialogue:
         self._told_of: Card | None = None
         self._moved_at, self._by_voice = -inf, False
         self._spoken_from: tuple[Situation, int] | None = None  # Before the last utterance that moved a card.
-        self._following_on: set[int] = set()  # The places of moves that are undone with the one before.
+        self._groups = UndoGroups(tutor.profile, game)
         self._decided: dict[Hashable, Decision] = {}
         self.teach_with(tutor)
         tutor.profile.save_game(game)
@@ -201,13 +202,13 @@ class Dialogue:
             self._show(self.game.undo())
             self._moved_at = -inf
             self._tell(undone)
-            if not whole or len(self.game.moves) not in self._following_on:
+            if not whole or len(self.game.moves) not in self._groups:
                 break
 
     def go_back(self, moves: int) -> None:
         """To where that many had been made. One redo makes all the others again."""
         made = self.game.moves
-        self._following_on = self._following_on - {moves} | set(range(moves + 1, len(made)))
+        self._groups.join_from(self.game, moves)
         self._spoken_from, self._moved_at = None, -inf
         self.pairing.let_stand()
         self._show(self.game.back_to(moves))
@@ -216,11 +217,11 @@ class Dialogue:
     def redo(self) -> None:
         while self.game.undone:
             self._make(self.game.undone[-1], "redo", game=self.game.redo())
-            if len(self.game.moves) not in self._following_on:
+            if len(self.game.moves) not in self._groups:
                 break
 
     def start(self, game: Game) -> None:
-        self._following_on.clear()
+        self._groups.turn_to(game)
         self._spoken_from, self._moved_at = None, -inf
         self._show(game)
         self._tell(Started(game))
@@ -249,14 +250,12 @@ class Dialogue:
         follows_on: bool = False,
         game: Game | None = None,
     ) -> None:
-        before, profile, place = self.game, self.tutor.profile, len(self.game.moves)
-        if game is None:
-            self._following_on = {n for n in self._following_on if n < place} | (
-                {place} if follows_on else set()
-            )
+        before, profile = self.game, self.tutor.profile
         with profile.atomic():
             by_voice = self._by_voice and by == "auto"
             self._show(game or before.play(move))
+            if game is None:
+                self._groups.played(self.game, follows_on)
             self._moved_at, self._by_voice = self._moved_at if by == "auto" else self._clock(), by_voice
             self._tell(
                 Moved(
