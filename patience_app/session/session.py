@@ -51,16 +51,14 @@ class Session:
         clock: Callable[[], float] = time.monotonic,
         rng: Random | None = None,
     ) -> None:
-        self._app = App(profile, launch, Listening(listener, clock), voice, clock, rng or Random())
-        self._conversation = Conversation(self._app, observer)
-        self._turns = TurnTaking(
-            self._conversation, self._app.player.settings.pause, self._app.listening.attend
-        )
+        self.app = App(profile, launch, Listening(listener, clock), voice, clock, rng or Random())
+        self.conversation = Conversation(self.app, observer)
+        self._turns = TurnTaking(self.conversation, self.app.player.settings.pause, self.app.listening.attend)
         self._focus = Focus()
-        self.keys = Keys(self._app, self._focus, self._take, self._by_hand, self._settle)
-        self._sound_scanning = SoundScanning(self._app, self._focus)
+        self.keys = Keys(self.app, self._focus, self._take, self._by_hand, self._settle)
+        self._sound_scanning = SoundScanning(self.app, self._focus)
         self._on_listening = on_listening
-        self._backlog = Backlog(self._app, self._turns, self._hear, self._tutor_is_ready, self._clear_fault)
+        self._backlog = Backlog(self.app, self._turns, self._hear, self._tutor_is_ready, self._clear_fault)
         self._unread: list[Event] = []  # Reported during a decision, and left for the next tick.
         self._expected: tuple[object, ...] | None = None
         self._phrases: list[Words] = []
@@ -68,27 +66,27 @@ class Session:
         self._fault = self._caption = ""
         self._name = profile.name
         with self._faults_shown():
-            greet_if_new(self._app)
-            profile.save_game(self._app.play.game)
+            greet_if_new(self.app)
+            profile.save_game(self.app.play.game)
         self._settle()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._app.narrator.close()
-        self._app.listening.close()
-        self._app.player.close()
+        self.app.narrator.close()
+        self.app.listening.close()
+        self.app.player.close()
 
     @property
     def view(self) -> View:
-        app = self._app
+        app = self.app
         return replace(
             self._settled,
             focus=self._focus.target,
             microphone=app.listening.microphone,
             partial=view_building.unfinished_words(app, self._turns.held),
-            named=self._conversation.named,
+            named=self.conversation.named,
             notice=view_building.notice(app, self._fault, self._caption),
         )
 
@@ -109,43 +107,43 @@ class Session:
 
     @property
     def at_rest(self) -> bool:
-        return not (self.holding or self._scanning or self._app.narrator.speaking)
+        return not (self.holding or self._scanning or self.app.narrator.speaking)
 
     @property
     def is_guest(self) -> bool:
         """Nothing of this player's is kept."""
-        return self._app.player.profile.path is None
+        return self.app.player.profile.path is None
 
     def tick(self) -> None:
         """Call it for every frame."""
-        listening = self._app.listening
+        listening = self.app.listening
         events, self._unread = self._unread + self._poll(), []
-        self._app.player.profile.speech_model = listening.model_name
+        self.app.player.profile.speech_model = listening.model_name
         self._backlog.take_in(events)
         with self._faults_shown():
             self._do_what_is_due()
         self._settle()
         if not self._backlog and not all(isinstance(event, Level) for event in events):
-            self._conversation.follow(self._turns.so_far(listening.partial))
+            self.conversation.follow(self._turns.so_far(listening.partial))
         self._scan_and_speak()
         if self._on_listening and self._expected and listening.microphone.listening:
             self._on_listening()
             self._on_listening = None
 
     def _poll(self) -> list[Event]:
-        return self._app.narrator.poll(self._app.player.language.controls["hush"])
+        return self.app.narrator.poll(self.app.player.language.controls["hush"])
 
     def _clear_fault(self) -> None:
         """Speech does this too, or a player with only a voice would never be rid of one."""
         self._fault = ""
 
     def _hear(self, piece: Heard) -> None:
-        if not self._sound_scanning.takes(piece, self._conversation, self._turns):
+        if not self._sound_scanning.takes(piece, self.conversation, self._turns):
             self._turns.add(piece)
 
     def _do_what_is_due(self) -> None:
         """All that happens with time alone."""
-        app = self._app
+        app = self.app
         app.stay_within_earshot()
         app.player.dialogue.tick()
         app.player.stopwatch.tick(playing=not (app.asleep or app.pages))
@@ -160,7 +158,7 @@ class Session:
             app.play.move_by_itself()
 
     def _scan_and_speak(self) -> None:
-        app = self._app
+        app = self.app
         # Through a loudspeaker, the game's voice would cost the rest of the command.
         if app.narrator.is_on and self._turns.mid_command:
             self._focus.linger()
@@ -175,27 +173,27 @@ class Session:
 
     @property
     def _scanning(self) -> bool:
-        return self._app.player.settings.switch or self._sound_scanning.is_on
+        return self.app.player.settings.switch or self._sound_scanning.is_on
 
     # Any way in
 
     def move(self, move: Move, by: str = "mouse", picked: bool = False) -> None:
         if by == "mouse":
             self._focus.hide()
-        self._by_hand(partial(self._make, move, by, picked, self._app.play.game))
+        self._by_hand(partial(self._make, move, by, picked, self.app.play.game))
 
     def _make(self, move: Move, by: str, picked: bool, seen: Game) -> None:
         # Words that were still pending may have made this very move.
-        play = self._app.play
-        if not (self._app.player.dialogue.just_spoken and play.game.moves == seen.moves.plus(move)):
+        play = self.app.play
+        if not (self.app.player.dialogue.just_spoken and play.game.moves == seen.moves.plus(move)):
             play.make(move, by, picked)
-        self._conversation.moved_on()
+        self.conversation.moved_on()
 
     def press(self, key: str, by: str = "mouse") -> None:
         """A button's key or a control's name. One that is not on offer does nothing."""
         if by == "mouse":
             self._focus.hide()
-        self._by_hand(partial(self._conversation.press, key, by))
+        self._by_hand(partial(self.conversation.press, key, by))
 
     def pick(self, number: int) -> None:
         """The move that is seen to bear the number, since pending words may yet number others."""
@@ -209,20 +207,20 @@ class Session:
     def type(self, text: str) -> None:
         """A typed command, which is never joined to another."""
         if (utterance := Utterance.typed(text)).words:
-            self._by_hand(partial(self._conversation.hear, utterance, None), is_speech=True)
+            self._by_hand(partial(self.conversation.hear, utterance, None), is_speech=True)
 
     def start(self, game: Game) -> None:
-        self._by_hand(partial(self._app.start, game))
-        self._by_hand(self._conversation.moved_on)
+        self._by_hand(partial(self.app.start, game))
+        self._by_hand(self.conversation.moved_on)
 
     def by_hand(self, action: Callable[[Dialogue], object]) -> None:
         """For a scripted player, who may do several things at the table in one go."""
-        self._by_hand(lambda: action(self._app.player.dialogue))
-        self._by_hand(self._conversation.moved_on)
+        self._by_hand(lambda: action(self.app.player.dialogue))
+        self._by_hand(self.conversation.moved_on)
 
     def may_close(self) -> bool:
         """The window's own button was pressed. The first time, the player is told of what would be lost."""
-        app = self._app
+        app = self.app
         at_stake = new_words_link(app) or app.player.profile.unsaved
         if not at_stake or (app.pages and app.pages.page.name in ("quit", "new_words")):
             return True
@@ -232,13 +230,13 @@ class Session:
 
     def sleep_on(self) -> None:
         """After a restart. Whoever put it to sleep has already been asked how they will wake it."""
-        self._by_hand(self._app.sleep)
+        self._by_hand(self.app.sleep)
 
     def offer_recovery(self, name: str) -> None:
-        self._by_hand(partial(offer_recovery, self._app, name))
+        self._by_hand(partial(offer_recovery, self.app, name))
 
     def step_setting(self, name: str) -> None:
-        self._by_hand(lambda: self._app.change(self._app.player.settings.stepped(name)))
+        self._by_hand(lambda: self.app.change(self.app.player.settings.stepped(name)))
 
     def announce(self, text: str) -> None:
         """Show a caption until the next."""
@@ -251,21 +249,21 @@ class Session:
             self._settled = self._work_out_view()
             draw()
 
-        self._app.show_now = show_now
+        self.app.show_now = show_now
 
     @contextmanager
     def deciding_with(self, runner: Runner) -> Iterator[None]:
         """While `runner` has a job, it may use nothing of the session but `listen_meanwhile`."""
-        self._app.runner = runner
+        self.app.runner = runner
         try:
             yield
         finally:
-            self._app.runner = directly
+            self.app.runner = directly
 
     def listen_meanwhile(self) -> MicrophoneSign:
         """The microphone as it is now. Nothing that it has heard is acted on until the next tick."""
         self._unread += self._poll()
-        return self._app.listening.microphone
+        return self.app.listening.microphone
 
     def warn(self, text: str) -> None:
         """Show a notice until the player next does anything."""
@@ -274,8 +272,8 @@ class Session:
     def recover(self) -> None:
         """After an unforeseen error: back to the bare table, with no half of a command left to be played."""
         self._backlog.drop()
-        self._conversation.moved_on()
-        app = self._app
+        self.conversation.moved_on()
+        app = self.app
         app.pages.close()
         # A move that failed half-way may have changed the game without the rest of play knowing.
         app.play.reset()
@@ -298,7 +296,7 @@ class Session:
 
     def _settle(self) -> None:
         """Do all that is no longer waiting, and work out what to show."""
-        app = self._app
+        app = self.app
         while not app.closed and (action := self._backlog.next_step()):
             self._turns.pause = app.player.settings.pause
             with self._faults_shown():
@@ -313,43 +311,43 @@ class Session:
                 self._set_expected_phrases()
 
     def _tutor_is_ready(self) -> bool:
-        tutor = self._app.player.tutor
+        tutor = self.app.player.tutor
         version = tutor.version
         with self._faults_shown():
             # Taking in a model from the other process is work enough for one frame.
-            return tutor.ready and not (self._app.launch.background and tutor.version != version)
+            return tutor.ready and not (self.app.launch.background and tutor.version != version)
         return True
 
     def _celebrate(self) -> None:
-        app, won = self._app, self._app.play.table.won
+        app, won = self.app, self.app.play.table.won
         if won and not self._celebrated and not app.launch.unaided:
             app.say(tr("You won!"), Tone.WON)
-            self._conversation.moved_on()
+            self.conversation.moved_on()
             with self._faults_shown():
                 app.pages.open(lambda: won_page(app))
         self._celebrated = won
 
     def _set_expected_phrases(self) -> None:
-        app, tutor = self._app, self._app.player.tutor
+        app, tutor = self.app, self.app.player.tutor
         wanted = (tutor, tutor.version, self._settled.screen, app.asleep)
         table = None if app.asleep or app.pages else app.play.table
         if (wanted, table) == self._expected:
             return
         if not self._expected or wanted != self._expected[0]:
             everyday = not (app.asleep or app.pages.guard)  # These wait for one phrase, said exactly.
-            self._phrases = tutor.phrases(self._conversation.control_phrases(), everyday)
+            self._phrases = tutor.phrases(self.conversation.control_phrases(), everyday)
             app.pages.refresh()  # It may show what the tutor has learned.
         self._expected = wanted, table
         app.listening.expect(self._phrases, enough_for(tutor.vocabulary, table) if table else None)
 
     def _work_out_view(self) -> View:
-        app, screen = self._app, None
+        app, screen = self.app, None
         if app.pages and not app.asleep:
             with self._faults_shown():
                 screen = app.pages.screen(app.player.label, few_words.how_to_work(app))
             if screen is None:
                 app.pages.close()
-        return view_building.settled_view(app, self._name, screen, self._conversation.transcript)
+        return view_building.settled_view(app, self._name, screen, self.conversation.transcript)
 
     @contextmanager
     def _faults_shown(self) -> Iterator[None]:

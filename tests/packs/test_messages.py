@@ -72,12 +72,12 @@ def test_no_sentence_for_the_player_escapes_the_catalogue():
 
 
 def _check_what_can_be_said(name, session):
-    view, conversation = session.view, session._conversation
-    offered = buttons.on_offer(session._app, "voice")
+    view, conversation = session.view, session.conversation
+    offered = buttons.on_offer(session.app, "voice")
     for button in view.screen.buttons if view.screen else view.toolbar:
         decision = conversation.glance(Utterance.typed(button.label))
         assert decision.action is Action.CONTROL, (name, button.label)
-        assert offered[decision.control].key in (button.key, view.screen and session._app.pages.page.guard), (
+        assert offered[decision.control].key in (button.key, view.screen and session.app.pages.page.guard), (
             name,
             button,
         )
@@ -119,9 +119,9 @@ def test_every_screen_in_dutch_shows_and_says_no_english(monkeypatch):
 def test_every_example_in_the_help_is_understood(language):
     s = Sitting(language=language)
     s.press("help")
-    examples = [said.strip("“”") for said, _ in s.session._app.pages.page.rows]
+    examples = [said.strip("“”") for said, _ in s.session.app.pages.page.rows]
     s.press("back")
-    decisions = [s.session._conversation.glance(s.spoken(said)) for said in examples]
+    decisions = [s.session.conversation.glance(s.spoken(said)) for said in examples]
     s.close()
     assert len(examples) > 20
     assert [d.words for d in decisions if d.action in (Action.IGNORE, Action.ASK)] == []
@@ -134,7 +134,7 @@ def test_each_move_of_a_game_is_played_by_the_words_that_describe_it(language):
     s = Sitting(game.deck, language=language, unaided=True)
     for move in solve(game.table, 20_000)[:70]:
         described = describe(s.view.game.table, move)
-        assert split_words(words_for(s.session._app.player.dialogue, move)) == split_words(described)
+        assert split_words(words_for(s.session.app.player.dialogue, move)) == split_words(described)
         s.session.move(move)
     s.close()
 

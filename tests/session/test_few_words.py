@@ -172,7 +172,7 @@ def test_a_word_that_is_a_rank_too_picks_just_after_it_was_taught(asked, wake):
     s.press("stop_teaching")
     for move in (move for move in table.legal_moves() if move.card):
         said, audio = recognised(espoken(f"doo on {move.to}", 140))
-        s.session._app.player.tutor.learn(Lesson(Example(said, action_frame(table, move)), audio))
+        s.session.app.player.tutor.learn(Lesson(Example(said, action_frame(table, move)), audio))
     s.session.type("two of hearts on a black three")
     second = s.view.choices[1].move
     s.hear(*recognised(espoken("doo", 160)))
@@ -185,21 +185,21 @@ def test_a_word_that_is_a_rank_too_picks_just_after_it_was_taught(asked, wake):
 def test_an_unclear_answer_leaves_the_question_standing(asked, monkeypatch):
     asked.say("two of hearts on a black three")
     choices, menu = asked.view.choices, Decision(Action.ASK, ("doo",), ("O",), control="menu")
-    monkeypatch.setattr(asked.session._conversation, "glance", lambda said: menu)
+    monkeypatch.setattr(asked.session.conversation, "glance", lambda said: menu)
     asked.session.type("menu")
     assert (asked.view.choices, asked.view.reply.text) == (choices, "Which move? Say its number.")
 
 
 @pytest.mark.slow
 def test_corrections_that_the_voice_and_the_lessons_bear_out_are_stored_and_remarks_are_not(s):
-    tutor, talk = s.session._app.player.tutor, iter(remarks())
+    tutor, talk = s.session.app.player.tutor, iter(remarks())
     commands = [one for one in commands_in(shared("replays/people/arabic-1.jsonl")) if one[1].card]
     for table, move, clip in commands[:14]:
         tutor.learn(Lesson(Example(heard(clip)[0], action_frame(table, move)), heard(clip)[1]))
     tutor.catch_up()
     for n, (table, move, clip) in enumerate(commands[14:26]):
         said, audio = heard(clip if n % 4 else next(talk))
-        pairing, decision = s.session._app.player.dialogue.pairing, decide(tutor, Situation(table), said)
+        pairing, decision = s.session.app.player.dialogue.pairing, decide(tutor, Situation(table), said)
         # As if each had been missed, and then shown.
         pairing.follow(Said(said, audio, replace(decision, action=Action.IGNORE, moves=())))
         pairing.follow(Moved(SimpleNamespace(moves=(), table=table), move, "mouse", None))

@@ -24,7 +24,7 @@ def keys(s):
 def at_the_table(sit, table, *moves, **launch):
     """A table that could not be dealt is never saved."""
     s = sit(**launch)
-    dialogue = s.session._app.player.dialogue
+    dialogue = s.session.app.player.dialogue
     dialogue.game = at(table).play_all(map(parse_move, moves))
     s.session.recover()
     return s

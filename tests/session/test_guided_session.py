@@ -157,8 +157,8 @@ def test_one_control_word_and_skipping_the_rest_earns_no_score(s):
 def test_a_check_is_decided_before_its_answer_is_learned(sit):
     s = sit(blank=True)
     s.press("guide", "check")
-    tutor, beforehand = s.session._app.player.tutor, {}
-    offer = Offer.of(s.session._app.player.phrases(TABLE_CONTROLS))
+    tutor, beforehand = s.session.app.player.tutor, {}
+    offer = Offer.of(s.session.app.player.phrases(TABLE_CONTROLS))
     while shown := _extra(s, ShownMove):
         said = _backwards(shown)
         decision = decide(tutor, Situation(shown.table, offer), Utterance.typed(said))

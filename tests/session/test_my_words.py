@@ -195,7 +195,7 @@ def test_with_no_loudspeaker_it_says_so(s):
 def test_the_game_does_not_talk_over_a_recording(sit, speakers):
     voice = StandInVoice()
     s = sit(voice=voice)
-    s.session._app.change(replace(s.view.settings, speech="full"))
+    s.session.app.change(replace(s.view.settings, speech="full"))
     s.profile.add_lesson(lesson("twist"), bytes(200))
     s.press("words", "lessons", "hear")
     s.wait(1)

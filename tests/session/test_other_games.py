@@ -76,10 +76,10 @@ def known_win(name):
 @pytest.mark.parametrize("language", SAID)
 def test_each_game_is_understood_from_the_first_utterance(sit, language):
     s = sit(language=language)
-    dialogue, found = s.session._app.player.dialogue, []
+    dialogue, found = s.session.app.player.dialogue, []
     for name, words, _ in SAID[language]:
         dialogue.game = at(TABLES[name])
-        decision = s.session._conversation.glance(s.spoken(words))
+        decision = s.session.conversation.glance(s.spoken(words))
         found.append(
             (
                 name,

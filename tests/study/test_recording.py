@@ -118,7 +118,8 @@ def test_a_visit_that_was_killed_today_keeps_its_number(s):
 
 def test_moves_stay_on_the_audios_clock_after_a_device_has_dropped_samples(s):
     s.listener.receive = lambda time, audio, receive=s.listener.receive: receive(time - 2.0, audio)
-    s.now = s._tapped = s.now + 2.0
+    s.listener.clock = lambda: s.now - 2.0
+    s.unplug_for(2.0)
     s.wait(1.0)
     moved = s.now
     s.move("deal")

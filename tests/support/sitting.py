@@ -45,14 +45,14 @@ EASY_DECK = _easy_deck()
 
 class StandInListener:
     def __init__(self, language, device, clock=lambda: 0.0):
-        self._clock = clock
+        self.clock = clock
         self.language, self.device = language, device
         self.events = [LISTENING, ModelStatus(ModelState.READY, "Ready.", name="stand-in")]
         self.expected = []
 
     @property
     def time(self):
-        return self._clock()
+        return self.clock()
 
     def poll(self):
         events, self.events = self.events, []
@@ -120,7 +120,7 @@ class Sitting:
     @property
     def lessons(self):
         """What is stored once the last move has stood."""
-        self.session._app.player.tutor.lessons.let_stand()
+        self.session.app.player.tutor.lessons.let_stand()
         return self.stored()
 
     def stored(self):

@@ -119,6 +119,9 @@ class Program:
         assert line, f"The program has ended.\n{self.errors}"
         return line.strip()
 
+    def remaining_lines(self):
+        return list(iter(self._lines.get, None))
+
     def output_ends(self):
         return self._lines.get(timeout=TIMEOUT) is None
 

@@ -54,7 +54,7 @@ class Linked(Sitting, ExitStack):
             self.session = CarerSession(open_profile(name), launch, **parts)
         self.enter_context(self.session)
         self.callback(self._console.close)
-        self.profile = self.session._app.player.profile
+        self.profile = self.session.app.player.profile
         self.name = self.profile.name
         self.connect()
 

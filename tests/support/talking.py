@@ -79,17 +79,17 @@ class StandInVoice:
 
     def __init__(self):
         self.trouble, self.said, self.clock = "", [], lambda: 0.0
-        self._until = 0.0
+        self.until = 0.0
 
     @property
     def speaking(self):
-        return self.clock() < self._until
+        return self.clock() < self.until
 
     def say(self, text, language, rate):
         self.said.append(text)
-        self.language, self.rate, self._until = language, rate, self.clock() + len(text) / 15
+        self.language, self.rate, self.until = language, rate, self.clock() + len(text) / 15
 
     def stop(self):
-        self._until = 0.0
+        self.until = 0.0
 
     close = stop

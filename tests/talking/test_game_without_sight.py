@@ -63,7 +63,7 @@ def test_a_game_is_won_from_what_is_said_aloud_and_nothing_is_learned_from_that(
     wait_for(lambda: player.hears(aloud.lines[-1]) or player.won, "the win")
     program.stop()
 
-    decisions = [json.loads(line) for line in iter(program._lines.get, None)]
+    decisions = [json.loads(line) for line in program.remaining_lines()]
     assert len([d for d in decisions if d["rule"] not in ("tail", "taken-back")]) <= len(commands)
     with read_profile("Player") as profile:
         assert profile.statistics().won == 1

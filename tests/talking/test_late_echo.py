@@ -69,7 +69,7 @@ class RealRoom(Room):
     def step(self):
         if self.voice.said:
             self.sound(audio := espeak(self.voice.said.pop(), "en-us", 175), self.delay)
-            self.voice._until = self.now + len(audio) / BYTES_PER_SECOND
+            self.voice.until = self.now + len(audio) / BYTES_PER_SECOND
         self.now += STEP
         events = self._transcriber.feed(self._coming.popleft() if self._coming else bytes(3200))
         self.heard += [event for event in events if isinstance(event, Heard)]

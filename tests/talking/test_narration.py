@@ -272,7 +272,7 @@ def test_a_recording_silences_it_and_holds_the_light(s, monkeypatch):
     s.session.keys.start_scanning()
     s.wait(0.25)
     first = s.view.focus
-    s.session._app.listening.play(bytes(BYTES_PER_SECOND * 20))
+    s.session.app.listening.play(bytes(BYTES_PER_SECOND * 20))
     s.wait(0.25)
     assert not s.voice.speaking
     s.wait(4)
@@ -283,12 +283,12 @@ def test_its_voice_is_not_obeyed_when_a_stalled_microphone_catches_up(start):
     s = start()
     s.ask("talk to me")
     stalled = s.now
-    s.listener._clock = lambda: stalled
+    s.listener.clock = lambda: stalled
     s.press("redo")
     for _ in range(12):
         s.now += 0.25
         s.session.tick()
-    s.listener._clock = lambda: s.now
+    s.listener.clock = lambda: s.now
     s.report(Heard(s.spoken("deal"), bytes(3200), stalled + 0.6, stalled + 1.5))
     s.wait(4)
     assert s.moves == []
@@ -311,7 +311,7 @@ def test_messages_spoken_with_no_microphone_do_not_pass_for_a_headset(start):
 def test_the_rest_of_a_command_begun_over_a_loudspeaker_is_not_played_alone(start):
     s = start()
     s.speak("talk to me", 1.0)
-    s.wait(s.voice._until - s.now - 0.25)
+    s.wait(s.voice.until - s.now - 0.25)
     began = s.now
     s.wait(1.5)
     s.report(Heard(s.spoken("empty the nine goes on the"), bytes(3200), began, s.now))
@@ -361,7 +361,7 @@ def test_a_move_that_a_correction_takes_back_is_told_too(start):
     s.ask("talk to me")
     s.speak("ace of spades to the foundation", 0.25)
     before = s.view
-    s.session._app.play.undo(retracted=True)
+    s.session.app.play.undo(retracted=True)
     s.move("TS>7")
     assert narration.news(before, s.view, True).startswith(
         "Undone: ace of spades to the foundation. The ten of spades can't"

@@ -45,7 +45,7 @@ def _table(tmp_path_factory):
 def decide(request, _table):
     def glance(words):
         said = Utterance.typed(words) if request.param == "typed" else _table.spoken(words)
-        return _table.session._conversation.glance(said)
+        return _table.session.conversation.glance(said)
 
     return glance
 
@@ -314,10 +314,10 @@ def test_a_phrase_said_twice_over_is_not_played_once(decide):
 @pytest.mark.parametrize("words", ["do it", "yes do it", "go ahead", "go on", "um yes"])
 def test_agreeing_answers_the_question_and_not_the_card_just_dealt(s, words):
     s.say("deal")
-    s.session._app.player.dialogue.caution = Caution.CAREFUL
+    s.session.app.player.dialogue.caution = Caution.CAREFUL
     s.say("the five of hearts perchance on the wibble")
     assert [str(choice.move) for choice in s.view.choices] == ["5H>4"]
-    s.session._app.player.dialogue.caution = Caution.NORMAL
+    s.session.app.player.dialogue.caution = Caution.NORMAL
     s.say(words)
     assert s.moves == ["deal", "5H>4"]
 
@@ -345,7 +345,7 @@ def test_words_that_one_recogniser_is_never_given_do_not_make_a_voice_unclear(s)
 def test_a_repair_word_that_one_recogniser_made_up_at_the_end_is_passed_over(s):
     guesses = [("five on six and eight", "open"), ("five on six and wait", RESTRICTED)]
     said = Utterance(tuple(Hypothesis(tuple(words.split()), source) for words, source in guesses))
-    assert s.session._conversation.glance(said).action in ("ask", "ignore", "refuse")
+    assert s.session.conversation.glance(said).action in ("ask", "ignore", "refuse")
 
 
 def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
@@ -353,13 +353,13 @@ def test_a_marker_that_is_in_every_command_is_a_word_of_the_players_own(s):
         s.session.type(f"supeedo no {words} ue")
         s.move(move)
     said = Utterance.typed("haato no five on kurabu no six")
-    assert s.session._conversation.glance(said).commands[0].words == said.words
+    assert s.session.conversation.glance(said).commands[0].words == said.words
 
 
 def test_a_misheard_rank_beside_its_suit_is_no_stray_word(s):
     guesses = [("basic spades to the foundation", "open"), ("ace of spades to the foundation", RESTRICTED)]
     said = Utterance(tuple(Hypothesis(tuple(words.split()), source) for words, source in guesses))
-    decision = s.session._conversation.glance(said)
+    decision = s.session.conversation.glance(said)
     assert (decision.action, list(map(str, decision.moves))) == ("execute", ["AS>F"])
 
 
@@ -431,7 +431,7 @@ def test_a_hedge_that_is_in_a_players_moves_stops_being_one(new):
 @given(st.lists(st.sampled_from(sorted(set(ANY_WORDS))), max_size=14), st.integers(0, 3))
 def test_any_words_at_all_get_a_decision_that_the_table_allows(_table, words, deals):
     game = Game.dealt(Klondike(), DECK).play_all([DEAL] * deals)
-    player = _table.session._app.player
+    player = _table.session.app.player
     situation = Situation(game.table, table_offer(player.language), last=DEAL if deals else None)
     decision = decided(player.tutor, situation, Utterance.typed(" ".join(words)))
     assert len(decision.tags) == len(decision.words) and 0 <= decision.confidence <= 1 + 1e-9

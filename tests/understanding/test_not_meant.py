@@ -31,7 +31,7 @@ def courts(tmp_path_factory):
 
 
 def decide(sitting, words):
-    return sitting.session._conversation.glance(Utterance.typed(words))
+    return sitting.session.conversation.glance(Utterance.typed(words))
 
 
 def played(sitting, words):

@@ -29,22 +29,22 @@ class CarerSession(SharedSession):
     ) -> None:
         self._agreed: bool | None = None  # None until the player has answered.
         super().__init__(profile, launch, link, listener, Charge.LEARNER, clock, voice=voice)
-        self._app.withheld = frozenset({"profiles"})
+        self.app.withheld = frozenset({"profiles"})
         self._by_hand(self._bar_the_table)
 
     def _answer(self, agreed: bool) -> None:
         """After a no, the game goes on as any other."""
         self._agreed = agreed
-        self._app.pages.close()
+        self.app.pages.close()
         if not agreed:
             self._link.close()
 
     def _bar_the_table(self) -> None:
-        if self._agreed is None and not self._app.pages:
-            self._app.pages.open(lambda: carer_page(self._app, self._answer))
+        if self._agreed is None and not self.app.pages:
+            self.app.pages.open(lambda: carer_page(self.app, self._answer))
 
     def _may_be_live(self) -> bool:
-        return bool(self._agreed) and not self._app.asleep
+        return bool(self._agreed) and not self.app.asleep
 
     def _may_teach(self) -> bool:
         return self._agreed is not None

@@ -55,9 +55,9 @@ class SharedSession(Session, ABC):
             return self._listener
 
         super().__init__(profile, launch, listener=listen, voice=voice, clock=clock, rng=rng)
-        app = self._app
+        app = self.app
         self._now = app.listening.clock.steady
-        self._conversation = self._shared = SharedConversation(app, self._wizard_acts, self._may_teach)
+        self.conversation = self._shared = SharedConversation(app, self._wizard_acts, self._may_teach)
         self._turns = self._backlog.turns = TurnTaking(self._shared, app.player.settings.pause, self._witness)
         self._ledger = Ledger(app.player, self._now)
         self._orders = ConsoleRequests(app, self._ledger, charge)
@@ -82,7 +82,7 @@ class SharedSession(Session, ABC):
         super().tick()
         with self._faults_shown():
             self._catch_up("auto")
-        now = self._app.clock()
+        now = self.app.clock()
         for order in self._link.orders():
             if isinstance(order, AddNote):  # It must not cut short a command that is half said.
                 self._obey(order)
@@ -170,7 +170,7 @@ class SharedSession(Session, ABC):
             self._connected = not self._connected
             self._ledger.log("console", "connected" if self._connected else "lost")
             if not self._connected:
-                self._app.player.tutor.retrain()
+                self.app.player.tutor.retrain()
             elif self._wizard_acts():
                 self._orders.clear_the_table()
                 self._shared.moved_on()
@@ -185,7 +185,7 @@ class SharedSession(Session, ABC):
         super()._by_hand(followed, is_speech)
 
     def _witness(self, heard: Heard, decision: Decision) -> None:
-        self._app.listening.attend(heard, decision)
+        self.app.listening.attend(heard, decision)
         played = decision.action is Action.EXECUTE
         turn = None
         if self._live_since is not None and heard.began >= self._live_since:
@@ -210,7 +210,7 @@ class SharedSession(Session, ABC):
             self._note = str(refusal)
 
     def _scene(self) -> Snapshot:
-        app, view, game = self._app, self._settled, self._ledger.game
+        app, view, game = self.app, self._settled, self._ledger.game
         held, since = self._turns.held, self._live_since
         audible = since is not None and self._listener.began >= since
         held = held if held and since is not None and held.began >= since else None

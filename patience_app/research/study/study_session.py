@@ -106,7 +106,7 @@ class StudySession(SharedSession):
             rng,
             voice if plan.speech else None,
         )
-        self._app.extras = lambda: [] if self._stopped else [Pressable("pause_recording", self._pause)]
+        self.app.extras = lambda: [] if self._stopped else [Pressable("pause_recording", self._pause)]
         self._by_hand(self._bar_the_table)
 
     def __exit__(self, *exception: object) -> None:
@@ -156,36 +156,36 @@ class StudySession(SharedSession):
         self._ledger.log(SPEECH_MODEL, self._speech_model)
         self._ledger.log("console", "connected" if self._connected else "absent")
         self._ledger.log("charge", self._orders.charge.value)
-        self._ledger.log("starter", "blank" if self._app.launch.blank else self._plan.language)
+        self._ledger.log("starter", "blank" if self.app.launch.blank else self._plan.language)
         self._resume()
-        self._app.say(tr("Say a move in your own words."))
+        self.app.say(tr("Say a move in your own words."))
 
     def _pause(self, cause: str = "paused") -> None:
         self._stopped = cause
-        self._app.say("")
-        self._app.pages.close()
+        self.app.say("")
+        self.app.pages.close()
 
     def _resume(self) -> None:
         self._stopped = ""
-        self._app.pages.close()
+        self.app.pages.close()
 
     def _withdraw(self) -> None:
         self.withdrew = True
-        self._app.quit()
+        self.app.quit()
 
     def _debriefs_on_leaving(self) -> bool:
         return self._debriefing.on_leaving and self._owes_debrief and not self.withdrew
 
     def _debrief(self) -> None:
         """The visit is over: there is no way back to the table from here."""
-        self._owes_debrief = self._app.closed = False
+        self._owes_debrief = self.app.closed = False
         self._pause(_DEBRIEF)
         self._shared.moved_on()
         self._note_debrief("shown")
 
     def _keep_data(self) -> None:
         self._note_debrief("kept")
-        self._app.quit()
+        self.app.quit()
 
     def _note_debrief(self, outcome: str) -> None:
         self._record.add_debrief(self._debriefing.text or our_debrief(), outcome)
@@ -195,7 +195,7 @@ class StudySession(SharedSession):
 
     def _bar_the_table(self) -> None:
         """No move is made that the record would not have."""
-        app = self._app
+        app = self.app
         if app.closed and self._debriefs_on_leaving():
             with self._faults_shown():
                 self._debrief()
@@ -209,11 +209,11 @@ class StudySession(SharedSession):
     def _barrier(self) -> Page:
         if self._stopped == _DEBRIEF:
             text = self._debriefing.text or our_debrief()
-            return debrief_page(self._app, text, self._keep_data, self._withdraw)
+            return debrief_page(self.app, text, self._keep_data, self._withdraw)
         if self._tape:
-            return paused_page(self._app, self._resume, self._withdraw)
+            return paused_page(self.app, self._resume, self._withdraw)
         withdraw = self._withdraw if self._returning else None
-        return consent_page(self._app, self._shown_terms(), self._agree, withdraw)
+        return consent_page(self.app, self._shown_terms(), self._agree, withdraw)
 
     # Where it differs from a carer's
 
