@@ -23,9 +23,9 @@ from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile, read_profile
 from patience_app.teaching.tutor import Tutor
 from patience_app.turns.dialogue import Dialogue
+from tests.support.shared import shared
 from tests.support.sitting import DECK
 from tests.support.speech import clip, hiss, mixed, recording
-from tests.support.strangers import shared
 
 SAID = [
     (["ten of spades", 0.5, "on the jack of diamonds"], "TS>5"),

@@ -11,8 +11,9 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import Transcriber
 from patience_app.storage.profiles import create_profile
 from patience_app.storage.roster import profile_names
+from tests.support.shared import shared
 from tests.support.speech import espoken, silence
-from tests.support.strangers import heard, shared, turns
+from tests.support.strangers import heard, turns
 
 
 def _takes(person):

@@ -19,9 +19,10 @@ from patience_app.understanding.decide import decide
 from patience_app.understanding.decision import Action, Decision
 from patience_app.understanding.situation import Situation
 from tests.support.screens import AT_HOME, on_the_way, take
+from tests.support.shared import shared
 from tests.support.sitting import OWN, deck_showing
 from tests.support.speech import espoken
-from tests.support.strangers import heard, recognised, remarks, shared
+from tests.support.strangers import heard, recognised, remarks
 
 
 def _answer_twice(s, words):

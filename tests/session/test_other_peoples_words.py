@@ -9,9 +9,9 @@ from patience_app.speech.audio import BYTES_PER_SECOND, read_audio, to_audio, to
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import read_profile
 from patience_app.teaching.lessons import words_of
+from tests.support.shared import shared
 from tests.support.sitting import Sitting, deck_showing
 from tests.support.speech import hiss, mixed, recording, trimmed
-from tests.support.strangers import shared
 from tests.support.talking import espeak
 
 DECK = deck_showing("AS 5H 6S TS JD 4S AH")

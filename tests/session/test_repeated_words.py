@@ -11,8 +11,9 @@ from patience_app.speech.audio import read_audio
 from patience_app.speech.heard import Heard
 from patience_app.speech.transcriber import Transcriber
 from tests.support.screens import ROUTES, belongings, on_the_way, take
+from tests.support.shared import shared
 from tests.support.speech import espoken
-from tests.support.strangers import hearing, recognised, shared
+from tests.support.strangers import hearing, recognised
 
 TEN_MINUTES = 600
 SHARE = 30  # Pieces of the room's sound.

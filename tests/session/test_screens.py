@@ -1,4 +1,5 @@
 import pytest
+import vosk
 
 from grammar_learner.examples import split_words
 from patience_app.game.games.klondike import Klondike
@@ -100,7 +101,6 @@ def test_each_language_has_every_control_and_no_phrase_means_two(language):
 
 
 def test_the_english_model_knows_every_control_word(model_folder):
-    vosk = pytest.importorskip("vosk")
     model = vosk.Model(str(model_folder))
     words = {w for phrases in load_language("en").controls.values() for p in phrases for w in split_words(p)}
     spelt_apart = {"freecell", "tripeaks"}  # As "free cell" and "tri peaks", in their other phrases.

@@ -2,7 +2,6 @@
 
 from functools import reduce
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,11 +14,11 @@ from patience_app.speech.events import Level, Lull, NothingHeard, Partial, Speec
 from patience_app.speech.heard import OPEN, Heard, join
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.transcriber import LONGEST_UTTERANCE, Transcriber
+from tests.support.shared import shared
 from tests.support.speech import clip, hiss, mixed, recording, silence, trimmed
 
 COMMANDS = ["red five on black six", "next card", "ace of spades to the foundation"]
 HALVES = ["ten of spades", "on the jack of diamonds"]
-KITCHEN = Path(__file__).parents[3] / "shared" / "speech" / "kitchen.flac"
 
 
 @pytest.fixture(scope="module")
@@ -150,9 +149,8 @@ def test_knocks_and_rustles_give_no_words(hearing):
     assert len(only(NothingHeard, events)) == len(only(SpeechBegan, events)) == 2
 
 
-@pytest.mark.skipif(not KITCHEN.exists(), reason="The kitchen recording is not part of the project")
 def test_a_minute_of_a_real_kitchen_gives_no_words(hearing):
-    assert not only(Heard, Transcriber(hearing).feed(read_audio(KITCHEN) + silence(1)))
+    assert not only(Heard, Transcriber(hearing).feed(read_audio(shared("speech/kitchen.flac")) + silence(1)))
 
 
 def test_a_command_cut_off_by_a_fault_leaves_nothing_behind(hearing):

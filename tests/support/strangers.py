@@ -1,9 +1,6 @@
 """Real people's recordings from the shared folder, as the recognisers hear them."""
 
 from functools import cache
-from pathlib import Path
-
-import pytest
 
 from grammar_learner.examples import split_words
 from patience_app.language.pack import load_language
@@ -12,15 +9,8 @@ from patience_app.speech.audio import read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import throwaway_profile
 from patience_app.teaching.tutor import Tutor
+from tests.support.shared import shared
 from tests.support.speech_model import obtain_model
-
-SHARED = Path(__file__).parents[3] / "shared"
-
-
-def shared(name):
-    if not (SHARED / name).exists():
-        pytest.skip(f"Needs ../shared/{name}, which is public data and not in the repository")
-    return SHARED / name
 
 
 def turns(replay):
