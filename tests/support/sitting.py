@@ -3,7 +3,7 @@
 from random import Random
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Utterance, split_words
-from patience_app.game.cards import FULL_DECK, parse_card
+from patience_app.game.cards import FULL_DECK, parse_card, parse_deck
 from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import parse_move
@@ -39,6 +39,11 @@ def _easy_deck():
 
 # Legal here: AS>F, 5H>3, TS>5, 4S>2 and deal.
 DECK = deck_showing("AS 5H 6S TS JD 4S KC")
+# The tops are AS 2S 5H 6C 7H 8C KS. The 3S is under the 2S, and the QH is dealt first.
+RUN_DECK = parse_deck(
+    "AS 3S 2S KC QC 5H JC TC 9C 6C 7C 5C 4C 3C 7H 2C KD QD JD TD 8C 8D 7D 6D 5D 3D 2D KS "
+    "QH 4D 9D AD KH JH TH 9H 8H 6H 4H 3H 2H AH QS JS TS 9S 8S 7S 6S 5S 4S AC"
+)
 # The aces are face up, and every card can go up in its turn, so auto-play wins it.
 EASY_DECK = _easy_deck()
 
