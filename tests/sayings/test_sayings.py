@@ -26,7 +26,7 @@ def test_natural_sayings(monkeypatch, name, language, teaching):
     run = trainer._run
     once = cache(lambda examples, doubtful: run(trainer.Job(language, examples, doubtful, None)))
     monkeypatch.setattr(trainer, "_run", lambda job: once(tuple(job.examples), tuple(job.doubtful)))
-    after = teaching and HERE.parent / "replay" / "players" / f"{teaching}.jsonl"
+    after = teaching and HERE.parent / "research" / "replay" / "players" / f"{teaching}.jsonl"
     verdicts = Counter(verdict for _, _, verdict in try_sayings(HERE / f"{name}.jsonl", language, after))
     assert verdicts["wrong"] == 0
     assert verdicts["right"] >= 0.95 * verdicts.total()
