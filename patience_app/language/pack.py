@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from gettext import NullTranslations
 from pathlib import Path
 
@@ -45,6 +45,12 @@ class Language:
     def phrase(self, control: str) -> str:
         """What to say for it, to quote in a sentence."""
         return self.controls[control][0]
+
+    @cached_property
+    def deal_label(self) -> str:
+        """What to say for a deal, in one word if the language has one, since it must fit on a card."""
+        phrases = self.starter.phrases.get(DEALCARD.name, ())
+        return min(phrases, key=lambda phrase: len(split_words(phrase)), default="").capitalize()
 
 
 def load_language(code: str) -> Language:

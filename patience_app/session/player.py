@@ -109,12 +109,6 @@ class Player:
         phrase = self.language.controls.get(control, [control.replace("_", " ")])[0]
         return phrase[0].upper() + phrase[1:]
 
-    @property
-    def deal_label(self) -> str:
-        """What to say for a deal, in one word if the language has one, since it must fit on a card."""
-        phrases = self.language.starter.phrases.get(DEALCARD.name, ())
-        return min(phrases, key=lambda phrase: len(split_words(phrase)), default="").capitalize()
-
     def phrases(self, controls: Iterable[str]) -> dict[str, tuple[str, ...]]:
         return {name: self.language.controls[name] for name in controls}
 

@@ -37,7 +37,7 @@ def settled_view(app: App, name: str, screen: Screen | None, transcript: Transcr
         tip=app.play.tips.tip,
         sayable=_sayable(app) if app.launch.worded and not screen else (),
         closed=app.closed,
-        deal_label=mask(player.deal_label) if app.launch.worded else "",
+        deal_label=mask(player.language.deal_label) if app.launch.worded else "",
         seconds=player.stopwatch.seconds if player.settings.clock else None,
         score=player.score,
         worded=app.launch.worded,
@@ -62,7 +62,7 @@ def _sayable(app: App) -> tuple[str, ...]:
         "hint": True,
     }
     asking = [tr("can I still win")] if play.game.moves and player.tutor.pack_training.model else []
-    dealing = [player.deal_label.lower()] if can_deal and not app.launch.blank else []
+    dealing = [player.language.deal_label.lower()] if can_deal and not app.launch.blank else []
     return *dealing, *(app.phrase(name) for name, useful in controls.items() if useful), *asking
 
 
