@@ -1,5 +1,6 @@
 """Read a language's marked-up examples, and name the line that is wrong."""
 
+import json
 import re
 import unicodedata
 from collections import defaultdict
@@ -44,7 +45,7 @@ class Examples:
         """Comments, blank lines and the way that it is split into files make no difference."""
         tables = (self.sections, self.classes, self.words, self.misheard)
         parts = (self.mix, *(sorted(table.items()) for table in tables))
-        return sha256(repr(parts).encode()).hexdigest()
+        return sha256(json.dumps(parts).encode()).hexdigest()
 
 
 class _Line(NamedTuple):
