@@ -19,7 +19,7 @@ def main(language: str) -> None:
     with tqdm(total=100, disable=None) as bar:
         model = train_starter(examples, NOTHING, lambda share: bar.update(round(100 * share) - bar.n))
     size = (folder / MODEL).write_bytes(model.to_bytes())
-    click.echo(f"{len(model.tagger.features)} and {len(model.acts.features)} features, {size / 1e6:.1f} MB")
+    click.echo(f"{len(model.tagger.weights)} and {len(model.acts.weights)} weights, {size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

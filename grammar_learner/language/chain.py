@@ -1,9 +1,12 @@
 """A trained conditional random field as plain arrays, which are small to ship and safe to load."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat, zip_longest
+from hashlib import blake2b
+from itertools import count, zip_longest
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,31 +16,54 @@ STEP = 1 / 16  # Weights are kept as whole numbers of these.
 
 @dataclass(frozen=True, eq=False)
 class Chain:
+    """Few pairs of a feature and a label have a weight, so only those are kept, by the feature's hash."""
+
     labels: list[str]
-    features: list[str]
-    weights: NDArray[np.int8 | np.int16]  # [feature, label]
+    hashes: NDArray[np.uint64]  # For each weight, in order.
+    columns: NDArray[np.uint16]  # For each weight, its label.
+    weights: NDArray[np.int16]
     transitions: NDArray[np.float32]  # [label, next label]
 
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.features, range(len(self.features)), strict=True))
+    @classmethod
+    def of(
+        cls, labels: list[str], features: Iterable[str], weights: NDArray[Any], transitions: NDArray[Any]
+    ) -> Self:
+        """From weights by [feature, label]."""
+        rows, columns = weights.nonzero()
+        hashes = _hashed(features)[rows]
+        order = hashes.argsort(kind="stable")
+        kept = weights[rows, columns][order]
+        return cls(
+            labels, hashes[order], columns[order].astype(np.uint16), kept, transitions.astype(np.float32)
+        )
 
     @cached_property
     def _odds(self) -> NDArray[np.float64]:
         return np.asarray(np.exp(self.transitions.astype(float)))
 
-    def chances(self, features: Sequence[str]) -> NDArray[np.float64]:
-        """Of each label for one item, by its own features alone."""
-        rows = [row for row in map(self._rows.get, features) if row is not None]
-        scores = self.weights[rows].sum(0) * STEP
-        odds: NDArray[np.float64] = np.exp(scores - scores.max())
-        return odds / float(odds.sum())
+    def chances(self, items: Sequence[Sequence[str]]) -> NDArray[np.float64]:
+        """[item, label], by each item's own features alone."""
+        rows = defaultdict[str, int](count().__next__)
+        places = np.array([*zip_longest(*([rows[name] for name in item] for item in items), fillvalue=-1)])
+        scores = self._weights_of(rows)[places].sum(0) * STEP
+        odds: NDArray[np.float64] = np.exp(scores - scores.max(1, keepdims=True))
+        return odds / odds.sum(1, keepdims=True)
+
+    def _weights_of(self, features: Collection[str]) -> NDArray[np.int16]:
+        """[feature, label], and a last row of zeros for padding."""
+        hashes = _hashed(features)
+        firsts = self.hashes.searchsorted(hashes)
+        counts = self.hashes.searchsorted(hashes, "right") - firsts
+        found = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        weights = np.zeros((len(features) + 1, len(self.labels)), self.weights.dtype)
+        weights[np.repeat(np.arange(len(features)), counts), self.columns[found]] = self.weights[found]
+        return weights
 
     def likeliest(
         self, items: Sequence[Sequence[str]], most: int, least: float
     ) -> list[tuple[list[str], float]]:
         """Labellings with their chances, best first. CRFsuite itself gives only the best."""
-        own = [self.chances(features) for features in items]
+        own = self.chances(items)
         # With all that may follow summed in, each choice of a label has its exact chance.
         onward = [own[-1]]
         for chances in own[-2::-1]:
@@ -56,15 +82,8 @@ class Chain:
 
     def label_all(self, sequences: Sequence[Sequence[Sequence[str]]]) -> list[list[str]]:
         """What `likeliest` gives when asked for one labelling, for many sequences of one length."""
-        rows = [[*map(self._rows.get, features, repeat(-1))] for items in sequences for features in items]
-        # The last row stands for any feature that it lacks.
-        weights = np.pad(self.weights, ((0, 1), (0, 0)))
-        scores = np.zeros((len(rows), len(self.labels)), np.int16)
-        for column in zip_longest(*rows, fillvalue=-1):
-            scores += weights[np.array(column)]
-        onward = np.exp((scores - scores.max(1, keepdims=True)) * STEP).reshape(
-            len(sequences), -1, len(self.labels)
-        )
+        own = self.chances([features for items in sequences for features in items])
+        onward = own.reshape(len(sequences), -1, len(self.labels))
         for place in range(onward.shape[1] - 2, -1, -1):
             onward[:, place] *= onward[:, place + 1] @ self._odds.T
             onward[:, place] /= onward[:, place].sum(1, keepdims=True)
@@ -72,3 +91,9 @@ class Chain:
         for place in range(1, onward.shape[1]):
             path.append((self._odds[path[-1]] * onward[:, place]).argmax(1))
         return [[self.labels[n] for n in labels] for labels in np.column_stack(path).tolist()]
+
+
+def _hashed(features: Iterable[str]) -> NDArray[np.uint64]:
+    """As strings in a dictionary, a starter's features took ten times the memory."""
+    digests = (blake2b(name.encode(errors="replace"), digest_size=8).digest() for name in features)
+    return np.frombuffer(b"".join(digests), "<u8")

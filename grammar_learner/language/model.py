@@ -2,6 +2,7 @@
 
 import io
 import json
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -15,8 +16,9 @@ from grammar_learner.language.chain import Chain
 from grammar_learner.language.examples import Word
 from grammar_learner.language.features import Features, tag_of
 
-FORMAT = 2  # Raise it when the features change, so that users' packs are trained again.
+FORMAT = 3  # Raise it when the features or the arrays change, so that users' packs are trained again.
 MOST_TAGGINGS, UNLIKELY = 16, 0.002
+_ARRAYS = ("hashes", "columns", "weights", "transitions")
 
 
 class Parse(NamedTuple):
@@ -42,7 +44,7 @@ class StarterModel:
     @lru_cache(maxsize=1024)  # noqa: B019 - A process has one model for each language, for good.
     def parse(self, words: Words) -> Parse:
         taggings = taggings_of(self.tagger, self.features, words)
-        chances = self.acts.chances(self.features.of_sentence(words, next(iter(taggings))))
+        [chances] = self.acts.chances([self.features.of_sentence(words, next(iter(taggings)))])
         acts = {
             act: p for act, p in zip(self.acts.labels, chances.tolist(), strict=True) if p > UNLIKELY / 10
         }
@@ -63,15 +65,11 @@ class StarterModel:
             "known": sorted(self.known),
             "by_act": {act: sorted(words) for act, words in self.by_act.items()},
             "grammar": [" ".join(words) for words in self.grammar],
-            **{name: [chain.labels, chain.features] for name, chain in chains.items()},
+            **{name: chain.labels for name, chain in chains.items()},
         }
+        arrays = {f"{name} {part}": getattr(chains[name], part) for name in chains for part in _ARRAYS}
         packed = io.BytesIO()
-        np.savez_compressed(
-            packed,
-            index=np.frombuffer(json.dumps(index).encode(), np.uint8),
-            **{f"{name} weights": chain.weights for name, chain in chains.items()},  # type: ignore[arg-type]
-            **{f"{name} transitions": chain.transitions for name, chain in chains.items()},  # type: ignore[arg-type]
-        )
+        np.savez_compressed(packed, index=np.frombuffer(json.dumps(index).encode(), np.uint8), **arrays)
         return packed.getvalue()
 
     @classmethod
@@ -89,11 +87,10 @@ class StarterModel:
         if index["format"] != FORMAT:
             raise ValueError("It is of another format.")
         tagger, acts = (
-            Chain(index[name][0], index[name][1], arrays[f"{name} weights"], arrays[f"{name} transitions"])
-            for name in ("tagger", "acts")
+            Chain(index[name], *(arrays[f"{name} {part}"] for part in _ARRAYS)) for name in ("tagger", "acts")
         )
         words = {word: Word(kind, tuple(values)) for word, (kind, values) in index["words"].items()}
-        grammar = [tuple(sentence.split()) for sentence in index["grammar"]]
+        grammar = [tuple(map(sys.intern, sentence.split())) for sentence in index["grammar"]]
         by_act = {act: frozenset(own) for act, own in index["by_act"].items()}
         return cls(
             index["fingerprint"],

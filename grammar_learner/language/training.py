@@ -147,8 +147,4 @@ def _pruned(
     labels: Iterable[str], features: Iterable[str], weights: NDArray[Any], transitions: NDArray[Any]
 ) -> Chain:
     weights = weights * (np.abs(weights) > LEAST_WEIGHT)
-    kept = weights.any(1)
-    steps = (weights[kept] / STEP).round()
-    # None may be cut to fit: a large weight offsets a large transition, at every word.
-    steps = steps.astype(np.int8 if np.abs(steps).max(initial=0) <= np.iinfo(np.int8).max else np.int16)
-    return Chain(list(labels), list(compress(features, kept)), steps, transitions.astype(np.float32))
+    return Chain.of(list(labels), features, (weights / STEP).round().astype(np.int16), transitions)

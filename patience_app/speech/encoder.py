@@ -4,6 +4,9 @@ These are the first layers of Moonshine Tiny (Useful Sensors, MIT). They are run
 Runtime would add 100 MB, and reports on its use to its makers.
 """
 
+import json
+from importlib.resources import files
+from math import prod
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +15,8 @@ from numpy.typing import NDArray
 
 from patience_app.speech.audio import Samples, to_samples
 
+# Where each weight lies in the file. tools/index_encoder.py writes it.
+INDEX = Path(str(files("patience_assets") / "encoder-index.json"))
 LAYERS = 4  # Of six. Later ones told a player's words apart less well.
 _HOP, _REACH = 384, 895  # Samples from one of its frames to the next, and in each.
 _MOST_ROWS = 170  # Encoded together, since attention grows with the square of the length.
@@ -22,16 +27,9 @@ class Encoder:
     """For a file that has passed its checksum. Any thread may use it."""
 
     def __init__(self, file: Path) -> None:
-        import onnx
-
-        graph = onnx.load(file).graph
-        tensors = {tensor.name: tensor for tensor in graph.initializer}
-        unused = tuple(f"/layers.{layer}/" for layer in range(LAYERS, 6))
-        # The matrices have no names of their own, so each goes by the step that uses it.
         self._weights: dict[str, list[Samples]] = {
-            node.name: [onnx.numpy_helper.to_array(tensors[name]) for name in node.input if name in tensors]
-            for node in graph.node
-            if not node.name.startswith(unused)
+            step: [np.fromfile(file, "<f4", prod(shape), offset=at).reshape(shape) for at, shape in places]
+            for step, places in json.loads(INDEX.read_bytes()).items()
         }
 
     def encode(self, audio: bytes) -> NDArray[np.float16]:

@@ -169,7 +169,7 @@ def test_the_likeliest_labellings_have_the_chances_that_crfsuite_gives(tmp_path,
         items = [rng.sample([*features, "unseen"], 3) for _ in range(length)]
         crf.set(items)
         exact = {path: crf.probability(path) for path in product(labels, repeat=length)}
-        chain = Chain(labels, features, weights, steps)
+        chain = Chain.of(labels, features, weights, steps)
         every, few = chain.likeliest(items, len(exact), 0), chain.likeliest(items, 4, 0.01)
         assert {tuple(path): p for path, p in every} == pytest.approx(exact, abs=1e-5)
         assert every[0][0] == crf.tag()
