@@ -15,13 +15,15 @@ from tests.support.window import point_at_the_stock
 COMMANDS = 25
 QUIET_SECONDS = 40
 PLAIN_VOSK = """
-import sys, sounddevice, vosk
+import json, sys, sounddevice, vosk
 vosk.SetLogLevel(-2)
 recogniser = vosk.KaldiRecognizer(vosk.Model(sys.argv[1]), 16000)
 with sounddevice.RawInputStream(16000, 1600, channels=1, dtype="int16") as microphone:
+    print("listening")
     while True:
         if recogniser.AcceptWaveform(bytes(microphone.read(1600)[0])):
-            recogniser.Result()
+            if text := json.loads(recogniser.Result())["text"]:
+                print(text)
 """
 
 
@@ -29,7 +31,11 @@ def measure(material: Material) -> Iterator[Row]:
     name = material.profile(LARGE)
     with desk_for(material) as desk:
         plain = desk.enter_context(
-            subprocess.Popen([sys.executable, "-c", PLAIN_VOSK, material.model], env=desk.environment)
+            subprocess.Popen(
+                [sys.executable, "-c", PLAIN_VOSK, material.model],
+                env=desk.environment,
+                stdout=subprocess.DEVNULL,
+            )
         )
         desk.callback(plain.kill)
         game = desk.start("--profile", name, "--trace")
@@ -45,7 +51,7 @@ def measure(material: Material) -> Iterator[Row]:
                     [*map(megabytes, pids), sum(one.memory_info().rss for one in family(pids[0])) / 1e6]
                 )
         ours, theirs, summed = map(max, zip(*sizes, strict=True))
-        yield Row(f"Peak memory in play, all {len(family(pids[0]))} processes", ours, theirs, "MB", 2)
+        yield Row("Peak memory of all processes, beside plain Vosk", ours, theirs, "MB", 1.5)
         yield Row("  counting shared libraries once for each process", summed, theirs, "MB")
 
         with desk.microphone.saying(hiss(QUIET_SECONDS + 15, level=0.002)):
@@ -53,4 +59,10 @@ def measure(material: Material) -> Iterator[Row]:
             before = [seconds(family(pid)) for pid in pids]
             time.sleep(QUIET_SECONDS)
             ours, theirs = (seconds(family(pid)) - start for pid, start in zip(pids, before, strict=True))
-        yield Row("CPU in a quiet room", 100 * ours / QUIET_SECONDS, 100 * theirs / QUIET_SECONDS, "%", 1)
+        yield Row(
+            "Processor time in a quiet room, beside plain Vosk",
+            100 * ours / QUIET_SECONDS,
+            100 * theirs / QUIET_SECONDS,
+            "%",
+            1,
+        )
