@@ -1,7 +1,8 @@
 """One fitted model that weighs every reading of an utterance against the others, and against talk.
 
 A small network scores the rivals. Each has its support from the starter's tagger and from the
-speaker's own learner, and the clues say how far either is to be believed. `tools/fit_gate.py` fits it.
+speaker's own learner, and the clues say how far either is to be believed. It beat a logistic model with
+hand-made products of the same clues. `tools/fit_gate.py` fits it, since a profile stores no talk to fit on.
 """
 
 import json

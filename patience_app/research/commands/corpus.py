@@ -62,7 +62,11 @@ def corpus(profile: str | None, study: str | None, participant: str | None, lang
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
-    "--format", "format_name", type=click.Choice(list(WRITERS), case_sensitive=False), required=True
+    "--format",
+    "format_name",
+    type=click.Choice(list(WRITERS), case_sensitive=False),
+    required=True,
+    help="The kind of files to write.",
 )
 @collection_options
 def export(
