@@ -1,13 +1,12 @@
-"""The manual leaves out nothing that can be typed or said, and points at nothing that is not there."""
+"""The manual and `--help` leave out nothing that can be typed, and point at nothing that is not there."""
 
 import re
 from pathlib import Path
 
 import click
-import pytest
 
 from patience_app.cli.main import main
-from patience_app.language.pack import load_language
+from tools.write_controls import PAGE, controls_page
 
 ROOT = Path(__file__).resolve().parents[2]
 README, DOCS = ROOT / "README.md", ROOT / "docs"
@@ -15,7 +14,7 @@ PAGES = {path: path.read_text(encoding="utf-8") for path in (README, *sorted(DOC
 
 
 def _commands(command=main, name="patience"):
-    yield name, [option for param in command.params for option in param.opts if option.startswith("--")]
+    yield name, command
     if isinstance(command, click.Group):
         context = click.Context(command)
         for child in command.list_commands(context):
@@ -38,23 +37,28 @@ def _anchors(path):
     return {"", *(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)}
 
 
-@pytest.mark.parametrize("language", ["en", "nl"])
-def test_the_manual_has_every_spoken_control(language):
-    phrases = [phrase for phrases in load_language(language).controls.values() for phrase in phrases]
-    page = PAGES[DOCS / "reference" / "controls.md"]
-    assert [phrase for phrase in phrases if f"`{phrase}`" not in page] == []
+def test_the_list_of_controls_is_that_of_the_packs():
+    assert PAGES[PAGE] == controls_page(), "Run: uv run tools/write_controls.py"
 
 
-def test_the_manual_has_every_command_with_its_options_on_a_page_that_names_it():
-    missing = []
-    for name, options in _commands():
-        pages = [page for path, page in PAGES.items() if path != README and _has(page, name)]
-        missing += [f"{name} {text}" for text in (name, *options) if not any(_has(p, text) for p in pages)]
+def test_the_manual_names_every_command():
+    def names(page, name):
+        group, _, last = name.rpartition(" ")
+        return _has(page, name) or (group != "patience" and _has(page, group) and f"`{last}`" in page)
+
+    assert [name for name, _ in _commands() if not any(names(page, name) for page in PAGES.values())] == []
+
+
+def test_help_explains_every_command_and_every_option_that_it_shows():
+    missing = [name for name, command in _commands() if not command.help]
+    for name, command in _commands():
+        options = [param for param in command.params if isinstance(param, click.Option)]
+        missing += [f"{name} {option.opts[0]}" for option in options if not (option.help or option.hidden)]
     assert missing == []
 
 
 def test_every_command_line_in_the_manual_could_be_typed():
-    commands = dict(_commands())
+    commands = {name: [opt for param in one.params for opt in param.opts] for name, one in _commands()}
     commands["patience"] += [*commands["patience play"], "--help"]
     wrong = []
     for line in re.findall(r"(?m)(?:^|`|uv run )(patience [^`#\n]*)", "\n".join(PAGES.values())):

@@ -7,8 +7,8 @@ from grammar_learner.evaluation.corpus import Query
 from grammar_learner.evaluation.learners import Method, fit
 from grammar_learner.examples import Example, Utterance
 
-PAGE = (Path(__file__).parents[2] / "docs" / "research" / "learner.md").read_text(encoding="utf-8")
-CODE, PRINTED = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)[:2]
+PAGE = (Path(__file__).parents[2] / "docs" / "research" / "library.md").read_text(encoding="utf-8")
+CODE, PRINTED = re.findall(r"```\w*\n(.*?)```", PAGE, re.DOTALL)[-2:]
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 CHANNELS = NUMBERS | {"BBC": 4, "CNN": 2, "EuroSports": 1}
 

@@ -1,1 +1,1 @@
-"""One module for each game. docs/reference/games.md shows how to add another."""
+"""One module for each game. docs/reference/developing.md shows how to add another."""

@@ -25,7 +25,7 @@ from patience_app.session.suggestions import words_for
 EXAMPLE_MOVES = 3  # That are tried, for one that the game would understand.
 
 # The first page has what is used every day.
-_EFFECTS = {
+EFFECTS = {
     "deal_until": tr_later("Deal until the card can be played"),
     "all_up": tr_later("Send up every card that can go"),
     "undo": tr_later("Take back the last move"),
@@ -150,7 +150,7 @@ def _help_page(app: App) -> Page:
     worded, vocabulary = app.launch.worded, app.player.tutor.vocabulary
     offered = {*TABLE_CONTROLS, *(item.key for item in named_settings(app))} - app.withheld
     offered -= set() if worded else set(RUN_CONTROLS)
-    rows = [(f"“{app.phrase(name)}”", tr(effect)) for name, effect in _EFFECTS.items() if name in offered]
+    rows = [(f"“{app.phrase(name)}”", tr(effect)) for name, effect in EFFECTS.items() if name in offered]
     if not worded:
         return Page("help", tr("What you can say"), tr("Say moves your own way."), rows=rows)
     examples = (words_for(app.player.dialogue, move) for move in app.play.moves[:EXAMPLE_MOVES])
