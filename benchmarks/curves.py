@@ -18,7 +18,7 @@ from grammar_learner.evaluation.figures import Chart, Panel, PlotLine
 from grammar_learner.evaluation.learners import Method
 from grammar_learner.evaluation.measures import Scores
 from grammar_learner.evaluation.plots import svg
-from patience_app.research.formats.replays import replay_corpus
+from patience_app.research.formats.replay import replay_corpus
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 

@@ -24,7 +24,7 @@ from grammar_learner.ranking import combine
 from patience_app.game.game import Game
 from patience_app.game.moves import DEAL
 from patience_app.language.frames import SCHEMA, action_frame
-from patience_app.research.formats.replays import commands
+from patience_app.research.formats.replay import commands
 from patience_app.research.replay.scripted import scripted_games
 from patience_app.understanding.candidates import meanings_on
 

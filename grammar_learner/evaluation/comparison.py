@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from grammar_learner.evaluation.corpus import Item, pairs, values_of
 from grammar_learner.evaluation.experiments import Experiment, Result
-from grammar_learner.evaluation.intervals import Interval, over_speakers
 from grammar_learner.evaluation.learners import Method
-from grammar_learner.evaluation.measures import Scores, WordErrors
+from grammar_learner.evaluation.measures import Interval, Scores, WordErrors, over_speakers
 
 T = TypeVar("T")
 EVERYONE = "all"

@@ -11,9 +11,8 @@ from joblib import Parallel, delayed
 
 from grammar_learner.evaluation.corpus import Corpus, CorpusError, Guess, Item, Query
 from grammar_learner.evaluation.incremental import Incremental
-from grammar_learner.evaluation.intervals import SEED
 from grammar_learner.evaluation.learners import Method, fit
-from grammar_learner.evaluation.measures import Guessed, Scores
+from grammar_learner.evaluation.measures import SEED, Guessed, Scores
 from grammar_learner.evaluation.options import guessing
 from grammar_learner.examples import Example
 from grammar_learner.frames import Schema

@@ -10,9 +10,8 @@ from grammar_learner.evaluation.comparison import EVERYONE, Comparison
 from grammar_learner.evaluation.corpus import about_line
 from grammar_learner.evaluation.experiments import Point, Result
 from grammar_learner.evaluation.incremental import TENTHS
-from grammar_learner.evaluation.intervals import Interval
 from grammar_learner.evaluation.learners import BASELINE, Method
-from grammar_learner.evaluation.measures import MEASURES
+from grammar_learner.evaluation.measures import MEASURES, Interval
 from grammar_learner.evaluation.tables import caveat, main_measures, shared_measure
 
 FIGURES = (*(f"curves-{method}" for method in Method), "learners", "groups", "prefixes")

@@ -30,7 +30,7 @@ class Understander(Protocol):
 def fit(method: Method, examples: Sequence[Example], schema: Schema | None) -> Understander:
     """Examples come oldest first. Only the three supervised taggers learn from their tags."""
     # scikit-learn takes a second or two to import, which listing the methods should not cost.
-    from grammar_learner.evaluation import memory, svms, taggers, weak
+    from grammar_learner.evaluation import svms, taggers, weak
 
     match method:
         case Method.FRAME:
@@ -40,7 +40,7 @@ def fit(method: Method, examples: Sequence[Example], schema: Schema | None) -> U
         case Method.CRF:
             return taggers.Supervised(taggers.crf_tagger, examples, schema)
         case Method.MEMORY:
-            return taggers.Supervised(memory.memory_tagger, examples, schema)
+            return taggers.Supervised(taggers.memory_tagger, examples, schema)
         case Method.MAJORITY:
             return taggers.Supervised(taggers.majority_tagger, examples, schema)
         case Method.WEAK if schema:

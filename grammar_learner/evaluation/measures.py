@@ -1,16 +1,17 @@
-"""How right a learner is about whole utterances. Counts are pooled over all of them."""
+"""How right a learner is about whole utterances, with 95% intervals. Counts are pooled over all of them."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean, stdev
 from typing import NamedTuple, Self
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from grammar_learner.evaluation.chunks import chunks
 from grammar_learner.evaluation.corpus import Guess, Item, pairs
-from grammar_learner.evaluation.intervals import Interval, Share, over_utterances, pooled
 from grammar_learner.evaluation.options import Guessing
 from grammar_learner.examples import UNKNOWN, Example
 
@@ -28,6 +29,50 @@ TAG_MEASURES = ("tag_accuracy", "chunk_f")
 
 Sets = tuple[Set[Hashable], Set[Hashable]]  # What was wanted, and what was found.
 Taggings = tuple[Sequence[str], Sequence[str]]  # The same.
+
+SEED = 0  # Of the folds and the intervals.
+_DRAWS = 4000
+
+
+class Share(NamedTuple):
+    """What one utterance adds to the top and the bottom of a measure."""
+
+    part: float
+    whole: int
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def pooled(shares: Sequence[Share]) -> float:
+    """A share of nothing counts as 0."""
+    return sum(share.part for share in shares) / max(sum(share.whole for share in shares), 1)
+
+
+def over_utterances(shares: Sequence[Share]) -> Interval:
+    """A Bayesian bootstrap over utterances, since the words of one go wrong together.
+
+    Half an utterance is added that is all right, and half that is all wrong. Without those, a short test
+    with no mistake would claim certainty. For a yes or no, this is Jeffreys' interval.
+    """
+    kinds, counts = np.unique(np.array(shares), axis=0, return_counts=True)
+    usual = fmean(share.whole for share in shares) or 1.0
+    weights = np.random.default_rng(SEED).gamma([*counts, 0.5, 0.5], size=(_DRAWS, len(counts) + 2))
+    parts, wholes = np.einsum("dk,ks->sd", weights, np.vstack([kinds, [usual, usual], [0, usual]]))
+    low, high = np.quantile(parts / wholes, [0.025, 0.975]).tolist()
+    return Interval(min(low, pooled(shares)), max(high, pooled(shares)))
+
+
+def over_speakers(scores: Sequence[float]) -> Interval | None:
+    """Student's interval for their mean, cut off at 0 and 1. None unless there are different scores."""
+    from scipy.special import stdtrit
+
+    if len(set(scores)) < 2:
+        return None
+    reach = float(stdtrit(len(scores) - 1, 0.975)) * stdev(scores) / len(scores) ** 0.5
+    return Interval(max(0.0, fmean(scores) - reach), min(1.0, fmean(scores) + reach))
 
 
 class Guessed(NamedTuple):

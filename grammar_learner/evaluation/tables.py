@@ -8,8 +8,7 @@ from grammar_learner.evaluation.comparison import Comparison, Mean, slot_confusi
 from grammar_learner.evaluation.corpus import frame_label
 from grammar_learner.evaluation.experiments import Result
 from grammar_learner.evaluation.incremental import TENTHS, Timing
-from grammar_learner.evaluation.intervals import Interval
-from grammar_learner.evaluation.measures import MEASURES, TAG_MEASURES, Scores
+from grammar_learner.evaluation.measures import MEASURES, TAG_MEASURES, Interval, Scores
 
 MOST_CONFUSIONS, MOST_MISTAKES = 10, 50
 

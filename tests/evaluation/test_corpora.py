@@ -4,19 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grammar_learner.evaluation.conll import read_conll
 from grammar_learner.evaluation.corpus import CorpusError
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
+from patience_app.research.formats.conll import conll_corpus
 from patience_app.research.formats.patcor import patcor_corpus
-from patience_app.research.formats.replays import replay_corpus
+from patience_app.research.formats.replay import replay_corpus
 from tests.support.corpora import replay_lines, write
 
 CLEAN = "# goal = fly\nto\tO\nnew\tB-city\nyork\tI-city\nor\tO\nrome\tB-city\n\n#\tO\n7\tB-flight\n"
 
 
 def _read(tmp_path, text):
-    return [item.example for item in read_conll(write(tmp_path / "a.conll", text)).items]
+    return [item.example for item in conll_corpus(write(tmp_path / "a.conll", text)).items]
 
 
 def test_conll_frames_are_the_goal_and_the_tagged_words(tmp_path):
@@ -61,13 +61,13 @@ def test_numbered_rows_and_words_with_spaces(tmp_path):
     ids=range(5),
 )
 def test_bad_conll_is_refused_with_its_cause(tmp_path, text, message):
-    with pytest.raises(CorpusError, match=message):
+    with pytest.raises((PatienceError, CorpusError), match=message):
         _read(tmp_path, text)
 
 
 @given(st.lists(st.sampled_from([*"#=\t \n\rO", "B-", "I-x", "goal", "\n\n"]) | st.text(max_size=2)))
 def test_any_text_is_read_as_conll_or_refused(tmp_path_factory, pieces):
-    with suppress(CorpusError):
+    with suppress(PatienceError, CorpusError):
         for example in _read(tmp_path_factory.getbasetemp(), "".join(pieces)):
             assert len(example.tags) == len(example.utterance.words) > 0
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from grammar_learner.examples import Example, Utterance
 from patience_app.cli.main import main
 from patience_app.language.frames import control_frame
-from patience_app.research.formats.replays import replay_corpus
+from patience_app.research.formats.replay import replay_corpus
 from patience_app.speech.audio import RATE, to_samples
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.profiles import open_profile

@@ -4,23 +4,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from grammar_learner.evaluation.conll import read_conll
 from grammar_learner.evaluation.corpus import Corpus, CorpusError, Item, Query
 from grammar_learner.evaluation.experiments import cross_validation, held_out, learning_curves, run
 from grammar_learner.evaluation.learners import Method, fit
-from grammar_learner.evaluation.memory import memory_tagger
 from grammar_learner.evaluation.options import likely_frame
-from grammar_learner.evaluation.taggers import majority_tagger
+from grammar_learner.evaluation.taggers import majority_tagger, memory_tagger
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 from grammar_learner.ranking import Candidate
-from patience_app.research.formats.replays import replay_corpus
+from patience_app.research.formats.conll import conll_corpus
+from patience_app.research.formats.replay import replay_corpus
 from tests.support.corpora import flights, replay_lines, write
 
 
 @pytest.fixture(scope="module")
 def trips(tmp_path_factory):
-    return read_conll(write(tmp_path_factory.mktemp("trips") / "trips.conll", flights(160)))
+    return conll_corpus(write(tmp_path_factory.mktemp("trips") / "trips.conll", flights(160)))
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +63,7 @@ def test_every_learner_finds_moves_on_the_table(game, method):
 def test_answers_unrelated_to_the_words_cannot_be_guessed(tmp_path, method):
     rng = random.Random(0)
     text = "".join(f"# goal = {rng.choice('abcd')}\nword{n}\tB-{rng.choice('wxyz')}\n\n" for n in range(90))
-    result = run(cross_validation(read_conll(write(tmp_path / "noise", text)), 3), method, jobs=1)
+    result = run(cross_validation(conll_corpus(write(tmp_path / "noise", text)), 3), method, jobs=1)
     assert result.scores.frame_f < 0.45
 
 
@@ -129,7 +128,7 @@ def test_parallel_folds_give_the_same_result(trips):
 
 @pytest.mark.parametrize(("method", "limit"), [(Method.WEAK, "1 to 100 slots"), (Method.CRF, "Over 300")])
 def test_too_many_slots_are_refused(tmp_path, method, limit):
-    corpus = read_conll(write(tmp_path / "wide", "".join(f"word\tB-slot{n}\n\n" for n in range(400))))
+    corpus = conll_corpus(write(tmp_path / "wide", "".join(f"word\tB-slot{n}\n\n" for n in range(400))))
     with pytest.raises(CorpusError, match=limit):
         run(cross_validation(corpus), method, jobs=1)
 
@@ -142,6 +141,6 @@ def test_a_conll_curve_never_trains_on_one_speaker_and_tests_on_another(tmp_path
         for name in ("Ann", "Bo")
         for n in range(70)
     )
-    splits = learning_curves(read_conll(write(tmp_path / "two.conll", text))).splits
+    splits = learning_curves(conll_corpus(write(tmp_path / "two.conll", text))).splits
     said = [{(i.speaker, *i.example.utterance.words) for i in (*s.training, *s.test)} for s in splits]
     assert said == [{("Ann", "ann")}] * 2 + [{("Bo", "bo")}] * 2

@@ -4,8 +4,7 @@ from scipy import stats
 
 from grammar_learner.evaluation.corpus import Item, Transcribed
 from grammar_learner.evaluation.figures import Chart, Panel, PlotLine
-from grammar_learner.evaluation.intervals import Share, over_speakers, over_utterances
-from grammar_learner.evaluation.measures import WordErrors
+from grammar_learner.evaluation.measures import Share, WordErrors, over_speakers, over_utterances
 from grammar_learner.evaluation.plots import score_range
 
 

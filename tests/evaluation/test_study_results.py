@@ -12,9 +12,8 @@ from praatio import textgrid
 
 from benchmarks.players import NICKNAMES, PLAIN
 from patience_app.release import program
-from patience_app.research.formats.exporting import WRITERS, export_to
-from patience_app.research.formats.sources import open_corpus
-from patience_app.research.formats.study_corpus import study_corpus
+from patience_app.research.formats.corpora import open_corpus, study_corpus
+from patience_app.research.formats.export import FORMATS, export_to
 from patience_app.research.review.collection import open_study
 from patience_app.research.study.participants import find_participant
 from patience_app.research.study.record import Record
@@ -38,7 +37,7 @@ def made(tmp_path_factory):
         scripted_participant(ODD, NICKNAMES, Condition.NOT_TOLD, [12], checked_every=1)
         make_participant("Shy")
         with open_study("Pilot") as collection:
-            for name in WRITERS:
+            for name in FORMATS:
                 export_to(collection, name, folder / name)
             return folder, study_corpus(collection, "Pilot")
 
@@ -79,7 +78,7 @@ def test_a_study_has_a_curve_for_each_participant_and_says_what_it_did(pilot):
         assert said in notes
 
 
-@pytest.mark.parametrize("name", [*WRITERS, "conll/commands.conll"])
+@pytest.mark.parametrize("name", [*FORMATS, "conll/commands.conll"])
 def test_an_export_is_read_back_as_the_study_itself(made, name):
     corpus = open_corpus(str(made[0] / name), pytest.fail)
     assert (corpus.items, corpus.notes) == (made[1].items, made[1].notes)
@@ -101,7 +100,7 @@ def test_a_profile_reads_the_same_from_each_format(tmp_path, name):
     assert [bool(item.transcribed) for item in _items(tmp_path / name)] == [False, True, False, True, False]
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("name", FORMATS)
 def test_an_export_reads_the_same_after_another_editor_has_saved_it(made, tmp_path, name):
     for path in shutil.copytree(made[0] / name, tmp_path / name).rglob("*"):
         if path.is_file() and path.suffix != ".wav":
@@ -219,7 +218,7 @@ def test_somebodys_own_page_is_not_replaced_by_a_report(made, tmp_path):
     assert mine.read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("name", FORMATS)
 def test_details_notes_and_repairs_reach_every_export(tmp_path, name):
     make_participant("P1")
     with open_study("Pilot") as collection:
@@ -304,7 +303,7 @@ def test_words_that_say_nothing_are_shown_beside_what_guessing_scores(made, tmp_
         assert measures.count("guessing") == measures.count("frame_correctness") > 0
 
 
-@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("name", FORMATS)
 def test_an_export_names_its_origin_and_hands_it_on(made, name):
     about = json.loads((made[0] / name / f"about-{name}.json").read_text("utf-8"))
     assert (about.pop("program"), date.fromisoformat(about.pop("date")) <= date.today()) == (program(), True)

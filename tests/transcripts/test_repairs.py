@@ -8,10 +8,10 @@ from grammar_learner.examples import Hypothesis, Utterance
 from grammar_learner.packing import unpack
 from patience_app.errors import PatienceError
 from patience_app.game.moves import DEAL, parse_move
-from patience_app.research.formats.exporting import WRITERS, export_to
+from patience_app.research.formats.export import FORMATS, export_to
 from patience_app.research.review import repairs
 from patience_app.research.review.collection import open_player, open_study
-from patience_app.research.review.cutting import cut_guesses, cut_transcript
+from patience_app.research.review.repairs import cut_guesses, cut_transcript
 from patience_app.research.review.review import Review
 from patience_app.research.review.summary import summarise
 from patience_app.research.study.participants import participant_called
@@ -118,7 +118,7 @@ def test_an_excluded_utterance_is_in_no_export_as_words_or_as_sound(made, tmp_pa
         assert hum(TALK) in talk.audio() and pilot.speakers[0].excluded == [talk]
         assert not pilot.speakers[0].notes and "excluded in review: 1." in summarise(pilot)
     assert TALK not in taught()
-    for folder in export(tmp_path, *WRITERS):
+    for folder in export(tmp_path, *FORMATS):
         content = b"".join(f.read_bytes() for f in folder.rglob("*") if f.is_file())
         assert b"any tea" not in content and talk.id.encode() not in content and hum("tea") not in content
         assert folder.name == "conll" or hum("put the") in content

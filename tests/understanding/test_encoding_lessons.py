@@ -14,7 +14,7 @@ from grammar_learner.packing import unpack
 from patience_app.cli.main import main
 from patience_app.game.games.klondike import Klondike
 from patience_app.language.pack import load_language
-from patience_app.research.formats.profiles import profile_corpus
+from patience_app.research.formats.corpora import profile_corpus
 from patience_app.speech import shared_encoder as sharing
 from patience_app.speech.encoder import Encoder
 from patience_app.speech.shared_encoder import SHA256, loaded_encoder, shared_encoder

@@ -8,9 +8,8 @@ import click
 
 from grammar_learner.evaluation.corpus import about_line
 from patience_app.cli.options import lang_option
-from patience_app.research.formats.about import about
-from patience_app.research.formats.exporting import WRITERS, export_to
-from patience_app.research.formats.origin import origin_of
+from patience_app.research.formats.about import about, origin_of
+from patience_app.research.formats.export import FORMATS, export_to
 from patience_app.research.review.collection import Collection, open_player, open_study
 from patience_app.research.review.review import Review
 from patience_app.research.review.summary import summarise
@@ -56,7 +55,7 @@ def corpus(profile: str | None, study: str | None, participant: str | None, lang
     for chosen in studies or [study]:
         with open_collection(profile, chosen, participant, lang) as collection:
             click.echo(("" if chosen is None else f"{chosen}\n\n") + summarise(collection) + "\n")
-            click.echo(about_line(about(origin_of(collection))) + "\n")
+            click.echo(about_line(about(origin_of(collection.speakers))) + "\n")
 
 
 @click.command()
@@ -64,7 +63,7 @@ def corpus(profile: str | None, study: str | None, participant: str | None, lang
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(list(WRITERS), case_sensitive=False),
+    type=click.Choice(list(FORMATS), case_sensitive=False),
     required=True,
     help="The kind of files to write.",
 )

@@ -14,15 +14,14 @@ from tqdm import tqdm
 from grammar_learner.evaluation import experiments, tables
 from grammar_learner.evaluation.comparison import Comparison
 from grammar_learner.evaluation.corpus import Corpus, CorpusError, about_line
-from grammar_learner.evaluation.intervals import SEED
 from grammar_learner.evaluation.learners import BASELINE, Method
+from grammar_learner.evaluation.measures import SEED
 from patience_app.cli.options import model_option
 from patience_app.errors import PatienceError
 from patience_app.pack_files import packs
 from patience_app.research.formats.about import about
+from patience_app.research.formats.corpora import names_a_profile, open_corpus, open_pair, study_corpus
 from patience_app.research.formats.results import PAGE, prepare_folder, write_results
-from patience_app.research.formats.sources import names_a_profile, open_corpus, open_pair
-from patience_app.research.formats.study_corpus import study_corpus
 from patience_app.research.review.collection import open_study
 from patience_app.research.study.enrolment import participants_with
 from patience_app.speech.hearing import Hearing

@@ -12,7 +12,7 @@ from grammar_learner.evaluation.corpus import about_line
 from patience_app.cli.options import blank_option, lang_option, model_option, profile_option
 from patience_app.language.pack import load_language
 from patience_app.research.formats.about import about
-from patience_app.research.formats.replays import check_clip
+from patience_app.research.formats.replay import check_clip
 from patience_app.research.replay.player import play_script
 from patience_app.research.replay.script import Clip, ScriptedTurn, read_replay
 from patience_app.research.replay.streaming import stream_script

@@ -1,15 +1,16 @@
 """What a methods section needs to know of a report or an export, and the file that holds it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
-from grammar_learner.evaluation.corpus import read_text
 from patience_app.errors import PatienceError
 from patience_app.release import program
+from patience_app.research.formats.files import read_text
+from patience_app.research.review.speakers import NOT_RECORDED, Speaker
+from patience_app.research.study.visit import PROGRAM, SPEECH_MODEL
 
-NOT_RECORDED = "not recorded"
 _ORIGIN = ("speech_model", "seed_of_deals", "recorded_with", "recorded_on")
 _MOST_BYTES = 1_000_000
 
@@ -35,3 +36,27 @@ def read_origin(folder: Path, format_name: str = "*") -> dict[str, str]:
         except (ValueError, AttributeError, RecursionError) as error:
             raise PatienceError(f"{path} is not a JSON object. Export again, or delete that file.") from error
     return {}
+
+
+def origin_of(speakers: Sequence[Speaker]) -> dict[str, str]:
+    """How their utterances were collected. A profile keeps only its speech models."""
+    visits = [visit for speaker in speakers for visit in speaker.visits]
+    if not visits:
+        models = (speaker.speech_models or NOT_RECORDED for speaker in speakers)
+        return {"speech_model": _listed(models), "seed_of_deals": NOT_RECORDED}
+
+    def logged(kind: str) -> str:
+        each = ([event.detail for event in visit.events if event.kind == kind] for visit in visits)
+        return _listed(detail for details in each for detail in details or [NOT_RECORDED])
+
+    days = sorted(visit.started.astimezone().date().isoformat() for visit in visits)
+    return {
+        "speech_model": logged(SPEECH_MODEL),
+        "seed_of_deals": _listed(str(visit.plan.seed) for visit in visits),
+        "recorded_with": logged(PROGRAM),
+        "recorded_on": " to ".join(dict.fromkeys([days[0], days[-1]])),
+    }
+
+
+def _listed(values: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(values))

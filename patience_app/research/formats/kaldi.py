@@ -1,16 +1,20 @@
 """A Kaldi data directory, with a `segments` file."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grammar_learner.examples import UNKNOWN
 from patience_app.errors import PatienceError
-from patience_app.research.formats.writing import (
+from patience_app.research.formats.fields import (
+    ExportedUtterance,
     described,
+    read_fields,
+)
+from patience_app.research.formats.files import (
+    files_named,
     one_line,
-    seconds_text,
-    spans_within,
+    read_text,
     write_lines,
     write_wav,
 )
@@ -18,7 +22,7 @@ from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Speaker, Spoken
 
 
-def write_kaldi(collection: Collection, draft: Path, folder: Path) -> list[str]:
+def write(collection: Collection, draft: Path, folder: Path) -> list[str]:
     """Every file of a directory must list the same utterances, so those with no audio go in another."""
     everything = [(speaker, spoken) for speaker in collection.speakers for spoken in speaker.spoken]
     recorded = [(speaker, spoken) for speaker, spoken in everything if spoken.audio]
@@ -43,10 +47,10 @@ def _write_audio(collection: Collection, draft: Path, folder: Path) -> None:
         file = Path("wav", f"{recording.id}.wav")
         seconds = write_wav(draft / file, recording.audio())
         tables["wav.scp"][recording.id] = str(place / file)
-        tables["reco2dur"][recording.id] = seconds_text(seconds)
-        for start, end, spoken in spans_within(recording, seconds):
-            tables["segments"][spoken.id] = f"{recording.id} {seconds_text(start)} {seconds_text(end)}"
-            tables["utt2dur"][spoken.id] = seconds_text(end - start)
+        tables["reco2dur"][recording.id] = _seconds_text(seconds)
+        for start, end, spoken in recording.spans_within(seconds):
+            tables["segments"][spoken.id] = f"{recording.id} {_seconds_text(start)} {_seconds_text(end)}"
+            tables["utt2dur"][spoken.id] = _seconds_text(end - start)
     _write_tables(tables, draft)
 
 
@@ -71,3 +75,24 @@ def _write_tables(tables: Mapping[str, Mapping[str, str]], draft: Path) -> None:
     """The keys are ASCII, so this is the C locale's order, which Kaldi demands."""
     for name, table in tables.items():
         write_lines(draft / name, (f"{key} {table[key]}" for key in sorted(table)))
+
+
+def _seconds_text(seconds: float) -> str:
+    """Exact to the sample, and never with an exponent."""
+    return f"{seconds:.7f}".rstrip("0").rstrip(".")
+
+
+def files_in(folder: Path) -> list[Path]:
+    """One stands for each directory."""
+    return [path for one in (folder, folder / "unrecorded") for path in files_named(one, "utt2action_frame")]
+
+
+def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
+    for folder in (path.parent for path in paths):
+        utterances: dict[str, dict[str, str]] = defaultdict(dict)
+        for path in files_named(folder, "utt2*"):
+            field = path.name.lower().removeprefix("utt2")
+            for key, *words in filter(None, map(str.split, read_text(path).split("\n"))):
+                utterances[key][field] = " ".join(words)
+        for key, fields in utterances.items():
+            yield read_fields(f"{folder}, utterance {key}", fields | {"id": key})

@@ -1,37 +1,43 @@
-"""Praat's TextGrid in its long text form, which ELAN imports too: one beside each recording."""
+"""Praat's TextGrid, which ELAN imports too: one beside each recording."""
 
-from collections.abc import Iterator, Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from urllib.parse import quote, unquote
 
-from patience_app.research.formats.writing import (
-    described,
-    one_line,
-    seconds_text,
-    spans_within,
-    write_lines,
-    write_wav,
-)
+from praatio.data_classes.interval_tier import IntervalTier
+from praatio.data_classes.point_tier import PointTier
+from praatio.data_classes.textgrid import Textgrid
+from praatio.utilities.constants import INTERVAL_TIER, Interval, Point
+from praatio.utilities.errors import PraatioException
+from praatio.utilities.textgrid_io import parseTextgridStr
+
+from patience_app.errors import PatienceError
+from patience_app.research.formats.fields import ExportedUtterance, described, read_fields
+from patience_app.research.formats.files import files_named, one_line, read_text, write_wav
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Recording, Span, Speaker
 
 _TICK = 0.001  # Seconds. Praat keeps only one point at any one time.
 _OF_A_STUDY = ("condition", "visit", "notes", "repairs", "corrected_by")
+_QUOTED = re.compile(r'"((?:[^"]+|"")*+)"')
+_HEADING = re.compile(r'"TextGrid".*?<exists>\D*(\d+)', re.DOTALL)
 
-Interval = tuple[float, float, str]
-Point = tuple[float, str]
+_Tiers = Mapping[str, Sequence[Interval]]
 
 
-def write_textgrid(collection: Collection, draft: Path, folder: Path) -> list[str]:
+def write(collection: Collection, draft: Path, folder: Path) -> list[str]:
     for speaker in collection.speakers:
         for recording in speaker.recordings:
             seconds = write_wav(draft / f"{recording.id}.wav", recording.audio())
-            tiers = _utterance_tiers(collection, speaker, spans_within(recording, seconds))
+            tiers = _utterance_tiers(collection, speaker, recording.spans_within(seconds))
             if recording.gaps:
-                tiers["gaps"] = [(gap.began, gap.ended, gap.cause) for gap in recording.gaps]
-            write_lines(draft / f"{recording.id}.TextGrid", _grid(seconds, tiers, _moves(recording, seconds)))
+                tiers["gaps"] = [Interval(gap.began, gap.ended, gap.cause) for gap in recording.gaps]
+            _save(draft / f"{recording.id}.TextGrid", seconds, tiers, _moves(recording, seconds))
         if spans := [Span(n, n + 1, spoken) for n, spoken in enumerate(speaker.unrecorded)]:
             tiers = _utterance_tiers(collection, speaker, spans)
-            write_lines(draft / f"{speaker.id}-unrecorded.TextGrid", _grid(len(spans), tiers, []))
+            _save(draft / f"{speaker.id}-unrecorded.TextGrid", len(spans), tiers, [])
     unrecorded = sum(len(speaker.unrecorded) for speaker in collection.speakers)
     return [f"With no audio, in *-unrecorded.TextGrid at a second each: {unrecorded}."] if unrecorded else []
 
@@ -44,7 +50,7 @@ def _utterance_tiers(
         annotation = collection.annotate(speaker, spoken)
         labels = {"transcript": annotation.transcript, "tags": " ".join(annotation.tags)}
         for name, label in (labels | described(collection, speaker, spoken, annotation)).items():
-            tiers.setdefault(name, []).append((start, end, label))
+            tiers.setdefault(name, []).append(Interval(start, end, label))
     # A lone lesson has no visit, and a study's tiers are the same in every file.
     in_study = any(spoken.plan for _, _, spoken in spans)
     return {name: tier for name, tier in tiers.items() if in_study or name not in _OF_A_STUDY}
@@ -53,47 +59,74 @@ def _utterance_tiers(
 def _moves(recording: Recording, seconds: float) -> list[Point]:
     points: list[Point] = []
     for moved in reversed(recording.moves):
-        latest = points[-1][0] - _TICK if points else seconds
+        latest = points[-1].time - _TICK if points else seconds
         label = f"{moved.move} by {moved.by}" + (", undone" if moved.undone else "")
-        points.append((max(0.0, min(moved.time, latest)), label))
+        points.append(Point(_time(min(moved.time, latest)), label))
     return points[::-1]
 
 
-def _grid(seconds: float, tiers: dict[str, list[Interval]], moves: Sequence[Point]) -> Iterator[str]:
-    def times(start: float, end: float, indent: int) -> list[str]:
-        return [f"{' ' * indent}{key} = {seconds_text(t)} " for key, t in (("xmin", start), ("xmax", end))]
-
-    def head(number: int, kind: str, name: str) -> list[str]:
-        named = [f'        class = "{kind}" ', f"        name = {_quoted(name)} "]
-        return [f"    item [{number}]:", *named, *times(0, seconds, 8)]
-
-    yield from ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", *times(0, seconds, 0)]
-    yield from ["tiers? <exists> ", f"size = {len(tiers) + bool(moves)} ", "item []: "]
-    for number, (name, labelled) in enumerate(tiers.items(), 1):
-        intervals = _tiled(labelled, seconds)
-        yield from [*head(number, "IntervalTier", name), f"        intervals: size = {len(intervals)} "]
-        for nth, (start, end, label) in enumerate(intervals, 1):
-            yield from [f"        intervals [{nth}]:", *times(start, end, 12)]
-            yield f"            text = {_quoted(label)} "
+def _save(path: Path, seconds: float, tiers: _Tiers, moves: list[Point]) -> None:
+    grid = Textgrid(0, seconds)
+    for name, intervals in tiers.items():
+        grid.addTier(IntervalTier(name, list(_apart(intervals, seconds)), 0, seconds))
     if moves:
-        yield from [*head(len(tiers) + 1, "TextTier", "moves_made"), f"        points: size = {len(moves)} "]
-        for nth, (time, label) in enumerate(moves, 1):
-            yield from [f"        points [{nth}]:", f"            number = {seconds_text(time)} "]
-            yield f"            mark = {_quoted(label)} "
+        grid.addTier(PointTier("moves_made", moves, 0, seconds))
+    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
 
 
-def _tiled(labelled: Sequence[Interval], seconds: float) -> list[Interval]:
-    """A tier covers its whole time, with no hole, overlap or interval of no length."""
-    tiles: list[Interval] = []
+def _apart(intervals: Sequence[Interval], seconds: float) -> Iterator[Interval]:
+    """praatio refuses an overlap, and an interval of no length. Many readers go line by line."""
     reached = 0.0
-    for start, end, label in [*sorted(labelled), (seconds, seconds, "")]:
-        for until, text in ((start, ""), (end, label)):
-            if (until := round(min(until, seconds), 7)) > reached:
-                tiles.append((reached, until, text))
-                reached = until
-    return tiles
+    for start, end, label in sorted(intervals):
+        start, end = max(_time(start), reached), _time(min(end, seconds))
+        if start < end:
+            yield Interval(start, end, one_line(label))
+            reached = end
 
 
-def _quoted(text: str) -> str:
-    """Praat allows line ends in a label, but readers that go line by line do not."""
-    return '"' + one_line(text).replace('"', '""') + '"'
+def _time(seconds: float) -> float:
+    """Exact to the sample. praatio would give a tiny one an exponent, which it cannot read back."""
+    return round(seconds, 7) if seconds >= 1e-4 else 0.0
+
+
+def files_in(folder: Path) -> list[Path]:
+    return files_named(folder, "*.textgrid")
+
+
+def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
+    """A label belongs to the action frame that its middle lies in, since a boundary may have been moved."""
+    for path in paths:
+        tiers = _interval_tiers(path)
+        spans = tiers.get("action_frame", [])
+        ends, labels = [span.end for span in spans], [dict[str, str]() for _ in spans]
+        for name, tier in tiers.items():
+            for start, end, text in tier:
+                middle = (start + end) / 2
+                if (nth := bisect_left(ends, middle)) < len(spans) and spans[nth].start <= middle:
+                    labels[nth][name] = f"{labels[nth].get(name, '')} {text}"
+        for span, fields in zip(spans, labels, strict=True):
+            yield read_fields(f"{path}, at {span.start:.2f} seconds", fields)
+
+
+def _interval_tiers(path: Path) -> _Tiers:
+    """By name, with only the labelled intervals."""
+    # praatio looks for "item [" and the like inside labels too, so it is shown them escaped.
+    text, texts = _QUOTED.subn(lambda label: f'"{quote(label[1])}"', read_text(path).strip() + "\n")
+    try:
+        if not (heading := _HEADING.search(text)):
+            raise ValueError("it has no TextGrid heading")
+        tiers = parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
+        # It also stops at a fault without a word. The heading has two texts, and so has each tier's.
+        if (len(tiers), 2 + sum(2 + len(tier["entries"]) for tier in tiers)) != (int(heading[1]), texts):
+            raise ValueError("a part of it is missing")
+        return {
+            unquote(tier["name"]).strip().lower(): [
+                Interval(float(start), float(end), label)
+                for start, end, escaped in tier["entries"]
+                if (label := unquote(escaped).replace('""', '"')).strip()
+            ]
+            for tier in tiers
+            if tier["class"] == INTERVAL_TIER
+        }
+    except (ValueError, IndexError, PraatioException) as error:
+        raise PatienceError(f"{path} cannot be read: {error}. Save it from Praat as a text file.") from error

@@ -12,8 +12,9 @@ from grammar_learner.learner import Learner
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
 from patience_app.research.review.annotation import Annotation, annotate
-from patience_app.research.review.editors import Editor, ProfileEditor, StudyEditor
+from patience_app.research.review.profile_editor import ProfileEditor
 from patience_app.research.review.speakers import Speaker, Spoken
+from patience_app.research.review.study_editor import StudyEditor
 from patience_app.research.study.enrolment import participants_with, profile_name_of
 from patience_app.research.study.participants import Participant, find_participant, participants, withdrawals
 from patience_app.research.study.record import Record
@@ -23,6 +24,8 @@ from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.profile import Profile
 from patience_app.storage.profiles import open_profile, profile_folder, read_profile, throwaway_profile
 from patience_app.teaching.tutor import Tutor
+
+Editor = ProfileEditor | StudyEditor  # Each has its speaker as things stand, and can undo and redo.
 
 
 @dataclass

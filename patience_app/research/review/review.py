@@ -1,9 +1,10 @@
 """Stepping through utterances, to correct and repair them. Every change is stored at once."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import inf
 
 from grammar_learner.examples import split_words
 from patience_app.errors import PatienceError
@@ -11,13 +12,38 @@ from patience_app.language.wording import describe
 from patience_app.research.replay.script import MOST_CHARACTERS
 from patience_app.research.review import repairs
 from patience_app.research.review.annotation import tags_on_offer
+from patience_app.research.review.clips import Clips
 from patience_app.research.review.collection import Collection
-from patience_app.research.review.cutting import word_at
 from patience_app.research.review.repairs import PairingOption
-from patience_app.research.review.speakers import Speaker, Spoken
-from patience_app.research.review.surroundings import surroundings
-from patience_app.research.study.visit import Mark
+from patience_app.research.review.speakers import Span, Speaker, Spoken, spoken_id
+from patience_app.research.study.visit import Mark, RecordedMove
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.storage.corrections import Correction, words_in
+
+AROUND = 2.5  # Seconds of sound that are shown on each side of an utterance.
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """An utterance's sound, with what was said, done and noted around it.
+
+    Times are seconds into the visit, or into a profile's lesson.
+    """
+
+    audio: bytes = field(default=b"", repr=False)
+    start: float = 0.0
+    own: tuple[float, float] = (0.0, 0.0)  # The utterance's part of it.
+    neighbours: tuple[Span, ...] = ()
+    moves: tuple[tuple[RecordedMove, bool], ...] = ()  # With whether it is the utterance's own.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def end(self) -> float:
+        return self.start + len(self.audio) / BYTES_PER_SECOND
+
+    def between(self, start: float, end: float) -> bytes:
+        first, last = (2 * max(0, round((time - self.start) * RATE)) for time in (start, end))
+        return self.audio[first:last]
 
 
 class Review:
@@ -46,7 +72,7 @@ class Review:
         self.place = min(max(place, 0), self.total - 1)
         self.speaker, self.spoken = self._all[self.place]
         self.annotation = self._collection.annotate(self.speaker, self.spoken)
-        self.around = surroundings(self._collection, self.spoken)
+        self.around = _surroundings(self._collection, self.spoken)
         self.word = 0  # The one whose tag is being chosen, and with which the part after a split starts.
         self.cursor: float | None = None  # A time on the waveform.
 
@@ -105,7 +131,7 @@ class Review:
         if around.audio:
             self.cursor = min(max(time, around.start), around.end)
             words, start = self.annotation.words, around.own[0]
-            self.choose_word(word_at(words, around.between(*around.own), self.cursor - start))
+            self.choose_word(repairs.word_at(words, around.between(*around.own), self.cursor - start))
 
     def at_cursor(self) -> float:
         repairs.bounds(self._collection, self.spoken)
@@ -122,7 +148,8 @@ class Review:
         if cursor is None or not self.spoken.plan or not around.own[0] < cursor < around.own[1]:
             return None
         after_all = (
-            word_at(self.annotation.words, around.between(*around.own), cursor - around.own[0]) == count
+            repairs.word_at(self.annotation.words, around.between(*around.own), cursor - around.own[0])
+            == count
         )
         return count if after_all and self.word >= count - 1 else self.word
 
@@ -224,3 +251,32 @@ def _facts(speaker: Speaker, spoken: Spoken) -> Iterator[str]:
 @lru_cache(maxsize=50_000)
 def _plain(text: str) -> str:
     return " " + " ".join(split_words(text))
+
+
+def _surroundings(collection: Collection, spoken: Spoken) -> Surroundings:
+    if spoken.plan is None:
+        with suppress(PatienceError):  # Listening to it says what is wrong.
+            audio = spoken.audio() if spoken.audio else b""
+            return Surroundings(audio, own=(0.0, len(audio) / BYTES_PER_SECOND))
+        return Surroundings()
+    editor, visit, said = repairs.locate(collection, spoken)
+    # A note on the visit goes with whatever was said last.
+    place = visit.said.index(said)
+    since, until = said.began if place else -inf, min((s.began for s in visit.said[place + 1 :]), default=inf)
+    notes = (*spoken.notes, *(n.text for n in visit.notes if n.said is None and since <= n.time < until))
+    if not spoken.audio:
+        return Surroundings(notes=notes)
+    own = repairs.bounds(collection, spoken)
+    start, end = max(0.0, own[0] - AROUND), own[1] + AROUND
+    return Surroundings(
+        editor.record.audio(visit, start, end),
+        start,
+        own,
+        tuple(
+            Span(first, last, editor.speaker.find(spoken_id(editor.speaker.id, other)))
+            for other, (first, last) in Clips(editor.record, visit).spans.items()
+            if other != said.id and first < end and last > start
+        ),
+        tuple((moved, moved.said == said.id) for moved in visit.moves if start <= moved.time <= end),
+        notes,
+    )

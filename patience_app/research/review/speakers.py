@@ -13,6 +13,8 @@ from patience_app.language.frames import control_name
 from patience_app.research.study.visit import Edit, Gap, Mark, Note, Plan, RecordedMove, Visit
 from patience_app.storage.corrections import Correction, words_in
 
+NOT_RECORDED = "not recorded"
+
 
 def spoken_id(speaker: str, number: int) -> str:
     return f"{speaker}-{number:06}"
@@ -99,6 +101,9 @@ class Recording:
     moves: Sequence[RecordedMove] = ()
     gaps: Sequence[Gap] = ()
 
+    def spans_within(self, seconds: float) -> list[Span]:
+        return [span._replace(end=min(span.end, seconds)) for span in self.spans]
+
 
 class Step(NamedTuple):
     """With nothing spoken it is a move made in silence. With no move, nothing should have moved."""
@@ -144,3 +149,8 @@ class Speaker:
     def unrecorded(self) -> list[Spoken]:
         """Typed, or its audio was pruned, forgotten or never kept."""
         return [spoken for spoken in self.spoken if spoken.audio is None]
+
+
+class Change(NamedTuple):
+    what: str  # As in `Edit`.
+    spoken: str  # The id of the utterance that it was about.

@@ -6,7 +6,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from patience_app.research.review.surroundings import Surroundings
+from patience_app.research.review.review import Surroundings
 from patience_app.speech.audio import to_samples
 from patience_app.ui.widgets.look import Look
 from patience_app.ui.widgets.shapes import box

@@ -11,7 +11,7 @@ from praatio import textgrid
 
 from patience_app.game.cards import format_deck
 from patience_app.game.moves import parse_move
-from patience_app.research.formats.exporting import WRITERS
+from patience_app.research.formats.export import FORMATS
 from patience_app.research.study.link import LOOPBACK, ConsoleEnd
 from patience_app.research.study.participants import participant_called, participants
 from patience_app.research.study.record import Record
@@ -163,7 +163,7 @@ def check_the_record(model_folder):
 
 
 def check_every_export(folder, model_folder):
-    for form in WRITERS:
+    for form in FORMATS:
         result = run("export", "--study", "Study", "--format", form, folder / form)
         assert result.exit_code == 0, result.output
     said = len(visit().said)

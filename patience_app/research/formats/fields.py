@@ -1,4 +1,7 @@
-"""Utterances with an export's fields, as a corpus. A study comes this way too, so the two score alike."""
+"""The fields that every format gives an utterance: from a collection, and back into a corpus.
+
+A study that is evaluated goes both ways, so it scores as its exports do.
+"""
 
 import re
 from collections import Counter
@@ -11,7 +14,10 @@ from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.language.frames import DEALCARD, MOVECARD, SCHEMA, TAGS, is_move
-from patience_app.research.formats.table_text import parse_table
+from patience_app.research.formats.table_text import parse_table, table_text
+from patience_app.research.review.annotation import Annotation, frame_text
+from patience_app.research.review.collection import Collection
+from patience_app.research.review.speakers import Speaker, Spoken
 from patience_app.storage.corrections import words_in
 from patience_app.storage.names import name_key
 from patience_app.understanding.candidates import meanings_on
@@ -42,12 +48,47 @@ class ExportedUtterance(NamedTuple):
         return value in self.get(key).lower().split()
 
 
+def described(
+    collection: Collection, speaker: Speaker, spoken: Spoken, annotation: Annotation
+) -> dict[str, str]:
+    """All that is known of an utterance besides its transcript and tags. What does not apply is empty."""
+    details = sorted({name for one in collection.speakers for name in one.details})
+    return {
+        "id": spoken.id,
+        "speaker": speaker.name,
+        "order": str(speaker.spoken.index(spoken) + 1),
+        "condition": spoken.condition,
+        "visit": str(spoken.plan.number) if spoken.plan else "",
+        **{DETAIL + name: speaker.details.get(name, "") for name in details},
+        "input": "typed" if spoken.typed else "spoken",
+        "transcript_by": annotation.transcript_by,
+        "tags_by": annotation.tags_by,
+        "heard": annotation.heard,
+        "move": str(spoken.move or ""),
+        "move_by": annotation.move_by or "",
+        "action_frame": frame_text(spoken.frame),
+        "oracle_frames": " | ".join(map(frame_text, annotation.oracle)),
+        "marks": " ".join(filter(None, [spoken.mark, "undone" if spoken.undone else None])),
+        "notes": " | ".join(spoken.notes),
+        "repairs": " ".join(spoken.repairs),
+        "corrected_by": " | ".join(spoken.corrected_by),
+        "table": table_text(spoken.table) if spoken.table else "",
+    }
+
+
+def read_fields(place: str, fields: Mapping[str, str], transcript: str = "transcript") -> ExportedUtterance:
+    words = transcript_words(fields.get(transcript, ""), fields.get("transcript_by", ""))
+    return ExportedUtterance(place, fields, words, fields.get("tags", "").split())
+
+
 def transcript_words(transcript: str, by: str) -> Words:
     """A recogniser's words are parted already, and may have a hyphen or a stop in them."""
     return tuple(transcript.lower().split()) if by.strip().lower() == "machine" else words_in(transcript)
 
 
-def records_corpus(name: str, records: Iterable[ExportedUtterance], notes: Sequence[str] = ()) -> Corpus:
+def records_corpus(
+    name: str, records: Iterable[ExportedUtterance], origin: Mapping[str, str], notes: Sequence[str] = ()
+) -> Corpus:
     """The commands for a move, speaker by speaker in spoken order."""
     commands, left_out = [], Counter[str]()
     for record in sorted(records, key=_spoken_order):
@@ -78,7 +119,7 @@ def records_corpus(name: str, records: Iterable[ExportedUtterance], notes: Seque
             f"No table is recorded for {tableless:,} of the {len(items):,} commands, so no learner is shown "
             "the legal moves. A frame holds more than anybody says, so frame correctness stays low."
         )
-    return Corpus(name, items, SCHEMA, notes, is_study=True)
+    return Corpus(name, items, SCHEMA, notes, is_study=True, origin=origin)
 
 
 def _spoken_order(record: ExportedUtterance) -> tuple[str, int, str]:

@@ -1,0 +1,88 @@
+"""What the formats share: finding, reading and writing text and WAV files."""
+
+import codecs
+import json
+import unicodedata
+import wave
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from patience_app.errors import PatienceError
+from patience_app.speech.audio import BYTES_PER_SECOND, RATE
+
+MOST_BYTES = 50_000_000  # In one file.
+
+# JSON allows these bare, but many readers end a line at them.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def files_named(folder: Path, pattern: str) -> list[Path]:
+    """In any case, and without the hidden twins that macOS leaves on a memory stick."""
+    named = (path for path in folder.glob("[!.]*") if Path(path.name.lower()).match(pattern))
+    return sorted(path for path in named if path.is_file())
+
+
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+    """Praat saves UTF-16 once a file has an accent in it, and Excel's "Unicode text" is that too."""
+    try:
+        if path.stat().st_size > most_bytes:
+            raise PatienceError(f"{path} is over {most_bytes // 1_000_000} MB. Evaluate a part of it.")
+        with path.open("rb") as file:
+            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return path.read_text(encoding="utf-16" if wide else "utf-8-sig")
+    except OSError as error:
+        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each line's number, and its values as text."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            try:
+                yield number, _texts(json.loads(line))
+            except (ValueError, AttributeError, RecursionError) as error:
+                raise PatienceError(
+                    f"{path}, line {number}: This is not a JSON object. Write one whole {{...}} on each line."
+                ) from error
+
+
+def _texts(line: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        key.strip().lower(): " ".join(map(str, value)) if isinstance(value, list) else str(value)
+        for key, value in line.items()
+        if value is not None
+    }
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+def json_line(fields: Mapping[str, object]) -> str:
+    return json.dumps(fields, ensure_ascii=False).translate(_LINE_ENDS)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("x", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+@contextmanager
+def open_wav(path: Path) -> Iterator[wave.Wave_write]:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("xb") as file, wave.open(file, "wb") as wav:
+        wav.setparams((1, 2, RATE, 0, "NONE", ""))
+        yield wav
+
+
+def write_wav(path: Path, audio: bytes) -> float:
+    """Returns its length in seconds."""
+    with open_wav(path) as wav:
+        wav.writeframes(audio)
+    return len(audio) / BYTES_PER_SECOND
