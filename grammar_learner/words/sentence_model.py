@@ -72,6 +72,7 @@ class SentenceModel:
         once = ((uses > 0) & (uses < 1.3) & (expected.said.sum(1) + expected.led.sum(1) == 0)).sum()
         self._novelty = min(1.0, (once + 3) / (NEW_WORDS * uses.sum() + 3))
         self.order = WordOrder(numbering, habits.order.plus(prior.order, habits.trust))
+        self._named: dict[tuple[Words, str], frozenset[str]] = {}
 
     def emissions(self, words: Words) -> Emissions:
         counts, rows = self.counts, self.counts.rows(words)
@@ -120,6 +121,11 @@ class SentenceModel:
 
     def values_named(self, words: Words, concept: Concept) -> frozenset[str]:
         """The values that these words allow. A word that is not known to name any allows them all."""
+        if (words, concept.name) not in self._named:
+            self._named[words, concept.name] = self._values_named(words, concept)
+        return self._named[words, concept.name]
+
+    def _values_named(self, words: Words, concept: Concept) -> frozenset[str]:
         numbering, say = self.numbering, self.emissions(words).say
         fits = np.zeros((len(words), len(concept.values)))
         for kind in numbering.kinds:

@@ -1,6 +1,6 @@
 """Everything that an utterance could mean on one table, with how likely each is beforehand."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -54,22 +54,7 @@ class Meanings(NamedTuple):
 def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] = ()) -> Meanings:
     """`further_on` are the moves that the game would deal round to."""
     moving, forbidden = TYPED_MOVES if typed else SPOKEN_MOVES
-    every = table.legal_moves()
-    usual = stand_ins(table, every)
-    priors = {move: move_prior(table, move) for move in every if move != DEAL}
-    total = max(sum(share for move, share in priors.items() if usual[move] == move), 1.0)
-    # Where there are too many, a move that another stands in for is left to the starter's tagger.
-    kept = sorted(every, key=lambda move: (usual[move] != move, -priors.get(move, 1.0)))[:MOST_LEGAL]
-    legal = [(move, frame) for move in every if move in kept for frame in action_frames(table, move)]
-    place = {move: i for i, (move, _) in reversed(list(enumerate(legal)))}
-    candidates = [
-        Candidate(
-            frame,
-            DEALING if move == DEAL else moving * priors[move] / total / len(move.cards),
-            None if usual[move] == move else place.get(usual[move]),
-        )
-        for move, frame in legal
-    ]
+    usual, legal, candidates = _legal(table, moving)
     # Whoever names only a card means a place where it can go.
     its_place = {_named_first(frame): i for i, (_, frame) in reversed(list(enumerate(legal)))}
     far = [(move, frame) for move in further_on for frame in action_frames(table, move)]
@@ -108,6 +93,34 @@ def meanings_on(table: Table, typed: bool = False, further_on: tuple[Move, ...] 
     candidates += [Candidate(frame, ONE_WORD_OUT, i) for frame, i in islice(near, MOST_ILLEGAL)]
     moves = [move for move, _ in legal + illegal]
     return Meanings(moves, len(legal), slice(len(legal), len(candidates)), candidates)
+
+
+def legal_candidates(table: Table) -> list[Candidate]:
+    """The first of `meanings_on`, at a fraction of the cost of them all."""
+    return _legal(table, SPOKEN_MOVES[0])[2]
+
+
+def _legal(
+    table: Table, moving: float
+) -> tuple[Mapping[Move, Move], list[tuple[Move, Frame]], list[Candidate]]:
+    """Each legal move's stand-in, the frames of those that are kept, and a candidate for each frame."""
+    every = table.legal_moves()
+    usual = stand_ins(table, every)
+    priors = {move: move_prior(table, move) for move in every if move != DEAL}
+    total = max(sum(share for move, share in priors.items() if usual[move] == move), 1.0)
+    # Where there are too many, a move that another stands in for is left to the starter's tagger.
+    kept = sorted(every, key=lambda move: (usual[move] != move, -priors.get(move, 1.0)))[:MOST_LEGAL]
+    legal = [(move, frame) for move in every if move in kept for frame in action_frames(table, move)]
+    place = {move: i for i, (move, _) in reversed(list(enumerate(legal)))}
+    candidates = [
+        Candidate(
+            frame,
+            DEALING if move == DEAL else moving * priors[move] / total / len(move.cards),
+            None if usual[move] == move else place.get(usual[move]),
+        )
+        for move, frame in legal
+    ]
+    return usual, legal, candidates
 
 
 def _named_first(frame: Frame) -> tuple[str | None, ...]:
