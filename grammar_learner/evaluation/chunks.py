@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grammar_learner.examples import Words
@@ -17,6 +18,7 @@ class Chunk(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=4096)
 def label_of(tag: str) -> str:
     return prefixed[2] if (prefixed := PREFIXED.fullmatch(tag)) else tag
 

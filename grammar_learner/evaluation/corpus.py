@@ -1,13 +1,16 @@
 """Utterances with their answers, and what a learner is shown of them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import isclose
 from typing import NamedTuple
 
 from grammar_learner.examples import Example, Utterance, Words
 from grammar_learner.frames import Frame, Schema
 from grammar_learner.numbering import Floats
-from grammar_learner.ranking import Candidate
+from grammar_learner.ranking import Candidate, combine
 
 NAME = "(name)"  # A frame's name is predicted and scored as one more slot.
 MOST_UTTERANCES = 50_000
@@ -42,6 +45,13 @@ class Guess(NamedTuple):
     chances: Floats | None = None  # Of each option, if there were any.
 
 
+class Guessing(NamedTuple):
+    """The chance of the right frame with no word heard."""
+
+    likeliest: float  # By taking the option with the highest prior, which every learner is shown.
+    at_random: float
+
+
 class Transcribed(NamedTuple):
     said: Words  # By a person's transcript.
     heard: Words  # By the recogniser.
@@ -55,14 +65,23 @@ class Item:
     speaker: str = ""
     id: str = ""
     checked: bool = True  # False if a machine proposed its tags, and no person has checked them.
-    groups: Mapping[str, str] = field(
-        default_factory=dict
-    )  # What results can be split by, such as the visit.
+    groups: Mapping[str, str] = field(default_factory=dict)  # What to split results by, such as the visit.
     transcribed: Transcribed | None = None
 
     @property
     def query(self) -> Query:
         return Query(self.example.utterance, self.options)
+
+    @cached_property
+    def guessing(self) -> Guessing | None:
+        """None if it has no options. Those with one frame count as one, and a tie is drawn by lot."""
+        if not self.options:
+            return None
+        priors: dict[Frame, float] = defaultdict(float)
+        for option, chance in zip(self.options, combine(self.options, {}, {}).tolist(), strict=True):
+            priors[option.frame] += chance
+        best = [frame for frame, prior in priors.items() if isclose(prior, max(priors.values()))]
+        return Guessing(*((self.example.frame in some) / len(some) for some in (best, list(priors))))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from grammar_learner.evaluation.corpus import Corpus, CorpusError, Guess, Item, 
 from grammar_learner.evaluation.incremental import Incremental
 from grammar_learner.evaluation.learners import Method, fit
 from grammar_learner.evaluation.measures import SEED, Guessed, Scores
-from grammar_learner.evaluation.options import guessing
 from grammar_learner.examples import Example
 from grammar_learner.frames import Schema
 
@@ -73,7 +72,7 @@ class Prediction(NamedTuple):
 
     @property
     def outcome(self) -> Guessed:
-        return Guessed(self.item.example, [self.guess], self.item.checked, guessing(self.item))
+        return Guessed(self.item.example, [self.guess], self.item.checked, self.item.guessing)
 
 
 @dataclass(frozen=True)
@@ -214,7 +213,7 @@ def run(
     pooled, folds, predictions, curves = [], [], [], defaultdict(list)
     for split, guesses in zip(splits, progress(runs, len(splits)), strict=True):
         cases = list(zip(split.test, guesses, strict=True))
-        outcomes = [Guessed(item.example, made, item.checked, guessing(item)) for item, made in cases]
+        outcomes = [Guessed(item.example, made, item.checked, item.guessing) for item, made in cases]
         scores = Scores.of(outcomes)
         if split.curve:
             curves[split.curve].append(Point(len(split.training), scores))

@@ -11,8 +11,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from grammar_learner.evaluation.chunks import chunks
-from grammar_learner.evaluation.corpus import Guess, Item, pairs
-from grammar_learner.evaluation.options import Guessing
+from grammar_learner.evaluation.corpus import Guess, Guessing, Item, pairs
 from grammar_learner.examples import UNKNOWN, Example
 
 MEASURES = {

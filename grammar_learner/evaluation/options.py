@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from math import isclose, log
-from typing import NamedTuple
+from math import log
 
 import numpy as np
 
-from grammar_learner.evaluation.corpus import Guess, Item, frame_of, pairs, values_of
+from grammar_learner.evaluation.corpus import Guess, frame_of, pairs, values_of
 from grammar_learner.frames import Frame
 from grammar_learner.numbering import Floats
 from grammar_learner.ranking import Candidate, combine
@@ -16,24 +15,6 @@ from grammar_learner.ranking import Candidate, combine
 Beliefs = Mapping[str, Mapping[tuple[str, ...], float]]
 
 _SLIP = 0.01  # No belief rules an option out altogether.
-
-
-class Guessing(NamedTuple):
-    """The chance of the right frame with no word heard."""
-
-    likeliest: float  # By taking the option with the highest prior, which every learner is shown.
-    at_random: float
-
-
-def guessing(item: Item) -> Guessing | None:
-    """None if it has no options. Those with one frame count as one, and a tie is drawn by lot."""
-    if not item.options:
-        return None
-    priors: dict[Frame, float] = defaultdict(float)
-    for option, chance in zip(item.options, combine(item.options, {}, {}).tolist(), strict=True):
-        priors[option.frame] += chance
-    best = [frame for frame, prior in priors.items() if isclose(prior, max(priors.values()))]
-    return Guessing(*((item.example.frame in some) / len(some) for some in (best, list(priors))))
 
 
 def choose(options: Sequence[Candidate], beliefs: Beliefs, tags: tuple[str, ...] | None = None) -> Guess:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from grammar_learner.evaluation.comparison import Comparison, slot_confusions, tag_confusions
 from grammar_learner.evaluation.corpus import frame_label
 from grammar_learner.evaluation.measures import Scores
-from grammar_learner.evaluation.options import guessing
 
 Row = Sequence[str | float | None]
 
@@ -127,7 +126,7 @@ def _predictions(comparison: Comparison) -> Sheet:
                 frame_label(item.example.frame),
                 frame_label(guess.frame),
                 int(item.example.frame == guess.frame),
-                *(guessing(item) or (None, None)),
+                *(item.guessing or (None, None)),
             )
             for result in comparison.results
             for item, guess, training in result.predictions

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sklearn.metrics import mutual_info_score
 from sklearn_crfsuite import CRF
 
 from grammar_learner.evaluation.chunks import Spelling, tagged_words
@@ -133,8 +132,13 @@ class _CaseBase:
 
 
 def _gain_ratio(feature: Ints, answers: Ints) -> float:
-    entropy = mutual_info_score(feature, feature)
-    return float(mutual_info_score(feature, answers) / entropy) if entropy else 0.0
+    own, joint = _entropy(feature), _entropy(feature * (answers.max() + 1) + answers)
+    return max(0.0, own + _entropy(answers) - joint) / own if own else 0.0
+
+
+def _entropy(values: Ints) -> float:
+    shares = np.unique_counts(values).counts / len(values)
+    return float(-shares @ np.log(shares))
 
 
 class FrameBuilder:
@@ -188,7 +192,7 @@ class Supervised:
                 "This learner is trained on tagged words, and there are none to train on. "
                 "Add tags, or use weak, slots or frame, which need none."
             )
-        self._tag = train(sentences)
+        self._tag = cache(train(sentences))  # Many utterances begin alike.
         self._builder = FrameBuilder(examples, schema)
 
     def understand(self, queries: Sequence[Query]) -> list[Guess]:

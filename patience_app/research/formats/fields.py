@@ -20,7 +20,7 @@ from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Speaker, Spoken
 from patience_app.storage.corrections import words_in
 from patience_app.storage.names import name_key
-from patience_app.understanding.candidates import meanings_on
+from patience_app.understanding.candidates import legal_candidates
 
 DETAIL = "participant_"  # Before the name of one of the researcher's own fields.
 
@@ -56,7 +56,7 @@ def described(
     return {
         "id": spoken.id,
         "speaker": speaker.name,
-        "order": str(speaker.spoken.index(spoken) + 1),
+        "order": str(speaker.order[spoken]),
         "condition": spoken.condition,
         "visit": str(spoken.plan.number) if spoken.plan else "",
         **{DETAIL + name: speaker.details.get(name, "") for name in details},
@@ -145,7 +145,7 @@ def _item(record: ExportedUtterance) -> Item:
         example = Example(
             Utterance((Hypothesis(record.words),)), _frame(record.get("action_frame")), tags=_tags(record)
         )
-        meanings = meanings_on(parse_table(record.get("table"))) if record.get("table") else None
+        options = legal_candidates(parse_table(record.get("table"))) if record.get("table") else ()
     except PatienceError as error:
         raise PatienceError(f"{record.place}: {error}") from error
     # What was typed is a person's too, but no recogniser heard it.
@@ -154,7 +154,7 @@ def _item(record: ExportedUtterance) -> Item:
     )
     return Item(
         example,
-        meanings.candidates[: meanings.legal] if meanings else (),
+        options,
         record.get("speaker"),
         record.get("id"),
         example.tags is None or not record.says("tags_by", "machine"),

@@ -35,7 +35,7 @@ from patience_app.research.review.speakers import Speaker, Spoken
 from patience_app.speech.audio import RATE, check_audio, read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.corrections import words_in
-from patience_app.understanding.candidates import meanings_on
+from patience_app.understanding.candidates import legal_candidates
 
 _UNPLAYED = "unplayed.conll"  # Beside the replays: the commands whose move is in no game.
 # Playing the game through gives these.
@@ -162,11 +162,10 @@ def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = Fal
             utterance, tags = hearing().hear(read_audio(turn.said.path, turn.said.start, turn.said.end)), None
         else:
             utterance, tags = Utterance.typed(text), _tags(text, turn, path)
-        meanings = meanings_on(table)
         example = Example(utterance, action_frame(table, turn.move), tags=tags)
         heard = words_in(" ".join(utterance.words))
         both = Transcribed(words_in(turn.transcript), heard) if text is None and turn.transcript else None
-        items.append(Item(example, meanings.candidates[: meanings.legal], transcribed=both))
+        items.append(Item(example, legal_candidates(table), transcribed=both))
     return Corpus(path.name, items, SCHEMA)
 
 

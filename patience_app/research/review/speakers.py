@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from grammar_learner.examples import TYPED, Hypothesis, Utterance, Words
@@ -138,8 +139,16 @@ class Speaker:
     def excluded(self) -> list[Spoken]:
         return [spoken for spoken in self.with_excluded if spoken.excluded]
 
+    @cached_property
+    def order(self) -> dict[Spoken, int]:
+        return {spoken: place for place, spoken in enumerate(self.spoken, 1)}
+
     def find(self, spoken: str) -> Spoken:
-        return next(one for one in self.with_excluded if one.id == spoken)
+        return self._by_id[spoken]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Spoken]:
+        return {spoken.id: spoken for spoken in self.with_excluded}
 
     @property
     def commands(self) -> list[Spoken]:
