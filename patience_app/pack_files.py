@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from patience_app import text_files
 from patience_app.errors import PatienceError
 from patience_app.folders import data_folder
 
@@ -66,16 +67,8 @@ def language_name(code: str) -> str:
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    try:
-        if path.stat().st_size > most_bytes:
-            raise PatienceError(f"{path} is over {most_bytes // 1000} kB. Check that it is the right file.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        remedy = "Install Patience again" if PACKS in path.parents else f"Copy one from {PACKS / 'en'}"
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. {remedy}.") from error
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+    remedy = "Install Patience again." if PACKS in path.parents else f"Copy one from {PACKS / 'en'}."
+    return text_files.read_text(path, most_bytes, "Check that it is the right file.", remedy)
 
 
 class PackFile:

@@ -56,7 +56,7 @@ def test_numbered_rows_and_words_with_spaces(tmp_path):
         ("O\tto\n", "line 1"),
         ("# goal = fly\n\n", "no commands"),
         ("word\tO\n" * 300, "line 201: this utterance has over 200 words"),
-        ("word\tO\n\n" * 1_300_000, "over 10 MB"),
+        ("word\tO\n\n" * 2_600_000, "over 20 MB"),
     ],
     ids=range(5),
 )

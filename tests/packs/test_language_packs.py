@@ -75,7 +75,6 @@ def test_a_bad_pack_names_the_file_line_and_cause(tmp_path, name, right, wrong, 
     [
         (b"", "There is no 'yes'"),
         ('\n\nundo = ["dé"]'.encode("cp1252"), "line 3: this is not UTF-8"),
-        ('undo = ["x"]'.encode("utf-16"), "line 1: this is not UTF-8"),
         (b"undo = " + b"[" * 5000, "not TOML"),
         (b"#" * (MOST_BYTES + 1), "is over 200 kB"),
     ],

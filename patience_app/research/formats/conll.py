@@ -28,7 +28,7 @@ from patience_app.research.formats.files import (
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Spoken
 
-MOST_BYTES = 10_000_000
+MOST_BYTES = 20_000_000
 
 _FILE = "commands.conll"
 _NOTE = re.compile(r"#\s*(\w+)\s*[=:]\s*(.*)")

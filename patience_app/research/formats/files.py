@@ -1,6 +1,5 @@
 """What the formats share: finding, reading and writing text and WAV files."""
 
-import codecs
 import json
 import unicodedata
 import wave
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from patience_app import text_files
 from patience_app.errors import PatienceError
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 
@@ -25,18 +25,7 @@ def files_named(folder: Path, pattern: str) -> list[Path]:
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
-    """Praat saves UTF-16 once a file has an accent in it, and Excel's "Unicode text" is that too."""
-    try:
-        if path.stat().st_size > most_bytes:
-            raise PatienceError(f"{path} is over {most_bytes // 1_000_000} MB. Evaluate a part of it.")
-        with path.open("rb") as file:
-            wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.read_text(encoding="utf-16" if wide else "utf-8-sig")
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
+    return text_files.read_text(path, most_bytes, "Evaluate a part of it.")
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

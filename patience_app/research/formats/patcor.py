@@ -15,9 +15,9 @@ from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.language.frames import DEALCARD, MOVECARD, SCHEMA
+from patience_app.text_files import read_bytes, read_text
 
-MOST_BYTES = 100_000  # In one transcription or frame description.
-
+_LIMIT = 100_000, "That is too large for one move, so remove it."  # Bytes in one file.
 _FRAME, _WORDS = "framedescription.xml", "transcription.txt"
 _SLOTS = {slot.name.replace("to_", "target_").replace("column", "fieldcol"): slot for slot in MOVECARD.slots}
 
@@ -33,7 +33,7 @@ def patcor_corpus(folder: Path) -> Corpus:
     items = []
     for path in sorted(described, key=_spoken_order):
         transcription = path.with_name(path.name.removesuffix(_FRAME) + _WORDS)
-        if transcription.exists() and (utterance := _utterance(transcription)).words:
+        if transcription.exists() and (utterance := Utterance.typed(read_text(transcription, *_LIMIT))).words:
             items.append(Item(Example(utterance, _frame(path)), speaker=path.absolute().parents[1].name))
     return Corpus(folder.resolve().name, items, SCHEMA)
 
@@ -43,25 +43,9 @@ def _spoken_order(path: Path) -> list[int | str]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", str(path)))]
 
 
-def _read(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise PatienceError(f"{path} is over {MOST_BYTES // 1000} kB, too large for one move. Remove it.")
-        return path.read_bytes()
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
-
-
-def _utterance(path: Path) -> Utterance:
-    try:
-        return Utterance.typed(_read(path).decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise PatienceError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-
-
 def _frame(path: Path) -> Frame:
     try:
-        root = ElementTree.fromstring(_read(path).lstrip())
+        root = ElementTree.fromstring(read_bytes(path, *_LIMIT).lstrip())
     except DefusedXmlException as error:
         raise PatienceError(
             f"{path} declares XML entities, which are unsafe to read. Remove them."

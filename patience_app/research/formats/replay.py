@@ -28,7 +28,7 @@ from patience_app.research.formats.files import (
     write_lines,
 )
 from patience_app.research.formats.table_text import table_text
-from patience_app.research.replay.script import Clip, Script, ScriptedTurn, read_replay
+from patience_app.research.replay.script import MOST_BYTES, Clip, Script, ScriptedTurn, read_replay
 from patience_app.research.review.annotation import Annotation, By
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Speaker, Spoken
@@ -111,15 +111,11 @@ def replays_in(folder: Path) -> list[Path]:
 
 
 def is_replay(path: Path) -> bool:
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return path.suffix.lower() == ".jsonl" or bool(re.match(r'\s*\{\s*"', file.read(1000)))
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
+    return path.suffix.lower() == ".jsonl" or bool(re.match(r'\s*\{\s*"', read_text(path, MOST_BYTES)))
 
 
 def is_exported(path: Path) -> bool:
-    return '"tags_by"' in read_text(path).lower()
+    return '"tags_by"' in read_text(path, MOST_BYTES).lower()
 
 
 def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:

@@ -16,6 +16,7 @@ from patience_app.game.game import Game
 from patience_app.game.moves import Move, parse_move
 from patience_app.game.table import Table
 from patience_app.language.wording import explain
+from patience_app.text_files import read_text
 
 MOST_BYTES = 20_000_000
 MOST_CHARACTERS = 1000  # In one utterance.
@@ -50,16 +51,7 @@ Script = list[Game | ScriptedTurn]
 
 def read_replay(path: Path) -> Script:
     """The whole file is checked first, so a bad line cannot leave a profile half taught."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise PatienceError(f"{path} is over {MOST_BYTES // 1_000_000} MB. Split it between two games.")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise PatienceError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise PatienceError(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from error
-
+    text = read_text(path, MOST_BYTES, "Split it between two games.")
     script: Script = []
     table: Table | None = None
     for number, line_text in enumerate(text.split("\n"), 1):

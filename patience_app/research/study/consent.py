@@ -12,6 +12,7 @@ from patience_app.research.study.visit import Condition, Visit
 from patience_app.session.app import App
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.menu import menu_items
+from patience_app.text_files import read_text
 
 LONGEST_CONSENT = 800  # Characters that can still be read in the smallest window.
 
@@ -30,16 +31,12 @@ def our_terms(condition: Condition) -> str:
 
 def read_screen_text(file: Path) -> str:
     """A researcher's own consent text or debrief."""
-    try:
-        with file.open(encoding="utf-8-sig") as stream:
-            text = stream.read(100 * LONGEST_CONSENT)
-    except (OSError, UnicodeError) as error:
-        raise PatienceError(f"Cannot read {file} ({error}). Give a text file saved as UTF-8.") from error
+    remedy = "Put a summary there, and give the full form on paper."
+    text = read_text(file, 100_000, remedy)
     text = "\n".join(filter(None, map(plain_line, text.splitlines())))
     if not 0 < len(text) <= LONGEST_CONSENT:
         raise PatienceError(
-            f"{file} must hold from 1 to {LONGEST_CONSENT} characters, to fit the screen. "
-            "Put a summary there, and give the full form on paper."
+            f"{file} must hold from 1 to {LONGEST_CONSENT} characters, to fit the screen. {remedy}"
         )
     return text
 
