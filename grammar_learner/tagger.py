@@ -96,10 +96,7 @@ def agreement(numbering: Numbering, taggings: Sequence[Tagging], heard: Emission
 
     A word tagged as a slot votes for the values that it names, and against any frame without that slot.
     """
-    slots, nodes = numbering.schema.slots, numbering.nodes[: numbering.whole]
-    of_slot = np.array([[node.slot == slot for slot in slots] for node in nodes], float).reshape(
-        -1, len(slots)
-    )
+    slots, of_slot = numbering.schema.slots, _of_slot(numbering)
     this_value = heard.say[:, frames.senses[:, : numbering.whole]] @ of_slot
     any_value = heard.say[:, numbering.wild][:, numbering.kind_at[: numbering.whole]] @ of_slot
     tags = tag_set(numbering)
@@ -112,6 +109,13 @@ def agreement(numbering: Numbering, taggings: Sequence[Tagging], heard: Emission
     total: Floats = logs.sum(1) + np.where(kinds, 0, np.log(OTHER_KIND))
     total += np.log([one.chance + 1e-300 for one in taggings])[:, None]
     return total
+
+
+@lru_cache(maxsize=8)
+def _of_slot(numbering: Numbering) -> Floats:
+    """[node, slot]: 1 where the node is that slot's."""
+    slots, nodes = numbering.schema.slots, numbering.nodes[: numbering.whole]
+    return np.array([[node.slot == slot for slot in slots] for node in nodes], float).reshape(-1, len(slots))
 
 
 def varied(sentences: Sequence[Tagged]) -> list[Tagged]:
