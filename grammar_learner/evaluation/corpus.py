@@ -13,7 +13,8 @@ from grammar_learner.numbering import Floats
 from grammar_learner.ranking import Candidate, combine
 
 NAME = "(name)"  # A frame's name is predicted and scored as one more slot.
-MOST_UTTERANCES = 50_000
+# The slower learners take an hour or more for ten folds of so many utterances, or of so many words in all.
+MOST_UTTERANCES, MOST_IN_ALL = 50_000, 600_000
 MOST_WORDS = 200  # In one utterance. Every prefix is read afresh, so the cost grows with the square.
 
 
@@ -97,11 +98,22 @@ class Corpus:
     def __post_init__(self) -> None:
         if not self.items:
             raise CorpusError(f"{self.name} has no commands in it. Choose a corpus that has some.")
-        if len(self.items) > MOST_UTTERANCES:
-            raise CorpusError(f"{self.name} has over {MOST_UTTERANCES:,} utterances. Evaluate a part of it.")
-        for number, item in enumerate(self.items, 1):
-            if len(item.example.utterance.words) > MOST_WORDS:
-                raise CorpusError(f"{self.name}: utterance {number} has over {MOST_WORDS} words. Shorten it.")
+        check_lengths(self.name, [len(item.example.utterance.words) for item in self.items])
+
+
+def check_size(name: str, utterances: int, words: int = 0) -> None:
+    """A reader calls it as soon as it can count, before any work on what it has read."""
+    for count, most, what in ((utterances, MOST_UTTERANCES, "utterances"), (words, MOST_IN_ALL, "words")):
+        if count > most:
+            raise CorpusError(f"{name} has over {most:,} {what}. Evaluate a part of it.")
+
+
+def check_lengths(name: str, lengths: Sequence[int]) -> None:
+    """Each is the number of words in one utterance."""
+    check_size(name, len(lengths), sum(lengths))
+    for number, length in enumerate(lengths, 1):
+        if length > MOST_WORDS:
+            raise CorpusError(f"{name}: utterance {number} has over {MOST_WORDS} words. Shorten it.")
 
 
 def pairs(frame: Frame) -> frozenset[tuple[str, str]]:

@@ -9,6 +9,7 @@ from patience_app.research.formats.fields import (
     read_fields,
 )
 from patience_app.research.formats.files import (
+    check_count,
     files_named,
     json_line,
     json_lines,
@@ -48,6 +49,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
+    check_count(paths)
     for path in paths:
         for number, fields in json_lines(path):
             yield read_fields(f"{path}, line {number}", fields, "transcription")

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grammar_learner.evaluation.chunks import PREFIXED, tagged_words
-from grammar_learner.evaluation.corpus import MOST_WORDS, NAME, Corpus, Item, frame_of
+from grammar_learner.evaluation.corpus import (
+    MOST_IN_ALL,
+    MOST_WORDS,
+    NAME,
+    Corpus,
+    Item,
+    check_size,
+    frame_of,
+)
 from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE
 from patience_app.errors import PatienceError
@@ -20,6 +28,8 @@ from patience_app.research.formats.fields import (
     records_corpus,
 )
 from patience_app.research.formats.files import (
+    check_count,
+    count_in,
     files_named,
     one_line,
     read_text,
@@ -31,6 +41,8 @@ from patience_app.research.review.speakers import Spoken
 MOST_BYTES = 20_000_000
 
 _FILE = "commands.conll"
+_WORD = r"(?m)^(?!-DOCSTART-)[^#\s].*"
+_LAST_WORD = rf"{_WORD}\n(?=[ \t]*\n|#\s*(?:goal|intent))"
 _NOTE = re.compile(r"#\s*(\w+)\s*[=:]\s*(.*)")
 
 
@@ -92,6 +104,8 @@ def _exported(path: Path, blocks: Iterable[_Block]) -> Iterator[ExportedUtteranc
 
 def _blocks(path: Path) -> Iterator[_Block]:
     text = read_text(path, MOST_BYTES)
+    check_count([path], _LAST_WORD)
+    check_size(str(path), 0, count_in([path], _WORD, MOST_IN_ALL))
     rows: list[list[str]] = []
     notes: dict[str, str] = {}
     spellings: dict[str, str] = {}

@@ -5,7 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed
+from grammar_learner.evaluation.corpus import (
+    Corpus,
+    Item,
+    Transcribed,
+    check_lengths,
+)
 from grammar_learner.examples import TYPED, Example, Utterance
 from patience_app.errors import PatienceError
 from patience_app.language.frames import SCHEMA, is_move
@@ -14,6 +19,7 @@ from patience_app.research.formats.about import origin_of, read_origin
 from patience_app.research.formats.conll import conll_corpus
 from patience_app.research.formats.export import FORMATS
 from patience_app.research.formats.fields import ExportedUtterance, described, records_corpus
+from patience_app.research.formats.files import check_count
 from patience_app.research.formats.patcor import patcor_corpus
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.profile_editor import speech_models_of
@@ -60,6 +66,8 @@ def _folder_corpus(folder: Path, hearing: Callable[[], Hearing], listen: bool) -
     name, replays = folder.resolve().name, replay.replays_in(folder)
     if next(folder.glob("*.pjt"), None) or next(folder.glob("*/*.pjt"), None):
         return patcor_corpus(folder)
+    if replays:
+        check_count(replays)
     if replays and (listen or not any(map(replay.is_exported, replays))):
         each = {path.stem: _replay_corpus(path, hearing, listen) for path in replays}
         items = [
@@ -79,6 +87,7 @@ def _replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool) -> 
 
 
 def study_corpus(collection: Collection, name: str) -> Corpus:
+    check_lengths(name, [len(one.words) for speaker in collection.speakers for one in speaker.commands])
     records = []
     for speaker in collection.speakers:
         for spoken in speaker.commands:
@@ -95,6 +104,7 @@ def profile_corpus(name: str) -> Corpus:
     """Its lessons about moves, oldest first."""
     with read_profile(name) as profile:
         moves = {key: lesson for key, lesson in profile.lessons().items() if is_move(lesson.frame)}
+        check_lengths(profile.name, [len(lesson.utterance.words) for lesson in moves.values()])
         encoder = shared_encoder() if any(map(lacks_rows, moves.values())) else None
         lessons: list[Example] = []
         for key, lesson in moves.items():

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed
+from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed, check_lengths
 from grammar_learner.examples import Example, Hypothesis, Utterance, Words
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
@@ -99,6 +99,7 @@ def records_corpus(
             left_out[reasons[0] if reasons else "with no words"] += 1
         else:
             commands.append(record)
+    check_lengths(name, [len(record.words) for record in commands])
     notes = list(notes)
     if left_out:
         notes.append(f"Commands left out: {', '.join(f'{n:,} {why}' for why, n in left_out.items())}.")

@@ -1,13 +1,16 @@
 """What the formats share: finding, reading and writing text and WAV files."""
 
 import json
+import re
 import unicodedata
 import wave
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from grammar_learner.evaluation.corpus import MOST_UTTERANCES, check_size
 from patience_app import text_files
 from patience_app.errors import PatienceError
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
@@ -26,6 +29,18 @@ def files_named(folder: Path, pattern: str) -> list[Path]:
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     return text_files.read_text(path, most_bytes, "Evaluate a part of it.")
+
+
+def count_in(paths: Iterable[Path], pattern: str, most: int) -> int:
+    """The matches, up to one more than `most`. It is far quicker than parsing the files."""
+    found = (match for path in paths for match in re.finditer(pattern, read_text(path)))
+    return sum(1 for _ in islice(found, most + 1))
+
+
+def check_count(paths: Sequence[Path], utterance: str = r"\S.*") -> None:
+    """Refuse files that hold too many utterances. By default each line is one."""
+    name = paths[0] if len(paths) == 1 else paths[0].parent
+    check_size(str(name), count_in(paths, utterance, MOST_UTTERANCES))
 
 
 def json_lines(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

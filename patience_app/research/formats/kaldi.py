@@ -12,6 +12,7 @@ from patience_app.research.formats.fields import (
     read_fields,
 )
 from patience_app.research.formats.files import (
+    check_count,
     files_named,
     one_line,
     read_text,
@@ -88,6 +89,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
+    check_count(paths)
     for folder in (path.parent for path in paths):
         utterances: dict[str, dict[str, str]] = defaultdict(dict)
         for path in files_named(folder, "utt2*"):

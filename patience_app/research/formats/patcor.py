@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from grammar_learner.evaluation.corpus import Corpus, Item
+from grammar_learner.evaluation.corpus import Corpus, Item, check_size
 from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
@@ -30,6 +30,7 @@ def patcor_corpus(folder: Path) -> Corpus:
             f"{folder} holds no export with commands in it, and no ppN/*.pjt/move_*_{_FRAME}. "
             "Give the PATCOR folder, one that `patience export` wrote, or a corpus that is a file."
         )
+    check_size(str(folder), len(described))
     items = []
     for path in sorted(described, key=_spoken_order):
         transcription = path.with_name(path.name.removesuffix(_FRAME) + _WORDS)

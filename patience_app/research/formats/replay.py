@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, reduce
 from pathlib import Path
 
-from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed, frame_label
+from grammar_learner.evaluation.corpus import (
+    Corpus,
+    Item,
+    Transcribed,
+    check_lengths,
+    frame_label,
+)
 from grammar_learner.examples import Example, Utterance, split_words
 from patience_app.errors import PatienceError
 from patience_app.game.cards import format_deck
@@ -148,10 +154,11 @@ def _exported(path: Path) -> Iterator[ExportedUtterance]:
 
 def replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool = False) -> Corpus:
     """Audio is recognised if it has no transcript, or with `listen`. Only then is `hearing` called."""
-    hearing, items = cache(hearing), []
-    for table, turn in commands(read_replay(path)):
+    hearing, items, turns = cache(hearing), [], list(commands(read_replay(path)))
+    texts = [t.said if isinstance(t.said, str) else None if listen else t.transcript for _, t in turns]
+    check_lengths(path.name, [len(split_words(text or "")) for text in texts])
+    for (table, turn), text in zip(turns, texts, strict=True):
         assert turn.move
-        text = turn.said if isinstance(turn.said, str) else None if listen else turn.transcript
         if text is None:
             assert isinstance(turn.said, Clip)
             check_clip(turn, path)

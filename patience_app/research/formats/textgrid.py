@@ -15,13 +15,20 @@ from praatio.utilities.textgrid_io import parseTextgridStr
 
 from patience_app.errors import PatienceError
 from patience_app.research.formats.fields import ExportedUtterance, described, read_fields
-from patience_app.research.formats.files import files_named, one_line, read_text, write_wav
+from patience_app.research.formats.files import (
+    check_count,
+    files_named,
+    one_line,
+    read_text,
+    write_wav,
+)
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Recording, Span, Speaker
 
 _TICK = 0.001  # Seconds. Praat keeps only one point at any one time.
 _OF_A_STUDY = ("condition", "visit", "notes", "repairs", "corrected_by")
 _QUOTED = re.compile(r'"((?:[^"]+|"")*+)"')
+_INPUT = '"(?:spoken|typed)"'  # The label that every utterance has once.
 _HEADING = re.compile(r'"TextGrid".*?<exists>\D*(\d+)', re.DOTALL)
 
 _Tiers = Mapping[str, Sequence[Interval]]
@@ -95,6 +102,7 @@ def files_in(folder: Path) -> list[Path]:
 
 def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
     """A label belongs to the action frame that its middle lies in, since a boundary may have been moved."""
+    check_count(paths, _INPUT)
     for path in paths:
         tiers = _interval_tiers(path)
         spans = tiers.get("action_frame", [])

@@ -9,6 +9,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from grammar_learner.evaluation.corpus import MOST_IN_ALL, MOST_UTTERANCES
 from patience_app.errors import PatienceError
 from patience_app.game.catalogue import read_deal, rules_of
 from patience_app.game.deals import numbered_game
@@ -20,6 +21,9 @@ from patience_app.text_files import read_text
 
 MOST_BYTES = 20_000_000
 MOST_CHARACTERS = 1000  # In one utterance.
+
+_TOO_LONG = "Split it between two games."
+_WRITTEN = re.compile(r'"(?:say|transcript)"\s*:\s*"([^"]*)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,8 @@ Script = list[Game | ScriptedTurn]
 
 def read_replay(path: Path) -> Script:
     """The whole file is checked first, so a bad line cannot leave a profile half taught."""
-    text = read_text(path, MOST_BYTES, "Split it between two games.")
+    text = read_text(path, MOST_BYTES, _TOO_LONG)
+    _check_size(path, text)
     script: Script = []
     table: Table | None = None
     for number, line_text in enumerate(text.split("\n"), 1):
@@ -74,6 +79,14 @@ def read_replay(path: Path) -> Script:
     if not script:
         raise PatienceError(f'{path} is empty. A replay starts with a line such as {{"deck": "8D TC ..."}}.')
     return script
+
+
+def _check_size(path: Path, text: str) -> None:
+    """Counting is far quicker than playing the moves through."""
+    if len(re.findall(r"\S.*", text)) > MOST_UTTERANCES:
+        raise PatienceError(f"{path} has over {MOST_UTTERANCES:,} lines. {_TOO_LONG}")
+    if sum(len(said.split()) for said in _WRITTEN.findall(text)) > MOST_IN_ALL:
+        raise PatienceError(f"{path} has over {MOST_IN_ALL:,} words. {_TOO_LONG}")
 
 
 def _fields(line: str) -> dict[str, Any]:
