@@ -49,6 +49,7 @@ class Surroundings:
 class Review:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
+        self._searched: list[str] = []  # Each one's facts, kept since every letter typed searches again.
         self._list()
         if not self._all:
             raise PatienceError("Nothing has been said yet, so there is nothing to review. Play first.")
@@ -77,8 +78,14 @@ class Review:
         self.cursor: float | None = None  # A time on the waveform.
 
     def found(self) -> list[int]:
-        """The places of those that match the query."""
-        return [place for place, pair in enumerate(self._all) if matches(self.query, *pair)]
+        """The places of those that have each part between the query's commas, from the start of a word.
+
+        Case and punctuation do not count.
+        """
+        wanted = [_plain(part) for part in self.query.split(",") if split_words(part)]
+        if not self._searched:
+            self._searched = ["\n".join(map(_plain, _facts(*pair))) for pair in self._all]
+        return [n for n, facts in enumerate(self._searched) if wanted and all(w in facts for w in wanted)]
 
     def find(self, way: int) -> bool:
         """Go to the next match, or with -1 the one before. With 0, this one will do. False for none."""
@@ -227,13 +234,7 @@ class Review:
 
     def _list(self) -> None:
         self._all = [(who, spoken) for who in self._collection.speakers for spoken in who.with_excluded]
-
-
-def matches(query: str, speaker: Speaker, spoken: Spoken) -> bool:
-    """Each part between commas must be found, from the start of a word. Case and punctuation do not count."""
-    wanted = [_plain(part) for part in query.split(",") if split_words(part)]
-    facts = [_plain(fact) for fact in _facts(speaker, spoken)]
-    return bool(wanted) and all(any(part in fact for fact in facts) for part in wanted)
+        self._searched = []
 
 
 def _facts(speaker: Speaker, spoken: Spoken) -> Iterator[str]:

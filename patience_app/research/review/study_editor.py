@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
@@ -22,9 +23,19 @@ from patience_app.research.review.speakers import (
 )
 from patience_app.research.study.record import Record
 from patience_app.research.study.repair_log import RepairLog
-from patience_app.research.study.visit import NOT_MEANT, RecordedUtterance, Visit
+from patience_app.research.study.visit import NOT_MEANT, Note, RecordedUtterance, Visit
 from patience_app.storage.corrections import Correction
 from patience_app.storage.profile import Profile
+
+
+class _Shown(NamedTuple):
+    """One visit's part of a speaker."""
+
+    visit: Visit
+    spoken: list[Spoken]
+    recording: Recording
+    games: list[Flattened]
+    notes: list[Note]
 
 
 class StudyEditor:
@@ -35,6 +46,7 @@ class StudyEditor:
         self._id, self._log = speaker, RepairLog(record, by)
         self._reteaching = Reteaching(record, self._log, profile)
         self._undone: list[int] = []
+        self._visits: dict[int, _Shown] = {}
         self._show(record.visits())
 
     def find(self, spoken: str) -> tuple[Visit, RecordedUtterance]:
@@ -52,46 +64,67 @@ class StudyEditor:
             self._log.add(what, [*changed, *parts])
 
         if any(said != self.find(spoken_id(self._id, said.id))[1] for said in changed):
-            self._apply(write)
+            self._apply(write, changed[0].id)
             self._undone.clear()
 
     def undo(self) -> Change | None:
         if (repair := self._log.latest()) is None:
             return None
-        self._apply(partial(self._log.set_undone, repair, True))
+        change = self._set_undone(repair, True)
         self._undone.append(repair)
-        return self._change(repair)
+        return change
 
     def redo(self) -> Change | None:
         if not self._undone:
             return None
-        self._apply(partial(self._log.set_undone, self._undone[-1], False))
-        return self._change(self._undone.pop())
+        change = self._set_undone(self._undone[-1], False)
+        self._undone.pop()
+        return change
+
+    def _set_undone(self, repair: int, undone: bool) -> Change:
+        what, said = self._log.about(repair)
+        self._apply(partial(self._log.set_undone, repair, undone), said)
+        return Change(what, spoken_id(self._id, said))
 
     def _correct(self, spoken: str, correction: Correction) -> None:
         self.repair("corrected", [replace(self.find(spoken)[1], correction=correction)])
 
-    def _apply(self, write: Callable[[], None]) -> None:
+    def _apply(self, write: Callable[[], None], about: int) -> None:
+        """A repair stays within the visit of the utterance that it is `about`, so no other is read again."""
         if not self.record.writable:
             raise PatienceError("This study is open only for reading. Open it with writable=True.")
+        before, _ = self.find(spoken_id(self._id, about))
         # The profile is saved first, so the record never shows a repair whose wrong lesson lives on.
         with self.record.writing(), self.profile.atomic():
             write()
-            visits = self.record.visits()
-            lessons = self._reteaching.follow(self._visits, visits)
+            after = self.record.visit(before.id)
+            lessons = self._reteaching.follow([before], [after])
             for said, lesson in lessons.items():
                 self._log.set_lesson(said, lesson)
         self.changed = True
-        self._show([_taught(visit, lessons) for visit in visits])
+        self._show([_taught(after, lessons)])
 
-    def _show(self, visits: Sequence[Visit]) -> None:
-        self._visits = visits
-        self._places = {spoken_id(self._id, said.id): (v, said) for v in visits for said in v.said}
-        self.speaker = _speaker(self.record, visits, self._id, self._correct)
-
-    def _change(self, repair: int) -> Change:
-        what, said = self._log.about(repair)
-        return Change(what, spoken_id(self._id, said))
+    def _show(self, changed: Sequence[Visit]) -> None:
+        self._visits |= {visit.id: _shown(self.record, visit, self._id, self._correct) for visit in changed}
+        shown = list(self._visits.values())
+        everything = [spoken for one in shown for spoken in one.spoken]
+        self._places = {
+            spoken.id: (one.visit, said)
+            for one in shown
+            for spoken, said in zip(one.spoken, one.visit.said, strict=True)
+        }
+        self.speaker = Speaker(
+            self._id,
+            self.record.participant.pseudonym,
+            shown[-1].visit.plan.language if shown else "en",
+            [spoken for spoken in everything if not spoken.excluded],
+            [one.recording for one in shown if one.visit.seconds],
+            [game for one in shown for game in one.games],
+            self.record.details(),
+            [note for one in shown for note in one.notes],
+            everything,
+            [one.visit for one in shown],
+        )
 
 
 def _taught(visit: Visit, lessons: dict[int, int | None]) -> Visit:
@@ -99,52 +132,35 @@ def _taught(visit: Visit, lessons: dict[int, int | None]) -> Visit:
     return replace(visit, said=tuple(said))
 
 
-def _speaker(
-    record: Record, visits: Sequence[Visit], speaker: str, store: Callable[[str, Correction], None]
-) -> Speaker:
-    everything, recordings, games, notes = [], [], [], []
-    for visit in visits:
-        clips, kept = Clips(record, visit), {}
-        for said in visit.said:
-            table, move = said.asked or (said.table, None)
-            spoken = Spoken(
-                spoken_id(speaker, said.id),
-                said.utterance,
-                _frame(said),
-                said.correction,
-                partial(store, spoken_id(speaker, said.id)),
-                partial(clips.clip, said) if clips.has(said) else None,
-                table,
-                move,
-                undone=bool(said.moved and said.moved.undone),
-                guessed=said.guessed,
-                mark=said.mark,
-                plan=visit.plan,
-                notes=tuple(note.text for note in visit.notes if note.said == said.id),
-                edits=said.edits,
-                excluded=said.excluded,
-            )
-            everything.append(spoken)
-            if not said.excluded:
-                kept[said.id] = spoken
-        if visit.seconds:
-            spans = [Span(*span, kept[said]) for said, span in clips.spans.items() if said in kept]
-            gaps = sorted([*visit.gaps, *clips.silenced], key=lambda gap: gap.began)
-            recordings.append(Recording(f"{speaker}-r{visit.id:03}", clips.whole, spans, visit.moves, gaps))
-        notes += [note for note in visit.notes if note.said is None or note.said in kept]
-        games += list(_games(visit, kept))
-    return Speaker(
-        speaker,
-        record.participant.pseudonym,
-        visits[-1].plan.language if visits else "en",
-        [spoken for spoken in everything if not spoken.excluded],
-        recordings,
-        games,
-        record.details(),
-        notes,
-        everything,
-        visits,
-    )
+def _shown(record: Record, visit: Visit, speaker: str, store: Callable[[str, Correction], None]) -> _Shown:
+    clips, everything, kept = Clips(record, visit), [], {}
+    for said in visit.said:
+        table, move = said.asked or (said.table, None)
+        spoken = Spoken(
+            spoken_id(speaker, said.id),
+            said.utterance,
+            _frame(said),
+            said.correction,
+            partial(store, spoken_id(speaker, said.id)),
+            partial(clips.clip, said) if clips.has(said) else None,
+            table,
+            move,
+            undone=bool(said.moved and said.moved.undone),
+            guessed=said.guessed,
+            mark=said.mark,
+            plan=visit.plan,
+            notes=tuple(note.text for note in visit.notes if note.said == said.id),
+            edits=said.edits,
+            excluded=said.excluded,
+        )
+        everything.append(spoken)
+        if not said.excluded:
+            kept[said.id] = spoken
+    spans = [Span(*span, kept[said]) for said, span in clips.spans.items() if said in kept]
+    gaps = sorted([*visit.gaps, *clips.silenced], key=lambda gap: gap.began)
+    recording = Recording(f"{speaker}-r{visit.id:03}", clips.whole, spans, visit.moves, gaps)
+    notes = [note for note in visit.notes if note.said is None or note.said in kept]
+    return _Shown(visit, everything, recording, list(_games(visit, kept)), notes)
 
 
 def _frame(said: RecordedUtterance) -> Frame | None:

@@ -75,6 +75,10 @@ class Record:
         with self._reading():
             return [self._visit(row) for row in list(self.db.query("SELECT * FROM visits ORDER BY id"))]
 
+    def visit(self, key: int) -> Visit:
+        with self._reading():
+            return self._visit(next(self.db.query("SELECT * FROM visits WHERE id = ?", [key])))
+
     def audio(self, visit: Visit, start: float = 0.0, end: float | None = None) -> bytes:
         """16 kHz mono 16-bit PCM, with silence in the gaps. Times outside the visit are cut off."""
         first = max(0, round(start * RATE))
