@@ -135,7 +135,7 @@ class Learner:
         else:
             kind = max(self.numbering.schema.types, key=lambda kind: len(kind.slots))
             tags, chance = (
-                self._tagged_for(utterance, Frame.of(kind.name, **{s.name: ANY for s in kind.slots})),
+                self.tags_for(utterance, Frame.of(kind.name, **{s.name: ANY for s in kind.slots})),
                 0.0,
             )
         tags = tags if phrase is None else self._in_phrase(utterance, tags, phrase)
@@ -175,7 +175,7 @@ class Learner:
             onward = combine(candidates, {SOUND: sound.begun}, {SOUND: 1.0})[chances.argmax()]
             settled = by_sound * (finished + (1 - finished) * float(onward))
 
-        tags = self._tagged_for(utterance, candidates[int(chances.argmax())].frame)
+        tags = self.tags_for(utterance, candidates[int(chances.argmax())].frame)
         return Reading(
             candidates,
             chances,
@@ -223,7 +223,7 @@ class Learner:
             evidence[source + TAGS] = Evidence(log_sum(shares + by_tags, 0), command)
         return _Heard(evidence, (np.exp(shares) * finished).sum(0))
 
-    def _tagged_for(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:
+    def tags_for(self, utterance: Utterance, frame: Frame) -> tuple[str, ...]:
         """The tagging of the transcript that this frame agrees with best."""
         if not utterance.words:
             return ()

@@ -7,7 +7,6 @@ from itertools import product
 from grammar_learner.examples import Hypothesis, Utterance, Words
 from grammar_learner.frames import OUTSIDE, Frame, Slot
 from grammar_learner.learner import Learner
-from grammar_learner.ranking import Candidate
 from patience_app.language.frames import DEALCARD, MOVECARD, PAPER_TAGS, TAGS
 from patience_app.research.review.speakers import Spoken
 
@@ -87,8 +86,9 @@ def _knowing(learner: Learner, words: Words) -> str:
 def _proposed(learner: Learner, words: Words, source: str, frame: Frame | None) -> tuple[str, ...]:
     if frame is None or not words:
         return (OUTSIDE,) * len(words)
-    tags = learner.read(Utterance((Hypothesis(words, source),)), [Candidate(frame, 0.5)]).tags
-    return tuple(tag if tag in fitting_tags(frame) else OUTSIDE for tag in tags)
+    tags = learner.tags_for(Utterance((Hypothesis(words, source),)), frame)
+    fitting = fitting_tags(frame)
+    return tuple(tag if tag in fitting else OUTSIDE for tag in tags)
 
 
 def _oracle(
@@ -101,5 +101,6 @@ def _oracle(
         groups = (group for group in slot.concept.groups.values() if value in group and set(group) == named)
         return next(groups, (value,))
 
-    said = {slot.name: values(slot) for slot in MOVECARD.slots if slot.tag in fitting_tags(frame) & {*tags}}
+    used = fitting_tags(frame) & {*tags}
+    said = {slot.name: values(slot) for slot in MOVECARD.slots if slot.tag in used}
     return tuple(Frame.of(frame.name, **dict(zip(said, one, strict=True))) for one in product(*said.values()))
