@@ -30,6 +30,7 @@ _OF_A_STUDY = ("condition", "visit", "notes", "repairs", "corrected_by")
 _QUOTED = re.compile(r'"((?:[^"]+|"")*+)"')
 _INPUT = '"(?:spoken|typed)"'  # The label that every utterance has once.
 _HEADING = re.compile(r'"TextGrid".*?<exists>\D*(\d+)', re.DOTALL)
+_TIER_SIZE = re.compile(r'"(?:Interval|Text)Tier"[^"]*"[^"]*"(?:\D*+[\d.]++){2}\D*+(\d+)')  # After two times.
 
 _Tiers = Mapping[str, Sequence[Interval]]
 
@@ -119,13 +120,14 @@ def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:
 def _interval_tiers(path: Path) -> _Tiers:
     """By name, with only the labelled intervals."""
     # praatio looks for "item [" and the like inside labels too, so it is shown them escaped.
-    text, texts = _QUOTED.subn(lambda label: f'"{quote(label[1])}"', read_text(path).strip() + "\n")
+    text = _QUOTED.sub(lambda label: f'"{quote(label[1])}"', read_text(path).strip() + "\n")
     try:
         if not (heading := _HEADING.search(text)):
             raise ValueError("it has no TextGrid heading")
         tiers = parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
-        # It also stops at a fault without a word. The heading has two texts, and so has each tier's.
-        if (len(tiers), 2 + sum(2 + len(tier["entries"]) for tier in tiers)) != (int(heading[1]), texts):
+        # It also stops at a fault without a word, so it is held to the sizes that the file declares.
+        sizes = [len(tiers), *(len(tier["entries"]) for tier in tiers)]
+        if sizes != [*map(int, [heading[1], *_TIER_SIZE.findall(text)])]:
             raise ValueError("a part of it is missing")
         return {
             unquote(tier["name"]).strip().lower(): [
@@ -137,4 +139,5 @@ def _interval_tiers(path: Path) -> _Tiers:
             if tier["class"] == INTERVAL_TIER
         }
     except (ValueError, IndexError, PraatioException) as error:
-        raise PatienceError(f"{path} cannot be read: {error}. Save it from Praat as a text file.") from error
+        cause = str(error).rstrip(".")
+        raise PatienceError(f"{path} cannot be read: {cause}. Save it from Praat as a text file.") from error
