@@ -7,7 +7,7 @@ from pathlib import Path
 
 from patience_app.errors import PatienceError
 from patience_app.release import program
-from patience_app.research.formats.files import read_text
+from patience_app.research.formats.files import files_named, read_text
 from patience_app.research.review.speakers import NOT_RECORDED, Speaker
 from patience_app.research.study.visit import PROGRAM, SPEECH_MODEL
 
@@ -29,7 +29,7 @@ def write_about(folder: Path, format_name: str, origin: Mapping[str, str]) -> No
 
 def read_origin(folder: Path, format_name: str = "*") -> dict[str, str]:
     """Empty for an export that has no such file."""
-    for path in filter(Path.is_file, sorted(folder.glob(f"about-{format_name}.json"))):
+    for path in files_named(folder, f"about-{format_name}.json"):
         text = read_text(path, _MOST_BYTES)
         try:
             return {key: str(value) for key, value in json.loads(text).items() if key in _ORIGIN}

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+from unicodedata import normalize
 
 from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed, check_lengths
 from grammar_learner.examples import Example, Hypothesis, Utterance, Words
@@ -36,7 +37,7 @@ class ExportedUtterance(NamedTuple):
     tags: Sequence[str]
 
     def get(self, key: str) -> str:
-        return " ".join(self.fields.get(key, "").split())
+        return " ".join(normalize("NFC", self.fields.get(key, "")).split())
 
     @property
     def groups(self) -> list[str]:
@@ -83,7 +84,9 @@ def read_fields(place: str, fields: Mapping[str, str], transcript: str = "transc
 
 def transcript_words(transcript: str, by: str) -> Words:
     """A recogniser's words are parted already, and may have a hyphen or a stop in them."""
-    return tuple(transcript.lower().split()) if by.strip().lower() == "machine" else words_in(transcript)
+    if by.strip().lower() == "machine":
+        return tuple(normalize("NFC", transcript).lower().split())
+    return words_in(transcript)
 
 
 def records_corpus(

@@ -1,5 +1,6 @@
 """What a player is asked, the pages on which they agree, pause and withdraw, and the debrief."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +33,7 @@ def our_terms(condition: Condition) -> str:
 def read_screen_text(file: Path) -> str:
     """A researcher's own consent text or debrief."""
     remedy = "Put a summary there, and give the full form on paper."
-    text = read_text(file, 100_000, remedy)
+    text = unicodedata.normalize("NFC", read_text(file, 100_000, remedy))
     text = "\n".join(filter(None, map(plain_line, text.splitlines())))
     if not 0 < len(text) <= LONGEST_CONSENT:
         raise PatienceError(
