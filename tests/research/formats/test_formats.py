@@ -1,6 +1,7 @@
 """Each format is opened by a reader that is not ours, where a light one exists."""
 
 import json
+from dataclasses import astuple
 from itertools import pairwise
 
 import conllu
@@ -171,7 +172,7 @@ def test_a_replay_cuts_the_audio_exactly_and_keeps_guesses_out_of_the_answer_key
     game, *turns = read_replay(file)
     assert game == GAME
     assert [str(turn.move) for turn in turns] == ["AS>F", "5H>3", "deal", "TS>5", "deal", "4S>3"]
-    assert [read_audio(*vars(turns[n].said).values()) for n in (0, 1, 4)] == [noise(n) for n in (1, 2, 4)]
+    assert [read_audio(*astuple(turns[n].said)) for n in (0, 1, 4)] == [noise(n) for n in (1, 2, 4)]
     assert (turns[2].said, turns[5].said) == (None, "black four on the left")
     assert [turns[n].transcript for n in (0, 4)] == [None, AWKWARD]
     assert [turn.tags is not None for turn in turns] == [False, True, False, False, False, False]

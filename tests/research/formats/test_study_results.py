@@ -5,6 +5,7 @@ import re
 import shutil
 from datetime import date
 from statistics import fmean
+from unicodedata import normalize
 
 import pytest
 from defusedxml import ElementTree
@@ -17,7 +18,7 @@ from patience_app.research.formats.export import FORMATS, export_to
 from patience_app.research.review.collection import open_study
 from patience_app.research.study.participants import find_participant
 from patience_app.research.study.record import Record
-from patience_app.research.study.visit import Condition, Edit, Note
+from patience_app.research.study.visit import Condition, Edit
 from tests.support.corpora import Page, csv_rows, write
 from tests.support.corpus import make_participant, make_profile, run
 from tests.support.pilot import scripted_participant
@@ -46,6 +47,13 @@ def made(tmp_path_factory):
 def pilot(made, monkeypatch):
     monkeypatch.setenv("PATIENCE_HOME", str(made[0] / "home"))
     return made[0]
+
+
+@pytest.fixture
+def blank_figures(monkeypatch):
+    """Drawing them is most of what a report costs."""
+    monkeypatch.setattr("grammar_learner.evaluation.plots.svg", lambda _: "<svg/>")
+    monkeypatch.setattr("grammar_learner.evaluation.plots.pdf", lambda _: b"")
 
 
 def _json(*arguments):
@@ -100,11 +108,12 @@ def test_a_profile_reads_the_same_from_each_format(tmp_path, name):
     assert [bool(item.transcribed) for item in _items(tmp_path / name)] == [False, True, False, True, False]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", FORMATS)
-def test_an_export_reads_the_same_after_another_editor_has_saved_it(made, tmp_path, name):
+def test_an_export_reads_the_same_after_another_editor_has_saved_it(made, tmp_path, name, encoding):
     for path in shutil.copytree(made[0] / name, tmp_path / name).rglob("*"):
         if path.is_file() and path.suffix != ".wav":
-            path.write_text(path.read_text("utf-8") + "\n", "utf-8-sig", newline="\r\n")
+            path.write_text(normalize("NFD", path.read_text("utf-8")) + "\n", encoding, newline="\r\n")
     assert _items(tmp_path / name) == made[1].items
 
 
@@ -194,8 +203,7 @@ def test_the_report_has_its_figures_and_tables_and_each_counts_the_unchecked_tag
     assert str(tmp_path) in find_participant("P1").exports()
 
 
-def test_a_report_replaces_an_earlier_one_and_nothing_else(made, tmp_path, monkeypatch):
-    monkeypatch.setattr("patience_app.research.formats.results._draw", lambda *_: {})
+def test_a_report_replaces_an_earlier_one_and_nothing_else(made, tmp_path, blank_figures):
     arguments = ("evaluate", made[0] / "conll", *QUICK, "--report", tmp_path)
     mine = write(tmp_path / "scores.csv", "mine")
     assert "no part of a report" in run(*arguments).stderr
@@ -221,10 +229,11 @@ def test_somebodys_own_page_is_not_replaced_by_a_report(made, tmp_path):
 @pytest.mark.parametrize("name", FORMATS)
 def test_details_notes_and_repairs_reach_every_export(tmp_path, name):
     make_participant("P1")
+    run("study", "details", "P1", "age=71")
+    run("study", "notes", "P1", "=tired")
     with open_study("Pilot") as collection:
         [speaker] = collection.speakers
         speaker.spoken[0].notes, speaker.spoken[0].edits = ("coughed",), (Edit("paired", "Rae"),)
-        vars(speaker).update(details={"age": "71"}, notes=[Note(1, 2.0, "=tired")])
         collection.withdrawn = 2
         assert "Participants who withdrew: 2." in export_to(collection, name, tmp_path / "out")
     texts = "".join(
@@ -252,7 +261,7 @@ def test_a_detail_keeps_its_name_in_a_conll_file(made, tmp_path):
     assert "participant_intention" in _items(tmp_path)[0].groups
 
 
-def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_path):
+def test_a_study_is_not_trained_on_the_part_of_it_that_is_the_test(pilot, tmp_path, blank_figures):
     run("export", "--participant", ODD, "--format", "conll", tmp_path / "one")
     run("evaluate", pilot / "conll", *QUICK, "--test", tmp_path / "one", "--report", tmp_path / "out")
     assert {row["training"] for row in csv_rows(tmp_path / "out" / "predictions.csv")} == {"26"}
@@ -310,7 +319,7 @@ def test_an_export_names_its_origin_and_hands_it_on(made, name):
     assert about == made[1].origin == open_corpus(str(made[0] / name), pytest.fail).origin
 
 
-def test_a_report_names_the_speech_model_of_each_visit_and_the_seeds(tmp_path):
+def test_a_report_names_the_speech_model_of_each_visit_and_the_seeds(tmp_path, blank_figures):
     scripted_participant("P1", PLAIN, Condition.TOLD, [4, 4])
     with Record(find_participant("P1"), writable=True) as record, record.writing():
         record.db.execute("UPDATE visits SET seed = 40 + id")

@@ -204,12 +204,14 @@ def test_a_repair_that_makes_no_sense_is_refused_and_leaves_no_trace(pilot):
     assert said(pilot) == before and pilot.editor_of(first.id).undo() is None
 
 
-def test_a_repair_that_the_profile_cannot_take_is_not_half_made(pilot):
+def test_a_repair_that_the_profile_cannot_take_is_not_half_made(pilot, monkeypatch):
+    def refuse(*_):
+        raise PatienceError("The disk is full.")
+
     before, profile = (said(pilot), lessons()), pilot.editor_of("p1-").profile
-    profile._db.execute("PRAGMA query_only = ON")
-    with pytest.raises(PatienceError):
+    monkeypatch.setattr(profile, "add_lesson", refuse)  # By then the wrong lesson has been removed.
+    with pytest.raises(PatienceError, match="full"):
         repair_the_slip(pilot)
-    profile._db.execute("PRAGMA query_only = OFF")
     with open_study("Pilot") as stored:
         assert (said(stored), lessons()) == before
 
@@ -335,3 +337,17 @@ def test_checking_two_commands_does_not_teach_all_their_words_as_the_first_move(
     before = lessons()
     Review(two_commands).accept()
     assert lessons() == before
+
+
+def test_repairs_in_two_visits_are_undone_in_turn():
+    make_pilot(commands=3, visits=2)
+    with reviewing() as pilot:
+        before, spoken = said(pilot), pilot.speakers[0].spoken
+        for one in (spoken[-1], spoken[0]):
+            repairs.exclude(pilot, one)
+        with open_study("Pilot") as stored:
+            assert said(pilot) == said(stored)
+        assert [one.id for one in pilot.speakers[0].excluded] == [spoken[0].id, spoken[-1].id]
+        editor = pilot.editor_of(spoken[0].id)
+        assert [editor.undo().spoken, editor.undo().spoken] == [spoken[0].id, spoken[-1].id]
+        assert said(pilot) == before
