@@ -66,9 +66,9 @@ def write(collection: Collection, draft: Path, folder: Path) -> list[str]:
 
 def command_lines(collection: Collection, without: Container[Spoken] = ()) -> Iterator[list[str]]:
     for speaker in collection.speakers:
-        for spoken in speaker.commands:
+        for spoken in (one for one in speaker.commands if one not in without):
             annotation = collection.annotate(speaker, spoken)
-            if annotation.words and spoken not in without:
+            if annotation.words:
                 notes = {"goal": annotation.oracle[0].name, "text": annotation.transcript}
                 notes |= described(collection, speaker, spoken, annotation)
                 yield [
