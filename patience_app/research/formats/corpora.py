@@ -5,12 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from grammar_learner.evaluation.corpus import (
-    Corpus,
-    Item,
-    Transcribed,
-    check_lengths,
-)
+from grammar_learner.evaluation.corpus import Corpus, Item, Transcribed, check_lengths, check_size
 from grammar_learner.examples import TYPED, Example, Utterance
 from patience_app.errors import PatienceError
 from patience_app.language.frames import SCHEMA, is_move
@@ -27,7 +22,8 @@ from patience_app.speech.hearing import Hearing
 from patience_app.speech.shared_encoder import shared_encoder
 from patience_app.storage.corrections import words_in
 from patience_app.storage.names import name_key
-from patience_app.storage.profiles import profile_names, read_profile
+from patience_app.storage.profiles import read_profile
+from patience_app.storage.roster import profile_names
 from patience_app.teaching.encoding import lacks_rows, stored_audio, with_rows
 
 
@@ -87,7 +83,8 @@ def _replay_corpus(path: Path, hearing: Callable[[], Hearing], listen: bool) -> 
 
 
 def study_corpus(collection: Collection, name: str) -> Corpus:
-    check_lengths(name, [len(one.words) for speaker in collection.speakers for one in speaker.commands])
+    lengths = [len(one.words) for speaker in collection.speakers for one in speaker.commands]
+    check_size(name, len(lengths), sum(lengths))
     records = []
     for speaker in collection.speakers:
         for spoken in speaker.commands:
