@@ -1,11 +1,26 @@
 """Run a job on a thread of its own, so that the window can be drawn until it is done."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_TURN_AT_PYTHON = 0.0005  # Seconds that drawing waits for the interpreter, after each call into SDL.
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """For a job in plain Python, which would else keep the interpreter from the window."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_AT_PYTHON)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def on_a_thread(job: Callable[[], T], name: str) -> Future[T]:

@@ -46,8 +46,8 @@ class Chain:
         rows = defaultdict[str, int](count().__next__)
         places = np.array([*zip_longest(*([rows[name] for name in item] for item in items), fillvalue=-1)])
         scores = self._weights_of(rows)[places].sum(0) * STEP
-        odds: NDArray[np.float64] = np.exp(scores - scores.max(1, keepdims=True))
-        return odds / odds.sum(1, keepdims=True)
+        odds = np.exp(scores - scores.max(1, keepdims=True))
+        return np.asarray(odds / odds.sum(1, keepdims=True))
 
     def _weights_of(self, features: Collection[str]) -> NDArray[np.int16]:
         """[feature, label], and a last row of zeros for padding."""

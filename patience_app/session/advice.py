@@ -1,13 +1,12 @@
 """Hints, whether a game can still be won, and the way back. Their searches run beside the window."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
-from patience_app.background import on_a_thread
+from patience_app.background import giving_way, on_a_thread
 from patience_app.game import hints
 from patience_app.game.moves import Move
 from patience_app.game.outlook import last_winnable, outlook
@@ -19,7 +18,6 @@ from patience_app.session.player import Player
 from patience_app.session.suggestions import words_for
 from patience_app.session.view import Tone
 
-_TURN_AT_PYTHON = 0.0005  # Seconds that drawing waits for the interpreter, after each call into SDL.
 _one_at_a_time = Lock()
 
 Say = Callable[[str, Tone], None]
@@ -103,16 +101,11 @@ class Advice:
 
     def _search(self, job: Callable[[], T], then: Callable[[T], object]) -> None:
         if self._background:
-            self._pending = on_a_thread(partial(_giving_way, job), "thinking"), then
+            self._pending = on_a_thread(partial(_in_turn, job), "thinking"), then
         else:
             then(job())
 
 
-def _giving_way(job: Callable[[], T]) -> T:
-    with _one_at_a_time:
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(_TURN_AT_PYTHON)
-        try:
-            return job()
-        finally:
-            sys.setswitchinterval(usual)
+def _in_turn(job: Callable[[], T]) -> T:
+    with _one_at_a_time, giving_way():
+        return job()

@@ -1,6 +1,5 @@
 """The first picture. The mouse plays on it while the rest of the program loads."""
 
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -21,7 +20,6 @@ T = TypeVar("T")
 PRESSES = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT)
 REDRAW_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
 _FRAME = 1 / 40  # Seconds. Drawing takes its time from loading.
-_TURN_AT_PYTHON = 0.0005  # Seconds that drawing waits for the interpreter, after each call into SDL.
 _MOUSE = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEMOTION)
 
 
@@ -52,14 +50,10 @@ class Opening:
     def play_during(self, job: Callable[[], T]) -> T:
         """The job has a thread of its own. Cards then land, since what follows holds up the window."""
         self._turn()
-        from patience_app.background import in_background
+        from patience_app.background import giving_way, in_background
 
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(_TURN_AT_PYTHON)
-        try:
+        with giving_way():
             outcome = in_background(job, self._turn, self._next_frame_in, "loading")
-        finally:
-            sys.setswitchinterval(usual)
         while self.scene.moving and not self.scene.table.hand.offset:
             time.sleep(max(0.0, self._next_frame_in()))
             self._draw()
