@@ -1,4 +1,4 @@
-"""Keeping watch on another process. It imports little, since the small processes use it too."""
+"""Keeping watch on a process, and keeping one small. It imports little, as the small ones use it too."""
 
 import ctypes
 import signal
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Self
 
 _LOOK_EVERY = 0.25  # Seconds.
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _M_ARENA_MAX = 1, -8
 _SEM_FAILCRITICALERRORS, _SEM_NOGPFAULTERRORBOX, _OUT_TO_STDERR, _SM_SHUTTINGDOWN = 1, 2, 1, 0x2000
 _GUI_INMOVESIZE, _GUI_INMENUMODE = 2, 4
 
@@ -82,3 +82,18 @@ def die_with_parent() -> None:
     """Have Linux kill this process when the thread that started it ends: a frozen one cannot notice."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+
+
+def share_one_heap() -> None:
+    """Before any thread starts. glibc would give each a heap, whose free memory no other could use."""
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def give_back_memory() -> None:
+    """glibc would keep all that has been freed, all day."""
+    _ask_glibc("malloc_trim", 0)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -17,7 +17,9 @@ from patience_app.errors import PatienceError
 from patience_app.language.catalogue import read_catalogue
 from patience_app.messages import tr, use_catalogue
 from patience_app.pack_files import pack_folder, packs
+from patience_app.processes import share_one_heap
 from patience_app.session.launch import Computer, Launch
+from patience_app.session.settings import Settings
 from patience_app.session.view import MicrophoneSign, View
 from patience_app.storage.early_moves import EarlyMoves
 from patience_app.storage.faults import ProfileInUse
@@ -28,12 +30,12 @@ from patience_app.ui.placing import Placing
 from patience_app.ui.window import computers_languages, in_sight, open_window
 
 if TYPE_CHECKING:
+    from patience_app.session.listening import MakeListener
     from patience_app.session.session import Session
 
 # They take longer to import than the table takes to draw.
 _THE_REST = (
     "ui.loop",
-    "speech.listener",
     "speech.speaking.synthesiser",
     "storage.profiles",
     "cli.guardian",
@@ -58,6 +60,7 @@ class Start:
 
 
 def open_game(start: Start, faults: Showing) -> None:
+    share_one_heap()
     name = current_profile() if start.profile is None else start.profile
     try:
         _play(name, start, faults)
@@ -96,9 +99,9 @@ def _play(name: str, start: Start, faults: Showing) -> None:
     greeting = launch.welcome and not settings.welcomed
     playable = not (greeting or settings.switch or start.guided or start.resting)
     place = in_sight(placement.remembered())
-    with open_window("Patience", place, settings.full_screen) as window:
+    with open_window("Patience", place, settings.full_screen) as window, ExitStack() as closing:
         opening = Opening(window, first, playable, early.keep, made)
-        opening.play_during(lambda: [import_module(f"patience_app.{module}") for module in _THE_REST])
+        listener = opening.play_during(partial(_load, settings, start.model, closing))
 
         from patience_app.cli import guardian
         from patience_app.system.second_start import Door
@@ -109,7 +112,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
         again = _resuming(name, settings.language, start) + (["--resting"] if start.resting else [])
         with guardian.guarded(again) as guard:
             faults.unforeseen = False  # The guardian will start the game again, or say that it cannot.
-            with _session(name, start, launch, Random(seed)) as session:
+            with _session(name, start, launch, listener, Random(seed)) as session:
                 loop = Loop(window, session, placing=placing)
 
                 def each_frame() -> bool:
@@ -141,22 +144,42 @@ def _play(name: str, start: Start, faults: Showing) -> None:
                 faults.foreseen &= not guard.told_to_stop  # No window may hold up logging out.
 
 
+def _load(settings: Settings, model: Path | None, closing: ExitStack) -> "MakeListener":
+    """The first listener starts before the rest is imported, since its model loads on another core."""
+    from patience_app.speech.listener import Listener
+
+    with suppress(Exception):  # The listener reports it. Here, no two threads import at once.
+        import_module("vosk")
+    first = Listener(settings.language, model, settings.microphone)
+    closing.callback(first.close)
+    started = {(settings.language, settings.microphone): first}
+    for module in _THE_REST:
+        import_module(f"patience_app.{module}")
+
+    def listener(language: str, device: str | None) -> Listener:
+        ready = started.pop((language, device), None)
+        while started:
+            started.popitem()[1].close()
+        return ready or Listener(language, model, device)
+
+    return listener
+
+
 def _resuming(player: str, language: str, start: Start) -> list[str]:
     """Without --deck, --deal, --draw or --game, which would throw away the game in progress."""
     options = {f"--model={start.model}": start.model, "--blank": start.launch.blank, "--trace": start.trace}
     return ["play", f"--profile={player}", f"--lang={language}", *filter(options.get, options)]
 
 
-def _session(name: str, start: Start, launch: Launch, rng: Random) -> "Session":
+def _session(name: str, start: Start, launch: Launch, listener: "MakeListener", rng: Random) -> "Session":
     from patience_app.session.session import Session
-    from patience_app.speech.listener import Listener
     from patience_app.speech.speaking.synthesiser import Synthesiser
     from patience_app.storage.faults import ProfileDamaged
     from patience_app.storage.profiles import open_profile, throwaway_profile
 
     session_for = partial(
         Session,
-        listener=lambda language, device: Listener(language, start.model, device),
+        listener=listener,
         voice=Synthesiser(),
         observer=(lambda decision: _print(decision.as_json())) if start.trace else None,
         on_listening=(lambda: _print({"action": "listening"})) if start.trace else None,

@@ -1,6 +1,5 @@
 """Run training at once, or in another process: CRFsuite holds the GIL, and would stall the window."""
 
-import ctypes
 import logging
 import sys
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from patience_app.language.frames import SCHEMA
 from patience_app.language.pack import load_language
 from patience_app.logs import places
 from patience_app.messages import tr
+from patience_app.processes import give_back_memory
 from patience_app.teaching.learned_words import OwnWords
 from patience_app.teaching.worker import Worker, WorkerLost, WorkFailed
 
@@ -101,9 +101,7 @@ def _run_apart(job: Job) -> TrainingResult:
     trained, starter = _run(job), starter_for(job.language)
     examples = [*job.examples, *(job.doubtful[i] for i in trained.credible)]
     phrases = OwnWords(Learner(SCHEMA, trained.model, starter), starter, examples).phrases()
-    # glibc would keep the hundred megabytes that training has freed, all day.
-    if sys.platform == "linux" and (give_back := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        give_back(0)
+    give_back_memory()
     return TrainingResult(trained, phrases)
 
 
