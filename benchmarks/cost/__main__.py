@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks.cost import frames, growth, hearing, length, running, start
+from benchmarks.cost import frames, growth, hearing, length, running, size, start
 from benchmarks.cost.material import Material, scratch_home
 from tests.support.speech_model import obtain_model
 
-PARTS = ("start", "hearing", "running", "frames", "growth", "length")
+PARTS = ("start", "hearing", "running", "frames", "growth", "length", "size")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -26,6 +26,7 @@ def main(parts: Sequence[str], replay: Path | None, sounds: Sequence[Path]) -> N
         frames.measure,
         growth.measure,
         length.measure,
+        size.measure,
     )
     met = True
     with scratch_home() as folder:
