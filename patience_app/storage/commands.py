@@ -125,10 +125,11 @@ def select(db: Database, latest: int | None) -> list[Logged]:
     return [_logged(*row) for row in reversed(rows)]
 
 
-def outcomes(db: Database, given: Iterable[Given]) -> list[Outcome]:
-    wanted = {_TYPED[one] for one in given}
-    rows = db.execute("SELECT understood, typed FROM commands WHERE is_move ORDER BY id")
-    return [Outcome(outcome) for outcome, typed in rows if typed in wanted]
+def outcomes(db: Database, given: Iterable[Given], latest: int | None) -> list[Outcome]:
+    wanted = [_TYPED[one] for one in given]
+    ways = " OR ".join(["typed IS ?"] * len(wanted))
+    query = f"SELECT understood FROM commands WHERE is_move AND ({ways}) ORDER BY id DESC LIMIT ?"
+    return [Outcome(outcome) for (outcome,) in db.execute(query, [*wanted, latest or -1]).fetchall()[::-1]]
 
 
 def begin_session(db: Database, kind: SessionKind, again: int | None) -> int:

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -213,6 +214,7 @@ def read_hypotheses(text: str) -> tuple[Hypothesis, ...]:
     )
 
 
+@lru_cache(maxsize=8192)  # A long history has each move many times over.
 def read_frame(name: str, slots: str) -> Frame:
     return Frame(name, tuple(dict(json.loads(slots)).items()))
 

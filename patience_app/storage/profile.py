@@ -333,10 +333,10 @@ class Profile:
     def amend_command(self, command: int, attempt: Attempt, lesson: int | None = None) -> None:
         self._change(commands.update, command, attempt, lesson)
 
-    def commands(self, given: Iterable[Given] = Given) -> list[Outcome]:
+    def commands(self, given: Iterable[Given] = Given, latest: int | None = None) -> list[Outcome]:
         """How every command for a move fared, or every one that was given in these ways, oldest first."""
         with self._reading():
-            return commands.outcomes(self._db, given)
+            return commands.outcomes(self._db, given, latest)
 
     def command_log(self, latest: int | None = None) -> list[Logged]:
         """Moves and controls, oldest first."""

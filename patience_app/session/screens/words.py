@@ -35,9 +35,9 @@ def _progress_page(app: App) -> Page:
 
 def _lately(app: App) -> str:
     profile = app.player.profile
-    speech, typed = (profile.commands(given)[-LATEST:] for given in (SPEECH, [Given.TYPED]))
+    speech, typed = (profile.commands(given, LATEST) for given in (SPEECH, [Given.TYPED]))
     parts = [_spoken(speech)] if speech else []
-    if len(profile.commands([Given.SPOKEN])) < len(speech):
+    if len(profile.commands([Given.SPOKEN], LATEST)) < len(speech):
         parts.append(tr("Older ones may have been typed."))
     if typed:
         parts.append(typed_apart(typed.count(Outcome.PLAYED), len(typed)))
