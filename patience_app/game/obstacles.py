@@ -11,6 +11,8 @@ class Obstacle(NamedTuple):
 
 
 NOTHING_TO_DEAL = Obstacle(tr_later("There are no cards left to deal."))
+NO_STOCK = Obstacle(tr_later("In this game all the cards are dealt at the start."))
+NOT_A_KING = Obstacle(tr_later("{card} can't go in an empty column: only a king can."))
 OUT_OF_REACH = Obstacle(tr_later("{card} is not free to move."))
 PARTNER_OUT_OF_REACH = Obstacle(tr_later("{target} is not free to move."))
 NO_SUCH_PLACE = Obstacle(tr_later("{card} can't go there in this game."))

@@ -68,6 +68,10 @@ class Rules:
         """How many of a pile's face-up cards can be picked up together."""
         if kind is not PileKind.COLUMN:
             return int(kind is not PileKind.FOUNDATION)
+        return self.run_at_the_end(shown)
+
+    def run_at_the_end(self, shown: Deck) -> int:
+        """How many of a column's last cards are in order."""
         count = 1
         while count < len(shown) and self.fit(shown[-count], shown[-count - 1]) == 1:
             count += 1

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from patience_app.game.cards import Card
 from patience_app.game.move_priors import likeliest_first, likely_moves
 from patience_app.game.moves import DEAL, Move
+from patience_app.game.obstacles import NO_STOCK
 from patience_app.game.places import PileKind
 from patience_app.game.table import Table
 from patience_app.language.wording import as_named, card_name, card_names, describe
@@ -87,6 +88,8 @@ def foundations(table: Table) -> str:
 
 
 def _stock(table: Table) -> str:
+    if not table.rules.of_kind[PileKind.STOCK]:
+        return tr(NO_STOCK.why)
     return tr_plural(
         "{count} card is left in the stock.", "{count} cards are left in the stock.", len(table.stock)
     )
@@ -147,7 +150,7 @@ def _columns(table: Table, numbers: Collection[int], hidden: bool = True) -> str
         down, shown = table.column(number)
         if not shown:
             return tr("Column {number} is empty.", number=number)
-        cards, run = card_names(shown), table.rules.reach(PileKind.COLUMN, shown)
+        cards, run = card_names(shown), table.rules.run_at_the_end(shown)
         if len(numbers) > 1 and run > 2:
             last = tr("{first} down to {last}", first=card_name(shown[-run]), last=card_name(shown[-1]))
             cards = ", ".join([*map(card_name, shown[:-run]), last])

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from patience_app.game import obstacles
 from patience_app.game.cards import FULL_DECK, SUITS, Card
-from patience_app.game.games.klondike import NOT_A_KING, Klondike
+from patience_app.game.games.klondike import Klondike
 from patience_app.game.moves import DEAL, Move, parse_move
+from patience_app.game.obstacles import NOT_A_KING
 from patience_app.game.table import Table
 from tests.support.tables import cards, games, table_of
 

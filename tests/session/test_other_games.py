@@ -42,6 +42,7 @@ SAID = {
         ("freecell", "don't put the jack in a cell", "ignore"),
         ("freecell", "five to column nine", "refuse There is no column 9."),
         ("freecell", "what's in the cells", "tell In the cells: queen of diamonds. 3 cells are free."),
+        ("freecell", "how many cards are left", "tell In this game all the cards are dealt at the start."),
         ("spider", "five on six", "execute 5S1>3"),
         ("spider", "five on the six in column two", "execute 5S1>2"),
         ("spider", "nine on ten", "ask 9S1>6 9S2>6"),
@@ -56,6 +57,7 @@ SAID = {
         ("tripeaks", "seven of diamonds", "execute 7D>W"),
         ("tripeaks", "maybe the five", "ignore"),
         ("tripeaks", "let's play pyramid", "control"),
+        ("pyramid", "play free peaks", "control"),
     ],
     "nl": [
         ("freecell", "klaveren boer naar een cel", "execute JC>C"),
@@ -171,3 +173,13 @@ def test_the_manuals_golf_is_a_whole_game(with_golf):
         assert s.view.game.moves[-1] == move
     assert s.screen == "won"
     s.close()
+
+
+def test_reading_the_table_skips_no_card_that_is_out_of_order(sit, monkeypatch):
+    """As in Yukon, where any card can be picked up with all that lie on it."""
+    table = TABLES["freecell"]
+    monkeypatch.setattr(type(table.rules), "reach", lambda self, kind, shown: len(shown))
+    s = sit()
+    s.session.app.player.dialogue.game = at(table)
+    told = s.session.conversation.glance(s.spoken("read the table")).text
+    assert "Column 1: king of spades, nine of hearts, six of spades, five of hearts." in told

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from patience_app.game import obstacles
 from patience_app.game.cards import FULL_DECK, KING, Card, Deck
 from patience_app.game.moves import CELL, FOUNDATION, Move
 from patience_app.game.obstacles import Obstacle
@@ -16,7 +17,6 @@ from patience_app.messages import tr, tr_later
 
 CELLS, COLUMNS = 4, 8
 NO_ROOM = Obstacle(tr_later("{card} has too many cards on it. Empty a cell or a column first."))
-NO_STOCK = Obstacle(tr_later("In this game all the cards are dealt at the start."))
 
 
 class FreeCell(Rules):
@@ -46,7 +46,7 @@ class FreeCell(Rules):
         return NO_ROOM if len(run) > _room(cells, gaps - (top is None)) else None
 
     def dealing_obstacle(self, table: Table) -> Obstacle | None:
-        return NO_STOCK
+        return obstacles.NO_STOCK
 
     def is_safe(self, table: Table, card: Card) -> bool:
         return is_safe(card, table.foundations)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from patience_app.game import obstacles
 from patience_app.game.cards import KING, Card, Deck
 from patience_app.game.games.klondike import solver
 from patience_app.game.moves import Move
@@ -13,8 +14,6 @@ from patience_app.game.search import Position
 from patience_app.game.suits import is_safe
 from patience_app.game.table import Table
 from patience_app.messages import tr, tr_later, tr_plural
-
-NOT_A_KING = Obstacle(tr_later("{card} can't go in an empty column: only a king can."))
 
 _GOES_UP, _COMES_DOWN, _WASTE_TO_COLUMN, _UNCOVERED = 10, -15, 5, 5
 _TURNING_OVER = {1: (0, -100), 3: (2, -20)}  # By the draw: how often it is free, and what it then costs.
@@ -35,7 +34,7 @@ class Klondike(Rules):
 
     def landing_obstacle(self, table: Table, move: Move, run: Deck, top: Card | None) -> Obstacle | None:
         if move.column and top is None and run[0].rank != KING:
-            return NOT_A_KING
+            return obstacles.NOT_A_KING
         return super().landing_obstacle(table, move, run, top)
 
     def is_won(self, table: Table) -> bool:
