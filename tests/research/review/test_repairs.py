@@ -1,6 +1,8 @@
+import re
 import sqlite3
 import wave
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -351,3 +353,13 @@ def test_repairs_in_two_visits_are_undone_in_turn():
         editor = pilot.editor_of(spoken[0].id)
         assert [editor.undo().spoken, editor.undo().spoken] == [spoken[0].id, spoken[-1].id]
         assert said(pilot) == before
+
+
+def test_the_manuals_script_runs_and_its_imports_are_enough_to_mark(made):
+    page = (Path(__file__).parents[3] / "docs" / "research" / "corpus.md").read_text(encoding="utf-8")
+    script, names = re.search(r"(?s)```python\n(.*?)```", page)[1], {}
+    exec(script.replace('"address"', '"tea"'), names)
+    with reviewing() as pilot:
+        assert [" ".join(one.words) for one in pilot.speakers[0].excluded] == [TALK]
+        offered = names["repairs"]
+        assert offered.mark(pilot, pilot.speakers[0].commands[0], offered.Mark.TALK).mark is Mark.TALK
