@@ -32,6 +32,7 @@ from patience_app.ui.window import computers_languages, in_sight, open_window
 if TYPE_CHECKING:
     from patience_app.session.listening import MakeListener
     from patience_app.session.session import Session
+    from patience_app.speech.listener import Listener
 
 # They take longer to import than the table takes to draw.
 _THE_REST = (
@@ -101,7 +102,7 @@ def _play(name: str, start: Start, faults: Showing) -> None:
     place = in_sight(placement.remembered())
     with open_window("Patience", place, settings.full_screen) as window, ExitStack() as closing:
         opening = Opening(window, first, playable, early.keep, made)
-        listener = opening.play_during(partial(_load, settings, start.model, closing))
+        first_listener, listener = opening.play_during(partial(_load, settings, start.model, closing))
 
         from patience_app.cli import guardian
         from patience_app.system.second_start import Door
@@ -139,12 +140,14 @@ def _play(name: str, start: Start, faults: Showing) -> None:
                             "Your game and your words were kept."
                         )
                     )
+                # Having had no answer, the player may have said it again or made the move by hand.
+                first_listener.withhold_speech_so_far()
                 loop.run(each_frame)
                 guard.leaving()
                 faults.foreseen &= not guard.told_to_stop  # No window may hold up logging out.
 
 
-def _load(settings: Settings, model: Path | None, closing: ExitStack) -> "MakeListener":
+def _load(settings: Settings, model: Path | None, closing: ExitStack) -> "tuple[Listener, MakeListener]":
     """The first listener starts before the rest is imported, since its model loads on another core."""
     from patience_app.speech.listener import Listener
 
@@ -162,7 +165,7 @@ def _load(settings: Settings, model: Path | None, closing: ExitStack) -> "MakeLi
             started.popitem()[1].close()
         return ready or Listener(language, model, device)
 
-    return listener
+    return first, listener
 
 
 def _resuming(player: str, language: str, start: Start) -> list[str]:

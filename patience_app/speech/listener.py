@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class Listener:
         self._expected: tuple[tuple[Words, ...], Enough | None] = (), None
         self._time = 0.0
         self.time = time.monotonic()  # On the audio clock, at the end of the latest sound to arrive.
+        self._withheld_until = -inf
         self._tap: Tap | None = None
         self._closed = threading.Event()
         self._loading = threading.Lock()
@@ -73,13 +75,19 @@ class Listener:
         events: list[Event] = []
         for _ in range(self._events.qsize()):
             match self._events.get():
-                case Lull(heard) if _is_stale(heard.ended):
+                case Lull(heard) if self._is_withheld(heard.ended):
                     pass
-                case Heard(ended=ended) if _is_stale(ended):
+                case Heard(ended=ended) if self._is_withheld(ended):
                     events.append(NothingHeard(ended))
                 case event:
                     events.append(event)
         return events
+
+    def withhold_speech_so_far(self) -> None:
+        self._withheld_until = self.time
+
+    def _is_withheld(self, ended: float) -> bool:
+        return ended <= self._withheld_until or _is_stale(ended)
 
     def expect(self, phrases: Sequence[Words], enough: Enough | None = None) -> None:
         """The restricted recogniser's phrases, from the next utterance on. Repeats add weight."""

@@ -7,9 +7,14 @@ from click.testing import CliRunner
 
 from patience_app.cli import guardian
 from patience_app.cli.main import main
+from patience_app.game.cards import format_deck
 from patience_app.game.games.klondike import Klondike
+from patience_app.speech.heard import Heard
+from patience_app.speech.transcriber import Transcriber
 from patience_app.storage.profiles import open_profile
 from patience_app.ui.loop import Loop
+from tests.support.sitting import DECK
+from tests.support.speech import wait_for
 
 
 @pytest.fixture
@@ -64,3 +69,34 @@ def test_a_restarted_game_would_inherit_the_encoder_option(first_view, tmp_path,
     first_view("--encoder", str(tmp_path))
     assert inherited == [str(tmp_path)]
     assert "PATIENCE_ENCODER" not in os.environ
+
+
+def test_speech_from_before_the_game_could_answer_is_not_obeyed(microphone, model_folder, monkeypatch):
+    """Getting no answer, the player may have said it again, or made the move by hand."""
+    fed, moves, feed, follow = [], [], Transcriber.feed, Loop.follow
+
+    def noting(transcriber, *sound):
+        events = feed(transcriber, *sound)
+        fed.extend(events if transcriber.hearing else ())
+        return events
+
+    def slow_to_follow(loop, opening):
+        wait_for(lambda: fed)
+        microphone.say("next card")
+        wait_for(lambda: any(isinstance(event, Heard) for event in fed))
+        follow(loop, opening)
+
+    def run(loop, _):
+        session = loop._session
+        wait_for(lambda: session.tick() or (session.ready and not session.holding))
+        moves.extend(session.view.game.moves)
+        with microphone.saying("next card"):
+            wait_for(lambda: session.tick() or len(session.view.game.moves) > len(moves))
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(Transcriber, "feed", noting)
+    monkeypatch.setattr(Loop, "follow", slow_to_follow)
+    monkeypatch.setattr(Loop, "run", run)
+    options = ["--trace", f"--model={model_folder}", f"--deck={format_deck(DECK)}"]
+    assert CliRunner().invoke(main, options, catch_exceptions=False).exit_code == 0
+    assert moves == []
