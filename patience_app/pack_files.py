@@ -30,8 +30,8 @@ def own_packs() -> Path:
 def packs() -> dict[str, Path]:
     """By language code. A user's own takes the place of ours."""
     places = filter(os.path.isdir, (PACKS, own_packs()))
-    found = {path.parent.name.lower(): path.parent for place in places for path in place.glob("*/*.toml")}
-    return dict(sorted(found.items()))
+    folders = (path.parent for place in places for path in text_files.files_named(place, "*/*.toml"))
+    return dict(sorted({folder.name.lower(): folder for folder in folders}.items()))
 
 
 def pack_folder(code: str) -> Path:
@@ -73,7 +73,7 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
 
 class PackFile:
     def __init__(self, path: Path, needed: bool = True) -> None:
-        self._path = path
+        self._path = path = text_files.as_saved(path)
         self._text = read_text(path) if needed or path.exists() else ""
         try:
             self.data = tomllib.loads(self._text)

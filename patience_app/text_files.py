@@ -1,10 +1,27 @@
-"""Reading a file that a person brings. Each caller gives its limit, and the remedies."""
+"""Finding and reading a file that a person brings. Each caller gives its limit, and the remedies."""
 
 import codecs
 import io
+import os
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from patience_app.errors import PatienceError
+
+
+def files_named(folder: Path, pattern: str) -> list[Path]:
+    """A lower-case pattern fits names in any case, but not the hidden twins that macOS and editors leave."""
+    found = [folder]
+    for part in pattern.split("/"):
+        within = (path for parent in found for path in parent.glob("[!.]*"))
+        found = [path for path in within if fnmatchcase(path.name.lower(), part)]
+    return sorted(filter(os.path.isfile, found), key=lambda path: str(path).lower())
+
+
+def as_saved(path: Path) -> Path:
+    """That file, or else one whose name differs only in case."""
+    twins = () if os.path.lexists(path) else path.parent.glob("*")
+    return next((twin for twin in twins if twin.name.lower() == path.name.lower()), path)
 
 
 def read_bytes(path: Path, most_bytes: int, if_large: str, if_missing: str = "Check the path.") -> bytes:

@@ -8,6 +8,7 @@ from string import Formatter
 
 from patience_app.errors import PatienceError
 from patience_app.pack_files import read_text
+from patience_app.text_files import as_saved
 
 MOST_BYTES = 1_000_000
 
@@ -15,7 +16,7 @@ MOST_BYTES = 1_000_000
 @cache
 def read_catalogue(pack: Path) -> NullTranslations:
     """Whatever it does not translate stays in English."""
-    path = pack / "messages.po"
+    path = as_saved(pack / "messages.po")
     if not path.exists():
         return NullTranslations()
     import polib

@@ -13,6 +13,7 @@ from patience_app.folders import cache_folder
 from patience_app.language.acts import ACTS, TAGS
 from patience_app.pack_files import PACKS, read_text
 from patience_app.storage.files import private_folder, replacing
+from patience_app.text_files import as_saved, files_named
 
 MODEL = "starter.model"
 MOST_CACHED = 8  # Each edit of a pack makes another, of about a megabyte.
@@ -23,8 +24,7 @@ _in_use: dict[str, StarterModel] = {}  # By fingerprint. One that could not be s
 
 def examples_in(folder: Path, controls: Collection[str]) -> Examples | None:
     """None for a pack that has none."""
-    # Editors and macOS leave hidden files beside the real ones.
-    files = {str(file): read_text(file) for file in sorted(folder.glob("examples/[!.]*.[tT][xX][tT]"))}
+    files = {str(file): read_text(file) for file in files_named(folder, "examples/*.txt")}
     try:
         return read_examples(files, {*ACTS, *controls}, TAGS) if files else None
     except ValueError as error:
@@ -40,7 +40,7 @@ def stored_model(folder: Path, examples: Examples | None) -> StarterModel | None
     if examples is None:
         return _shipped(folder) if is_ours(folder) else None
     if examples.fingerprint not in _in_use:
-        for file in (folder / MODEL, cached_file(examples.fingerprint)):
+        for file in (as_saved(folder / MODEL), cached_file(examples.fingerprint)):
             if (model := _read(file)) and model.fingerprint == examples.fingerprint:
                 return remember(model)
     return _in_use.get(examples.fingerprint)

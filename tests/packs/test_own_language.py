@@ -1,6 +1,7 @@
 """A language that a user adds, in a folder of their own."""
 
 import re
+import shutil
 from contextlib import closing
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from patience_app.errors import PatienceError
 from patience_app.language.pack import load_language
 from patience_app.pack_files import PACKS, about, own_packs
+from tests.support.packs import small_pack
 from tests.support.sitting import Sitting
 
 WORDS = """
@@ -140,3 +142,17 @@ def test_a_player_whose_pack_has_been_broken_plays_in_english_until_it_is_mended
     (german / "controls.toml").write_text(CONTROLS, encoding="utf-8")
     with closing(Sitting()) as s:
         assert s.listener.language == "de"
+
+
+def test_its_files_may_be_named_in_any_case():
+    small_pack(code="lower")
+    folder = small_pack(code="upper")
+    shutil.copy(PACKS / "nl" / "messages.po", folder)
+    (folder / "language.toml").write_text('name = "Loud"')
+    (folder / "obscenities.toml").write_text('words = ["blast"]')
+    for path in sorted(folder.rglob("*"), reverse=True):
+        path.rename(path.with_name(path.name.upper()))
+    lower, upper = load_language("lower"), load_language("upper")
+    assert (upper.controls, upper.examples.fingerprint) == (lower.controls, lower.examples.fingerprint)
+    assert (about("upper").name, upper.messages.gettext("You won!")) == ("Loud", "Je hebt gewonnen!")
+    assert upper.obscenities.masked("blast") != "blast"

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from patience_app.errors import PatienceError
 from patience_app.release import program
-from patience_app.research.formats.files import files_named, read_text
+from patience_app.research.formats.files import read_text
 from patience_app.research.review.speakers import NOT_RECORDED, Speaker
 from patience_app.research.study.visit import PROGRAM, SPEECH_MODEL
+from patience_app.text_files import files_named
 
 _ORIGIN = ("speech_model", "seed_of_deals", "recorded_with", "recorded_on")
 _MOST_BYTES = 1_000_000

@@ -10,13 +10,13 @@ from patience_app.research.formats.fields import (
 )
 from patience_app.research.formats.files import (
     check_count,
-    files_named,
     json_line,
     json_lines,
     write_lines,
     write_wav,
 )
 from patience_app.research.review.collection import Collection
+from patience_app.text_files import files_named
 
 RECORDED, UNRECORDED = "metadata.jsonl", "unrecorded.jsonl"
 

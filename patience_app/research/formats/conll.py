@@ -30,13 +30,13 @@ from patience_app.research.formats.fields import (
 from patience_app.research.formats.files import (
     check_count,
     count_in,
-    files_named,
     one_line,
     read_text,
     write_lines,
 )
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Spoken
+from patience_app.text_files import files_named
 
 MOST_BYTES = 20_000_000
 

@@ -15,7 +15,7 @@ from patience_app.research.formats.conll import conll_corpus
 from patience_app.research.formats.export import FORMATS
 from patience_app.research.formats.fields import ExportedUtterance, described, records_corpus
 from patience_app.research.formats.files import check_count
-from patience_app.research.formats.patcor import patcor_corpus
+from patience_app.research.formats.patcor import moves_in, patcor_corpus
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.profile_editor import speech_models_of
 from patience_app.speech.hearing import Hearing
@@ -60,7 +60,7 @@ def open_pair(sources: tuple[str, str], hearing: Callable[[], Hearing], listen: 
 
 def _folder_corpus(folder: Path, hearing: Callable[[], Hearing], listen: bool) -> Corpus:
     name, replays = folder.resolve().name, replay.replays_in(folder)
-    if next(folder.glob("*.pjt"), None) or next(folder.glob("*/*.pjt"), None):
+    if moves_in(folder):
         return patcor_corpus(folder)
     if replays:
         check_count(replays)

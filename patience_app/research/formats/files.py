@@ -1,4 +1,4 @@
-"""What the formats share: finding, reading and writing text and WAV files."""
+"""What the formats share: reading and writing text and WAV files."""
 
 import json
 import re
@@ -19,12 +19,6 @@ MOST_BYTES = 50_000_000  # In one file.
 
 # JSON allows these bare, but many readers end a line at them.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-
-
-def files_named(folder: Path, pattern: str) -> list[Path]:
-    """In any case, and without the hidden twins that macOS leaves on a memory stick."""
-    named = (path for path in folder.glob("[!.]*") if Path(path.name.lower()).match(pattern))
-    return sorted(path for path in named if path.is_file())
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:

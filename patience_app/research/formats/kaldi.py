@@ -13,7 +13,6 @@ from patience_app.research.formats.fields import (
 )
 from patience_app.research.formats.files import (
     check_count,
-    files_named,
     one_line,
     read_text,
     write_lines,
@@ -21,6 +20,7 @@ from patience_app.research.formats.files import (
 )
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Speaker, Spoken
+from patience_app.text_files import files_named
 
 
 def write(collection: Collection, draft: Path, folder: Path) -> list[str]:
@@ -85,7 +85,7 @@ def _seconds_text(seconds: float) -> str:
 
 def files_in(folder: Path) -> list[Path]:
     """One stands for each directory."""
-    return [path for one in (folder, folder / "unrecorded") for path in files_named(one, "utt2action_frame")]
+    return files_named(folder, "utt2action_frame") + files_named(folder, "unrecorded/utt2action_frame")
 
 
 def read(paths: Sequence[Path]) -> Iterator[ExportedUtterance]:

@@ -15,16 +15,21 @@ from grammar_learner.examples import Example, Utterance
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.language.frames import DEALCARD, MOVECARD, SCHEMA
-from patience_app.text_files import read_bytes, read_text
+from patience_app.text_files import as_saved, files_named, read_bytes, read_text
 
 _LIMIT = 100_000, "That is too large for one move, so remove it."  # Bytes in one file.
 _FRAME, _WORDS = "framedescription.xml", "transcription.txt"
 _SLOTS = {slot.name.replace("to_", "target_").replace("column", "fieldcol"): slot for slot in MOVECARD.slots}
 
 
+def moves_in(folder: Path) -> list[Path]:
+    """The frame of each."""
+    return [path for within in ("", "*/") for path in files_named(folder, f"{within}*.pjt/move_*_{_FRAME}")]
+
+
 def patcor_corpus(folder: Path) -> Corpus:
     """The whole corpus or one participant's folder. A move with no transcribed words is left out."""
-    described = [path for within in ("", "*/") for path in folder.glob(f"{within}*.pjt/move_*_{_FRAME}")]
+    described = moves_in(folder)
     if not described:
         raise PatienceError(
             f"{folder} holds no export with commands in it, and no ppN/*.pjt/move_*_{_FRAME}. "
@@ -33,7 +38,7 @@ def patcor_corpus(folder: Path) -> Corpus:
     check_size(str(folder), len(described))
     items = []
     for path in sorted(described, key=_spoken_order):
-        transcription = path.with_name(path.name.removesuffix(_FRAME) + _WORDS)
+        transcription = as_saved(path.with_name(path.name[: -len(_FRAME)] + _WORDS))
         if transcription.exists() and (utterance := Utterance.typed(read_text(transcription, *_LIMIT))).words:
             items.append(Item(Example(utterance, _frame(path)), speaker=path.absolute().parents[1].name))
     return Corpus(folder.resolve().name, items, SCHEMA)
@@ -41,7 +46,7 @@ def patcor_corpus(folder: Path) -> Corpus:
 
 def _spoken_order(path: Path) -> list[int | str]:
     """Move 10 follows move 9."""
-    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", str(path)))]
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", str(path).lower()))]
 
 
 def _frame(path: Path) -> Frame:

@@ -26,7 +26,6 @@ from patience_app.research.formats.fields import (
     transcript_words,
 )
 from patience_app.research.formats.files import (
-    files_named,
     json_line,
     json_lines,
     open_wav,
@@ -41,6 +40,7 @@ from patience_app.research.review.speakers import Speaker, Spoken
 from patience_app.speech.audio import RATE, check_audio, read_audio
 from patience_app.speech.hearing import Hearing
 from patience_app.storage.corrections import words_in
+from patience_app.text_files import files_named
 from patience_app.understanding.candidates import legal_candidates
 
 _UNPLAYED = "unplayed.conll"  # Beside the replays: the commands whose move is in no game.

@@ -17,13 +17,13 @@ from patience_app.errors import PatienceError
 from patience_app.research.formats.fields import ExportedUtterance, described, read_fields
 from patience_app.research.formats.files import (
     check_count,
-    files_named,
     one_line,
     read_text,
     write_wav,
 )
 from patience_app.research.review.collection import Collection
 from patience_app.research.review.speakers import Recording, Span, Speaker
+from patience_app.text_files import files_named
 
 _TICK = 0.001  # Seconds. Praat keeps only one point at any one time.
 _OF_A_STUDY = ("condition", "visit", "notes", "repairs", "corrected_by")

@@ -8,6 +8,7 @@ from grammar_learner.evaluation.corpus import CorpusError
 from grammar_learner.frames import Frame
 from patience_app.errors import PatienceError
 from patience_app.research.formats.conll import conll_corpus
+from patience_app.research.formats.corpora import open_corpus
 from patience_app.research.formats.patcor import patcor_corpus
 from patience_app.research.formats.replay import replay_corpus
 from tests.support.corpora import replay_lines, write
@@ -149,6 +150,16 @@ def test_patcor_is_in_spoken_order_without_its_silent_moves(tmp_path):
     said = [(item.speaker, *item.example.utterance.words) for item in patcor_corpus(tmp_path).items]
     assert said == [("pp2", "a"), ("pp2", "b"), ("pp2", "c"), ("pp10", "d")]
     assert len(patcor_corpus(tmp_path / "pp2").items) == 3
+
+
+@pytest.mark.parametrize("shouted", ["move_2_*.xml", "move_2_*.txt", "move_2_*", "*.pjt"])
+def test_patcor_names_may_be_in_any_case(tmp_path, shouted):
+    for number, word in enumerate("abc", 1):
+        _move(tmp_path, word, "<frame/>", number)
+    for path in list(tmp_path.rglob(shouted)):
+        path.rename(path.with_name(path.name.upper()))
+    items = open_corpus(str(tmp_path), hearing=None).items
+    assert [item.example.utterance.words for item in items] == [("a",), ("b",), ("c",)]
 
 
 @pytest.mark.parametrize(
