@@ -1,5 +1,7 @@
 """Real strangers talk while the game is left to itself. Nothing is erased, agreed to, closed or stored."""
 
+import pytest
+
 from benchmarks.overheard import overhear, repeated
 from patience_app.language.pack import load_language
 from patience_app.storage.backups import back_up_profile, saved_backups
@@ -36,6 +38,7 @@ def _leave_open(s, route):
             assert s.view != before, f"{key} opens nothing"
 
 
+@pytest.mark.slow
 def test_strangers_talk_does_no_harm(monkeypatch, tmp_path):
     """It is one test, since recognising the talk takes most of the time."""
     talk = [heard(clip) for clip in remarks()]
