@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from grammar_learner.windows import native_path
+from grammar_learner.windows_os import native_path
 
 _HEADER = struct.Struct("<4sI20x5I")  # Its mark, the size of the file, and where each part starts.
 _PART = struct.Struct("<4sI")  # Its mark and size.

@@ -17,7 +17,7 @@ from grammar_learner.evaluation.svms import Namer
 from grammar_learner.examples import Example, Words
 from grammar_learner.frames import OUTSIDE, Frame, Schema, Slot
 from grammar_learner.numbering import Ints
-from grammar_learner.windows import native_path
+from grammar_learner.windows_os import native_path
 
 Tags = tuple[str, ...]
 Sentence = tuple[Words, Tags]

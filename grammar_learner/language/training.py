@@ -17,7 +17,7 @@ from grammar_learner.language.examples import Examples
 from grammar_learner.language.features import Features, labels_of, tag_of
 from grammar_learner.language.generator import BUTTON, Generator, TaggedSentence
 from grammar_learner.language.model import StarterModel
-from grammar_learner.windows import native_path
+from grammar_learner.windows_os import native_path
 
 FOR_TAGGER, FOR_ACTS, FOR_WORDS, FOR_GRAMMAR = 78_000, 335_000, 120_000, 9_000  # Sentences.
 TAGGER_ROUNDS, TAGGER_RATE = 6, 0.07

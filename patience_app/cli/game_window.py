@@ -26,8 +26,8 @@ from patience_app.storage.faults import ProfileInUse
 from patience_app.storage.roster import current_profile, glimpse
 from patience_app.system import placement
 from patience_app.ui.opening import Opening
-from patience_app.ui.placing import Placing
 from patience_app.ui.window import computers_languages, in_sight, open_window
+from patience_app.ui.window_placing import Placing
 
 if TYPE_CHECKING:
     from patience_app.session.listening import MakeListener

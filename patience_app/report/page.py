@@ -12,7 +12,7 @@ from patience_app.report import charts
 from patience_app.report.findings import Findings, interval
 from patience_app.speech.audio import RATE
 from patience_app.storage.commands import Given, GuidedSession
-from patience_app.teaching.naming import HABIT
+from patience_app.teaching.named_slots import HABIT
 from patience_app.teaching.progress import (
     FEWEST_FAILURES,
     FEWEST_FOR_A_SHARE,

@@ -11,7 +11,7 @@ from patience_app.game import hints
 from patience_app.game.moves import Move
 from patience_app.game.outlook import last_winnable, outlook
 from patience_app.language import wording
-from patience_app.language.telling import chances
+from patience_app.language.table_answers import chances
 from patience_app.messages import tr, tr_plural
 from patience_app.session.launch import Launch
 from patience_app.session.player import Player

@@ -14,8 +14,8 @@ from patience_app.messages import tr
 from patience_app.session import buttons
 from patience_app.session.app import App
 from patience_app.session.named_settings import named_settings
-from patience_app.session.own_sounds import AnySoundTwice
 from patience_app.session.pages import Page, Pressable
+from patience_app.session.taught_sounds import AnySoundTwice
 from patience_app.session.view import Tone, Transcript
 from patience_app.turns.pairing.table import AMID_TALK
 from patience_app.understanding.decide import decide

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grammar_learner.examples import RESTRICTED, UNKNOWN, Hypothesis, Span, Utterance, Words, split_words
-from grammar_learner.windows import native_path
+from grammar_learner.windows_os import native_path
 from patience_app.speech.audio import BYTES_PER_SECOND, RATE
 from patience_app.speech.heard import ALTERNATIVES, OPEN, heaviest
 

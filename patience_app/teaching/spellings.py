@@ -10,7 +10,7 @@ from grammar_learner.sound.takes import said_again
 from patience_app.storage.commands import Given, Logged
 from patience_app.storage.profile import Profile
 from patience_app.teaching.lessons import Lesson, Lessons
-from patience_app.teaching.naming import Naming
+from patience_app.teaching.named_slots import Naming
 from patience_app.teaching.word_topics import Sense, is_phrase, senses_in
 
 COMPARED = 12  # The latest sayings of a phrase that another is compared with. It bounds the time.

@@ -18,9 +18,9 @@ from patience_app.ui import sounds
 from patience_app.ui.input.inputs import Inputs
 from patience_app.ui.input.presses import Presses
 from patience_app.ui.opening import PRESSES, REDRAW_EVENTS, Opening
-from patience_app.ui.placing import Placing
 from patience_app.ui.scene import Scene
 from patience_app.ui.window import density, open_window, show
+from patience_app.ui.window_placing import Placing
 from patience_app.understanding.decision import Decision
 
 MOST_FAILURES = 10  # Frames in a row. After that, carrying on is no use.

@@ -17,7 +17,7 @@ from patience_app.language import acts
 from patience_app.language.controls import CHANCES, NUMBERS, QUESTIONS
 from patience_app.language.frames import COLUMN, action_frames
 from patience_app.language.orders import Order, Slots
-from patience_app.language.telling import last_move, tell
+from patience_app.language.table_answers import last_move, tell
 from patience_app.messages import tr
 from patience_app.understanding.intents import Intent, to_play, to_work
 from patience_app.understanding.situation import Situation

@@ -27,7 +27,7 @@ from tests.support.window import drawn
 from tools.update_messages import ROOT, source_messages
 
 DUTCH = PACKS / "nl" / "messages.po"
-FOR_PLAYERS = ("session", "understanding", "turns", "language/wording.py", "language/telling.py")
+FOR_PLAYERS = ("session", "understanding", "turns", "language/wording.py", "language/table_answers.py")
 
 
 def _blanks(message):

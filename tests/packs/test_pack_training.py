@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grammar_learner.language import model as model_format
-from patience_app.cli.computer import doctor
+from patience_app.cli.setting_up import doctor
 from patience_app.language import pack, starter_models
 from patience_app.language.pack import load_language
 from patience_app.language.starter_models import MODEL, MOST_CACHED, cached_file, stored_model

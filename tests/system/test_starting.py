@@ -27,9 +27,9 @@ from patience_app.system.placement import Area, Placement
 from patience_app.ui import fault_window
 from patience_app.ui.loop import Loop
 from patience_app.ui.opening import Opening
-from patience_app.ui.placing import Placing
 from patience_app.ui.widgets.palette import ORDINARY
 from patience_app.ui.window import open_window
+from patience_app.ui.window_placing import Placing
 from tests.support.faults import plant as plant
 from tests.support.faults import taken_log
 from tests.support.sitting import DECK, Sitting

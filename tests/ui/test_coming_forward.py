@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from patience_app.system.placement import Area, Placement
-from patience_app.ui.placing import Placing
 from patience_app.ui.window import has_display
+from patience_app.ui.window_placing import Placing
 
 FORCE = "SDL_HINT_FORCE_RAISEWINDOW"
 
@@ -26,7 +26,7 @@ class Window(SimpleNamespace):
 
 @pytest.mark.parametrize("maximised", [False, True])
 def test_a_covered_window_is_raised_as_it_was_and_one_in_front_is_left_alone(monkeypatch, maximised):
-    monkeypatch.setattr("patience_app.ui.placing.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("patience_app.ui.window_placing.sys", SimpleNamespace(platform="win32"))
     monkeypatch.delenv(FORCE, raising=False)
     has_display()
     window = Window(focused=False, maximised=maximised)

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import click
 import platformdirs
 
-from patience_app.cli.computer import follow
+from patience_app.cli.setting_up import follow
 from patience_app.errors import PatienceError
 from patience_app.pack_files import packs
 from patience_app.speech import shared_encoder

@@ -10,7 +10,7 @@ from patience_app.game.moves import Move
 from patience_app.game.outlook import outlook
 from patience_app.language.controls import DEAL_NUMBER, TABLE_CONTROLS
 from patience_app.language.pack import Language
-from patience_app.language.telling import chances
+from patience_app.language.table_answers import chances
 from patience_app.research.replay.script import Clip, Script, ScriptedTurn
 from patience_app.session.named_settings import setting_phrases
 from patience_app.session.screens.games import game_phrases

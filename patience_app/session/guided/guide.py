@@ -17,9 +17,9 @@ from patience_app.session.app import App
 from patience_app.session.guided import rounds
 from patience_app.session.guided.results import advice, outcome_rows, score
 from patience_app.session.guided.rounds import Prompt, Round, Stage
-from patience_app.session.own_sounds import AnySoundTwice
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.screens.new_words import new_words_link
+from patience_app.session.taught_sounds import AnySoundTwice
 from patience_app.session.view import Progress, Rows, ShownMove, Tone
 from patience_app.storage.commands import Attempt, Given, SessionKind
 from patience_app.teaching.progress import checked

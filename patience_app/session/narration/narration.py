@@ -6,7 +6,7 @@ from patience_app.game.game import Game
 from patience_app.game.moves import DEAL, FOUNDATION, WASTE, Move
 from patience_app.game.places import PileKind
 from patience_app.game.table import Table
-from patience_app.language import telling
+from patience_app.language import table_answers
 from patience_app.language.wording import card_name, card_names, describe
 from patience_app.messages import capitalised, tr
 from patience_app.session.view import TOOLBAR, Button, Progress, Rows, Screen, TextField, Tone, View
@@ -49,7 +49,7 @@ def _taken_back(before: View | None, now: View) -> Iterator[str]:
         return
     was, moves = list(before.game.moves), list(now.game.moves)
     if now.reply.tone is Tone.PLAIN and len(was) - len(moves) > MOST_UNDONE:
-        yield telling.whole_table(now.game.table)
+        yield table_answers.whole_table(now.game.table)
         return
     while was != moves[: len(was)]:
         move = was.pop()
@@ -66,7 +66,7 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
     table = now.game.table
     if before is None or before.asleep or _is_another(before, now):
         briefly = table.numbers and not (full or now.game.moves)
-        yield from _tops(table) if briefly else [telling.whole_table(table)]
+        yield from _tops(table) if briefly else [table_answers.whole_table(table)]
     else:
         unanswered = before.reply == now.reply or not now.reply.text
         if before.screen and unanswered:
@@ -76,7 +76,7 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
         # Cards that go up by themselves have no reply.
         told = _was_told(before, now) and FOUNDATION in table.rules.goals
         if table.foundations != before.game.table.foundations and not told:
-            yield telling.foundations(table)
+            yield table_answers.foundations(table)
         yield from _turned_up(before.game, now.game, full)
     if (
         now.choices
@@ -90,7 +90,7 @@ def _table(before: View | None, now: View, full: bool) -> Iterator[str]:
 def _tops(table: Table) -> Iterator[str]:
     yield tr("Face up: {cards}.", cards=card_names(pile.top for pile in table.columns if pile.top))
     if table.waste:
-        yield telling.waste(table)
+        yield table_answers.waste(table)
 
 
 def _is_another(before: View, now: View) -> bool:
@@ -119,7 +119,7 @@ def _turned_up(earlier: Game, game: Game, full: bool) -> Iterator[str]:
     if table.waste and dealt and not full:
         yield card_name(table.waste[-1])
     elif table.waste[-1:] != before.waste[-1:] and (table.waste or (full and not dealt)) and not landed:
-        yield telling.waste(table)
+        yield table_answers.waste(table)
     if full and dealt and (fanned := table.waste[-table.rules.draw : -1]):
         yield tr("Under it: {cards}.", cards=card_names(fanned[::-1]))
     if full and dealt and not table.stock:

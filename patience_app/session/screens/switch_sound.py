@@ -7,7 +7,7 @@ from grammar_learner.examples import Utterance
 from patience_app.language.controls import SWITCH_SOUND
 from patience_app.language.frames import control_frame
 from patience_app.messages import tr
-from patience_app.session import own_sounds
+from patience_app.session import taught_sounds
 from patience_app.session.app import App
 from patience_app.session.pages import Page, Pressable
 from patience_app.session.view import Progress, Tone
@@ -18,13 +18,13 @@ TAKES = 3
 
 
 def switch_sound_link(app: App) -> Pressable:
-    chosen = tr("chosen") if own_sounds.switch_takes(app.player) else tr("off")
+    chosen = tr("chosen") if taught_sounds.switch_takes(app.player) else tr("off")
     return Pressable(SWITCH_SOUND, lambda: app.pages.open(_Choosing(app).page), chosen)
 
 
 def go_to_sleep(app: App) -> None:
     """A player whose speech is only guessed at, and who has taught no word, first chooses how to wake it."""
-    if own_sounds.can_wake(app.player):
+    if taught_sounds.can_wake(app.player):
         app.sleep()
     else:
         app.pages.open(_Choosing(app, before_sleep=True).page)
@@ -38,7 +38,7 @@ class _Choosing:
     def page(self) -> Page:
         app, made = self._app, len(self._takes)
         items = [Pressable("sleep_anyway", self._sleep)] if self._before_sleep else []
-        if own_sounds.switch_takes(app.player):
+        if taught_sounds.switch_takes(app.player):
             question = tr("Stop using your sound?")
             ask = partial(app.guarded, "drop_sound", question, "", "yes_erase", self._drop)
             items.append(Pressable("forget", partial(app.pages.open, ask)))
@@ -65,7 +65,7 @@ class _Choosing:
         if len(utterance.words) > BRIEF:
             app.say(tr("That was too long, so it was not kept."), Tone.REFUSED)
             return
-        if self._takes and not own_sounds.is_among(utterance, self._takes):
+        if self._takes and not taught_sounds.is_among(utterance, self._takes):
             app.say(tr("That sounded different. Once more."), Tone.ASKED)
             self._takes.clear()
         else:
@@ -79,7 +79,7 @@ class _Choosing:
 
     def _keep(self, takes: list[Lesson]) -> None:
         app, tutor = self._app, self._app.player.tutor
-        if earlier := own_sounds.switch_takes(app.player):
+        if earlier := taught_sounds.switch_takes(app.player):
             tutor.forget(earlier)
         for take in takes:
             tutor.learn(take)
@@ -89,7 +89,7 @@ class _Choosing:
             app.sleep()
 
     def _drop(self) -> None:
-        self._app.player.tutor.forget(own_sounds.switch_takes(self._app.player))
+        self._app.player.tutor.forget(taught_sounds.switch_takes(self._app.player))
         self._app.pages.back()
 
     def _woke(self) -> None:

@@ -5,8 +5,8 @@ from math import inf
 from patience_app.messages import tr
 from patience_app.session.app import App
 from patience_app.session.conversation import Conversation
-from patience_app.session.own_sounds import Twice, is_among, may_be_waking, switch_takes
 from patience_app.session.switches.focus import Focus
+from patience_app.session.taught_sounds import Twice, is_among, may_be_waking, switch_takes
 from patience_app.session.view import Tone
 from patience_app.speech.heard import Heard
 from patience_app.turns.turn_taking import TurnTaking
