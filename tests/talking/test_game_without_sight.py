@@ -8,7 +8,7 @@ import pytest
 from scipy.signal import correlate
 
 from patience_app.speech.audio import to_samples
-from patience_app.speech.speaking.echo_delay import LATEST
+from patience_app.speech.speaking.echo_delay import LATEST, PROOF
 from patience_app.storage.profiles import read_profile
 from tests.support.speech import clip, wait_for
 from tests.support.talking import espeak, speech_server
@@ -98,7 +98,9 @@ def test_talking_over_the_game(microphone, monkeypatch, desk, headset):
     with speech_server(monkeypatch, headset) as aloud:
         program = desk.start("play", "--trace", "--deal", DEAL)
         assert program.next_line() == {"action": "listening"}
-        for words in ("talk to me", "bigger text", "full screen"):
+        say_and_listen("talk to me")
+        time.sleep(PROOF)  # If its last words were misheard, only silence shows that the first echo is over.
+        for words in ("bigger text", "full screen"):
             say_and_listen(words)
         assert {"Text size: 125%.", "Full screen: on."} <= set(aloud.lines)
         talk_over("next card")
