@@ -56,7 +56,7 @@ class SoundAlignment:
         spelled = self.codebook.spell(steps)
         self.usual: Singles = spelled.mean(0) + np.float32(1e-6)
         bounds = np.cumsum([len(saying.steps) for saying in sayings])[:-1]
-        self.spelled, self._ratios = np.split(spelled, bounds), np.split(spelled / self.usual, bounds)
+        self.spelled = np.split(spelled, bounds)
         self.scores = np.zeros(len(sayings))
         self.heard = np.zeros((len(grammar.names), STATES, len(self.usual)), np.float32)
         self._likeness: dict[int, Singles] = {}
@@ -120,7 +120,7 @@ class SoundAlignment:
 
     def _fits(self, i: int, units: Ints, unheard: float) -> Singles:
         """[step, unit, state], with the saying's own steps left out. `units` are sorted."""
-        saying, ratios = self.sayings[i], self._ratios[i]
+        saying, ratios = self.sayings[i], self.spelled[i] / self.usual
         matches = (ratios @ self.heard[units].reshape(-1, len(self.usual)).T).reshape(len(ratios), -1, STATES)
         steps = self._steps[units]
         if len(saying.units):

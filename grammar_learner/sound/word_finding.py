@@ -144,11 +144,12 @@ def _start_afresh(
         held = np.array([grammar.expected_order(lean)] * grammar.numbering.variants)
         for done in range(HELD_PASSES + FREE_PASSES):
             alignment.improve(held if done < HELD_PASSES else None)
-        tries.append(alignment)
-    best = max(tries, key=lambda alignment: alignment.scores.sum())
-    aligned = {saying.key: saying for saying in best.sayings}
+        tries.append((alignment.scores.sum(), alignment.order, few))
+    del alignment  # Training's memory is at its peak in what follows.
+    _, order, best = max(tries, key=lambda one: one[0])
+    aligned = {saying.key: saying for saying in best}
     every = [replace(aligned.get(s.key) or Saying(s.key, s.steps, s.frame), weight=s.weight) for s in sayings]
-    return _carry_on(grammar, every, _carry_on(grammar, every, best.order, encoded).order, encoded)
+    return _carry_on(grammar, every, _carry_on(grammar, every, order, encoded).order, encoded)
 
 
 def _even_path(steps: int) -> Ints:
