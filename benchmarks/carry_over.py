@@ -1,21 +1,16 @@
 """Whether the words that a person has taught in Klondike play the other games.
 
-    python -m benchmarks.carry_over WORDS [WORDS ...]
-
-WORDS lists one person's takes of some words, which stand for the ranks and places. Six takes of each are for
+A file lists one person's takes of some words, which stand for the ranks and places. Six takes of each are for
 teaching, and the others only for measuring, during which nothing is learned. A move is measured only if its
 words tell it from every other.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
-
-import click
-from tabulate import tabulate
 
 from benchmarks.gate_cases import lines_of
 from grammar_learner.examples import Utterance
@@ -37,7 +32,7 @@ from patience_app.understanding.decision import Action
 
 MEANINGS = ("deal", "up", "gap", "cell", *map(str, range(1, 14)))
 TO_TEACH = 6  # Takes.
-TAUGHT, SHOWN, MEASURED, A_WEEK = 70, 3, 50, 150  # Moves.
+TAUGHT, SHOWN, MEASURED = 70, 3, 50  # Moves.
 OTHERS = ("freecell", "spider-2", "pyramid", "tripeaks")
 
 
@@ -90,13 +85,14 @@ class Person:
         keep_own_commands(dialogue.tutor, said)
         dialogue.tutor.catch_up()
 
-    def measure(self, kind: str) -> str:
+    def measure(self, kind: str) -> Counter[str]:
         counts = Counter[str]()
         for game, move in islice(positions(kind, 20), MEASURED):
             decision = self._dialogue.glance(self._say(game, move, self._held_out)[0], self._offer)
+            counts[f"{kind} of"] += 1
             if decision.action in (Action.EXECUTE, Action.CONTROL):
-                counts["played" if decision.moves == (move,) else "wrong"] += 1
-        return f"{counts['played']} ({counts['wrong']})"
+                counts[kind if decision.moves == (move,) else "wrong"] += 1
+        return counts
 
     def _say(
         self, game: Game, move: Move, takes: dict[str, Iterator[tuple[float, float]]]
@@ -109,28 +105,14 @@ class Person:
         return self._hearing.hear(audio), audio
 
 
-def run(words: Path, hearing: Hearing) -> list[str]:
+def count(words: Path) -> Counter[str]:
+    """The moves of each game that were played right, of how many, and the wrong ones of all games."""
     with throwaway_profile() as profile, closing(Tutor(profile, load_language("en"))) as tutor:
-        person = Person(words, hearing, tutor)
+        person = Person(words, Hearing(find_model("en", None)), tutor)
         person.teach(positions("klondike", 0, deals=0.05), TAUGHT)
-        row = [words.stem, person.measure("klondike")]
+        counts = person.measure("klondike")
         for kind in OTHERS:
             new = (one for one in positions(kind, 0) if one[1].to == CELL or kind != "freecell")
             person.teach(new, 0 if kind.startswith("spider") else SHOWN)
-            row.append(person.measure(kind))
-        person.teach(positions("tripeaks", 1, deals=0.3), A_WEEK)
-        return [*row, person.measure("klondike")]
-
-
-@click.command(help=__doc__)
-@click.argument("people", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(people: Sequence[Path]) -> None:
-    hearing = Hearing(find_model("en", None))
-    click.echo(f"Played of {MEASURED} (and wrong)")
-    click.echo(
-        tabulate([run(words, hearing) for words in people], ["", "klondike", *OTHERS, "again"], "github")
-    )
-
-
-if __name__ == "__main__":
-    main()
+            counts += person.measure(kind)
+        return counts

@@ -1,14 +1,14 @@
 """Learning curves of the synthetic players: the weak learner beside the supervised taggers.
 
-    python -m benchmarks.curves
-
-prints the table of docs/research/figures.md, and draws its picture again.
+python -m benchmarks.curves [--picture FILE.svg]
 """
 
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from typing import TextIO
 
+import click
 from tabulate import tabulate
 from tqdm import tqdm
 
@@ -22,7 +22,6 @@ from patience_app.research.formats.replay import replay_corpus
 from patience_app.speech.hearing import Hearing
 from patience_app.speech.models import find_model
 
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "learning-curves.svg"
 LABELS = {Method.WEAK: "weak (no tags)", Method.CRF: "crf (tags)", Method.MEMORY: "memory (tags)"}
 SIZES = (10, 30, 50, 130, 200)
 
@@ -32,7 +31,9 @@ def curves_of(replay: Path) -> dict[Method, dict[int, Scores]]:
     return {method: dict(run(experiment, method).curves[replay.name]) for method in LABELS}
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@click.option("--picture", type=click.File("w", "utf-8", lazy=False), help="Draw each player's curves here.")
+def main(picture: TextIO | None) -> None:
     with TemporaryDirectory() as folder:
         write_players(Path(folder))
         replays = {path.stem: path for path in Path(folder).rglob("*.jsonl")}
@@ -65,7 +66,8 @@ def main() -> None:
         )
         for name, by_method in curves.items()
     ]
-    PICTURE.write_text(svg(Chart(panels, "Training utterances (synthetic players)", "Tag accuracy")), "utf-8")
+    if picture:
+        picture.write(svg(Chart(panels, "Training utterances (synthetic players)", "Tag accuracy")))
 
 
 if __name__ == "__main__":

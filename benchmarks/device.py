@@ -1,4 +1,4 @@
-"""How the bed of docs/research/library.md does on takes that it was not taught, and on talk to ignore.
+"""How the library's example, a bed, does on takes that it was not taught, and on talk to ignore.
 
     python -m benchmarks.device [--longer] [--live [--model DIR] [--pause SECONDS]]
         [--bystanders TALK.jsonl] [--cases FILE] [REPLAY.jsonl ...]

@@ -83,12 +83,12 @@ def lines_of(path: Path) -> list[Line]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def ask(tutor: Tutor, path: Path, hearing: Any) -> Iterator[tuple[Line, Decision]]:
-    """Each line of sayings or of talk, with nothing learned from any."""
+def ask(tutor: Tutor, path: Path, hearing: Any, last: int = 0) -> Iterator[tuple[Line, Decision]]:
+    """Each line of sayings or of talk, or only the last so many, with nothing learned from any."""
     deck, offer = FULL_DECK, table_offer(tutor.language)
     phrases = tutor.phrases(offer.labels)
     with patch.object(tutor, "learn"):
-        for line in lines_of(path):
+        for line in lines_of(path)[-last:]:
             deck = parse_deck(line["deck"]) if "deck" in line else deck
             if not line.keys() & {"say", "audio"}:
                 continue

@@ -11,6 +11,7 @@ from contextlib import closing
 from itertools import islice
 from statistics import fmean
 
+import click
 from tabulate import tabulate
 
 from benchmarks.players import HELD_OUT, TUNING
@@ -30,6 +31,7 @@ from patience_app.understanding.situation import Situation
 
 GUIDED, ORDINARY = (10, 15, 20, 25), (10, 20, 30, 40, 50, 60)
 TESTS = 60
+STEADY = [styles[0] for styles in (TUNING | HELD_OUT).values() if len(styles) == 1]  # They keep their words.
 
 
 def guided(style: Manner, tutor: Tutor) -> Iterator[None]:
@@ -67,9 +69,14 @@ def curve(style: Manner, is_guided: bool, stops: Sequence[int]) -> Iterator[floa
             yield accuracy(style, tutor)
 
 
-if __name__ == "__main__":
-    styles = [styles[0] for styles in (TUNING | HELD_OUT).values() if len(styles) == 1]
+@click.command(help=__doc__)
+def main() -> None:
     for name, stops in (("Guided", GUIDED), ("Ordinary play", ORDINARY)):
-        curves = [list(curve(style, name == "Guided", stops)) for style in styles]
+        curves = [list(curve(style, name == "Guided", stops)) for style in STEADY]
         means = [fmean(point) for point in zip(*curves, strict=True)]
-        print(tabulate([[name, *means]], ["Utterances", *map(str, stops)], "github", floatfmt=".2f"), "\n")
+        click.echo(tabulate([[name, *means]], ["Utterances", *map(str, stops)], "github", floatfmt=".2f"))
+        click.echo()
+
+
+if __name__ == "__main__":
+    main()

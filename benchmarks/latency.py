@@ -9,6 +9,7 @@ that was taken back counts as wrong. After each command the player puts the tabl
 """
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -31,23 +32,44 @@ class Run(NamedTuple):
 
 
 def measure(model_folder: Path, replay: Path, seconds: float) -> Run:
-    plain = PlainVosk(vosk.Model(str(model_folder)))
     seats = Seat(Hearing(model_folder), early=True), Seat(Hearing(model_folder), early=False)
-    with seats[0].session, seats[1].session:
-        # Turn by turn, so that a change in the computer's load falls on all alike.
+    plain = _stream(model_folder, replay, seconds, seats)
+    early, waiting = (seat.tally for seat in seats)
+    return Run(early, waiting, _paired(early, plain), plain.cost)
+
+
+def beside_plain_vosk(model_folder: Path, replay: Path, seconds: float) -> dict[str, float]:
+    """The game as it is played, with times in seconds."""
+    seat = Seat(Hearing(model_folder), early=True)
+    plain = _stream(model_folder, replay, seconds, [seat])
+    delays = _paired(seat.tally, plain)
+    found = {"commands": seat.tally.commands, "timed": len(delays), "wrong": len(seat.tally.wrong)}
+    for name, share in (("median", 0.5), ("95th", 0.95)):
+        found[name], found[f"plain {name}"] = np.quantile(delays, share, axis=0).tolist()
+    return found | {"processor": seat.tally.cost, "plain processor": plain.cost}
+
+
+def _stream(model_folder: Path, replay: Path, seconds: float, seats: Sequence[Seat]) -> PlainVosk:
+    """Turn by turn, so that a change in the computer's load falls on all alike."""
+    plain = PlainVosk(vosk.Model(str(model_folder)))
+    with ExitStack() as stack:
+        for seat in seats:
+            stack.enter_context(seat.session)
         for step in timed_steps(read_replay(replay), seconds):
             for seat in seats:
                 seat.play(step)
             if isinstance(step, tuple):
                 plain.hear(step[1])
-    early, waiting = (seat.tally for seat in seats)
-    # A command that plain Vosk ran together with the next has no delay of its own to compare.
-    delays = [
+    return plain
+
+
+def _paired(tally: Tally, plain: PlainVosk) -> list[tuple[float, float]]:
+    """A command that plain Vosk ran together with the next has no delay of its own to compare."""
+    return [
         (ours, min(late))
-        for end, ours in early.delays.items()
+        for end, ours in tally.delays.items()
         if (late := [t - end for t in plain.results if 0 < t - end < 2])
     ]
-    return Run(early, waiting, delays, plain.cost)
 
 
 def figures(runs: Sequence[Run]) -> dict[str, object]:
@@ -65,7 +87,7 @@ def figures(runs: Sequence[Run]) -> dict[str, object]:
     return row
 
 
-@click.command()
+@click.command(help=__doc__)
 @click.argument("model", type=click.Path(exists=True, path_type=Path))
 @click.argument("replays", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--seconds", default=inf, help="Stream only this much of each recording.")

@@ -2,12 +2,21 @@
 
     python -m benchmarks.learning [--blank] [--without PART] [--confidences FILE] REPLAY...
 
-The replays need their answer keys. Audio needs PATIENCE_MODEL, and is streamed.
- docs/research/figures.md defines the figures.
+The replays need their answer keys. Audio needs PATIENCE_MODEL, and is streamed. Each figure is a share:
+
+\b
+first_50    of card moves among the first 50 commands, played right with no question
+hands_free  the same, after the first 50. Both leave out truly ambiguous commands.
+deals       of deals after the first 50, played with no question
+offered     of commands after the first 50, played right or offered
+wrong       of moves and controls carried out, that were not meant
+nagged      of talk and illegal commands, that drew a question, or a refusal if talk
+refused     of illegal commands after the first 50, refused
+tags        of words after 130 commands, tagged right
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
@@ -93,6 +102,14 @@ def marks(results: Sequence[Result]) -> Iterator[tuple[str, bool]]:
             yield from (
                 ("tags", found == meant) for found, meant in zip(decision.tags, turn.tags, strict=True)
             )
+
+
+def count(path: Path, blank: bool = False) -> Counter[str]:
+    """For each figure, how often it was so, and under "FIGURE of" how often it could have been."""
+    counts = Counter[str]()
+    for figure, mark in marks(play(path, "en", blank, keep=False)):
+        counts.update({figure: int(mark), f"{figure} of": 1})
+    return counts
 
 
 def row(name: str, marked: Sequence[tuple[str, bool]]) -> list[Any]:

@@ -1,6 +1,6 @@
 """Draw how often the first move played or offered was right, against the confidence given for it.
 
-python -m benchmarks.reliability CONFIDENCES docs/images/reliability.png
+python -m benchmarks.reliability CONFIDENCES PICTURE.png
 """
 
 import sys

@@ -81,6 +81,11 @@ def try_sayings(
         yield case, decision, verdict(case["right"], decision)
 
 
+def count(path: Path, language: str = "en") -> Counter[str]:
+    """How many had each verdict."""
+    return Counter(found for _, _, found in try_sayings(path, language))
+
+
 @click.command(help=__doc__)
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--after", type=Path, help=f"Teach each profile this replay's first {TEACHING_LINES} lines.")

@@ -1,14 +1,16 @@
-"""A switch player's wait for each move of whole games: `python -m benchmarks.scanning [REPLAY...]`.
+"""A switch player's wait for each move of whole games.
+
+    python -m benchmarks.scanning [REPLAY...]
 
 The games are the solver's wins, or those of the replays given. They are played through a real session. The
 baseline is a flat scan, with every toolbar button a stop, whose light stays where it is if it can.
 """
 
-import sys
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from statistics import mean
 
+import click
 from tabulate import tabulate
 
 from patience_app.game.deals import new_game
@@ -16,22 +18,26 @@ from patience_app.game.game import Game
 from patience_app.game.games.klondike import Klondike
 from patience_app.game.games.klondike.solver import solve
 from patience_app.game.move_priors import is_pointless
-from patience_app.game.moves import DEAL, FOUNDATION
+from patience_app.game.moves import DEAL, FOUNDATION, Move
 from patience_app.research.replay.script import read_replay
 from patience_app.session.launch import Launch
 from patience_app.session.session import Session
 from patience_app.storage.profiles import throwaway_profile
 
 BUTTONS = ["undo", "redo", "hint", "show_moves", "menu"]
+DEALS = 12
+
+Games = list[tuple[Game, list[Move]]]
+Waits = list[tuple[int, float]]  # Steps and seconds for each move.
 
 
-def solved(count, draw):
-    games = (new_game(Klondike(draw), True, Random(seed)) for seed in range(count))
+def solved(draw: int) -> Games:
+    games = (new_game(Klondike(draw), True, Random(seed)) for seed in range(DEALS))
     return [(game, moves) for game in games if (moves := solve(game.table, 20_000))]
 
 
-def replayed(paths):
-    games = []
+def replayed(paths: Sequence[Path]) -> Games:
+    games: Games = []
     for step in (step for path in paths for step in read_replay(path)):
         if isinstance(step, Game):
             games.append((step, []))
@@ -40,8 +46,7 @@ def replayed(paths):
     return games
 
 
-def flat(games):
-    """Steps and seconds for each move."""
+def flat(games: Games) -> Waits:
     waits = []
     for game, moves in games:
         table, lit = game.table, None
@@ -56,7 +61,7 @@ def flat(games):
     return waits
 
 
-def scanned(games):
+def scanned(games: Games) -> Waits:
     waits, now = [], [0.0]
     with Session(
         throwaway_profile(), Launch(welcome=False, unaided=True, background=False), clock=lambda: now[0]
@@ -79,20 +84,34 @@ def scanned(games):
     return waits
 
 
-def main():
-    sets = {"solver, draw 1": solved(12, 1), "solver, draw 3": solved(12, 3)}
-    if sys.argv[1:]:
-        sets["replays"] = replayed(map(Path, sys.argv[1:]))
+def count(games: Games) -> dict[str, float]:
+    """The moves, and the waits for them all."""
+    (steps, seconds), (flat_steps, flat_seconds) = (
+        map(sum, zip(*waits(games), strict=True)) for waits in (scanned, flat)
+    )
+    return {
+        "moves": sum(len(moves) for _, moves in games),
+        "steps": steps,
+        "seconds": seconds,
+        "flat steps": flat_steps,
+        "flat seconds": flat_seconds,
+    }
+
+
+@click.command(help=__doc__)
+@click.argument("replays", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(replays: Sequence[Path]) -> None:
+    sets = {f"solver, draw {draw}": solved(draw) for draw in (1, 3)}
+    if replays:
+        sets["replays"] = replayed(replays)
     rows = []
     for name, games in sets.items():
-        before, after = (
-            [mean(part) for part in zip(*waits(games), strict=True)] for waits in (flat, scanned)
-        )
-        moves = sum(len(moves) for _, moves in games)
-        rows.append((name, moves, before[0], after[0], after[0] / before[0], after[1] / before[1]))
-    print(
-        tabulate(rows, ("games", "moves", "flat steps", "steps", "ratio", "ratio in seconds"), floatfmt=".2f")
-    )
+        found = count(games)
+        each = [found[steps] / found["moves"] for steps in ("flat steps", "steps")]
+        ratios = [found[wait] / found[f"flat {wait}"] for wait in ("steps", "seconds")]
+        rows.append((name, found["moves"], *each, *ratios))
+    heads = "games", "moves", "flat steps", "steps", "ratio", "ratio in seconds"
+    click.echo(tabulate(rows, heads, floatfmt=".2f"))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,25 @@
 """Fit the gate to cases from `benchmarks.gate_cases`: uv run tools/fit_gate.py CASES.jsonl...
 
 It prints how each speaker fares under weights that were fitted without them, and writes those fitted to all.
+
+The present weights come from the cases below. Those are not in the repository, and some were simulated by
+scripts that are not either, so a new fit will differ.
+
+\b
+- The nine tuning players and six careless ones of `benchmarks.players`, typed, on blank, default, young and
+  new profiles.
+- Eight synthetic voices, streamed: those of `benchmarks.voices`, and the noisy, slurred, Dutch and own-words
+  replays.
+- Twelve real people, streamed: the replays mandarin-1 to 5, from DSPSpeech-20 (Zhongyu Chen, MIT), the first
+  also over a television; arabic-1 to 5, from Arabic Speech Commands (Ghandoura, Hjabo and Al Dakkak,
+  CC BY 4.0); one recording from the GRID corpus (Cooke and others, CC BY 4.0); and one speaker of the Free
+  Spoken Digit Dataset (Jackson and others, CC BY-SA 4.0).
+- Own controls and a bed's commands, from `benchmarks.own_controls` and `benchmarks.device`, on eight of
+  those people.
+- The tuning sayings, typed and spoken, with stock controls, settings and 105 short remarks, all
+  model-written.
+- The first half of the strangers' remarks that docs/figures.md credits: about 750 typed and 100 spoken.
+- Simulated: hedges that one recogniser loses, and typed commands as if heard clearly.
 """
 
 import json

@@ -16,12 +16,12 @@ from patience_app.research.replay.script import ScriptedTurn
 from patience_app.speech.audio import LONGEST_RECORDING, read_audio
 from patience_app.speech.hearing import Hearing
 
-SECONDS = 240
+SECONDS = 120
 
 
 def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
     ours, training, plain = _costs(material.model, timed_steps(material.script, SECONDS))
-    yield Row("CPU for hearing and understanding", ours, plain, "s", 1.5)
+    yield Row("CPU for hearing and understanding", ours, plain, "s", 1)
     yield Row("  with the training process of a new profile", ours + training, plain, "s")
     for sound in sounds:
         audio = read_audio(sound, 0, min(soundfile.info(sound).duration, LONGEST_RECORDING))

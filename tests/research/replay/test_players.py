@@ -1,4 +1,4 @@
-"""The main figures of docs/research/figures.md hold, on some of the replays that they come from."""
+"""The main figures of docs/figures.md hold, on some of the replays that they come from."""
 
 from pathlib import Path
 
