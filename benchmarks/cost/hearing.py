@@ -21,7 +21,7 @@ SECONDS = 120
 
 def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
     ours, training, plain = _costs(material.model, timed_steps(material.script, SECONDS))
-    yield Row("CPU for hearing and understanding", ours, plain, "s", 1)
+    yield Row("Processor time for hearing and understanding, beside plain Vosk", ours, plain, "s", 1)
     yield Row("  with the training process of a new profile", ours + training, plain, "s")
     for sound in sounds:
         audio = read_audio(sound, 0, min(soundfile.info(sound).duration, LONGEST_RECORDING))

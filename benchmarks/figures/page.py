@@ -52,16 +52,16 @@ def _beside(figure: str, target: str, met: bool) -> str:
 
 def _share(some: float, of: float, least: float | None = None) -> str:
     figure = _percent(some / of)
-    return figure if least is None else _beside(figure, _percent(least), some / of >= least)
+    return figure if least is None else _beside(figure, f"≥{_percent(least)}", some / of >= least)
 
 
 def _errors(some: int, of: int, most: float) -> str:
-    return _beside(f"{some:,}/{of:,}", _percent(most), some / of <= most)
+    return _beside(f"{some:,}/{of:,}", f"≤{_percent(most)}", some / of <= most)
 
 
 def _ratio(ours: float, baseline: float, most: float | None = None) -> str:
     figure = f"{ours / baseline:.2f}{_TIMES}"
-    return figure if most is None else _beside(figure, f"{most:g}{_TIMES}", ours <= most * baseline)
+    return figure if most is None else _beside(figure, f"≤{most:g}{_TIMES}", ours <= most * baseline)
 
 
 def _amount(value: float) -> str:
@@ -120,7 +120,7 @@ def _talk(figures: Figures) -> Table:
 
 
 def _latency(figures: Figures) -> Table:
-    yield "Speaker", "Timed", "Median", "95th percentile", "Processor time"
+    yield "Speaker", "Commands timed", "Median", "95th percentile", "Processor time"
     for row, name, median, highest in _SPEAKERS:
         found = figures[row]
         waits = [
@@ -257,12 +257,12 @@ def _sentences(results: Results) -> Iterator[str]:
             f"A move typically comes {min(ours):.2f} to {max(ours):.2f} s after the last word, "
             f"where plain Vosk takes {min(plain):.2f} to {max(plain):.2f} s."
         )
-    yield "[The figures](docs/figures.md) give the methods and the missed targets."
 
 
 def summary(results: Results) -> str:
     prose = textwrap.fill(" ".join(_sentences(results)), 120, break_on_hyphens=False)
-    return f"{HEADING}\n\n{_markdown(_headlines(results))}\n\n{prose}\n\n"
+    link = "[The figures](docs/figures.md) give the methods and the missed targets."
+    return f"{HEADING}\n\n{_markdown(_headlines(results))}\n\n{prose}\n{link}\n\n"
 
 
 def write(results: Results) -> None:
