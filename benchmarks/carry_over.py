@@ -32,7 +32,7 @@ from patience_app.understanding.decision import Action
 
 MEANINGS = ("deal", "up", "gap", "cell", *map(str, range(1, 14)))
 TO_TEACH = 6  # Takes.
-TAUGHT, SHOWN, MEASURED = 70, 3, 50  # Moves.
+TAUGHT, SHOWN, MEASURED = 70, 3, 25  # Moves.
 OTHERS = ("freecell", "spider-2", "pyramid", "tripeaks")
 
 

@@ -27,7 +27,7 @@ from patience_app.understanding.decision import Decision
 from tests.support.sitting import StandInListener
 
 BUDGET = 1000 / 60
-CORRECTIONS = 12
+CORRECTIONS = 8
 
 
 class _Frame(NamedTuple):

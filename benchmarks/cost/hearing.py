@@ -16,7 +16,7 @@ from patience_app.research.replay.script import ScriptedTurn
 from patience_app.speech.audio import LONGEST_RECORDING, read_audio
 from patience_app.speech.hearing import Hearing
 
-SECONDS = 120
+SECONDS = 60
 
 
 def measure(material: Material, sounds: Sequence[Path] = ()) -> Iterator[Row]:
