@@ -89,7 +89,7 @@ class Player:
 
     def insists(self, phrase):
         """Nothing tells us when a game that has just started can hear."""
-        wait_for(lambda: self.computer.running("speech.capture"), "the microphone")
+        wait_for(lambda: self.computer.running("speech.devices.capture"), "the microphone")
         return wait_for(lambda: self.means(phrase, 1.0), f'a move for "{phrase}"')
 
     def clicks_the_stock(self):
@@ -187,7 +187,7 @@ def has_a_command_line(player):
 
 def starts_from_the_desktop(player):
     player.computer.open(player.desktop)
-    wait_for(lambda: player.computer.running("speech.capture"), "the microphone")
+    wait_for(lambda: player.computer.running("speech.devices.capture"), "the microphone")
 
     def welcomed():
         return player.stored(lambda db: dict(db.execute("SELECT * FROM settings")).get("welcomed"))
