@@ -18,7 +18,7 @@ from patience_app.teaching.tutor import Tutor
 from patience_app.teaching.word_topics import Sense, senses_in
 
 # How many examples of each thing a session aims for. A word's first two matter most, and the check adds more.
-WANTED = {"value": 2, "suit": 2, "column": 2, "deal": 1, "foundation": 3, "gap": 1, "card": 6, "hand": 1}
+WANTED = {"value": 2, "suit": 2, "column": 2, "deal": 3, "foundation": 3, "gap": 1, "card": 6, "hand": 1}
 WELL_KNOWN = 4  # Examples. A check goes by chance alone once everything has as many.
 
 Thing = tuple[str, Hashable]
