@@ -26,7 +26,7 @@ from patience_app.understanding.resolve import intent_of
 from patience_app.understanding.situation import Situation
 
 UNLIKELY = 0.01
-NEARLY = 70  # Of 100, as "yes close patient" is like "yes close patience". Two so alike press neither.
+NEARLY = 70  # Of 100, as "yes close patient" is like "yes close patience".
 WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
@@ -126,16 +126,22 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
 
 
 def _label_in(situation: Situation, said: Utterance) -> Hypothesis | None:
-    """The guess that is a label, where the open recogniser bears it out too well for chance."""
+    """The guess that is a label, where any of the other recogniser's bears it out too well for chance."""
+    offered = situation.offer.labels
     guesses = [guess for source in said.sources if (guess := said.best(source))]
-    labels = [guess for guess in guesses if guess.words in situation.offer.labels]
-    if not labels:
-        return None
-    if len(labels[0].words) == 1:
-        return labels[0] if all(guess.words == said.words for guess in guesses) else None
-    offered, heard = situation.offer.labels, " ".join(said.words)
-    near = {name for words, name in offered.items() if ratio(" ".join(words), heard) >= NEARLY}
-    return labels[0] if labels[0] is guesses[0] or near == {offered[labels[0].words]} else None
+    label = next((guess for guess in guesses if guess.words in offered), None)
+    if label is None or len(guesses) == 1 or (label is guesses[0] and len(label.words) > 1):
+        return label
+
+    def bears_out(guess: Hypothesis) -> bool:
+        likeness: dict[str, float] = defaultdict(float)
+        for words, name in offered.items():
+            likeness[name] = max(likeness[name], ratio(" ".join(words), " ".join(guess.words)))
+        own = likeness.pop(offered[label.words])
+        # Too many words are like any single one.
+        return own >= (NEARLY if len(label.words) > 1 else 100) and own > max(likeness.values(), default=0)
+
+    return label if any(bears_out(one) for one in said.hypotheses if one.source != label.source) else None
 
 
 def _by_starter(
