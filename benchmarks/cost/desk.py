@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from unittest.mock import patch
 
 import psutil
 
@@ -13,11 +14,13 @@ from tests.support.speech_desk import Desk, VirtualMicrophone
 
 @contextmanager
 def desk_for(material: Material) -> Iterator[Desk]:
-    # An installed program has its bytecode, and so has the baseline.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ.setdefault("PYTHONPYCACHEPREFIX", str(material.folder / "bytecode"))
-    with VirtualMicrophone() as microphone, Desk(microphone, material.model, material.folder) as desk:
-        yield desk
+    # Restored afterwards, or the size of an install would leave out its bytecode.
+    with patch.dict(os.environ):
+        # An installed program has its bytecode, and so has the baseline.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ.setdefault("PYTHONPYCACHEPREFIX", str(material.folder / "bytecode"))
+        with VirtualMicrophone() as microphone, Desk(microphone, material.model, material.folder) as desk:
+            yield desk
 
 
 def family(pid: int | None = None) -> list[psutil.Process]:
