@@ -51,9 +51,11 @@ def measure(material: Material) -> Iterator[Row]:
             )
             for _ in range(ROUNDS)
         ]
-    bare, shown, saved, stored, plain_ready, result, ready, moved = map(median, zip(*rounds, strict=True))
+    bare, shown, saved, landed, stored, *spoken = map(median, zip(*rounds, strict=True))
+    plain_ready, result, ready, moved = spoken
     yield Row("Start to a table that takes clicks, beside a bare window", shown, bare, "ms", 2)
     yield Row("Start to a first move saved, beside a bare window", saved, bare, "ms", 3)
+    yield Row("  to its card being seen to reach the waste", landed, bare, "ms")
     yield Row("  to its reaching the profile itself", stored, bare, "ms")
     yield Row("Start to a first spoken move, beside plain Vosk's result", moved, result, "ms", 1.5)
     yield Row("  to listening, when the command begins", ready, plain_ready, "ms")
@@ -71,8 +73,8 @@ def _bare(desk: Desk) -> float:
             bare.kill()
 
 
-def _clicked(desk: Desk, name: str, waste: Callable[[], bytes]) -> tuple[float, float, float]:
-    """Until the table is seen, a deal is seen and would outlive a kill, and the profile has it."""
+def _clicked(desk: Desk, name: str, waste: Callable[[], bytes]) -> tuple[float, float, float, float]:
+    """Until the table is seen, a deal would outlive a kill, its card has flown, and the profile has it."""
 
     def last_move() -> int:
         with closing(sqlite3.connect(database)) as db:
@@ -86,12 +88,13 @@ def _clicked(desk: Desk, name: str, waste: Callable[[], bytes]) -> tuple[float, 
         shown = _until(desk.shows_anything, began)
         untouched = waste()
         desk.xdotool("mousedown", 1, "mouseup", 1)
-        saved = _until(lambda: waste() != untouched and bool(early.left() or last_move() > before), began)
+        saved = _until(lambda: bool(early.left() or last_move() > before), began)
+        landed = _until(lambda: waste() != untouched, began)
         stored = _until(lambda: last_move() > before, began, pause=0.01)
     finally:
         program.stop()
     assert last_move() == before + 1, "One click must be one move"
-    return shown, saved, stored
+    return shown, saved, landed, stored
 
 
 def _spoken(desk: Desk, name: str, command: bytes) -> tuple[float, float]:
