@@ -143,6 +143,9 @@ class _Reader:
             # As "spider" is, in "two suit spider".
             if any(set(label) < set(longer) for longer in said if labels[longer] in switched):
                 continue
+            # Hidden as a button, one of a string of numbers would no longer look like talk.
+            if labels[label] in NUMBERS and not self._model.words.keys().isdisjoint(around):
+                continue
             chances, name = self._model.parse(around).acts, labels[label]
             meant = {acts.BUTTON: name, acts.SWITCH_ON: f"{name} True", acts.SWITCH_OFF: f"{name} False"}
             for act, control in (meant | {acts.PLAY_NAMED: f"play {name}"}).items():
