@@ -47,7 +47,8 @@ class Conversation:
             for name, item in buttons.on_offer(app, "voice").items()
         }
         recording = bool(app.pages) and not app.asleep and app.pages.page.on_speech is not None
-        return Offer.of(controls, moves=self._at_table, labels_only=recording)
+        guarded = app.asleep or app.pages.guard is not None
+        return Offer.of(controls, moves=self._at_table, labels_only=recording, guarded=guarded)
 
     def control_phrases(self) -> list[Words]:
         """For the recogniser. At the table it includes the answers, which may be due at any moment."""

@@ -334,7 +334,7 @@ class Session:
         if (wanted, table) == self._expected:
             return
         if not self._expected or wanted != self._expected[0]:
-            everyday = not (app.asleep or app.pages.guard)  # These wait for one phrase, said exactly.
+            everyday = not self.conversation.offer().guarded
             self._phrases = tutor.phrases(self.conversation.control_phrases(), everyday)
             app.pages.refresh()  # It may show what the tutor has learned.
         self._expected = wanted, table

@@ -23,10 +23,11 @@ from patience_app.understanding.commands import MOVE, Command, commands_in
 from patience_app.understanding.intents import ILLEGAL, MUSING, TALK, Intent, to_play
 from patience_app.understanding.readings import StarterReading, readings
 from patience_app.understanding.resolve import intent_of
-from patience_app.understanding.situation import Situation
+from patience_app.understanding.situation import Offer, Situation
 
 UNLIKELY = 0.01
 NEARLY = 70  # Of 100, as "yes close patient" is like "yes close patience".
+RIVAL = 0.1  # A share of a recogniser's guesses that cannot be passed over.
 WORTH_OFFERING = 0.03  # Against the likeliest move.
 
 Support = dict[Intent, float]
@@ -74,7 +75,7 @@ class Ranked:
 
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
-    label = _label_in(situation, utterance)
+    label = _label_in(tutor, situation.offer, utterance)
     by_source, best = _by_starter(
         tutor, situation, replace(utterance, hypotheses=(label,)) if label else utterance
     )
@@ -125,23 +126,34 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
 
 
-def _label_in(situation: Situation, said: Utterance) -> Hypothesis | None:
-    """The guess that is a label, where any of the other recogniser's bears it out too well for chance."""
-    offered = situation.offer.labels
+def _label_in(tutor: Tutor, offer: Offer, said: Utterance) -> Hypothesis | None:
+    """The guess that is a label, where the other guesses bear it out too well for chance."""
+    offered = offer.labels
     guesses = [guess for source in said.sources if (guess := said.best(source))]
     label = next((guess for guess in guesses if guess.words in offered), None)
     if label is None or len(guesses) == 1 or (label is guesses[0] and len(label.words) > 1):
         return label
+    name, several = offered[label.words], len(label.words) > 1
+    if any(guess.weight > RIVAL and offered.get(guess.words, name) != name for guess in said.hypotheses):
+        return None
+    others = [_likeness(guess, name, offer) for guess in said.hypotheses if guess.source != label.source]
+    # Too many words are like any single one.
+    if any(own >= (NEARLY if several else 100) and own > rival for own, rival in others):
+        return label
+    # A page cannot ask. Among everyday wording, talk is not pressed into a label of several words.
+    unforced = tutor.expects_everyday_wording and not (offer.moves or offer.guarded or offer.labels_only)
+    alongside = (guess for guess in said.hypotheses if guess.source == label.source)
+    share = sum(guess.weight for guess in alongside if offered.get(guess.words) == name)
+    sure = share > 1 - RIVAL and all(rival < NEARLY for _, rival in others)
+    return label if unforced and several and sure else None
 
-    def bears_out(guess: Hypothesis) -> bool:
-        likeness: dict[str, float] = defaultdict(float)
-        for words, name in offered.items():
-            likeness[name] = max(likeness[name], ratio(" ".join(words), " ".join(guess.words)))
-        own = likeness.pop(offered[label.words])
-        # Too many words are like any single one.
-        return own >= (NEARLY if len(label.words) > 1 else 100) and own > max(likeness.values(), default=0)
 
-    return label if any(bears_out(one) for one in said.hypotheses if one.source != label.source) else None
+def _likeness(guess: Hypothesis, name: str, offer: Offer) -> tuple[float, float]:
+    """To the nearest of this control's labels, and to the nearest of any other's."""
+    likeness: dict[str, float] = defaultdict(float)
+    for words, control in offer.labels.items():
+        likeness[control] = max(likeness[control], ratio(" ".join(words), " ".join(guess.words)))
+    return likeness.pop(name), max(likeness.values(), default=0)
 
 
 def _by_starter(

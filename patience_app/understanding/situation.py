@@ -21,6 +21,7 @@ class Offer:
     controls: tuple[tuple[str, tuple[str, ...]], ...] = ()
     moves: bool = True  # The player is at the table.
     labels_only: bool = False  # Any other words may be a lesson, as at a prompt of the guided session.
+    guarded: bool = False  # One phrase is awaited, said exactly: to wake, or to agree to a grave step.
 
     @classmethod
     def of(cls, controls: Controls, **kinds: bool) -> "Offer":
