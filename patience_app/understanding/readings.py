@@ -139,12 +139,13 @@ class _Reader:
         found: dict[tuple[str, Intent | None], float] = {}
         said = {label: _with_button(words, label) for label in labels if label[0] in words}
         said = {label: around for label, around in said.items() if around != words}
+        card_words = [word for word in words if word in self._model.words]
         for label, around in said.items():
             # As "spider" is, in "two suit spider".
             if any(set(label) < set(longer) for longer in said if labels[longer] in switched):
                 continue
             # Hidden as a button, one of a string of numbers would no longer look like talk.
-            if labels[label] in NUMBERS and not self._model.words.keys().isdisjoint(around):
+            if labels[label] in NUMBERS and card_words not in ([], list(label[-1:])):
                 continue
             chances, name = self._model.parse(around).acts, labels[label]
             meant = {acts.BUTTON: name, acts.SWITCH_ON: f"{name} True", acts.SWITCH_OFF: f"{name} False"}

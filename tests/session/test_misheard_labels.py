@@ -59,7 +59,14 @@ def test_a_recogniser_torn_between_two_labels_presses_neither(s):
 @pytest.mark.parametrize("route", ["settings", "show_moves"])
 @pytest.mark.parametrize(
     ("words", "control"),
-    [("one two two", None), ("two one one two", None), ("two two one", None), ("go to two", "2")],
+    [
+        ("one two two", None),
+        ("two one one two", None),
+        ("two two one", None),
+        ("one one to one", None),
+        ("go to two", "2"),
+        ("two two", "2"),
+    ],
 )
 def test_a_string_of_numbers_presses_no_numbered_button(s, route, words, control):
     s.press(route)
