@@ -161,18 +161,12 @@ class Tutor:
 
     # The player's own words
 
-    @property
-    def expects_everyday_wording(self) -> bool:
-        """To a recogniser that is guessing, each further word is one more way to go wrong."""
-        vocabulary = self.vocabulary
-        return vocabulary.model is not None and vocabulary.speaks_the_language and not vocabulary.blank
-
     def phrases(self, controls: Iterable[Words] = (), everyday: bool = True) -> list[Words]:
         """For the restricted recogniser, where repeats add weight. `everyday` adds the starter's wording."""
         if self._phrases is None:
             self._phrases = self.own_words.phrases()
         model = self.vocabulary.model
-        if not (model and everyday and self.expects_everyday_wording):
+        if not (model and everyday and self.vocabulary.expects_everyday_wording):
             return [*self._phrases, *controls]
         # Each change costs a new recogniser, and only new words are worth that.
         return [

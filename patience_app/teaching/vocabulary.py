@@ -114,6 +114,11 @@ class Vocabulary:
         return self.fit > FITS
 
     @property
+    def expects_everyday_wording(self) -> bool:
+        """To a recogniser that is guessing, each further word is one more way to go wrong."""
+        return self.speaks_the_language and not self.blank
+
+    @property
     def heard_well(self) -> bool:
         """A blank profile's words tell nothing of the starter's fit, so it goes by the recognisers."""
         if not self.blank:

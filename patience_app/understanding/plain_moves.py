@@ -15,8 +15,7 @@ SURE = 0.9
 
 def enough_for(vocabulary: Vocabulary, table: Table) -> Enough | None:
     """None for a player whose words the restricted recogniser does not have. Any thread may call it."""
-    plain = vocabulary.speaks_the_language and not vocabulary.blank
-    return partial(_is_plain_move, vocabulary, table) if plain else None
+    return partial(_is_plain_move, vocabulary, table) if vocabulary.expects_everyday_wording else None
 
 
 def _is_plain_move(vocabulary: Vocabulary, table: Table, said: Utterance) -> bool:

@@ -75,7 +75,7 @@ class Ranked:
 
 
 def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
-    label = _label_in(tutor, situation.offer, utterance)
+    label = _label_in(situation.offer, utterance, tutor.vocabulary.expects_everyday_wording)
     by_source, best = _by_starter(
         tutor, situation, replace(utterance, hypotheses=(label,)) if label else utterance
     )
@@ -126,7 +126,7 @@ def rank(tutor: Tutor, situation: Situation, utterance: Utterance) -> Ranked:
     )
 
 
-def _label_in(tutor: Tutor, offer: Offer, said: Utterance) -> Hypothesis | None:
+def _label_in(offer: Offer, said: Utterance, everyday: bool) -> Hypothesis | None:
     """The guess that is a label, where the other guesses bear it out too well for chance."""
     offered = offer.labels
     guesses = [guess for source in said.sources if (guess := said.best(source))]
@@ -141,7 +141,7 @@ def _label_in(tutor: Tutor, offer: Offer, said: Utterance) -> Hypothesis | None:
     if any(own >= (NEARLY if several else 100) and own > rival for own, rival in others):
         return label
     # A page cannot ask. Among everyday wording, talk is not pressed into a label of several words.
-    unforced = tutor.expects_everyday_wording and not (offer.moves or offer.guarded or offer.labels_only)
+    unforced = everyday and not (offer.moves or offer.guarded or offer.labels_only)
     alongside = (guess for guess in said.hypotheses if guess.source == label.source)
     share = sum(guess.weight for guess in alongside if offered.get(guess.words) == name)
     sure = share > 1 - RIVAL and all(rival < NEARLY for _, rival in others)
