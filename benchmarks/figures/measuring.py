@@ -24,9 +24,8 @@ def measure(parts: Sequence[str], data: Path) -> Iterator[tuple[str, Result]]:
     now, model = occasion(), obtain_model()
     models = {"PATIENCE_MODEL": str(model), "PATIENCE_ENCODER": str(obtain_encoder())}
     with patch.dict(os.environ, models), scratch_home() as folder:
-        with patch.dict(os.environ):  # The virtual screen is theirs alone.
-            material = Material(folder, model, None)
-            yield from ((part, _time(part, material, data, now)) for part in parts if part in TIMED)
+        material = Material(folder, model, None)
+        yield from ((part, _time(part, material, data, now)) for part in parts if part in TIMED)
         yield from _count([part for part in parts if part in ACCURACY], data, now)
 
 
